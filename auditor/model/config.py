@@ -1,0 +1,57 @@
+import hashlib
+import json
+from collections.abc import Mapping, Sequence
+from typing import Literal, NamedTuple
+
+STALE_MS = 1_800_000
+READY_G = 0.8
+DEFAULT_SPECS = ("**/tasks.md",)
+JUNIT_PLACEHOLDER = "{junit}"
+
+Proof = Literal["claim", "trace", "suite", "task"]
+PROOFS: tuple[Proof, ...] = ("claim", "trace", "suite", "task")
+
+
+class Check(NamedTuple):
+    run: Sequence[str]
+    timeout_s: float = 600
+    junit: str | None = None
+    env: Mapping[str, str] = {}
+    sandbox: bool = False
+    hidden: bool = False
+
+    @property
+    def reports_tests(self) -> bool:
+        return self.junit is not None or any(JUNIT_PLACEHOLDER in word for word in (*self.run, *self.env.values()))
+
+    @property
+    def definition(self) -> str:
+        """A hash of all that decides what a pass means, which the timeout does not. Logs hold it, so it is fixed."""
+        parts = [list(self.run), self.junit, dict(self.env), self.sandbox, self.hidden]
+        return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
+
+
+class Plugin(NamedTuple):
+    run: Sequence[str] | None = None
+    url: str | None = None
+    mcp: str | None = None
+    timeout_s: float = 5
+
+
+class SealConfig(NamedTuple):
+    paths: Sequence[str] = ()
+    hidden: Sequence[str] = ()
+
+
+class Config(NamedTuple):
+    specs: Sequence[str] = DEFAULT_SPECS
+    exclude: Sequence[str] = ()
+    require: Sequence[str] = ()
+    min_proof: Proof | None = None
+    stale_ms: int = STALE_MS
+    ready_g: float = READY_G
+    identity: Literal["hashed", "plain"] = "hashed"
+    log_per_branch: bool = False
+    checks: Mapping[str, Check] = {}
+    plugins: Mapping[str, Plugin] = {}
+    seal: SealConfig = SealConfig()

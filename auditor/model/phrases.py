@@ -1,0 +1,44 @@
+"""Small pieces of English that messages in every layer share."""
+
+from collections.abc import Iterable
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def some(names: Iterable[str], most: int = 8) -> str:
+    listed = list(names)
+    rest = f" and {len(listed) - most:,} more" if len(listed) > most else ""
+    return ", ".join(listed[:most]) + rest
+
+
+def shorten(text: str, most: int = 60) -> str:
+    return text if len(text) <= most else text[: most - 1] + "…"
+
+
+def duration(ms: int) -> str:
+    for unit, size in (("day", 86_400_000), ("hour", 3_600_000), ("minute", 60_000), ("second", 1000)):
+        if ms >= 2 * size:
+            return count(ms // size, unit)
+    return f"{ms} ms"
+
+
+def near_miss(name: str, known: Iterable[str]) -> str:
+    """A clause that offers the closest known name, or nothing."""
+    from difflib import get_close_matches
+
+    by_lower = {each.lower(): each for each in known}
+    close = get_close_matches(shorten(name).lower(), by_lower, n=1)
+    return f' (did you mean "{by_lower[close[0]]}"?)' if close else ""
+
+
+def unknown(kind: str, name: str, known: Iterable[str]) -> str:
+    names = list(known)
+    exist = f"the {kind}s are: {some(names, 20)}" if names else "there are none"
+    return f'unknown {kind} "{shorten(name)}"{near_miss(name, names)}; {exist}'
+
+
+def printable(text: str) -> str:
+    """File names and arguments can hold bytes that are not UTF-8, and JSON cannot."""
+    return text.encode(errors="replace").decode()

@@ -1,0 +1,36 @@
+"""Everything that was read, once, for the rules to judge."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from auditor.model.config import Config
+from auditor.model.entry import Entry
+from auditor.model.task import Task
+
+NO_TASK = "no task in the list"
+
+
+class Problem(NamedTuple):
+    """Something that could not be read."""
+
+    path: str | None
+    line: int | None
+    cause: str
+    message: str
+    fix: str
+
+
+class Spec(NamedTuple):
+    path: str  # of the task list, from the root
+    name: str  # the shortest SPEC that commands accept for it
+    tasks: Sequence[Task]
+    entries: Sequence[Entry]  # oldest first
+    problems: Sequence[Problem]
+    log_readable: bool = True
+
+
+class Snapshot(NamedTuple):
+    config: Config
+    now: int
+    specs: Sequence[Spec]
+    problems: Sequence[Problem] = ()  # those that belong to no spec

@@ -1,0 +1,64 @@
+"""Where each task stands once its box and its entries are read together."""
+
+import shlex
+from collections.abc import Mapping, Sequence
+from typing import Literal, NamedTuple
+
+from auditor.model.config import Proof
+from auditor.model.entry import Entry
+from auditor.model.snapshot import Spec
+from auditor.model.task import Task
+
+State = Literal["open", "claimed", "closed", "skipped", "legacy"]
+STATES: tuple[State, ...] = ("closed", "claimed", "skipped", "legacy", "open")
+
+
+class Standing(NamedTuple):
+    task: Task
+    state: State
+    proof: Proof | None
+    entries: Sequence[Entry]
+    done: Entry | None  # the latest claim in the log that no skip has withdrawn
+    trace: Entry | None
+    ambiguous: Entry | None = None  # an entry whose ID fits this task and another
+    listed: bool = True  # false for a `done` whose ID the list lacks
+
+    @property
+    def id(self) -> str:
+        return self.task.id
+
+    @property
+    def line(self) -> int:
+        return self.task.line
+
+    @property
+    def title(self) -> str:
+        return self.task.title
+
+    @property
+    def ticked(self) -> bool:
+        return self.task.ticked
+
+    @property
+    def claims_done(self) -> bool:
+        """Whether the task now reads as done, backed or not."""
+        return self.task.ticked or self.state in ("claimed", "closed")
+
+
+class SpecStanding(NamedTuple):
+    spec: Spec
+    standings: Sequence[Standing]  # the list's tasks in order, then the unlisted claims
+    newest_ts: int | None
+    by_id: Mapping[str, Entry]  # the entries that closures can cite
+
+    @property
+    def path(self) -> str:
+        return self.spec.path
+
+    @property
+    def tasks(self) -> Sequence[Standing]:
+        return self.standings[: len(self.spec.tasks)]
+
+    def ref(self, task_id: str) -> str:
+        """The task as one shell word that commands accept."""
+        return shlex.quote(f"{self.spec.name}:{task_id}")

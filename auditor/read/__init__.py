@@ -1,0 +1,1 @@
+"""Step 1: turn files, git and the clock into a snapshot."""

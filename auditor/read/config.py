@@ -1,0 +1,110 @@
+"""Parses the config. It uses pydantic's core directly, which imports in a third of the time that its models take."""
+
+from collections.abc import Callable
+from typing import Any
+
+from pydantic_core import ErrorDetails, SchemaValidator, ValidationError
+from pydantic_core import core_schema as cs
+
+from auditor.errors import UsageError
+from auditor.model.config import PROOFS, Check, Config, Plugin, SealConfig
+from auditor.model.phrases import near_miss
+from auditor.read.files import Unreadable, decode
+from auditor.read.globs import compile_globs
+
+CONFIG_NAMES = ("auditor.toml", "pyproject.toml")
+_TABLE_KEYS = {"checks": Check._fields, "plugins": Plugin._fields, "seal": SealConfig._fields}
+
+
+def _table(build: Callable[..., object], required: str = "", **fields: cs.CoreSchema) -> cs.CoreSchema:
+    keys = {name: cs.typed_dict_field(schema, required=name == required) for name, schema in fields.items()}
+    table = cs.typed_dict_schema(keys, extra_behavior="forbid", config=cs.CoreConfig(strict=True))
+    return cs.no_info_after_validator_function(lambda values: build(**values), table)
+
+
+def _plugin(**values: Any) -> Plugin:
+    if len(values.keys() & {"run", "url", "mcp"}) != 1:
+        raise ValueError("needs exactly one of run, url and mcp")
+    return Plugin(**values)
+
+
+def _glob(pattern: str) -> str:
+    forward = pattern.replace("\\", "/").removeprefix("./")
+    if ".." in forward.split("/"):
+        raise ValueError("should stay inside the project")
+    compile_globs((forward,))
+    return forward
+
+
+_WORD = cs.str_schema(pattern=r"^[^\x00]*$")
+_NAME = cs.str_schema(min_length=1, pattern=r"^[^\x00=]*$")
+_ARGV = cs.list_schema(_WORD, min_length=1)
+_SECONDS = cs.float_schema(gt=0, le=7 * 86_400)
+_GLOB = cs.no_info_after_validator_function(_glob, cs.str_schema(min_length=1, pattern=r"^[^\x00]*$"))
+_CHECK = _table(
+    Check,
+    required="run",
+    run=_ARGV,
+    timeout_s=_SECONDS,
+    junit=_GLOB,
+    env=cs.dict_schema(_NAME, _WORD),
+    sandbox=cs.bool_schema(),
+    hidden=cs.bool_schema(),
+)
+_CONFIG = _table(
+    Config,
+    specs=cs.list_schema(_GLOB),
+    exclude=cs.list_schema(_GLOB),
+    require=cs.list_schema(_NAME),
+    min_proof=cs.literal_schema(list(PROOFS)),
+    stale_ms=cs.int_schema(ge=0),
+    ready_g=cs.float_schema(ge=0, le=1),
+    identity=cs.literal_schema(["hashed", "plain"]),
+    log_per_branch=cs.bool_schema(),
+    checks=cs.dict_schema(_NAME, _CHECK),
+    plugins=cs.dict_schema(_NAME, _table(_plugin, run=_ARGV, url=_WORD, mcp=_NAME, timeout_s=_SECONDS)),
+    seal=_table(SealConfig, paths=cs.list_schema(_GLOB), hidden=cs.list_schema(_NAME)),
+)
+
+
+def _explain(error: ErrorDetails) -> str:
+    place = error["loc"]
+    key = ".".join(map(str, place)) or "tool.auditor"
+    if error["type"] == "extra_forbidden":
+        name = str(place[-1])
+        if len(place) > 1 and name in Config._fields:
+            return f'unknown key "{key}": move "{name}" above the first [table]'
+        known = _TABLE_KEYS[str(place[0])] if len(place) > 1 else Config._fields
+        return f'unknown key "{key}"' + (near_miss(name, known) or f"; the keys there are: {', '.join(known)}")
+    if error["type"] == "missing":
+        return f'"{key}" is missing'
+    if error["type"] == "list_type" and place[-1] == "run":
+        return f'"{key}" is an argument list, such as ["pytest", "-q"]: no shell runs it'
+    return f'"{key}" ' + error["msg"].removeprefix("Value error, ").removeprefix("Input ").replace(
+        "dictionary", "table"
+    )
+
+
+def parse_config(data: bytes, name: str, shown_as: str) -> Config | None:
+    """The config in a file called `name`, or None for a pyproject.toml that has none."""
+    shared = name == "pyproject.toml"
+    if shared and b"auditor" not in data:
+        return None
+    import tomli
+
+    try:
+        table = tomli.loads(decode(data))
+    except Unreadable as error:
+        raise UsageError(f"{shown_as} {error}") from error
+    except (ValueError, RecursionError) as error:
+        raise UsageError(f"{shown_as} is not valid TOML: {error}") from error
+    if shared:
+        tools = table.get("tool")
+        if not isinstance(tools, dict) or "auditor" not in tools:
+            return None
+        table = tools["auditor"]
+    try:
+        config: Config = SchemaValidator(_CONFIG).validate_python(table)
+    except ValidationError as error:
+        raise UsageError(f"{shown_as}: " + "; ".join(map(_explain, error.errors()[:5]))) from error
+    return config

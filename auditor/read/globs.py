@@ -1,0 +1,17 @@
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+
+
+@lru_cache(maxsize=64)
+def compile_globs(patterns: tuple[str, ...]) -> Callable[[str], bool]:
+    """A test of root-relative paths against patterns in the syntax of .gitignore. A bad pattern is a ValueError."""
+    if not patterns:
+        return lambda path: False
+    from pathspec import PathSpec
+
+    return PathSpec.from_lines("gitignore", patterns, backend="simple").match_file
+
+
+def anchored(patterns: Sequence[str]) -> tuple[str, ...]:
+    """The patterns, made to start at the root even where they hold no slash."""
+    return tuple(pattern if pattern.startswith(("/", "!")) else f"/{pattern}" for pattern in patterns)

@@ -1,0 +1,52 @@
+import io
+import re
+from typing import NamedTuple
+
+from auditor.model.entry import Entry
+from auditor.model.limits import LOG_LINE_BYTES, MIB
+from auditor.model.snapshot import Problem
+from auditor.read.files import Unreadable
+from auditor.read.log_line import NotText, parse_line
+
+LOG_FILE = re.compile(r"tasks(?:\.[^\udc80-\udcff]+)?\.log", re.IGNORECASE)
+_MOST_PROBLEMS = 100
+_CAUSE = "a log line is unreadable"
+
+
+class Log(NamedTuple):
+    entries: list[Entry]
+    problems: list[Problem]
+
+
+def parse_log(data: bytes, path: str) -> Log:
+    """Every line that can be read, and a problem for each that cannot. Unreadable if no line is even text."""
+    entries: list[Entry] = []
+    problems: list[Problem] = []
+    order = bad = not_text = blank = number = 0
+    for number, line in enumerate(io.TextIOWrapper(io.BytesIO(data), "utf-8-sig", "surrogateescape"), 1):
+        if line.isspace():
+            blank += 1
+            continue
+        try:
+            if len(line) > MIB and len(line.rstrip("\n").encode(errors="surrogateescape")) > LOG_LINE_BYTES:
+                raise ValueError(f"it is over the limit of {LOG_LINE_BYTES // MIB} MiB")
+            found = parse_line(line)
+        except ValueError as error:
+            bad += 1
+            not_text += isinstance(error, NotText)
+            if bad <= _MOST_PROBLEMS:
+                problems.append(
+                    Problem(path, number, _CAUSE, f"this line does not count: {error}", "mend or delete it")
+                )
+            continue
+        for entry in found:
+            entry["order"] = order = entry.get("ts", order)
+            entry["log"] = path
+            entry["line"] = number
+            entries.append(entry)
+    if not_text and not_text == number - blank:
+        raise Unreadable("is not UTF-8 text; save it as UTF-8")
+    if bad > _MOST_PROBLEMS:
+        message = f"{bad - _MOST_PROBLEMS:,} more lines do not count"
+        problems.append(Problem(path, number, _CAUSE, message, "mend or delete them"))
+    return Log(entries, problems)

@@ -1,0 +1,32 @@
+from collections.abc import Sequence
+
+from auditor.model.snapshot import Problem, Snapshot, Spec
+from auditor.read.discover import find_lists, spec_names
+from auditor.read.project import Project
+from auditor.read.spec import read_spec
+
+
+def _is_under(path: str, scope: str) -> bool:
+    return scope in (".", path) or path.startswith(f"{scope}/")
+
+
+def read_specs(project: Project, scopes: Sequence[str] = ()) -> list[Spec]:
+    """The project's specs, or only those in `scopes`: folders and lists, from the root."""
+    lists = find_lists(project.root, project.config, scopes)
+    named_outright = {scope for scope in scopes if not (project.root / scope).is_dir()}
+    names = spec_names(sorted({*lists, *named_outright}))
+    return [
+        read_spec(project.root, path, name)
+        for path, name in names.items()
+        if not scopes or any(_is_under(path, scope) for scope in scopes)
+    ]
+
+
+def no_list_found(project: Project) -> Problem:
+    message = f"no task list matches {', '.join(project.config.specs) or '`specs`'}, so nothing was checked"
+    fix = "run this in a project with a tasks.md, or set `specs` in auditor.toml"
+    return Problem(project.config_name, None, "no list was found", message, fix)
+
+
+def take_snapshot(project: Project, specs: Sequence[Spec], now: int) -> Snapshot:
+    return Snapshot(project.config, now, specs, [] if specs else [no_list_found(project)])

@@ -1,0 +1,141 @@
+"""Turns the text of a task list into tasks."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+
+from auditor.model.phrases import count
+from auditor.model.snapshot import NO_TASK, Problem
+from auditor.model.task import Task, generated_id, id_key
+from auditor.read.boxes import LINE_START, box_in_cell, find_box, is_tick
+from auditor.read.markdown import hidden_blocks
+from auditor.read.wording import find_tags, split_label, wording_hash
+
+_ENDS_WORDING = re.compile(r"```|~~~|<!--|\||</?(?:details|summary|div)\b|[-*_= ]++$")
+_HEADING_DEPTH = -10  # headings nest like list items, outside all of them
+
+
+@dataclass(slots=True)
+class _Draft:
+    line: int
+    mark: str
+    optional: bool
+    lines: list[str]
+    number: str  # written before the box
+    parent: int | None
+    heading: str
+
+
+def _blank_hidden(text: str, lines: list[str], path: str) -> list[Problem]:
+    problems = []
+    for block in hidden_blocks(text):
+        if block.suspect:
+            ticks = sum(1 for index in block.lines if (box := find_box(lines[index])) and is_tick(box["mark"]))
+            if ticks:
+                message = f"{count(ticks, 'tick')} could not be checked, being inside {block.suspect}"
+                problems.append(Problem(path, block.lines.start, "ticks are hidden", message, "close it, or remove it"))
+        for index in block.lines:
+            lines[index] = ""
+    return problems
+
+
+def _scan(lines: list[str]) -> list[_Draft]:
+    drafts: list[_Draft] = []
+    around: list[tuple[int, int]] = []  # depth and position of each task that later ones can nest under
+    wrapping: list[str] | None = None
+    section = ""
+    for number, line in enumerate(lines, 1):
+        start = LINE_START.match(line)
+        assert start  # every part of the pattern is optional
+        indent, heading, marker, dotted, mark, star = start.groups()
+        opens_block = heading or marker or (dotted and mark is not None)
+        cell = None if opens_block and mark is not None else box_in_cell(line)
+        if not opens_block and not cell:
+            words = line[len(indent) :]
+            if not words or _ENDS_WORDING.match(words):
+                wrapping = None
+            elif wrapping is not None:
+                wrapping.append(words)
+                continue
+            if not words:
+                continue
+        depth = _HEADING_DEPTH + len(heading) if heading else len(indent.expandtabs(4))
+        while around and around[-1][0] >= depth:
+            around.pop()
+        parent = around[-1][1] if around else None
+        wrapping = None
+        if cell:
+            cells = f"{line[: cell.start()]}{line[cell.end() :]}".split("|")
+            words = " ".join(filter(None, (each.strip("> \t") for each in cells)))
+            drafts.append(_Draft(number, cell["mark"], False, [words], "", parent, section))
+        elif opens_block and mark is not None:
+            written = dotted or (marker[:-1] if marker else "")
+            around.append((depth, len(drafts)))
+            drafts.append(_Draft(number, mark, bool(star), [line[start.end() :]], written, parent, section))
+            wrapping = None if heading else drafts[-1].lines
+        elif heading:
+            section = line[start.end() :]
+    return drafts
+
+
+def _children(drafts: list[_Draft], keys: list[str]) -> dict[int, list[int]]:
+    children: dict[int, list[int]] = {}
+    latest: dict[str, int] = {}
+    for position, (draft, key) in enumerate(zip(drafts, keys, strict=True)):
+        if draft.parent is not None:
+            children.setdefault(draft.parent, []).append(position)
+        above = key.rpartition(".")[0]
+        while above and above not in latest:
+            above = above.rpartition(".")[0]
+        if above and (parent := latest[above]) != draft.parent:
+            # A plain numbered list in another section only happens to have the number.
+            coincidence = drafts[parent].number == above and drafts[parent].heading != draft.heading
+            if not coincidence:
+                children.setdefault(parent, []).append(position)
+        latest[key] = position
+    return children
+
+
+def _give_unique_ids(tasks: list[Task], keys: list[str]) -> None:
+    key_uses = Counter(keys)
+    if len(key_uses) == len(keys) and "" not in key_uses:
+        return
+    wording_uses = Counter(task.wording for task in tasks)
+    given: Counter[str] = Counter()
+    for position, (task, key) in enumerate(zip(tasks, keys, strict=True)):
+        if key and key_uses[key] == 1:
+            continue
+        new_id = generated_id(task.label, task.wording, task.context if wording_uses[task.wording] > 1 else None)
+        given[id_key(new_id)] += 1
+        repeat = given[id_key(new_id)]
+        tasks[position] = task._replace(id=new_id if repeat == 1 else f"{new_id}-{repeat}")
+
+
+def _build(drafts: list[_Draft]) -> list[Task]:
+    tasks: list[Task] = []
+    for draft in drafts:
+        text = " ".join(" ".join(draft.lines).split())
+        label, starred, title = split_label(text)
+        if draft.number and (not label or "." in draft.number):
+            label, starred, title = draft.number, False, text
+        tags = find_tags(title) if "(" in title or "（" in title else ()
+        context = draft.heading.strip() if draft.parent is None else tasks[draft.parent].wording
+        optional = draft.optional or starred
+        ticked = is_tick(draft.mark)
+        tasks.append(Task(label, label, draft.line, title, ticked, optional, wording_hash(title), context, tags, ()))
+    keys = [id_key(task.label) for task in tasks]
+    for position, children in _children(drafts, keys).items():
+        tasks[position] = tasks[position]._replace(children=tuple(children))
+    _give_unique_ids(tasks, keys)
+    return tasks
+
+
+def parse_list(text: str, path: str) -> tuple[list[Task], list[Problem]]:
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    lines = text.split("\n")
+    problems = _blank_hidden(text, lines, path)
+    tasks = _build(_scan(lines))
+    if not tasks and not problems:
+        fix = "write tasks as `- [ ] T001 …`, or add the file to `exclude`"
+        problems.append(Problem(path, 1, NO_TASK, "the list has no task, so nothing was checked", fix))
+    return tasks, problems

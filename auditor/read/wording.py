@@ -1,0 +1,57 @@
+"""What a task's words say: its label, its tags, and the hash that a closure is bound to."""
+
+import hashlib
+import re
+import unicodedata
+from typing import cast
+
+from auditor.model.task import ID_WORDS, Tag, TagKind
+
+_NUMBER = r"\d{1,9}+(?:\.\d{1,9}+){0,9}+"
+_CODE = rf"(?:[A-Za-z]{{1,4}}-?)?{_NUMBER}"
+_LABEL = re.compile(
+    rf"""(?:\*\*|__)?
+    (?P<label>(?i:{ID_WORDS})[ ]?{_NUMBER}[a-z]?|{_CODE}(?:[-–]{_CODE})?(?:(?<!\b[a-z]\d)(?<!\b[a-z]\d\d)[a-z])?)
+    (?P<end>(?:[.:)*]|__){{0,6}}+)(?:[：、]|(?<=[.:)*])(?![0-9A-Za-z])|(?<=:)|(?=\s)|$)
+    (?:[ ]+[-–—](?=\s))?""",
+    re.VERBOSE,
+)
+_CODE_SPAN = re.compile(r"``[^`]*+(?:`[^`]++){0,9}+``|`[^`]*+`")
+_TAG = re.compile(
+    r"(?:(?<!\S)\(|(?<=\s\*\*)\(|（)"
+    r"(?:(check|test|file|repro)[ ]?[:：]((?:[^()（）]|\([^()]{0,200}+\)){1,2000}+)|receipt)[)）]",
+    re.IGNORECASE,
+)
+
+
+def split_label(text: str) -> tuple[str, bool, str]:
+    """The leading ID, whether a `*` after it makes the task optional, and the rest."""
+    match = _LABEL.match(text)
+    if not match:
+        return "", False, text
+    label, end = match.groups()
+    title = text[match.end() :].lstrip()
+    stars = end.count("*")
+    if text.startswith("**") and stars < 2:
+        title = f"**{title}"  # the bold goes on past the ID
+    return label, stars % 2 == 1, title
+
+
+def find_tags(title: str) -> tuple[Tag, ...]:
+    # Blanked rather than cut, so that a value in backticks can be read from the same place in the title.
+    outside_code = _CODE_SPAN.sub(lambda span: "_" * len(span[0]), title)
+    tags = []
+    for match in _TAG.finditer(outside_code):
+        if not match[1]:
+            tags.append(Tag("receipt", ""))
+            continue
+        values = (value.strip().strip("`") for value in re.split("[,，]", title[match.start(2) : match.end(2)]))
+        tags += [Tag(cast(TagKind, match[1].lower()), value) for value in values if value]
+    return tuple(dict.fromkeys(tags))
+
+
+def wording_hash(title: str) -> str:
+    """Logs hold this hash, so what it ignores can never change."""
+    plain = "".join(title.split()).replace("**", "").replace("__", "")
+    plain = unicodedata.normalize("NFC", plain).casefold().rstrip(".。✅✓✔\ufe0f")
+    return hashlib.sha256(plain.encode()).hexdigest()[:16]

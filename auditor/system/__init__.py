@@ -1,0 +1,1 @@
+"""The only code that starts processes, talks to git or takes locks."""
