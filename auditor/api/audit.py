@@ -1,0 +1,39 @@
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from auditor.errors import UsageError
+from auditor.judge.facts import facts_of
+from auditor.judge.rules import apply_rules
+from auditor.model.report import Report
+from auditor.read.clock import now_or
+from auditor.read.log import LOG_FILE
+from auditor.read.project import Project, find_project
+from auditor.read.snapshot import read_specs, take_snapshot
+
+
+def _scope(start: Path, paths: Sequence[str | Path]) -> tuple[Project, list[str]]:
+    """The project that the paths are in, and the paths from its root."""
+    places = []
+    for path in paths:
+        place = start / path
+        if not os.path.lexists(place):
+            raise UsageError(f"{path} does not exist")
+        if place.is_dir():
+            places.append(place.resolve())
+        else:
+            folder = place.parent.resolve()
+            places.append(folder if LOG_FILE.fullmatch(place.name) else folder / place.name)
+    common = Path(os.path.commonpath([place if place.is_dir() else place.parent for place in places]))
+    project = find_project(common, default_root=start if common.is_relative_to(start) else None)
+    return project, [place.relative_to(project.root).as_posix() for place in places]
+
+
+def audit(root: str | Path = ".", *, paths: Sequence[str | Path] = (), now: int | None = None) -> Report:
+    """Apply the rules to the project at or above `root`, or only to the lists and folders in `paths`.
+
+    `now` is in epoch milliseconds. This runs nothing from the project and writes nothing.
+    """
+    project, scopes = _scope(Path(root).resolve(), paths) if paths else (find_project(root), [])
+    facts = facts_of(take_snapshot(project, read_specs(project, scopes), now_or(now)))
+    return Report(project.root, facts.snapshot.now, facts.specs, apply_rules(facts))

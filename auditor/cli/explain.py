@@ -1,0 +1,29 @@
+import textwrap
+
+import click
+
+from auditor.cli.options import format_option
+from auditor.errors import UsageError
+from auditor.judge.rules import RULES
+from auditor.model.phrases import unknown
+from auditor.render.json import dump
+
+_IDS = [rule.id for rule in RULES]
+
+
+@click.command("explain")
+@click.argument(
+    "rule_id", metavar="RULE", shell_complete=lambda ctx, param, start: [i for i in _IDS if i.startswith(start)]
+)
+@format_option()
+def command(rule_id: str, format_name: str) -> None:
+    """Say what a rule means and how to mend it."""
+    rule = next((rule for rule in RULES if rule.id.replace("-", "") == rule_id.upper().replace("-", "")), None)
+    if rule is None:
+        raise UsageError(unknown("rule", rule_id, _IDS))
+    if format_name == "json":
+        about = {"rule": rule.id, "name": rule.name, "level": rule.level, "meaning": rule.meaning, "mend": rule.mend}
+        click.echo(dump({"schema": 1, **about}))
+    else:
+        paragraphs = [f"{rule.id} {rule.name} ({rule.level.upper()})", rule.meaning, f"To mend: {rule.mend}"]
+        click.echo("\n\n".join(textwrap.fill(paragraph, 88) for paragraph in paragraphs))

@@ -1,0 +1,85 @@
+"""The `auditor` command: finds the subcommand, and turns every way of ending into an exit code."""
+
+import os
+import signal
+import sys
+from importlib import import_module
+from pathlib import Path
+
+import click
+
+from auditor import __version__
+from auditor.errors import Refused, UsageError
+from auditor.model.phrases import near_miss
+from auditor.render.terminal import inert
+
+# Each name is a module of this package with a `command`, loaded only when it is asked for.
+COMMANDS = {
+    "For people": ["audit", "watch", "explain"],
+}
+_NAMES = [name for names in COMMANDS.values() for name in names]
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return _NAMES
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
+        if cmd_name not in _NAMES:
+            ctx.fail(f'unknown command "{cmd_name}"{near_miss(cmd_name, _NAMES)}')
+        command: click.Command = import_module(f"auditor.cli.{cmd_name}").command
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for audience, names in COMMANDS.items():
+            with formatter.section(audience):
+                formatter.write_dl([(f"{n:<9}", self.get_command(ctx, n).get_short_help_str(70)) for n in names])
+
+
+@click.group(
+    cls=_Commands,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    epilog="Exit codes: 0 fine; 1 findings, or refused; 2 bad usage or config; 3 a bug in the auditor.",
+)
+@click.option(
+    "-C", "folder", type=click.Path(exists=True, file_okay=False, path_type=Path), metavar="DIR", help="Start in DIR."
+)
+@click.version_option(__version__, message="auditor %(version)s")
+def auditor(folder: Path | None) -> None:
+    """Decide, with no model, whether evidence backs the ticks in a task list."""
+    if folder:
+        os.chdir(folder)
+
+
+def _complain(message: str) -> None:
+    click.echo("\n".join(map(inert, f"auditor: {message}".split("\n"))), err=True)
+
+
+def _run() -> int:
+    try:
+        return int(auditor.main(prog_name="auditor", standalone_mode=False) or 0)
+    except click.ClickException as error:
+        error.show()
+        return 2
+    except (UsageError, Refused) as error:
+        _complain(str(error))
+        return 2 if isinstance(error, UsageError) else 1
+    except (click.Abort, KeyboardInterrupt):
+        return 130
+    except OSError as error:
+        _complain(f"{error.filename}: {error.strerror}" if error.filename else str(error.strerror or error))
+        return 1
+    except Exception as error:
+        if os.environ.get("AUDITOR_DEBUG"):
+            raise
+        _complain(f"this is a bug in the auditor: {error!r}. Set AUDITOR_DEBUG=1 to see where.")
+        return 3
+
+
+def main() -> None:
+    # So that being told to end cleans up as Ctrl-C does: checks are stopped, and temporary copies go.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    sys.exit(_run())

@@ -1,0 +1,31 @@
+"""Options and output that several commands share."""
+
+import os
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from auditor.read.clock import parse_time
+from auditor.render.terminal import Screen
+
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+
+
+def format_option(*more: str) -> Callable[[_Function], _Function]:
+    choice = click.Choice(["text", "json", *more], case_sensitive=False)
+    return click.option("--format", "format_name", type=choice, default="text", help="How to print the report.")
+
+
+now_option = click.option(
+    "--now", type=parse_time, metavar="TS", help="Judge at this time: epoch ms, epoch seconds, or ISO 8601 with a zone."
+)
+verbose_option = click.option("-v", "--verbose", is_flag=True, help="Show each finding, not one line for each cause.")
+strict_option = click.option("--strict", is_flag=True, help="Exit 1 on any result that is not verified.")
+
+
+def screen() -> Screen:
+    colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    return Screen(Path.cwd(), colour)

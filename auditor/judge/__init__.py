@@ -1,0 +1,1 @@
+"""Step 2: decide. Everything here is a pure function of its arguments."""

@@ -1,0 +1,50 @@
+from collections.abc import Iterator
+
+from auditor.judge.facts import Facts
+from auditor.judge.rule import Rule, finish_command, named
+from auditor.model.result import Result
+from auditor.model.standing import SpecStanding, Standing
+
+
+def _silent(spec: SpecStanding, standing: Standing) -> Result:
+    if not standing.listed:
+        found, cause = "is logged as done, but the list has no such task", "logged as done, and not in the list"
+    else:
+        claim = "is ticked" if standing.ticked else "is logged as done"
+        traced_before = any(entry["event"].startswith("finalize") for entry in standing.entries)
+        found = f"{claim}, but the log has no finalize for it{' since that claim' if traced_before else ''}"
+        cause = "claimed, with no finalize in the log"
+    return RULE.on_task(
+        spec, standing, "unverified", f"{named(standing)} {found}", finish_command(spec, standing), cause
+    )
+
+
+def _judge(facts: Facts) -> Iterator[Result]:
+    for spec in facts.specs:
+        for standing in spec.standings:
+            if not spec.spec.log_readable:
+                if standing.claims_done:
+                    message = f"{named(standing)} is claimed, and its log cannot be read"
+                    fix = "mend the log that L-1 names"
+                    yield RULE.on_task(spec, standing, "not_applicable", message, fix, "the log cannot be read")
+            elif standing.trace:
+                yield RULE.on_task(spec, standing, "verified", f"traced by {standing.trace['event']}")
+            elif entry := standing.ambiguous:
+                message = (
+                    f"{named(standing)} shares its ID, so {entry['log']}:{entry['line']} may be about another task"
+                )
+                fix = finish_command(spec, standing)
+                yield RULE.on_task(spec, standing, "not_applicable", message, fix, "an entry's ID fits two tasks")
+            elif standing.state == "claimed":
+                yield _silent(spec, standing)
+
+
+RULE = Rule(
+    id="A-1",
+    name="silent closure",
+    level="warn",
+    meaning="A task is ticked, or logged as done, and the log has no finalize_ok or finalize_skipped for it that is "
+    "as new as the claim. It cannot be checked when the log is unreadable, or when an entry's ID fits two tasks.",
+    mend="Close the task with `auditor finish TASK`. If it is not done, say so: `auditor finish TASK --skip REASON`.",
+    judge=_judge,
+)

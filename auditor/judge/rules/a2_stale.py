@@ -1,0 +1,64 @@
+from collections.abc import Iterator
+
+from auditor.judge.facts import Facts
+from auditor.judge.rule import Rule, finish_command, named
+from auditor.model.limits import CLOCK_SKEW_MS
+from auditor.model.phrases import duration
+from auditor.model.result import Result
+from auditor.model.standing import SpecStanding, Standing
+
+NO_TIME = "the log has no time to measure from"
+
+
+def _is_under_way(standing: Standing) -> bool:
+    if standing.state == "open":
+        return any(entry["event"] != "adopted" for entry in standing.entries)
+    return standing.state == "claimed"
+
+
+def _untraced(spec: SpecStanding, standing: Standing, now: int, stale_ms: int) -> Result:
+    finish = finish_command(spec, standing)
+    if spec.newest_ts is None:
+        message = f"{named(standing)} may be stale, but {NO_TIME}"
+        return RULE.on_task(spec, standing, "not_applicable", message, finish, NO_TIME)
+    quiet_ms = now - spec.newest_ts
+    if -quiet_ms > CLOCK_SKEW_MS:
+        message = f"{named(standing)} may be stale, but the log's newest time is {duration(-quiet_ms)} ahead"
+        fix = "correct the clock, or that line of the log"
+        return RULE.on_task(spec, standing, "not_applicable", message, fix, "the log's newest time is in the future")
+    if quiet_ms > stale_ms:
+        quiet = f"the log has been quiet for {duration(quiet_ms)} (limit: {duration(stale_ms)})"
+        message = f"{named(standing)} is not closed, and {quiet}"
+        return RULE.on_task(spec, standing, "unverified", message, finish, "not closed, and the log has gone quiet")
+    return RULE.on_task(spec, standing, "verified", "the time has not run out")
+
+
+def _judge(facts: Facts) -> Iterator[Result]:
+    for spec in facts.specs:
+        for standing in spec.standings:
+            if not spec.spec.log_readable and standing.claims_done:
+                # The part that could not be read may hold any time at all.
+                yield _untraced(spec._replace(newest_ts=None), standing, 0, 0)
+            elif standing.trace:
+                yield RULE.on_task(spec, standing, "verified", "traced")
+            elif _is_under_way(standing):
+                yield _untraced(spec, standing, facts.snapshot.now, facts.snapshot.config.stale_ms)
+
+
+def next_deadline(spec: SpecStanding, now: int, stale_ms: int) -> int | None:
+    """The next moment at which this rule's verdicts for a spec change, though no file does."""
+    if spec.newest_ts is None or not any(not each.trace and _is_under_way(each) for each in spec.standings):
+        return None
+    moments = (spec.newest_ts - CLOCK_SKEW_MS, spec.newest_ts + stale_ms + 1)
+    return next((moment for moment in moments if moment > now), None)
+
+
+RULE = Rule(
+    id="A-2",
+    name="stale",
+    level="warn",
+    meaning="A task that is claimed, or has entries, has no trace, and its log has been quiet for longer than "
+    "`stale_ms`. It cannot be checked when the log has no time at all, or one that is over 5 minutes ahead.",
+    mend="Close or skip it with `auditor finish`. If work goes on, log that: `auditor record TASK --stage NAME`.",
+    judge=_judge,
+)

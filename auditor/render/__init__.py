@@ -1,0 +1,1 @@
+"""Step 3: turn reports into strings. Nothing here prints."""

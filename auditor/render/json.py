@@ -1,0 +1,61 @@
+import re
+from collections import Counter
+from typing import cast
+
+from pydantic_core import to_json
+
+from auditor.model.config import PROOFS
+from auditor.model.report import Report
+from auditor.model.result import Result
+from auditor.model.standing import STATES, Standing
+from auditor.render.json_shapes import ReportJson, ResultJson, SummaryJson, TaskJson
+
+# JSON may hold these as they are, but a terminal obeys C1 controls and a GitHub runner obeys `##[`.
+_C1_CONTROL = re.compile(rb"\xc2([\x80-\x9f])")
+
+
+def dump(data: object) -> str:
+    text = _C1_CONTROL.sub(lambda match: b"\\u00%02x" % match[1][0], to_json(data))
+    return text.replace(b"##[", b"##\\u005b").decode()
+
+
+def task_json(standing: Standing) -> TaskJson:
+    task = standing.task
+    return {
+        "id": task.id,
+        "line": task.line,
+        "title": task.title,
+        "ticked": task.ticked,
+        "state": standing.state,
+        "proof": standing.proof,
+    }
+
+
+def result_json(result: Result) -> ResultJson:
+    rule, verdict, level, path, line, task, message, fix, _ = result
+    return {
+        "rule": rule,
+        "verdict": verdict,
+        "level": level,
+        "path": path,
+        "line": line,
+        "task": task,
+        "message": message,
+        "fix": fix,
+    }
+
+
+def report_json(report: Report) -> ReportJson:
+    standings = [standing for spec in report.specs for standing in spec.tasks]
+    states, proofs = Counter(each.state for each in standings), Counter(each.proof for each in standings)
+    return {
+        "schema": 1,
+        "now": report.now,
+        "specs": [{"path": spec.path, "tasks": list(map(task_json, spec.tasks))} for spec in report.specs],
+        "results": list(map(result_json, report.results)),
+        "summary": cast(SummaryJson, report.summary),
+        "counts": {
+            "states": {each: states[each] for each in STATES},
+            "proofs": {each: proofs[each] for each in PROOFS},
+        },
+    }

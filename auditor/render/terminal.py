@@ -1,0 +1,46 @@
+"""Keeps users' text as text on a terminal or in a CI log."""
+
+import os
+import re
+import unicodedata
+from pathlib import Path
+from typing import NamedTuple
+
+# Controls, marks that reorder a line, and the bytes of file names that are not UTF-8.
+_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_COLOURS = {"red": "1;31", "yellow": "1;33", "green": "32", "dim": "2", "bold": "1"}
+
+
+def inert(text: str) -> str:
+    """One line with no control character, in which a GitHub runner finds no command."""
+    escaped = _UNSAFE.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
+    return re.sub(r"^(\s*):(?=:)", r"\1\\:", escaped).replace("##[", "##\\[")
+
+
+def width(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    return sum(0 if unicodedata.combining(c) else 2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in text)
+
+
+def pad(text: str, columns: int) -> str:
+    return text + " " * (columns - width(text))
+
+
+class Screen(NamedTuple):
+    """Where text is going."""
+
+    cwd: Path
+    colour: bool = False
+
+    def paint(self, text: str, colour: str) -> str:
+        return f"\x1b[{_COLOURS[colour]}m{text}\x1b[0m" if self.colour else text
+
+    def place(self, root: Path, path: str | None, line: int | None = None) -> str:
+        """`path:line` from the current folder, which is what a terminal can open."""
+        if path is None:
+            return "."
+        if root != self.cwd:
+            near = self.cwd.is_relative_to(root) or root.is_relative_to(self.cwd)
+            path = os.path.relpath(root / path, self.cwd) if near else str(root / path)
+        return inert(f"{path}:{line}" if line else path)

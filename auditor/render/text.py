@@ -1,0 +1,50 @@
+"""The report for a person."""
+
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+from auditor.model.phrases import count
+from auditor.model.report import Report
+from auditor.model.result import Result
+from auditor.model.standing import STATES
+from auditor.render.fold import fold
+from auditor.render.terminal import Screen, inert, pad, width
+
+_WIDEST_PLACE = 48
+
+
+def result_line(result: Result, root: Path, screen: Screen, place_width: int = 0) -> str:
+    if result.verdict == "verified":
+        level = screen.paint("OK  ", "green")
+    else:
+        level = screen.paint(result.level.upper(), "red" if result.level == "fail" else "yellow")
+    place = pad(screen.place(root, result.path, result.line), place_width)
+    return f"{level} {result.rule} {result.verdict:<14} {screen.paint(place, 'bold')}  {inert(result.message)}"
+
+
+def finding_lines(report: Report, findings: Sequence[Result], screen: Screen, verbose: bool = False) -> list[str]:
+    shown = findings if verbose else fold(report, findings)
+    widths = (width(screen.place(report.root, each.path, each.line)) for each in shown)
+    place_width = max((each for each in widths if each <= _WIDEST_PLACE), default=0)
+    lines = []
+    for finding in shown:
+        lines.append(result_line(finding, report.root, screen, place_width))
+        if finding.fix:
+            lines.append(f"     {screen.paint('fix:', 'dim')} {inert(finding.fix)}")
+    return lines
+
+
+def tally(report: Report) -> str:
+    standings = [standing for spec in report.specs for standing in spec.tasks]
+    states = Counter(standing.state for standing in standings)
+    proofs = Counter(standing.proof for standing in standings if standing.state == "closed")
+    by_proof = ", ".join(f"{proofs[proof]:,} {proof}" for proof in ("task", "suite", "trace") if proofs[proof])
+    parts = [f"{states[s]:,} {s}{f' (proof: {by_proof})' if s == 'closed' else ''}" for s in STATES if states[s]]
+    tasks = f"{count(len(report.specs), 'spec')}, {count(len(standings), 'task')}{': ' if parts else ''}"
+    verdicts = ", ".join(f"{number:,} {verdict}" for verdict, number in report.summary.items())
+    return f"{tasks}{', '.join(parts)}. Results: {verdicts}."
+
+
+def render_text(report: Report, screen: Screen, verbose: bool = False) -> str:
+    return "\n".join([*finding_lines(report, report.findings, screen, verbose), tally(report)])
