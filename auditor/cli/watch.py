@@ -1,0 +1,65 @@
+import sys
+from contextlib import closing, suppress
+
+import click
+
+from auditor.cli.options import format_option, now_option, screen, verbose_option
+from auditor.read.project import find_project
+from auditor.render.json import dump, result_json
+from auditor.render.terminal import inert
+from auditor.render.text import finding_lines, result_line, tally
+from auditor.watching.board import Board, Change
+from auditor.watching.loop import follow
+
+
+def _notify(message: str) -> None:
+    click.echo(inert(f"auditor: {message}"), file=sys.stderr)
+
+
+def _change_line(change: Change, board: Board) -> str:
+    result = change.result
+    if change.kind == "cleared":
+        place = screen().place(board.project.root, result.path, result.line)
+        return f"cleared {result.rule} {place}  {inert(result.task or result.message)}"
+    return result_line(result, board.project.root, screen()) + (f"  fix: {inert(result.fix)}" if result.fix else "")
+
+
+def _print_lines(board: Board, poll: bool, now: int | None, as_json: bool) -> None:
+    with closing(follow(board, poll, now, _notify)) as updates:
+        for number, (_, changes) in enumerate(updates):
+            for change in changes:
+                as_object = {**result_json(change.result), "change": change.kind}
+                click.echo(dump(as_object) if as_json else _change_line(change, board))
+            if number == 0:
+                _notify(f"watching {board.project.root}")
+
+
+def _draw_live(board: Board, poll: bool, now: int | None, verbose: bool) -> None:
+    from rich.console import Console
+    from rich.live import Live
+    from rich.text import Text
+
+    with Live(console=Console(), auto_refresh=False) as live, closing(follow(board, poll, now, _notify)) as updates:
+        for moment, _ in updates:
+            report = board.report(moment)
+            lines = finding_lines(report, report.findings, screen(), verbose)[: live.console.height]
+            head = [screen().paint("Watching. Ctrl-C ends it.", "dim"), tally(report), ""]
+            live.update(Text.from_ansi("\n".join([*head, *(lines or ["No findings."])])), refresh=True)
+
+
+@click.command("watch")
+@click.option("--poll", is_flag=True, help="Poll for changes, as a network share or a container mount may need.")
+@verbose_option
+@format_option()
+@now_option
+def command(poll: bool, verbose: bool, format_name: str, now: int | None) -> None:
+    """Audit again on each change, and when a task goes stale.
+
+    A live view on a terminal. Otherwise, a line for each finding as it appears, changes or clears.
+    """
+    board = Board(find_project("."))
+    with suppress(KeyboardInterrupt):
+        if format_name == "text" and sys.stdout.isatty():
+            _draw_live(board, poll, now, verbose)
+        else:
+            _print_lines(board, poll, now, format_name == "json")

@@ -1,0 +1,1 @@
+"""`watch`: read and judge again whatever changes."""

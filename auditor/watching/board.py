@@ -1,0 +1,114 @@
+"""The current results of a project, kept spec by spec so that a change costs only its own spec."""
+
+import os
+import posixpath
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import Literal, NamedTuple
+
+from auditor.judge.facts import facts_of
+from auditor.judge.rules import apply_rules
+from auditor.judge.rules.a2_stale import next_deadline
+from auditor.model.report import Report
+from auditor.model.result import Result
+from auditor.model.snapshot import Spec
+from auditor.model.standing import SpecStanding
+from auditor.read.discover import find_lists, spec_names
+from auditor.read.project import Project
+from auditor.read.snapshot import take_snapshot
+from auditor.read.spec import log_paths, read_spec
+
+
+class Change(NamedTuple):
+    kind: Literal["appeared", "changed", "cleared"]
+    result: Result
+
+
+class _Row(NamedTuple):
+    spec: SpecStanding
+    results: list[Result]
+    deadline: int | None
+
+
+def _findings(results: Iterable[Result]) -> dict[object, Result]:
+    return {(r.rule, r.path, r.task or r.message): r for r in results if r.verdict != "verified"}
+
+
+def changes_between(before: Iterable[Result], after: Iterable[Result]) -> list[Change]:
+    """A finding that only moved to another line, or grew older, has not changed."""
+    after = list(after)
+    old, new = _findings(before), _findings(after)
+    verified: dict[object, Result] = {(r.rule, r.path, r.task): r for r in after if r.verdict == "verified"}
+    changes = [Change("cleared", verified.get(key, result)) for key, result in old.items() if key not in new]
+    for key, result in new.items():
+        if key not in old:
+            changes.append(Change("appeared", result))
+        elif (old[key].verdict, old[key].cause) != (result.verdict, result.cause):
+            changes.append(Change("changed", result))
+    return changes
+
+
+class Board:
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        self.revision = 0  # goes up whenever a report could differ
+        self._rows: dict[str, _Row] = {}
+        self._stamps: dict[str, object] = {}
+        self._unplaced: list[Result] = []
+        self._lists_in: dict[str, list[str]] = {}
+
+    def lists_in(self, folder: str) -> list[str]:
+        return self._lists_in.get(folder, [])
+
+    @property
+    def deadline(self) -> int | None:
+        return min((row.deadline for row in self._rows.values() if row.deadline), default=None)
+
+    def report(self, now: int) -> Report:
+        rows = [self._rows[path] for path in sorted(self._rows)]
+        results = [*self._unplaced, *(result for row in rows for result in row.results)]
+        return Report(self.project.root, now, [row.spec for row in rows], results)
+
+    def survey(self, project: Project, now: int) -> list[Change]:
+        """Find the specs anew, and read those that are new or whose files differ."""
+        reconfigured, self.project = project != self.project, project
+        names = spec_names(find_lists(project.root, project.config))
+        self._lists_in = {}
+        self.revision += 1
+        changes = []
+        for path in sorted(self._rows.keys() - names.keys()):
+            changes += changes_between(self._rows.pop(path).results, [])
+            del self._stamps[path]
+        for path, name in names.items():
+            self._lists_in.setdefault(posixpath.dirname(path), []).append(path)
+            if self._stamps.get(path) != self._stamp(path) or self._rows[path].spec.spec.name != name:
+                changes += self.reread(path, now, name)
+            elif reconfigured:
+                changes += self._judge(path, self._rows[path].spec.spec, now)
+        before = self._unplaced
+        self._unplaced = [] if names else apply_rules(facts_of(take_snapshot(project, [], now)))
+        return changes + changes_between(before, self._unplaced)
+
+    def reread(self, path: str, now: int, name: str | None = None) -> list[Change]:
+        self._stamps[path] = self._stamp(path)
+        return self._judge(path, read_spec(self.project.root, path, name or self._rows[path].spec.spec.name), now)
+
+    def pass_time(self, now: int) -> list[Change]:
+        due = [(path, row.spec.spec) for path, row in self._rows.items() if row.deadline and row.deadline <= now]
+        return [change for path, spec in due for change in self._judge(path, spec, now)]
+
+    def _stamp(self, path: str) -> object:
+        stamps = []
+        for file in (path, *log_paths(self.project.root, path)):
+            with suppress(OSError):
+                status = os.stat(self.project.root / file)
+                stamps.append((file, status.st_ino, status.st_size, status.st_ctime_ns))
+        return stamps
+
+    def _judge(self, path: str, spec: Spec, now: int) -> list[Change]:
+        facts = facts_of(take_snapshot(self.project, [spec], now))
+        before = self._rows[path].results if path in self._rows else []
+        row = _Row(facts.specs[0], apply_rules(facts), next_deadline(facts.specs[0], now, self.project.config.stale_ms))
+        self._rows[path] = row
+        self.revision += 1
+        return changes_between(before, row.results)
