@@ -1,0 +1,35 @@
+import os
+
+import pytest
+from hypothesis import settings
+from sample import Sample
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=150, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def own_home(tmp_path, monkeypatch):
+    """No test sees or changes the real user's cache, git settings or CI variables."""
+    (tmp_path / "home").mkdir()
+    for name in [name for name in os.environ if name.startswith(("GIT_", "GITHUB_", "XDG_", "NO_COLOR", "PYTEST_X"))]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+    monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
+    for role in ("AUTHOR", "COMMITTER"):
+        monkeypatch.setenv(f"GIT_{role}_NAME", "test")
+        monkeypatch.setenv(f"GIT_{role}_EMAIL", "test@example.invalid")
+
+
+@pytest.fixture
+def folder(tmp_path):
+    """A project outside git."""
+    return Sample(tmp_path / "project")
+
+
+@pytest.fixture
+def project(folder):
+    """A project in a new git repository, before its first commit."""
+    folder.git("init", "-q", "-b", "main")
+    return folder

@@ -1,0 +1,77 @@
+"""One builder for the projects that tests tell their stories in."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import auditor
+
+REPOSITORY = Path(__file__).parent.parent
+AUDITOR = [sys.executable, "-m", "auditor"]
+NOW = 1_767_225_600_000
+LIST = "specs/login/tasks.md"
+LOG = "specs/login/tasks.log"
+
+
+class Sample:
+    def __init__(self, root):
+        self.root = root
+        root.mkdir(parents=True, exist_ok=True)
+
+    def write(self, path, content):
+        file = self.root / path
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return file
+
+    def read(self, path):
+        return (self.root / path).read_bytes().decode()
+
+    def edit(self, path, old, new):
+        text = self.read(path)
+        assert old in text
+        self.write(path, text.replace(old, new))
+
+    def tasks(self, *lines, path=LIST):
+        self.write(path, "".join(f"{line}\n" for line in lines))
+
+    def log(self, *lines, path=LOG):
+        before = self.read(path) if (self.root / path).exists() else ""
+        self.write(path, before + "".join(f"{line if isinstance(line, str) else json.dumps(line)}\n" for line in lines))
+
+    def entries(self, event=None, path=LOG):
+        lines = self.read(path).splitlines() if (self.root / path).exists() else []
+        return [entry for entry in map(json.loads, lines) if event in (None, entry.get("event"))]
+
+    def git(self, *args):
+        return subprocess.run(["git", *args], cwd=self.root, check=True, capture_output=True, text=True).stdout.strip()
+
+    def commit(self, message="work"):
+        self.git("add", "-A")
+        self.git("commit", "-q", "--allow-empty", "-m", message)
+
+    def cli(self, *args, under=(), **options):
+        argv = [*under, *AUDITOR, *map(str, args)]
+        done = subprocess.run(argv, cwd=self.root, capture_output=True, text=True, timeout=120, check=False, **options)
+        assert "Traceback" not in done.stderr, done.stderr
+        assert done.returncode != 3, done.stderr
+        return done
+
+    def json(self, *args, **options):
+        return json.loads(self.cli(*args, "--format", "json", **options).stdout)
+
+    def audit(self, now=None):
+        return auditor.audit(self.root, now=now)
+
+    def verdicts(self, rule, now=None):
+        return {result.task: result.verdict for result in self.audit(now).results if result.rule == rule}
+
+    def findings(self, rule=None, now=None):
+        return [finding for finding in self.audit(now).findings if rule in (None, finding.rule)]
+
+    def states(self):
+        return {task.id: task.state for spec in self.audit().specs for task in spec.tasks}
+
+    def files(self):
+        return {path: path.read_bytes() for path in self.root.rglob("*") if path.is_file()}

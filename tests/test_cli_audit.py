@@ -1,0 +1,85 @@
+import os
+import pty
+import subprocess
+
+import pytest
+from sample import AUDITOR, LIST, NOW, REPOSITORY, Sample
+
+from auditor.judge.rules import RULES
+from auditor.render.terminal import width
+
+
+def test_the_fixtures_tell_the_story():
+    done = Sample(REPOSITORY / "fixtures").cli("audit")
+    assert done.returncode == 0
+    assert "WARN A-1 unverified     silent/tasks.md:3" in done.stdout
+    assert "WARN A-2 unverified     stale/tasks.md:3" in done.stdout
+    assert done.stdout.endswith("Results: 2 verified, 2 unverified, 2 not_applicable.\n")
+
+
+def test_the_json_report(folder):
+    folder.tasks("", "", "- [x] T001 Add login")
+    report = folder.json("audit", "--now", "2026-01-01T00:00:00Z")
+    assert (report["schema"], report["now"]) == (1, NOW)
+    task = {"id": "T001", "line": 3, "title": "Add login", "ticked": True, "state": "claimed", "proof": "claim"}
+    assert report["specs"] == [{"path": LIST, "tasks": [task]}]
+    assert list(report["results"][0]) == ["rule", "verdict", "level", "path", "line", "task", "message", "fix"]
+
+
+@pytest.mark.parametrize(
+    ("args", "code"),
+    [("audit", 0), ("audit --strict", 1), ("audit nowhere", 2), ("audit --now soon", 2), ("adit", 2), ("explain Z", 2)],
+)
+def test_exit_codes(folder, args, code):
+    folder.tasks("- [x] T1 A")
+    assert folder.cli(*args.split()).returncode == code
+
+
+def test_four_hundred_specs_fit_one_screen(folder):
+    for n in range(400):
+        folder.tasks("- [x] 1 A", "  - [ ] 1.1 B", "- [x] 2 C", path=f"specs/{n}/tasks.md")
+    lines = folder.cli("audit").stdout.splitlines()
+    assert len(lines) <= 24
+    assert "800 tasks in 400 specs" in lines[0]
+    assert folder.cli("audit", "-v").stdout.count("WARN A-1") == 800
+
+
+def test_columns_line_up_with_chinese_text(folder):
+    folder.tasks("- [x] T1 登录", path="specs/用户登录/tasks.md")
+    folder.tasks("- [x] T1 A")
+    lines = [line for line in folder.cli("audit").stdout.splitlines() if "A-1" in line]
+    assert len(lines) == 2
+    assert len({width(line.partition("T1")[0]) for line in lines}) == 1
+
+
+def test_paths_open_from_the_current_folder(project):
+    project.tasks("- [x] T1 A")
+    assert " login/tasks.md:1 " in project.cli("-C", "specs", "audit").stdout
+
+
+@pytest.mark.parametrize("format_name", ["text", "json"])
+def test_task_text_stays_text(folder, format_name):
+    folder.tasks("- [x] T1 \x1b[2J\x9b\u202e ##[error]x [red]")
+    printed = folder.cli("audit", "--format", format_name).stdout
+    assert "[red]" in printed
+    assert not any(each in printed for each in ("\x1b", "\x9b", "##["))
+
+
+@pytest.mark.parametrize(("env", "coloured"), [({}, True), ({"NO_COLOR": "1"}, False)])
+def test_colour_is_for_terminals_that_want_it(folder, env, coloured):
+    folder.tasks("- [x] T1 A")
+    ours, theirs = pty.openpty()
+    subprocess.run(
+        [*AUDITOR, "audit"], cwd=folder.root, stdout=theirs, env={**os.environ, "TERM": "xterm", **env}, check=True
+    )
+    assert (b"\x1b[" in os.read(ours, 4096)) is coloured
+
+
+@pytest.mark.parametrize("rule", RULES, ids=lambda rule: rule.id)
+def test_explain(folder, rule):
+    assert folder.cli("explain", rule.id.lower()).stdout.startswith(f"{rule.id} {rule.name}")
+
+
+def test_shell_completion(folder):
+    env = {**os.environ, "_AUDITOR_COMPLETE": "bash_complete", "COMP_WORDS": "auditor wa", "COMP_CWORD": "1"}
+    assert folder.cli(env=env).stdout == "plain,watch\n"
