@@ -27,8 +27,7 @@ class Rule(NamedTuple):
         cause: str | None = None,
     ) -> Result:
         task = standing.task
-        path = spec.spec.path if standing.listed or not standing.done else standing.done["log"]
-        return Result(self.id, verdict, self.level, path, task.line, task.id, message, fix, cause)
+        return Result(self.id, verdict, self.level, spec.path_of(standing), task.line, task.id, message, fix, cause)
 
 
 def named(standing: Standing) -> str:

@@ -1,6 +1,7 @@
-"""A log line as the reader hands it on: whatever its spelling, with only the fields that a verdict can rest on."""
+"""A log line as the reader hands it on: whatever its spelling, with only the fields that are looked at again."""
 
-from typing import Literal, Required, TypedDict
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal, Required, TypedDict
 
 LOG_VERSION = 1
 LOG_NAME = "tasks.log"
@@ -10,6 +11,8 @@ Event = Literal[
     "stage", "done", "handoff", "run", "repro", "receipt", "seal", "adopted", "finalize_ok", "finalize_skipped"
 ]
 TRACES = frozenset({"finalize_ok", "finalize_skipped"})
+Stage = Literal["detect", "route", "load", "execute", "verify", "write_back"]
+Outcome = Literal["passed", "failed", "timed_out", "unstartable"]
 
 
 class Entry(TypedDict, total=False):
@@ -22,7 +25,23 @@ class Entry(TypedDict, total=False):
     id: str
     task: str
     wording: str
-    twin: list[int]
+    twin: Sequence[int]
     list: str
     reason: str
     withdrawn: bool
+    stage: str
+    pointers: Sequence[Any]
+    query: str
+    documents: str
+    check: str
+    definition: str
+    outcome: str
+    tree: str
+    tasks: Sequence[str]
+    verdict: str
+    checks: Mapping[str, str]
+    tests: Mapping[str, str]
+    files: Mapping[str, str]
+    repros: Mapping[str, str]
+    receipt: str
+    isolated: bool

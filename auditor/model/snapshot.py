@@ -28,6 +28,11 @@ class Spec(NamedTuple):
     problems: Sequence[Problem]
     log_readable: bool = True
 
+    @property
+    def hides_claims(self) -> bool:
+        """Whether the list or a log could not be read, leaving aside single lines of a log."""
+        return not self.log_readable or any(each.path == self.path and each.cause != NO_TASK for each in self.problems)
+
 
 class Snapshot(NamedTuple):
     config: Config

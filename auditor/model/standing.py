@@ -59,6 +59,10 @@ class SpecStanding(NamedTuple):
     def tasks(self) -> Sequence[Standing]:
         return self.standings[: len(self.spec.tasks)]
 
+    def path_of(self, standing: Standing) -> str:
+        """The file that the standing's line is in."""
+        return self.spec.path if standing.listed or not standing.done else standing.done["log"]
+
     def ref(self, task_id: str) -> str:
         """The task as one shell word that commands accept."""
         return shlex.quote(f"{self.spec.name}:{task_id}")

@@ -7,7 +7,7 @@ from pydantic_core import ErrorDetails, SchemaValidator, ValidationError
 from pydantic_core import core_schema as cs
 
 from auditor.errors import UsageError
-from auditor.model.config import PROOFS, Check, Config, Plugin, SealConfig
+from auditor.model.config import DEFAULT_SPECS, PROOFS, Check, Config, Plugin, SealConfig
 from auditor.model.phrases import near_miss
 from auditor.read.files import Unreadable, decode
 from auditor.read.globs import compile_globs
@@ -32,7 +32,8 @@ def _glob(pattern: str) -> str:
     forward = pattern.replace("\\", "/").removeprefix("./")
     if ".." in forward.split("/"):
         raise ValueError("should stay inside the project")
-    compile_globs((forward,))
+    if forward not in DEFAULT_SPECS:
+        compile_globs((forward, forward.lower()))
     return forward
 
 

@@ -90,8 +90,10 @@ def spec_names(lists: Sequence[str]) -> dict[str, str]:
     names = {}
     for path, folder in folders.items():
         name = posixpath.basename(folder)
-        if not folder or folder_uses[folder] > 1:
+        if folder_uses[folder] > 1 or path.lower() == LIST_NAME:
             name = path
+        elif not folder:
+            name = "."
         elif name_uses[name] > 1 or name.startswith("-"):
             name = folder
         names[path] = f"./{name}" if name.startswith("-") else name

@@ -1,8 +1,10 @@
+import hashlib
 import os
 import stat
 from pathlib import Path
 
-from auditor.model.limits import MIB
+from auditor.errors import UsageError
+from auditor.model.limits import MIB, PAYLOAD_BYTES
 
 
 class Unreadable(Exception):
@@ -35,3 +37,26 @@ def decode(data: bytes) -> str:
     if "\0" in text:
         raise Unreadable("is not UTF-8 text (it holds NUL bytes); save it as UTF-8")
     return text
+
+
+def sha256_of(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def inside(root: Path, path: Path) -> str | None:
+    """The path from the root, links followed, or None if it leads out of the project."""
+    real = Path(os.path.realpath(path))
+    return real.relative_to(root).as_posix() if real.is_relative_to(root) else None
+
+
+def read_input(path: Path, kind: str) -> bytes:
+    """A payload or a reply that the caller named. It may be a pipe, such as /dev/stdin."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(PAYLOAD_BYTES + 1)
+    except OSError as error:
+        raise UsageError(f"the {kind} {path} cannot be read: {error.strerror}") from error
+    if len(data) > PAYLOAD_BYTES:
+        raise UsageError(f"the {kind} {path} {over_limit(PAYLOAD_BYTES)}")
+    return data

@@ -1,3 +1,4 @@
+import re
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 
@@ -9,7 +10,10 @@ def compile_globs(patterns: tuple[str, ...]) -> Callable[[str], bool]:
         return lambda path: False
     from pathspec import PathSpec
 
-    return PathSpec.from_lines("gitignore", patterns, backend="simple").match_file
+    try:
+        return PathSpec.from_lines("gitignore", patterns, backend="simple").match_file
+    except (re.error, ValueError) as error:
+        raise ValueError(f"is not a valid glob: {error}") from error
 
 
 def anchored(patterns: Sequence[str]) -> tuple[str, ...]:

@@ -17,14 +17,22 @@ _PAIR = re.compile(r"""([\w.-]++)=("(?:[^"\\]|\\.)*+"|'[^']*+'|[^\s"']\S*+|)(?:[
 _NUMERIC_TASK = re.compile(r'"task"\s*+:\s*+([\d.]++)', re.IGNORECASE)
 
 _TEXT = cs.str_schema()
+_POINTER = cs.typed_dict_schema(
+    {
+        "path": cs.typed_dict_field(_TEXT),
+        "sha256": cs.typed_dict_field(_TEXT),
+        "line": cs.typed_dict_field(cs.int_schema(), required=False),
+    }
+)
 _DETAILS: dict[str, cs.CoreSchema] = {
-    "id": _TEXT,
+    **dict.fromkeys(["id", "wording", "list", "reason", "stage", "query", "documents"], _TEXT),
+    **dict.fromkeys(["check", "definition", "outcome", "tree", "verdict", "receipt"], _TEXT),
+    **dict.fromkeys(["checks", "tests", "files", "repros"], cs.dict_schema(_TEXT, _TEXT)),
+    **dict.fromkeys(["withdrawn", "isolated"], cs.bool_schema()),
     "task": cs.str_schema(min_length=1),
-    "wording": _TEXT,
+    "tasks": cs.list_schema(_TEXT),
     "twin": cs.list_schema(cs.int_schema(ge=1), min_length=2, max_length=2),
-    "list": _TEXT,
-    "reason": _TEXT,
-    "withdrawn": cs.bool_schema(),
+    "pointers": cs.list_schema(_POINTER),
 }
 
 
@@ -56,7 +64,7 @@ def _pairs(line: str) -> dict[str, Any]:
     while position < len(line):
         pair = _PAIR.match(line, position)
         if not pair:
-            raise ValueError("it is neither JSON nor key=value pairs")
+            raise ValueError("it is neither a JSON object nor key=value pairs; quote a value that has spaces")
         quoted = pair[2][:1] in ('"', "'")
         fields[pair[1]] = pair[2][1:-1] if quoted else pair[2].rstrip(",;")
         position = pair.end()
@@ -81,6 +89,8 @@ def _fields(line: str) -> dict[str, Any]:
 def _task(fields: dict[str, Any], line: str) -> str | None:
     # Passing over `task_id` would turn one task's finalize into a trace for the whole spec.
     task = next((fields[name] for name in ("task", "task_id", "taskid") if fields.get(name) is not None), None)
+    if task is None and "tasks" in fields and "v" not in fields:
+        raise ValueError('it has "tasks" and no "task"; write a line for each task')
     if isinstance(task, float) and (written := _NUMERIC_TASK.search(line)):
         return written[1]  # 1.10 is not 1.1
     if task is not None and (type(task) not in (str, int, float) or not str(task).strip()):
@@ -109,7 +119,7 @@ def _details(fields: dict[str, Any]) -> dict[str, Any]:
     except ValidationError as error:
         first = error.errors()[0]
         raise ValueError(f"its {first['loc'][0]} is malformed ({first['msg'].lower()})") from None
-    return details
+    return {**details, "v": LOG_VERSION}
 
 
 _DETAILS_ONLY = _validator({})
@@ -117,7 +127,7 @@ _DETAILS_ONLY = _validator({})
 
 def _any_spelling(line: str) -> list[Any]:
     fields = _fields(line.strip().lstrip("\ufeff"))
-    if str(fields.get("v", LOG_VERSION)) != str(LOG_VERSION):
+    if str(fields.get("v", LOG_VERSION)).removesuffix(".0") != str(LOG_VERSION):
         version = shorten(str(fields["v"]), 20)
         raise ValueError(f"its format is v{version} and this auditor reads v{LOG_VERSION}; upgrade the auditor")
     events = _events(fields)

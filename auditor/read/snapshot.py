@@ -1,5 +1,6 @@
 from collections.abc import Sequence
 
+from auditor.model.phrases import printable
 from auditor.model.snapshot import Problem, Snapshot, Spec
 from auditor.read.discover import find_lists, spec_names
 from auditor.read.project import Project
@@ -22,11 +23,13 @@ def read_specs(project: Project, scopes: Sequence[str] = ()) -> list[Spec]:
     ]
 
 
-def no_list_found(project: Project) -> Problem:
-    message = f"no task list matches {', '.join(project.config.specs) or '`specs`'}, so nothing was checked"
-    fix = "run this in a project with a tasks.md, or set `specs` in auditor.toml"
-    return Problem(project.config_name, None, "no list was found", message, fix)
+def no_list_found(project: Project, scope: str = ".") -> Problem:
+    patterns = ", ".join(project.config.specs) or "`specs`"
+    message = f"no task list was found (looked for {patterns}, outside ignored, excluded and vendored folders)"
+    fix = "run this where there is a tasks.md, or set `specs` in auditor.toml"
+    return Problem(project.config_name if scope == "." else printable(scope), None, "no list was found", message, fix)
 
 
-def take_snapshot(project: Project, specs: Sequence[Spec], now: int) -> Snapshot:
-    return Snapshot(project.config, now, specs, [] if specs else [no_list_found(project)])
+def take_snapshot(project: Project, specs: Sequence[Spec], now: int, scopes: Sequence[str] = ()) -> Snapshot:
+    empty = [each for each in scopes or ["."] if not any(_is_under(spec.path, each) for spec in specs)]
+    return Snapshot(project.config, now, specs, [no_list_found(project, scope) for scope in empty])

@@ -42,7 +42,16 @@ def load_spec(path: str, name: str, logs: Iterable[str], load: Loader) -> Spec:
             entries += log.entries
             problems += log.problems
     own = posixpath.basename(path).lower()
-    entries = [entry for entry in entries if entry.get("list", LIST_NAME) == own or "v" not in entry]
+    # A list goes by its own path only where its folder has others. There, a line that names no list is for tasks.md.
+    unnamed = LIST_NAME if name.removeprefix("./") == path else own
+    if unnamed != own and (stray := next((entry for entry in entries if "v" not in entry), None)):
+        message = (
+            f"several lists share this log, and the line does not say that it is for {own}, so it does not count there"
+        )
+        problems.append(
+            Problem(stray["log"], stray["line"], "lists share a log", message, "give each list its own folder")
+        )
+    entries = [entry for entry in entries if entry.get("list", LIST_NAME if "v" in entry else unnamed) == own]
     entries.sort(key=itemgetter("order"))
     return Spec(path, name, tasks, entries, problems, log_readable)
 

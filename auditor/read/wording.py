@@ -16,6 +16,7 @@ _LABEL = re.compile(
     (?:[ ]+[-–—](?=\s))?""",
     re.VERBOSE,
 )
+_WRAPPED_LABEL = re.compile(rf"[\[`](T-?{_NUMBER})[\]`](:?)(?=\s)")  # only T: `[US1]` marks a story, not a task
 _CODE_SPAN = re.compile(r"``[^`]*+(?:`[^`]++){0,9}+``|`[^`]*+`")
 _TAG = re.compile(
     r"(?:(?<!\S)\(|(?<=\s\*\*)\(|（)"
@@ -26,7 +27,7 @@ _TAG = re.compile(
 
 def split_label(text: str) -> tuple[str, bool, str]:
     """The leading ID, whether a `*` after it makes the task optional, and the rest."""
-    match = _LABEL.match(text)
+    match = _LABEL.match(text) or _WRAPPED_LABEL.match(text)
     if not match:
         return "", False, text
     label, end = match.groups()

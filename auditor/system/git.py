@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
+from typing import NamedTuple
 
 from auditor.system.process import capture
 
@@ -45,3 +46,52 @@ def ignored_folders(folder: Path) -> list[str]:
     listed = _records(_ask(folder, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"))
     # git also lists a folder that merely holds nothing but ignored files today.
     return ignored(folder, [path[:-1] for path in listed if path.endswith("/")])
+
+
+def _word(folder: Path, *args: str) -> str | None:
+    return os.fsdecode(_ask(folder, *args) or b"").strip() or None
+
+
+def commit_of(folder: Path, ref: str = "HEAD") -> str | None:
+    """None for an unknown ref, before the first commit, and outside git."""
+    if not governs(folder):
+        return None
+    return _word(folder, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{ref}^{{commit}}")
+
+
+def branch(folder: Path) -> str | None:
+    return _word(folder, "symbolic-ref", "--quiet", "--short", "HEAD") if governs(folder) else None
+
+
+class WorkTree(NamedTuple):
+    indexed: dict[str, str]  # path to "mode object-id"
+    doubtful: list[str]  # tracked files that the index may be wrong about
+    untracked: list[str]
+
+
+def _without_filters(folder: Path) -> dict[str, str]:
+    """Comparing a file with the index would run the clean filter that the repository's settings name."""
+    keys = _records(
+        _ask(folder, "config", "-z", "--name-only", "--get-regexp", r"^filter\..*\.(clean|process|required)$")
+    )
+    env = {"GIT_CONFIG_COUNT": str(len(keys))} if keys else {}
+    for number, key in enumerate(keys):
+        env |= {f"GIT_CONFIG_KEY_{number}": key, f"GIT_CONFIG_VALUE_{number}": ""}
+    return env
+
+
+def work_tree(folder: Path) -> WorkTree | None:
+    staged = _ask(folder, "ls-files", "-z", "--stage", "-v") if governs(folder) else None
+    if staged is None:
+        return None
+    careful = ("-c", "core.trustctime=true", "-c", "core.checkStat=default")
+    compare = ("diff-files", "-z", "--name-only", "--relative", "--ignore-submodules=all")
+    changed = _ask(folder, *careful, *compare, env=_without_filters(folder))
+    indexed, doubtful = {}, _records(changed)
+    for record in _records(staged):
+        about, _, path = record.partition("\t")
+        indexed[path] = about[2:-2]
+        # git does not look at assume-unchanged and skip-worktree files, nor into submodules.
+        if changed is None or about[0] != "H" or about[2:4] == "16":
+            doubtful.append(path)
+    return WorkTree(indexed, doubtful, _records(_ask(folder, "ls-files", "-z", "--others", "--exclude-standard")))

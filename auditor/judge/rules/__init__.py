@@ -2,7 +2,7 @@
 
 from auditor.judge.facts import Facts
 from auditor.judge.rule import Rule
-from auditor.judge.rules import a1_silent_closure, a2_stale, a3_open_subtask, l1_readable
+from auditor.judge.rules import a1_silent_closure, a2_stale, a3_open_subtask, e1_evidence, l1_readable
 from auditor.model.result import Result
 
 RULES: list[Rule] = [
@@ -10,6 +10,7 @@ RULES: list[Rule] = [
     a2_stale.RULE,
     a3_open_subtask.RULE,
     l1_readable.RULE,
+    e1_evidence.RULE,
 ]
 
 

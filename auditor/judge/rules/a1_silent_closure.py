@@ -28,7 +28,8 @@ def _judge(facts: Facts) -> Iterator[Result]:
                     fix = "mend the log that L-1 names"
                     yield RULE.on_task(spec, standing, "not_applicable", message, fix, "the log cannot be read")
             elif standing.trace:
-                yield RULE.on_task(spec, standing, "verified", f"traced by {standing.trace['event']}")
+                whose = "" if "task" in standing.trace else " for the whole spec"
+                yield RULE.on_task(spec, standing, "verified", f"traced by {standing.trace['event']}{whose}")
             elif entry := standing.ambiguous:
                 message = (
                     f"{named(standing)} shares its ID, so {entry['log']}:{entry['line']} may be about another task"

@@ -1,0 +1,1 @@
+"""What changes something: running checks, appending to logs, ticking boxes, setting a project up."""

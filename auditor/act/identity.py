@@ -1,0 +1,36 @@
+"""Who acted and where, in a form that can be committed."""
+
+import getpass
+import hashlib
+import os
+import re
+import socket
+from pathlib import Path
+
+from auditor.model.log_format import Identity
+from auditor.read.project import Project
+from auditor.system import git
+
+
+def _user() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):  # a container may run as a number with no name
+        return str(os.getuid())
+
+
+def identity(project: Project) -> Identity:
+    names = [socket.gethostname(), _user()]
+    if project.config.identity == "hashed":
+        names = [hashlib.sha256(os.fsencode(name)).hexdigest()[:12] for name in names]
+    who: Identity = {"host": names[0], "user": names[1]}
+    if commit := git.commit_of(project.root):
+        who["commit"] = commit
+    return who
+
+
+def without_local_paths(text: str, root: Path) -> str:
+    for folder, short in ((str(root), "."), (os.path.expanduser("~"), "~")):
+        if len(folder) > 1:
+            text = re.sub(rf"(?<![\w.~-]){re.escape(folder)}(?![\w.-])", short, text)
+    return text

@@ -1,0 +1,131 @@
+"""The only code that appends to a log."""
+
+import json
+import os
+import posixpath
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from auditor.act.writes import writing
+from auditor.errors import Refused
+from auditor.judge.binding import TaskIndex
+from auditor.judge.standing import settle, spec_wide_entries
+from auditor.model.entry import LIST_NAME, LOG_NAME, LOG_VERSION
+from auditor.model.limits import LOG_BYTES, LOG_LINE_BYTES
+from auditor.model.log_format import LogLine
+from auditor.model.standing import SpecStanding, Standing
+from auditor.read.clock import FIRST_MS
+from auditor.read.files import over_limit
+from auditor.read.project import Project
+from auditor.read.spec import read_spec
+from auditor.system import git
+from auditor.system.locks import locked
+
+
+def new_line(event: str, now: int, **fields: object) -> Any:
+    """A line of `LogLine`'s, without the fields that are None."""
+    line = {"v": LOG_VERSION, "id": os.urandom(8).hex(), "ts": max(now, FIRST_MS), "event": event, **fields}
+    return {name: value for name, value in line.items() if value is not None}
+
+
+def log_path(project: Project, list_path: str) -> str:
+    branch = git.branch(project.root) if project.config.log_per_branch else None
+    name = "tasks." + re.sub(r"[^\w.-]+", "-", branch)[:60] + ".log" if branch else LOG_NAME
+    return posixpath.join(posixpath.dirname(list_path), name)
+
+
+def encode(lines: Sequence[LogLine], list_path: str) -> bytes:
+    list_name = posixpath.basename(list_path).lower()
+    whose = {} if list_name == LIST_NAME else {"list": list_name}
+    texts = (json.dumps({**line, **whose}, ensure_ascii=False, separators=(",", ":")) for line in lines)
+    encoded = [text.encode(errors="replace") for text in texts]
+    if any(len(line) > LOG_LINE_BYTES for line in encoded):
+        raise Refused(f"the log entry {over_limit(LOG_LINE_BYTES)}")
+    return b"".join(line + b"\n" for line in encoded)
+
+
+def _append(file: Path, data: bytes) -> None:
+    with file.open("a+b", buffering=0) as log:
+        size = log.seek(0, os.SEEK_END)
+        if size and os.pread(log.fileno(), 1, size - 1) != b"\n":  # as a merge or an editor can leave it
+            data = b"\n" + data
+        if size + len(data) > LOG_BYTES:
+            raise Refused(f"with this entry {file.name} {over_limit(LOG_BYTES)}")
+        try:
+            while data:
+                data = data[log.write(data) :]
+            os.fsync(log.fileno())
+        except BaseException:
+            log.truncate(size)  # half a line would be unreadable for ever
+            raise
+    if not size:  # or a power cut could keep a tick and lose the new file that holds its trace
+        folder = os.open(file.parent, os.O_RDONLY)
+        os.fsync(folder)
+        os.close(folder)
+
+
+class OpenLog:
+    """A spec as it is now, with its lock held."""
+
+    def __init__(self, project: Project, spec: SpecStanding) -> None:
+        self.project = project
+        self.spec = spec
+
+    @cached_property
+    def _index(self) -> TaskIndex:
+        return TaskIndex(self.spec.spec.tasks)
+
+    @cached_property
+    def _by_name(self) -> dict[tuple[str, str], Standing]:
+        return {(each.id, each.task.wording): each for each in self.spec.standings}
+
+    @cached_property
+    def _spec_wide_ts(self) -> int:
+        return max((entry["order"] for entry in spec_wide_entries(self.spec.spec.entries).values()), default=0)
+
+    @cached_property
+    def _twins(self) -> dict[str, tuple[int, int]]:
+        groups = (group for group in self._index.by_wording.values() if len(group) > 1)
+        return {self._index.tasks[at].id: (nth, len(group)) for group in groups for nth, at in enumerate(group, 1)}
+
+    def current(self, standing: Standing) -> Standing | None:
+        """The same task now, or None if it was changed or removed since it was read."""
+        return self._by_name.get((standing.id, standing.task.wording))
+
+    def line_for(self, standing: Standing, event: str, now: int, **fields: object) -> Any:
+        """A line about a task, stamped after all that is logged for it: another machine's clock may be ahead."""
+        standing = self.current(standing) or standing
+        after = max([self._spec_wide_ts, *(entry["order"] for entry in standing.entries)])
+        task = standing.task
+        about = {"task": task.id, "wording": task.wording or None, "twin": self._twins.get(task.id)}
+        return new_line(event, max(now, after + 1), **about, **fields)
+
+    def append(self, lines: Sequence[LogLine]) -> None:
+        if not lines:
+            return
+        if not self.spec.spec.log_readable:
+            problem = next(each for each in self.spec.spec.problems if each.cause == "a log is unreadable")
+            raise Refused(f"{problem.path}: {problem.message}")
+        with writing(self.project.root, log_path(self.project, self.spec.path)) as file:
+            _append(file, encode(lines, self.spec.path))
+
+
+@contextmanager
+def open_log(project: Project, spec: SpecStanding) -> Iterator[OpenLog]:
+    """Lock the spec's folder and read the spec again, since other agents write to it too."""
+    with locked((project.root / spec.path).parent):
+        yield OpenLog(project, settle(read_spec(project.root, spec.path, spec.spec.name)))
+
+
+def log_for_task(
+    project: Project, spec: SpecStanding, standing: Standing, event: str, now: int, **fields: object
+) -> str:
+    """Append one entry about a task, and give its ID."""
+    with open_log(project, spec) as log:
+        line = log.line_for(standing, event, now, **fields)
+        log.append([line])
+    return str(line["id"])

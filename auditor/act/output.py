@@ -1,0 +1,48 @@
+import hashlib
+import re
+
+from auditor.model.limits import MIB
+
+_KEPT_BYTES = 2 * MIB  # of the start, and again of the end
+_TAIL_LINES = 30
+_COLOUR = re.compile(r"\x1b\[[0-9;?]{0,30}[A-Za-z]")
+
+
+class Output:
+    """A command's output of any size, in bounded memory: each stream's hash, and the start and end of both."""
+
+    def __init__(self) -> None:
+        self.stdout, self.stderr = hashlib.sha256(), hashlib.sha256()
+        self._start, self._end = bytearray(), bytearray()
+        self._dropped = 0
+        self.sinks = (self._take_stdout, self._take_stderr)
+
+    def _take_stdout(self, chunk: bytes) -> None:
+        self.stdout.update(chunk)
+        self._keep(chunk)
+
+    def _take_stderr(self, chunk: bytes) -> None:
+        self.stderr.update(chunk)
+        self._keep(chunk)
+
+    def _keep(self, chunk: bytes) -> None:
+        if len(self._start) < _KEPT_BYTES:
+            self._start += chunk
+            return
+        self._end += chunk
+        if (excess := len(self._end) - _KEPT_BYTES) > 0:
+            self._dropped += excess
+            del self._end[:excess]
+
+    @property
+    def kept(self) -> bytes:
+        gap = f"\n[{self._dropped:,} bytes left out]\n".encode() if self._dropped else b""
+        return bytes(self._start + gap + self._end)
+
+    @property
+    def text(self) -> str:
+        return _COLOUR.sub("", self.kept.decode(errors="replace"))
+
+    @property
+    def tail(self) -> str:
+        return "\n".join(line[:300] for line in self.text[-8000:].rstrip().splitlines()[-_TAIL_LINES:])

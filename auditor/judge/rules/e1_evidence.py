@@ -1,0 +1,68 @@
+from collections.abc import Iterator
+
+from auditor.judge.facts import Facts
+from auditor.judge.proof import cited_pass, falls_short, required_checks, unknown_checks, unshown_tags
+from auditor.judge.rule import Rule, finish_command, named
+from auditor.model.config import Config
+from auditor.model.entry import Entry
+from auditor.model.phrases import some, unknown
+from auditor.model.result import Result
+from auditor.model.standing import SpecStanding, Standing
+
+
+def _uncited(spec: SpecStanding, standing: Standing, trace: Entry, config: Config) -> list[str]:
+    # A closure says what was required of it, so that adding to `require` later reopens nothing.
+    checks = trace["checks"] if "checks" in trace else required_checks(standing.task, config)
+    hidden = {name for name, check in config.checks.items() if check.hidden}
+    tags = (
+        tag for tag in standing.task.tags if not (tag.kind == "check" and (tag.value in checks or tag.value in hidden))
+    )
+    return [
+        *(f'check "{name}"' for name in checks if not cited_pass(trace, name, spec.by_id)),
+        *map(str, unshown_tags(trace, tags, spec.by_id)),
+    ]
+
+
+def evidence_result(spec: SpecStanding, standing: Standing, config: Config) -> Result | None:
+    trace, task, proof = standing.trace, standing.task, standing.proof
+    if proof is None or standing.state == "legacy":
+        return None
+    if proof == ("task" if task.tags else "suite") and not falls_short(proof, config):
+        return RULE.on_task(spec, standing, "verified", "the closure cites a pass for all that was required")
+    uncited = _uncited(spec, standing, trace, config) if trace else []
+    if (uncited or not trace) and (strangers := unknown_checks(task, config)):
+        message = f"{named(standing)} needs an {unknown('check', strangers[0], config.checks)}"
+        fix = "correct the name, or add the check to the config"
+        return RULE.on_task(spec, standing, "not_applicable", message, fix, f'the check "{strangers[0]}" is unknown')
+    if not trace:
+        return None
+    fix = finish_command(spec, standing)
+    if uncited:
+        message = f"{named(standing)} has a {trace['event']} that cites no pass for {some(uncited)}"
+        return RULE.on_task(spec, standing, "unverified", message, fix, "traced, with no pass for what is required")
+    if falls_short(proof, config):
+        message = f'{named(standing)} has proof "{proof}", and min_proof is "{config.min_proof}"'
+        if config.min_proof == "task" and not task.tags:
+            fix = f"add a tag such as (test: NAME) to the task, then run {fix}"
+        return RULE.on_task(spec, standing, "unverified", message, fix, "the proof falls short of min_proof")
+    return RULE.on_task(spec, standing, "verified", "the closure shows all that was required") if task.tags else None
+
+
+def _judge(facts: Facts) -> Iterator[Result]:
+    config = facts.snapshot.config
+    for spec in facts.specs:
+        if spec.spec.log_readable:
+            for standing in spec.standings:
+                if result := evidence_result(spec, standing, config):
+                    yield result
+
+
+RULE = Rule(
+    id="E-1",
+    name="evidence",
+    level="warn",
+    meaning="A claim's trace cites no passing run for a required check, or nothing for one of the task's tags, or its "
+    "proof is weaker than `min_proof`. It cannot be checked when a required check is not on the allow-list.",
+    mend="Run `auditor finish TASK`, which runs the checks and cites them.",
+    judge=_judge,
+)

@@ -1,0 +1,122 @@
+"""What the commands that act give back. These fields are their JSON and their Python API alike."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from auditor.model.config import Proof
+from auditor.model.entry import Outcome
+from auditor.model.log_format import Counts, Pointer
+from auditor.model.result import Verdict
+from auditor.model.run import Run
+from auditor.model.standing import State
+
+_VERDICTS: dict[Outcome, Verdict] = {"passed": "verified", "unstartable": "not_applicable"}
+
+
+@dataclass(frozen=True)
+class CheckRun:
+    check: str
+    id: str
+    verdict: Verdict
+    outcome: Outcome
+    message: str
+    exit_code: int | None
+    duration_ms: int
+    counts: Counts | None
+    reused: bool
+    tail: str
+    output: str | None
+
+    @classmethod
+    def of(cls, run: Run) -> "CheckRun":
+        entry = run.entry
+        return cls(
+            check=entry["check"],
+            id=entry["id"],
+            verdict=_VERDICTS.get(entry["outcome"], "unverified"),
+            outcome=entry["outcome"],
+            message=run.message,
+            exit_code=entry.get("exit_code"),
+            duration_ms=entry["duration_ms"],
+            counts=entry.get("counts"),
+            reused=run.reused,
+            tail="" if run.passed else run.tail,
+            output=run.output,
+        )
+
+
+@dataclass(frozen=True)
+class TaskAnswer:
+    path: str
+    line: int
+    task: str
+    title: str
+
+
+@dataclass(frozen=True)
+class FinishedTask(TaskAnswer):
+    outcome: Literal["closed", "already_closed", "skipped", "refused"]
+    proof: Proof | None = None
+    reasons: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Finished:
+    ok: bool
+    tasks: list[FinishedTask]
+    runs: list[CheckRun]
+    notes: list[str]
+
+
+@dataclass(frozen=True)
+class Recorded(TaskAnswer):
+    id: str
+    event: Literal["done", "stage"]
+    stage: str | None
+
+
+@dataclass(frozen=True)
+class Handoff(TaskAnswer):
+    state: State
+    stage: str | None
+    owed: list[str]
+    mode: Literal["pointer", "retrieve"]
+    pointers: list[Pointer]
+    notes: list[str]
+    fix: str
+
+
+@dataclass(frozen=True)
+class ShownEntry:
+    ts: int | None
+    event: str
+    detail: str
+    path: str
+    line: int
+    output: str | None
+
+
+@dataclass(frozen=True)
+class ShownCheck:
+    check: str
+    status: Literal["open", "draft", "incomplete", "candidate"]
+    reason: str
+
+
+@dataclass(frozen=True)
+class Shown(TaskAnswer):
+    state: State
+    proof: Proof | None
+    checks: list[ShownCheck]
+    entries: list[ShownEntry]
+
+
+@dataclass(frozen=True)
+class Initialised:
+    dry_run: bool
+    changed: list[str]
+    adopted: int
+    notes: list[str]
+    next: list[str]
+    diff: str

@@ -1,0 +1,44 @@
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class ListedTask:
+    path: str
+    line: int
+    task: str
+    title: str
+    fix: str
+
+
+@dataclass(frozen=True)
+class SpecProgress:
+    path: str
+    tasks: int
+    open: int
+
+
+@dataclass(frozen=True)
+class CheckProgram:
+    check: str
+    program: str | None
+    found: bool
+
+
+@dataclass(frozen=True)
+class OpenPointer:
+    task: str
+    path: str
+    line: int | None
+
+
+@dataclass(frozen=True)
+class Preflight:
+    ok: bool
+    reasons: list[str]
+    notes: list[str]
+    config: str | None
+    specs: list[SpecProgress]
+    next: list[ListedTask]
+    unclosed: list[ListedTask]
+    pointers: list[OpenPointer]
+    checks: list[CheckProgram]

@@ -1,0 +1,41 @@
+"""The files that tasks name, in tags and in prose."""
+
+import hashlib
+import posixpath
+import re
+from collections.abc import Collection, Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from auditor.model.task import Task
+from auditor.read.files import inside, sha256_of
+from auditor.read.globs import anchored, compile_globs
+
+_PATH_IN_PROSE = re.compile(
+    r"(?<![\w/.:@*{}<>~-])(?:[\w.-]{1,80}+/){1,12}+[\w-][\w.-]{0,80}\.[a-z]{1,5}(?![\w/*])", re.ASCII
+)
+
+
+def _matches(root: Path, pattern: str, files: Collection[str]) -> list[str]:
+    # A plain path comes first: `app/[id]/page.tsx` is no glob, and git may ignore a file that a build makes.
+    candidates = [pattern] if (root / pattern).is_file() else filter(compile_globs(anchored([pattern])), files)
+    return sorted(path for path in candidates if inside(root, root / path) and (root / path).is_file())
+
+
+def hash_tagged(root: Path, patterns: Iterable[str], files: Collection[str]) -> dict[str, str]:
+    """For each `file` tag that matches, the SHA-256 of its file, or of the list of its files' hashes."""
+    hashes = {}
+    for pattern in set(patterns):
+        with suppress(OSError, ValueError):
+            paths = _matches(root, pattern.replace("\\", "/").removeprefix("./").lstrip("/"), files)
+            each = [sha256_of(root / path) for path in paths]
+            if each:
+                hashes[pattern] = each[0] if len(each) == 1 else hashlib.sha256("\n".join(each).encode()).hexdigest()
+    return hashes
+
+
+def missing_paths(root: Path, task: Task, files: Collection[str]) -> list[str]:
+    """Paths in a task's prose that nothing in the tree ends with."""
+    named = {posixpath.normpath(path) for path in _PATH_IN_PROSE.findall(task.title)[:20]} - set(task.tagged("file"))
+    absent = (path for path in named if path not in files and not posixpath.exists(root / path))
+    return sorted(path for path in absent if not any(file.endswith(f"/{path}") for file in files))

@@ -1,0 +1,74 @@
+"""Scratch data in the user's cache folder. Losing any of it changes no verdict, so no failure here is an error."""
+
+import hashlib
+import json
+import os
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from auditor.model.limits import MIB
+
+_MOST_BYTES = 128 * MIB  # on each shelf
+_MOST_FILES = 500
+
+
+def _shelves(shelf: str) -> list[Path]:
+    """The usual place, then one for sandboxes in which the home folder is read-only."""
+    usual = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
+    spare = Path(os.environ.get("TMPDIR") or "/tmp", f"closure-auditor-{os.getuid()}")
+    return [home / shelf for home in (Path(usual, "closure-auditor"), spare) if home.is_absolute()]
+
+
+def _is_ours(shelf: Path) -> bool:
+    return shelf.parent.lstat().st_uid == os.getuid()  # anyone may have made a folder of that name in /tmp
+
+
+def key(*parts: object) -> str:
+    return hashlib.sha256(json.dumps([str(part) for part in parts]).encode()).hexdigest()[:32]
+
+
+def find(shelf: str, name: str) -> Path | None:
+    copies = []
+    for folder in _shelves(shelf):
+        with suppress(OSError):
+            if _is_ours(folder):
+                copies.append(((folder / name).stat().st_mtime_ns, folder / name))
+    return max(copies)[1] if copies else None
+
+
+def _prune(folder: Path) -> None:
+    with suppress(OSError):
+        newest_first = sorted(os.scandir(folder), key=lambda file: -file.stat().st_mtime_ns)
+        total = 0
+        for number, file in enumerate(newest_first):
+            total += file.stat().st_size
+            if number >= _MOST_FILES or total > _MOST_BYTES:
+                os.unlink(file)
+
+
+def put(shelf: str, name: str, data: bytes) -> Path | None:
+    for folder in _shelves(shelf):
+        draft = folder / f".{os.getpid()}"
+        with suppress(OSError):
+            folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)  # output can hold secrets
+            if _is_ours(folder):
+                folder.mkdir(exist_ok=True)
+                draft.write_bytes(data)
+                draft.replace(folder / name)
+                _prune(folder)
+                return folder / name
+        with suppress(OSError):
+            draft.unlink()
+    return None
+
+
+def save(shelf: str, name: str, value: object) -> bool:
+    return put(shelf, name, json.dumps(value).encode()) is not None
+
+
+def load(shelf: str, name: str) -> Any:
+    file = find(shelf, name)
+    with suppress(OSError, ValueError):
+        return file and json.loads(file.read_bytes())
+    return None
