@@ -5,12 +5,30 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from auditor.api.audit import audit
+    from auditor.api.finish import finish
+    from auditor.api.handoff import handoff
+    from auditor.api.preflight import preflight
+    from auditor.api.record import record
+    from auditor.api.run import run
+    from auditor.api.show import show
     from auditor.errors import Refused, UsageError
     from auditor.model.report import Report
     from auditor.model.result import Result
 
 __version__ = "0.1.0"
-__all__ = ["Refused", "Report", "Result", "UsageError", "audit"]
+__all__ = [
+    "Refused",
+    "Report",
+    "Result",
+    "UsageError",
+    "audit",
+    "finish",
+    "handoff",
+    "preflight",
+    "record",
+    "run",
+    "show",
+]
 
 # Loaded on first use: a hook starts at every stop of an agent, and should not pay for the rest.
 _HOMES = {

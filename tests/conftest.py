@@ -1,4 +1,6 @@
 import os
+import shutil
+import subprocess
 
 import pytest
 from hypothesis import settings
@@ -33,3 +35,10 @@ def project(folder):
     """A project in a new git repository, before its first commit."""
     folder.git("init", "-q", "-b", "main")
     return folder
+
+
+@pytest.fixture(scope="session")
+def bubblewrap():
+    trial = ["bwrap", "--ro-bind", "/", "/", "--unshare-all", "--proc", "/proc", "true"]
+    if not shutil.which("bwrap") or subprocess.run(trial, check=False, capture_output=True).returncode:
+        pytest.skip("bubblewrap is not installed, or may not make namespaces here")

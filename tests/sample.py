@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import auditor
@@ -12,6 +13,27 @@ AUDITOR = [sys.executable, "-m", "auditor"]
 NOW = 1_767_225_600_000
 LIST = "specs/login/tasks.md"
 LOG = "specs/login/tasks.log"
+PYTEST = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", "--junitxml={junit}"]
+GOOD_CODE = "def add(a, b):\n    return a + b\n"
+BAD_CODE = "def add(a, b):\n    return a - b\n"
+
+
+def junit_if_used(code):
+    return ["{junit}"] if "sys.argv[1]" in code else []
+
+
+def writes_report(cases):
+    """Code for a check that exits 0 with these <testcase> elements as its report."""
+    return f"import sys; open(sys.argv[1], 'w').write({f'<testsuite>{cases}</testsuite>'!r})"
+
+
+def is_running(pid):
+    for _ in range(100):  # a signal takes a moment to land
+        state = subprocess.run(["ps", "-o", "stat=", "-p", str(pid)], capture_output=True, text=True, check=False)
+        if state.stdout.strip()[:1] in ("", "Z"):
+            return False
+        time.sleep(0.05)
+    return True
 
 
 class Sample:
@@ -72,6 +94,41 @@ class Sample:
 
     def states(self):
         return {task.id: task.state for spec in self.audit().specs for task in spec.tasks}
+
+    def configure(self, top='require = ["tests"]', more="", **checks):
+        """Each check is an argument list, or Python code. Each start of one is counted, outside the project."""
+        lines = [top]
+        for name, run in checks.items():
+            if isinstance(run, str):
+                run = [
+                    sys.executable,
+                    "-c",
+                    f"open({str(self._tally)!r}, 'a').write('{name} ')\n{run}",
+                    *junit_if_used(run),
+                ]
+            lines += [f"[checks.{name}]", f"run = {json.dumps(run)}"]
+        self.write("auditor.toml", "\n".join([*lines, more]) + "\n")
+
+    @property
+    def _tally(self):
+        return self.root.parent / f"{self.root.name}.started"
+
+    def started(self):
+        return self._tally.read_text().split() if self._tally.exists() else []
+
+    def with_pytest(self, top='require = ["tests"]', more=""):
+        """A real suite of one test, which passes."""
+        self.write("calc.py", GOOD_CODE)
+        self.write("tests/test_calc.py", "from calc import add\n\ndef test_add():\n    assert add(2, 2) == 4\n")
+        self.configure(top, more, tests=PYTEST)
+
+    def finish(self, *tasks, **options):
+        return auditor.finish(*tasks, root=self.root, **options)
+
+    def refusal(self, *tasks, **options):
+        finished = self.finish(*tasks, **options)
+        assert not finished.ok
+        return "\n".join(reason for task in finished.tasks for reason in task.reasons)
 
     def files(self):
         return {path: path.read_bytes() for path in self.root.rglob("*") if path.is_file()}

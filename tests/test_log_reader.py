@@ -65,7 +65,7 @@ def test_a_numeric_task_keeps_its_digits():
         (b'{"ts": 1767225600000, "task": "T1", "finalize_ok": tr', "not one whole JSON object"),
         (b'{"task": "", "finalize_ok": true}', "not an ID"),
         (b"task=T1 finalize_ok=tru", "not true or false"),
-        (b"finished T1", "neither JSON nor"),
+        (b"finished T1", "neither a JSON object nor"),
         (b"<<<<<<< HEAD", "merge conflict"),
         ("task=T1 done=true note=完成".encode("gbk"), "not UTF-8"),
         pytest.param(b'{"a":' * 100_000, "not one whole JSON object", id="deep"),

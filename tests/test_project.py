@@ -81,6 +81,7 @@ def test_reading_runs_nothing_that_the_repository_names(project):
         ("ready_g = 80", '"ready_g" should be less than or equal to 1'),
         ("[plugins.db]", "exactly one of run, url and mcp"),
         ('specs = ["../x/tasks.md"]', "inside the project"),
+        ('exclude = ["[z-a]"]', '"exclude.0" is not a valid glob'),
         ("specs = [", "not valid TOML"),
         ("stale_ms = 5".encode("utf-16"), "save it as UTF-8"),
     ],
@@ -97,3 +98,21 @@ def test_a_config_saved_on_windows_reads_like_any_other(folder):
     folder.tasks("- [ ] A", path="plans/a/tasks.md")
     folder.tasks("- [ ] A")
     assert found(folder) == ["plans/a/tasks.md"]
+
+
+def test_a_path_with_no_list_is_reported(project):
+    project.tasks("- [ ] T1 A")
+    project.write("empty/readme.md", "")
+    assert [(each.rule, each.path) for each in auditor.audit(project.root, paths=["specs", "empty"]).findings] == [
+        ("L-1", "empty")
+    ]
+
+
+def test_a_finalize_closes_nothing_in_another_list_of_its_folder(project):
+    project.write("auditor.toml", 'specs = ["specs/*/*.md"]')
+    project.tasks("- [x] T1 A")
+    project.tasks("- [x] T1 A", path="specs/login/qa.md")
+    project.log("task=T1 finalize_ok=true")
+    assert [each.path for each in project.findings("A-1")] == ["specs/login/qa.md"]
+    assert auditor.finish("specs/login/qa.md:T1", root=project.root).ok
+    assert project.findings("A-1") == []

@@ -75,6 +75,7 @@ def test_a_box_in_the_wording_does_not_tick_the_task():
         ("**T051**: Do", "T051", "Do"),
         ("**T12** — Do", "T12", "Do"),
         ("**T1 Do it**", "T1", "**Do it**"),
+        ("[T001] Do", "T001", "Do"),
         ("SC-001 Do", "SC-001", "Do"),
         ("t011a Do", "t011a", "Do"),
         ("T024-T027 Do", "T024-T027", "Do"),

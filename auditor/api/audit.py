@@ -35,5 +35,5 @@ def audit(root: str | Path = ".", *, paths: Sequence[str | Path] = (), now: int 
     `now` is in epoch milliseconds. This runs nothing from the project and writes nothing.
     """
     project, scopes = _scope(Path(root).resolve(), paths) if paths else (find_project(root), [])
-    facts = facts_of(take_snapshot(project, read_specs(project, scopes), now_or(now)))
+    facts = facts_of(take_snapshot(project, read_specs(project, scopes), now_or(now), scopes))
     return Report(project.root, facts.snapshot.now, facts.specs, apply_rules(facts))

@@ -15,7 +15,9 @@ from auditor.render.terminal import inert
 
 # Each name is a module of this package with a `command`, loaded only when it is asked for.
 COMMANDS = {
-    "For people": ["audit", "watch", "explain"],
+    "For people": ["init", "audit", "watch", "show", "explain"],
+    "For agents": ["preflight", "handoff", "record", "run", "finish"],
+    "For release gates": ["schema"],
 }
 _NAMES = [name for names in COMMANDS.values() for name in names]
 

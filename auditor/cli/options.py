@@ -9,6 +9,8 @@ from typing import Any, TypeVar
 import click
 
 from auditor.read.clock import parse_time
+from auditor.read.project import find_project
+from auditor.render.json import dump
 from auditor.render.terminal import Screen
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
@@ -22,6 +24,7 @@ def format_option(*more: str) -> Callable[[_Function], _Function]:
 now_option = click.option(
     "--now", type=parse_time, metavar="TS", help="Judge at this time: epoch ms, epoch seconds, or ISO 8601 with a zone."
 )
+spec_option = click.option("--spec", metavar="SPEC", help="The spec, by path or folder name, where that is ambiguous.")
 verbose_option = click.option("-v", "--verbose", is_flag=True, help="Show each finding, not one line for each cause.")
 strict_option = click.option("--strict", is_flag=True, help="Exit 1 on any result that is not verified.")
 
@@ -29,3 +32,12 @@ strict_option = click.option("--strict", is_flag=True, help="Exit 1 on any resul
 def screen() -> Screen:
     colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
     return Screen(Path.cwd(), colour)
+
+
+def here() -> tuple[Path, Screen]:
+    """The project's root and the screen, which together turn a path into one that the terminal can open."""
+    return find_project(".").root, screen()
+
+
+def print_answer(answer: Any, format_name: str, as_text: Callable[[], str]) -> None:
+    click.echo(dump({"schema": 1, **vars(answer)}) if format_name == "json" else as_text())

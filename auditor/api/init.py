@@ -1,0 +1,74 @@
+import posixpath
+import shlex
+from pathlib import Path
+
+from auditor.act.detect import detect_checks
+from auditor.act.log_writer import log_path, open_log
+from auditor.act.setup import MERGE_LINE, UNIGNORE_LINE, Edit, new_config, with_line
+from auditor.act.writes import replace_file
+from auditor.judge.standing import settle
+from auditor.model.answers import Initialised
+from auditor.model.entry import LOG_NAME
+from auditor.model.phrases import count
+from auditor.model.standing import SpecStanding, Standing
+from auditor.read.clock import now_or
+from auditor.read.project import Project, find_project
+from auditor.read.snapshot import read_specs
+from auditor.system import git
+from auditor.system.process import find_program
+
+
+def _old_ticks(spec: SpecStanding) -> list[Standing]:
+    return [each for each in spec.tasks if each.ticked and each.state == "claimed"] if spec.spec.log_readable else []
+
+
+def _adopt(project: Project, spec: SpecStanding) -> None:
+    with open_log(project, spec) as log:
+        now = now_or(None)
+        log.append([log.line_for(each, "adopted", now) for each in _old_ticks(log.spec)])
+
+
+def _config_edit(root: Path, notes: list[str], steps: list[str]) -> Edit:
+    checks = detect_checks(root)
+    for name, (runner, check, note) in checks.items():
+        notes.append(f'check "{name}" runs {runner}: {shlex.join(check.run)}')
+        notes += [f'check "{name}": {note}'] if note else []
+        if not find_program(check.run[0], root):
+            steps.append(f'install "{check.run[0]}", which check "{name}" needs')
+    if not checks:
+        steps.append("no test runner was found: add a check to auditor.toml, and name it in `require`")
+    return new_config(checks)
+
+
+def init(root: str | Path = ".", *, dry_run: bool = False) -> Initialised:
+    project = find_project(root)
+    base = project.root
+    specs = [settle(spec) for spec in read_specs(project)]
+    notes: list[str] = []
+    steps: list[str] = []
+    # Only a first `init` adopts, or any tick could be excused by running it again.
+    is_first = project.config_file is None
+    edits = [_config_edit(base, notes, steps)] if is_first else []
+    adopting = [spec for spec in specs if _old_ticks(spec)] if is_first else []
+    adopted = sum(len(_old_ticks(spec)) for spec in adopting)
+    logs = [LOG_NAME, *(posixpath.join(posixpath.dirname(spec.path), LOG_NAME) for spec in specs)]
+    if git.governs(base):
+        edits += with_line(base, ".gitattributes", MERGE_LINE)
+        edits += with_line(base, ".gitignore", UNIGNORE_LINE) if git.ignored(base, logs) else []
+    diff = "".join(edit.diff for edit in edits)
+    diff += "".join(
+        f"+++ b/{log_path(project, s.path)}: {count(len(_old_ticks(s)), 'tick')} adopted\n" for s in adopting
+    )
+    if not dry_run:
+        for spec in adopting:  # before the config, so that an `init` that failed here can be run again
+            _adopt(project, spec)
+        for edit in edits:
+            replace_file(base, edit.path, edit.after or b"")
+        if git.governs(base) and (hidden := git.ignored(base, logs[1:])):
+            steps.append(f"git still ignores {hidden[0]}: add {UNIGNORE_LINE} to the .gitignore nearest to it")
+    if not specs:
+        steps.append("write a task list, such as specs/NAME/tasks.md")
+    if edits:
+        steps.append("commit these files" + (" and the logs" if adopted else ""))
+    steps.append("close each task with `auditor finish TASK`; `auditor audit` shows what is unclosed")
+    return Initialised(dry_run, [edit.path for edit in edits], adopted, notes, steps, diff)

@@ -1,0 +1,91 @@
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+
+from auditor.api.lookup import Lookup
+from auditor.judge.closure import is_unclosed
+from auditor.judge.facts import Facts
+from auditor.judge.progress import latest
+from auditor.judge.proof import required_checks
+from auditor.judge.rule import finish_command
+from auditor.judge.standing import settle
+from auditor.model.phrases import unknown
+from auditor.model.preflight import CheckProgram, ListedTask, OpenPointer, Preflight, SpecProgress
+from auditor.model.standing import SpecStanding, Standing
+from auditor.read.clock import now_or
+from auditor.read.project import Project
+from auditor.read.snapshot import read_specs, take_snapshot
+from auditor.system.process import find_program
+
+_MOST_NEXT = 5
+
+
+def _listed(spec: SpecStanding, standing: Standing) -> ListedTask:
+    return ListedTask(
+        spec.path_of(standing), standing.line, standing.id, standing.title, finish_command(spec, standing)
+    )
+
+
+def _next_tasks(specs: Sequence[SpecStanding]) -> Iterator[tuple[SpecStanding, Standing]]:
+    """Open tasks, from the spec that was worked on last."""
+    for spec in sorted(specs, key=lambda each: -(each.newest_ts or 0)):
+        if len(specs) == 1 or "archive" not in spec.path.replace("_", "").split("/"):
+            yield from ((spec, each) for each in spec.tasks if each.state == "open" and not each.task.optional)
+
+
+def _open_pointers(specs: Sequence[SpecStanding]) -> Iterator[OpenPointer]:
+    for spec in specs:
+        for standing in spec.tasks:
+            if standing.state in ("open", "claimed") and (entry := latest(standing.entries, "handoff")):
+                for pointer in entry.get("pointers", ()):
+                    yield OpenPointer(f"{spec.spec.name}:{standing.id}", pointer["path"], pointer.get("line"))
+
+
+def _programs(project: Project, specs: Sequence[SpecStanding]) -> Iterator[CheckProgram]:
+    config = project.config
+    to_do = (each.task for spec in specs for each in spec.tasks if each.task.tags and each.state in ("open", "claimed"))
+    # A tag may name a check that its own task is going to add, so only known ones are looked at.
+    tagged = (name for task in to_do for name in required_checks(task, config) if name in config.checks)
+    for name in dict.fromkeys([*config.require, *tagged]):
+        check = config.checks.get(name)
+        if check is None:
+            yield CheckProgram(name, None, False)
+        elif not check.hidden:
+            yield CheckProgram(name, check.run[0], find_program(check.run[0], project.root, check.env) is not None)
+
+
+def start_report(project: Project, facts: Facts) -> Preflight:
+    specs, config = facts.specs, project.config
+    checks = list(_programs(project, specs))
+    reasons = [problem.message for problem in facts.snapshot.problems]
+    for check in checks:
+        if check.program is None:
+            reasons.append(f"`require` names an {unknown('check', check.check, config.checks)}")
+        elif not check.found:
+            reasons.append(f'check "{check.check}" cannot start: "{check.program}" was not found')
+    notes: list[str] = []
+    for spec in specs:
+        messages = [f"{each.path}:{each.line}: {each.message}" for each in spec.spec.problems]
+        # Work on other specs can go on, so an unreadable one stops it only when there is no other.
+        (reasons if len(specs) == 1 and not (spec.tasks and spec.spec.log_readable) else notes).extend(messages)
+    if not config.require:
+        notes.append("no check is required, so a closure proves little; `auditor init` sets one up")
+    return Preflight(
+        ok=not reasons,
+        reasons=reasons,
+        notes=notes,
+        config=project.config_name,
+        specs=[SpecProgress(s.path, len(s.tasks), sum(each.state == "open" for each in s.tasks)) for s in specs],
+        next=[_listed(*each) for each in islice(_next_tasks(specs), _MOST_NEXT)],
+        unclosed=[_listed(spec, each) for spec in specs for each in spec.standings if is_unclosed(spec, each, config)],
+        pointers=list(_open_pointers(specs)),
+        checks=checks,
+    )
+
+
+def preflight(root: str | Path = ".", *, spec: str | None = None, now: int | None = None) -> Preflight:
+    """The start report: where work stands, and every reason why it may not start. This only reads."""
+    lookup = Lookup(root)
+    project = lookup.project
+    specs = [settle(each) for each in read_specs(project)] if spec is None else [lookup.spec(spec)]
+    return start_report(project, Facts(take_snapshot(project, [each.spec for each in specs], now_or(now)), specs))

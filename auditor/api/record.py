@@ -1,0 +1,35 @@
+import hashlib
+from pathlib import Path
+from typing import Literal, get_args
+
+from auditor.act.log_writer import log_for_task
+from auditor.api.lookup import Lookup
+from auditor.errors import UsageError
+from auditor.model.answers import Recorded
+from auditor.model.entry import Stage
+from auditor.model.phrases import unknown
+from auditor.read.clock import now_or
+from auditor.read.files import read_input
+
+
+def record(
+    task: str,
+    *,
+    done: bool = False,
+    stage: str | None = None,
+    reply: str | Path | None = None,
+    spec: str | None = None,
+    root: str | Path = ".",
+    now: int | None = None,
+) -> Recorded:
+    """Log a claim or a stage. `reply` is a file with the agent's words, of which only the hash is logged."""
+    if done == (stage is not None):
+        raise UsageError("give either --done or --stage NAME")
+    if stage is not None and stage not in get_args(Stage):
+        raise UsageError(unknown("stage", stage, get_args(Stage)))
+    lookup = Lookup(root)
+    owner, standing = lookup.task(task, spec)
+    digest = hashlib.sha256(read_input(lookup.start / reply, "reply")).hexdigest() if reply else None
+    event: Literal["done", "stage"] = "done" if done else "stage"
+    entry_id = log_for_task(lookup.project, owner, standing, event, now_or(now), stage=stage, reply=digest)
+    return Recorded(owner.path_of(standing), standing.line, standing.id, standing.title, entry_id, event, stage)

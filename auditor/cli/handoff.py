@@ -1,0 +1,27 @@
+import click
+
+from auditor.api.handoff import handoff
+from auditor.cli.options import format_option, here, now_option, print_answer, spec_option
+from auditor.render.answers import render_handoff
+
+
+@click.command("handoff")
+@click.argument("task")
+@click.option(
+    "--pointer",
+    "pointers",
+    multiple=True,
+    type=click.Path(readable=False),
+    metavar="PATH",
+    help="A file, or file:line, to pass on. May be repeated.",
+)
+@click.option("--query", metavar="TEXT", help="With no pointer, search the spec's documents for this.")
+@spec_option
+@format_option()
+@now_option
+def command(
+    task: str, pointers: tuple[str, ...], query: str | None, spec: str | None, format_name: str, now: int | None
+) -> None:
+    """Pass a task on, with pointers and what is still owed."""
+    passed = handoff(task, pointers=pointers, query=query, spec=spec, now=now)
+    print_answer(passed, format_name, lambda: render_handoff(passed, *here()))

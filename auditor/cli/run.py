@@ -1,0 +1,23 @@
+import click
+
+from auditor.api.run import run
+from auditor.cli.options import format_option, now_option, print_answer, spec_option
+from auditor.cli.progress import shown_progress
+from auditor.render.answers import render_run
+
+
+@click.command("run")
+@click.argument("check")
+@click.option("--task", metavar="TASK", help="The task that the run is for.")
+@spec_option
+@format_option()
+@now_option
+def command(check: str, task: str | None, spec: str | None, format_name: str, now: int | None) -> int:
+    """Run one check from the config, and log the run.
+
+    Exits 0 only for a pass. The check takes no arguments from you.
+    """
+    with shown_progress() as progress:
+        done = run(check, task=task, spec=spec, now=now, progress=progress)
+    print_answer(done, format_name, lambda: render_run(done))
+    return int(done.verdict != "verified")

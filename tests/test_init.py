@@ -1,0 +1,72 @@
+import json
+import os
+import sys
+
+import pytest
+from sample import LIST, LOG
+
+from auditor.read.project import find_project
+
+
+def test_from_an_existing_repository_to_a_closed_task(project):
+    project.tasks("- [x] T1 Old", "- [ ] T2 New")
+    project.write("test_a.py", "def test_a(): pass\n")
+    project.write(".gitignore", "*.log\r\n.venv")
+    project.write(".venv/bin/python", f'#!/bin/sh\nexec {sys.executable} "$@"\n').chmod(0o755)
+    done = project.cli("init")
+    assert ("Adopted 1 old tick" in done.stdout, ".venv/bin/python -m pytest" in done.stdout) == (True, True)
+    assert (project.states(), project.audit().results) == ({"T1": "legacy", "T2": "open"}, [])
+    assert project.read(".gitignore") == "*.log\r\n.venv\r\n!tasks*.log\r\n"
+    assert project.git("check-attr", "merge", LOG).endswith("union")
+    assert project.finish("T2").tasks[0].proof == "suite"
+
+
+def test_a_second_init_changes_nothing_and_adopts_nothing(project):
+    project.tasks("- [ ] T1 A")
+    project.cli("init")
+    project.edit(LIST, "[ ]", "[x]")
+    before = project.files()
+    assert project.json("init")["changed"] == []
+    assert (project.files(), project.states()) == (before, {"T1": "claimed"})
+
+
+def test_a_dry_run_shows_the_diff(project):
+    project.tasks("- [x] T1 A")
+    before = project.files()
+    assert "+tasks*.log merge=union" in project.cli("init", "--dry-run").stdout
+    assert project.files() == before
+
+
+def package(script, *needs):
+    return {"package.json": json.dumps({"scripts": {"test": script}, "devDependencies": dict.fromkeys(needs, "*")})}
+
+
+@pytest.mark.parametrize(
+    ("files", "start", "reports_tests"),
+    [
+        ({"uv.lock": "", "pytest.ini": ""}, "uv run --frozen python -m pytest", True),
+        ({"poetry.lock": "", "tests/test_a.py": ""}, "poetry run python -m pytest", True),
+        (package("vitest", "vitest"), "npm test -- --run", True),
+        (package("tsc && vitest", "vitest"), "node_modules/.bin/vitest --run", True),
+        (package("jest", "jest", "jest-junit"), "npm test -- --ci", True),
+        (package("jest", "jest"), "npm test -- --ci", False),
+        (package("mocha"), "npm test", False),
+        ({"Cargo.toml": ""}, "cargo test", False),
+        ({"Cargo.toml": "", ".config/nextest.toml": '[profile.ci.junit]\npath = "j.xml"'}, "cargo nextest run", True),
+        ({"go.mod": ""}, "gotestsum --junitfile", True),
+    ],
+)
+def test_the_runner_and_its_environment_are_found(project, tmp_path, monkeypatch, files, start, reports_tests):
+    for program in ("uv", "poetry", "gotestsum"):
+        (tmp_path / program).touch(0o755)
+    monkeypatch.setenv("PATH", f"{tmp_path}:{os.environ['PATH']}")
+    for path, content in files.items():
+        project.write(path, content)
+    project.cli("init")
+    config = find_project(project.root).config
+    check = config.checks["tests"]
+    assert (config.require, " ".join(check.run).startswith(start), check.reports_tests) == (
+        ["tests"],
+        True,
+        reports_tests,
+    )
