@@ -6,7 +6,9 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from auditor.api.audit import audit
     from auditor.api.finish import finish
+    from auditor.api.gate import gate
     from auditor.api.handoff import handoff
+    from auditor.api.health import health
     from auditor.api.preflight import preflight
     from auditor.api.record import record
     from auditor.api.run import run
@@ -23,7 +25,9 @@ __all__ = [
     "UsageError",
     "audit",
     "finish",
+    "gate",
     "handoff",
+    "health",
     "preflight",
     "record",
     "run",

@@ -5,7 +5,7 @@ import subprocess
 import pytest
 from sample import AUDITOR, LIST, NOW, REPOSITORY, Sample
 
-from auditor.judge.rules import RULES
+from auditor.judge.rulebook import RULES
 from auditor.render.terminal import width
 
 

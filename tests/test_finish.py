@@ -257,3 +257,20 @@ def test_it_works_with_git_and_home_read_only(ready, tmp_path, bubblewrap):
         assert ready.cli(*args.split(), under=walls).returncode == 0
     assert ready.states()["T1"] == "closed"
     assert len(ready.entries("run")) == 1
+
+
+def test_tags_find_tests_inside_a_group(project):
+    cases = '<testcase file="a.test.js" name="auth locks"><skipped/></testcase>'
+    cases += '<testcase file="a.test.js" name="auth locks not"/>'
+    project.configure(tests=writes_report(cases))
+    project.tasks(
+        "- [ ] T1 A (test: locks)", "- [ ] T2 B (test: a.test.js::locks not)", "- [ ] T3 C (test: b.test.js::locks not)"
+    )
+    assert [task.outcome for task in project.finish("T1", "T2", "T3").tasks] == ["refused", "closed", "refused"]
+
+
+def test_brackets_in_a_file_tag_are_literal_and_a_near_tag_gets_a_note(ready):
+    ready.write("app/s/x.tsx", "")
+    ready.tasks("- [ ] T1 A (file: app/[slug]/x.tsx)", "- [ ] T2 B (tests: nope)")
+    first, second = ready.finish("T1", "T2").tasks
+    assert (first.outcome, "not a tag" in second.notes[0]) == ("refused", True)

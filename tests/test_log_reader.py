@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from sample import LOG, NOW
 
 from auditor.judge.facts import facts_of
-from auditor.judge.rules import apply_rules
+from auditor.judge.rulebook import apply_rules
 from auditor.model.config import Config
 from auditor.model.limits import LOG_LINE_BYTES
 from auditor.model.snapshot import Snapshot

@@ -116,3 +116,9 @@ def test_a_finalize_closes_nothing_in_another_list_of_its_folder(project):
     assert [each.path for each in project.findings("A-1")] == ["specs/login/qa.md"]
     assert auditor.finish("specs/login/qa.md:T1", root=project.root).ok
     assert project.findings("A-1") == []
+
+
+def test_an_ignored_list_is_named_when_there_is_no_other(project):
+    project.tasks("- [ ] T1 A")
+    project.write(".gitignore", "specs/")
+    assert "git ignores specs/login/tasks.md" in project.findings("L-1")[0].message

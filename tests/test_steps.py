@@ -70,6 +70,8 @@ def test_pointers_pass_through_and_the_query_is_ignored(ready):
     assert (passed["mode"], passed["stage"]) == ("pointer", "execute")
     assert passed["owed"] == ["check tests", "test test_login", "closure"]
     assert "pointer: specs/login/spec.md:5" in ready.cli("handoff", "T1").stdout
+    ready.write("specs/login/spec.md", "New.")
+    assert "has changed" in auditor.handoff("T1", root=ready.root).notes[0]
     assert auditor.preflight(ready.root).pointers[0].path == "specs/login/spec.md"
 
 

@@ -1,5 +1,6 @@
 """Closes or skips tasks of one spec. The log is written before the list, so no tick is ever without its trace."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal
 
@@ -16,6 +17,7 @@ from auditor.model.run import Run
 from auditor.model.standing import SpecStanding, Standing
 from auditor.read.named_files import hash_tagged, missing_paths
 
+_ALMOST_A_TAG = re.compile(r"\((?:checks|tests|files):|\((?:check|test|file):\s?\)", re.IGNORECASE)
 _CHANGED = "the task was changed or removed meanwhile; run the command again"
 
 
@@ -64,6 +66,7 @@ def close_tasks(
         lines.append(log.line_for(standing, "finalize_ok", now, **evidence, tree=runner.tree_hash, **runner.identity))
         closing[task.id] = standing
         notes = [f"it names {path}, which the tree lacks" for path in missing]
+        notes += [f'"{each}" is not a tag, so it was not checked' for each in _ALMOST_A_TAG.findall(task.title)]
         answers.append(answer(spec, standing, "closed", proof=proof_to_come(task, config), notes=notes))
     # A log must stand on its own, so a pass that another spec's log holds is copied into this one.
     cited = {name for each in closing.values() for name in required_checks(each.task, config)}

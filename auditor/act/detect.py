@@ -62,12 +62,15 @@ def _npm(root: Path) -> Iterator[Found]:
         if script and "no test specified" not in script:
             yield Found("npm", Check(["npm", "test"]), _EXIT_CODE_ONLY)
         return
-    # The project's own script may hold flags that its tests need, but ours can only be added to a single command.
-    own_script = runner in script and not re.search(r"[;&|]|--watch", script)
+    # The project's own script may hold flags that its tests need, but npm adds ours only to its last command.
+    own_script = runner in script.rpartition("&&")[2] and not re.search(r"[;|]|--watch|--outputFile", script)
+    note = None if own_script or not script else f"it does not use the test script ({script!r}); add what that needs"
     start = ["npm", "test", "--"] if own_script else [f"node_modules/.bin/{runner}"]
     if runner == "vitest":
         yield Found(
-            runner, Check([*start, "--run", "--reporter=default", "--reporter=junit", "--outputFile.junit={junit}"])
+            runner,
+            Check([*start, "--run", "--reporter=default", "--reporter=junit", "--outputFile.junit={junit}"]),
+            note,
         )
     elif "jest-junit" in needs:
         env = {
@@ -75,9 +78,11 @@ def _npm(root: Path) -> Iterator[Found]:
             "JEST_JUNIT_ADD_FILE_ATTRIBUTE": "true",
             "JEST_JUNIT_REPORT_TEST_SUITE_ERRORS": "true",
         }
-        yield Found(runner, Check([*start, "--ci", "--reporters=default", "--reporters=jest-junit"], env=env))
+        yield Found(runner, Check([*start, "--ci", "--reporters=default", "--reporters=jest-junit"], env=env), note)
     else:
-        yield Found(runner, Check([*start, "--ci"]), f"without jest-junit, {_EXIT_CODE_ONLY}")
+        yield Found(
+            runner, Check([*start, "--ci"]), f"{f'{note}; ' if note else ''}without jest-junit, {_EXIT_CODE_ONLY}"
+        )
 
 
 def _cargo(root: Path) -> Iterator[Found]:

@@ -18,6 +18,7 @@ from auditor.model.entry import Outcome
 from auditor.model.run import Case, Run
 from auditor.read.clock import now_or
 from auditor.read.files import Unreadable
+from auditor.read.hidden import can_read, hidden_folders
 from auditor.read.junit import read_cases
 from auditor.read.project import Project
 from auditor.read.tree import Tree, read_tree
@@ -113,6 +114,8 @@ class Runner:
         seen = None
         started = time.monotonic()
         try:
+            if check.hidden and not all(map(can_read, hidden_folders(self.project).values())):
+                raise Unstartable("this machine does not have the hidden folders")
             seen = observe(check, root, output, ticker(self._progress, f"running {name}"))
             duration_s = time.monotonic() - started
             outcome, reason = self._judge(check, seen)

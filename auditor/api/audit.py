@@ -4,7 +4,7 @@ from pathlib import Path
 
 from auditor.errors import UsageError
 from auditor.judge.facts import facts_of
-from auditor.judge.rules import apply_rules
+from auditor.judge.rulebook import apply_rules
 from auditor.model.report import Report
 from auditor.read.clock import now_or
 from auditor.read.log import LOG_FILE
@@ -15,7 +15,7 @@ from auditor.read.snapshot import read_specs, take_snapshot
 def _scope(start: Path, paths: Sequence[str | Path]) -> tuple[Project, list[str]]:
     """The project that the paths are in, and the paths from its root."""
     places = []
-    for path in paths:
+    for path in [paths] if isinstance(paths, str) else paths:
         place = start / path
         if not os.path.lexists(place):
             raise UsageError(f"{path} does not exist")

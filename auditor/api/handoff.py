@@ -1,3 +1,4 @@
+import os
 import re
 from collections.abc import Sequence
 from pathlib import Path
@@ -21,7 +22,7 @@ from auditor.read.files import inside, sha256_of
 def _pointer(lookup: Lookup, given: str | Path) -> Pointer:
     """`given` is a file, with or without `:line`."""
     root = lookup.project.root
-    parts = re.fullmatch(r"(.*?)(?::(\d{1,9}))?", str(given), re.DOTALL)
+    parts = re.fullmatch(r"(.*?)(?::(\d{1,9})(?:-\d+)?)?", str(given), re.DOTALL)
     assert parts
     file = next((base / parts[1] for base in (lookup.start, root) if (base / parts[1]).is_file()), None)
     if file is None:
@@ -33,6 +34,11 @@ def _pointer(lookup: Lookup, given: str | Path) -> Pointer:
     if parts[2]:
         pointer["line"] = int(parts[2])
     return pointer
+
+
+def _is_current(root: Path, pointer: Pointer) -> bool:
+    file = root / pointer["path"]
+    return os.path.isfile(file) and inside(root, file) is not None and sha256_of(file) == pointer["sha256"]
 
 
 def handoff(
@@ -52,7 +58,7 @@ def handoff(
     searched: dict[str, str] = {}
     notes: list[str] = []
     if pointers:
-        passed = [_pointer(lookup, each) for each in pointers]
+        passed = [_pointer(lookup, each) for each in ([pointers] if isinstance(pointers, str) else pointers)]
     elif query and query.strip():
         documents = read_documents(project, owner.path)
         searched = {"query": without_local_paths(" ".join(query.split()), project.root), "documents": documents.hash}
@@ -65,6 +71,7 @@ def handoff(
     else:
         earlier = latest(standing.entries, "handoff")
         passed = list(earlier.get("pointers", ())) if earlier else []
+        notes = [f"{each['path']} has changed or gone since" for each in passed if not _is_current(project.root, each)]
     log_for_task(project, owner, standing, "handoff", now_or(now), mode=mode, pointers=passed, **searched)
     stage = latest(standing.entries, "stage")
     about = (owner.path_of(standing), standing.line, standing.id, standing.title, standing.state)

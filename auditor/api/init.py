@@ -1,3 +1,4 @@
+import json
 import posixpath
 import shlex
 from pathlib import Path
@@ -49,6 +50,9 @@ def init(root: str | Path = ".", *, dry_run: bool = False) -> Initialised:
     # Only a first `init` adopts, or any tick could be excused by running it again.
     is_first = project.config_file is None
     edits = [_config_edit(base, notes, steps)] if is_first else []
+    if not is_first and not project.config.checks:
+        for runner, check, _ in detect_checks(base).values():
+            steps.append(f"to run {runner}, add a check with run = {json.dumps(check.run)}, and name it in `require`")
     adopting = [spec for spec in specs if _old_ticks(spec)] if is_first else []
     adopted = sum(len(_old_ticks(spec)) for spec in adopting)
     logs = [LOG_NAME, *(posixpath.join(posixpath.dirname(spec.path), LOG_NAME) for spec in specs)]

@@ -52,11 +52,12 @@ class Lookup:
 
     def spec(self, name: str | None) -> SpecStanding:
         """The spec of that name, or the only one."""
-        paths = list(self._names) if name is None else self._lists_called(name)
+        paths = list(self._names) if name is None else self._lists_called(str(name))
         if not paths:
             raise UsageError(unknown("spec", name or "", self._names.values()))
         if len(paths) > 1:
-            raise UsageError(f"say which spec, with --spec or SPEC:ID: {some(self._names[path] for path in paths)}")
+            problem = "say which spec, with --spec" if name is None else f'"{name}" fits several specs; name one of'
+            raise UsageError(f"{problem}: {some(self._names[path] for path in paths)}")
         return self._read(paths[0])
 
     def _tasks_called(self, spec: SpecStanding, task_id: str) -> list[Standing]:

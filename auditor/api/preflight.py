@@ -69,7 +69,8 @@ def start_report(project: Project, facts: Facts) -> Preflight:
         # Work on other specs can go on, so an unreadable one stops it only when there is no other.
         (reasons if len(specs) == 1 and not (spec.tasks and spec.spec.log_readable) else notes).extend(messages)
     if not config.require:
-        notes.append("no check is required, so a closure proves little; `auditor init` sets one up")
+        cure = f"name one in `require` in {project.config_name}" if project.config_name else "run `auditor init`"
+        notes.append(f"no check is required, so a closure proves little; {cure}")
     return Preflight(
         ok=not reasons,
         reasons=reasons,

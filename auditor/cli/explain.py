@@ -4,7 +4,7 @@ import click
 
 from auditor.cli.options import format_option
 from auditor.errors import UsageError
-from auditor.judge.rules import RULES
+from auditor.judge.rulebook import RULES
 from auditor.model.phrases import unknown
 from auditor.render.json import dump
 

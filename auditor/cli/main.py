@@ -17,7 +17,7 @@ from auditor.render.terminal import inert
 COMMANDS = {
     "For people": ["init", "audit", "watch", "show", "explain"],
     "For agents": ["preflight", "handoff", "record", "run", "finish"],
-    "For release gates": ["schema"],
+    "For release gates": ["gate", "health", "schema"],
 }
 _NAMES = [name for names in COMMANDS.values() for name in names]
 

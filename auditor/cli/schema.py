@@ -4,9 +4,9 @@ from typing import Any
 import click
 
 from auditor.model.log_format import LogLine
-from auditor.render.json_shapes import ReportJson
+from auditor.render.json_shapes import GateJson, HealthJson, ReportJson
 
-SHAPES: dict[str, Any] = {"log": LogLine, "report": ReportJson}
+SHAPES: dict[str, Any] = {"log": LogLine, "report": ReportJson, "health": HealthJson, "gate": GateJson}
 
 
 @click.command("schema")

@@ -63,9 +63,13 @@ def _cases(task: Task, config: Config, runs: Mapping[str, Run]) -> list[Case]:
     return [case for name in required_checks(task, config) if name in runs for case in runs[name].cases]
 
 
+def checks_passed(task: Task, config: Config, runs: Mapping[str, Run]) -> bool:
+    return all(name in runs and runs[name].passed for name in required_checks(task, config))
+
+
 def failed_tags(task: Task, config: Config, runs: Mapping[str, Run], files: Mapping[str, str]) -> Iterator[str]:
     """The `test` and `file` tags that do not hold. Where a check failed, that is the one cause named."""
-    all_passed = all(name in runs and runs[name].passed for name in required_checks(task, config))
+    all_passed = checks_passed(task, config, runs)
     for tag in task.tags:
         if tag.kind == "test" and all_passed and (why := why_test_is_no_pass(tag.value, _cases(task, config, runs))):
             yield f"{tag}: {why}"

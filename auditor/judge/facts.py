@@ -1,7 +1,9 @@
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from auditor.judge.standing import settle
+from auditor.model.gate import Demand, Replay, TaskKey
+from auditor.model.health import Probe
 from auditor.model.snapshot import Snapshot
 from auditor.model.standing import SpecStanding
 
@@ -11,6 +13,9 @@ class Facts(NamedTuple):
 
     snapshot: Snapshot
     specs: Sequence[SpecStanding]
+    probes: Sequence[Probe] = ()
+    replay: Replay | None = None
+    demands: Mapping[TaskKey, Demand] = {}
 
 
 def facts_of(snapshot: Snapshot) -> Facts:

@@ -32,18 +32,16 @@ def why_no_pass(
 
 
 def _dotted(name: str) -> str:
-    return re.sub(r"::|/", ".", name.replace(".py::", "::"))
+    return re.sub(r"::|/", ".", name)
 
 
 def cases_named(wanted: str, cases: Sequence[Case]) -> list[Case]:
     """Tests whose name contains `wanted`. One with just that name cannot be stood in for by a longer-named one."""
-    if "::" in wanted:
-        dotted = _dotted(wanted)
-        matching = [case for case in cases if dotted in _dotted(case.full_name)]
-    else:
-        matching = [case for case in cases if wanted in case.name]
-    own_name = wanted.rpartition("::")[2]
-    exact = [case for case in matching if re.split(r"::| > ", case.name.partition("[")[0])[-1] == own_name]
+    where, _, name = wanted.rpartition("::")
+    place = _dotted(re.sub(r"\.py(?=::|$)", "", where))
+    matching = [case for case in cases if name in case.name and place in _dotted(f"{case.file} {case.full_name}")]
+    # Runners put a test's groups before its name, and its parameters after.
+    exact = [case for case in matching if f" {case.name.partition('[')[0]}".endswith((f" {name}", f"::{name}"))]
     return exact or matching
 
 

@@ -1,8 +1,12 @@
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
+from auditor.model.answers import CheckRun
+from auditor.model.gate import DroppedTask
+from auditor.model.health import HookState, Plugins
 from auditor.model.result import Result
 from auditor.model.standing import SpecStanding
 
@@ -19,9 +23,59 @@ class Report:
         return [result for result in self.results if result.verdict != "verified"]
 
     @property
+    def errors(self) -> Sequence[Result]:
+        """The findings that make the command exit 1."""
+        return [finding for finding in self.findings if finding.level == "fail"]
+
+    @property
+    def sections(self) -> list[tuple[str, Sequence[Result]]]:
+        return [("Findings", findings)] if (findings := self.findings) else []
+
+    @property
     def summary(self) -> dict[str, int]:
         verdicts = Counter(result.verdict for result in self.results)
         return {verdict: verdicts[verdict] for verdict in ("verified", "unverified", "not_applicable")}
 
     def exit_code(self, strict: bool = False) -> int:
-        return int(any(strict or finding.level == "fail" for finding in self.findings))
+        return int(bool(self.findings if strict else self.errors))
+
+
+@dataclass(frozen=True)
+class HealthReport(Report):
+    plugins: Plugins
+    hooks: Mapping[str, HookState]
+
+
+@dataclass(frozen=True)
+class GateReport(HealthReport):
+    blocking: Sequence[Result]
+    runs: Sequence[CheckRun]
+    tree: str
+    base: str | None
+    dropped: Sequence[DroppedTask]
+    notes: Sequence[str]
+
+    @property
+    def decision(self) -> Literal["pass", "block"]:
+        return "block" if self.blocking else "pass"
+
+    @property
+    def reasons(self) -> list[str]:
+        return [
+            f"{each.rule} {each.path or '.'}{f':{each.line}' if each.line else ''}: {each.message}"
+            for each in self.blocking
+        ]
+
+    @property
+    def replayed(self) -> list[str]:
+        return [run.check for run in self.runs if run.outcome != "unstartable"]
+
+    @property
+    def errors(self) -> Sequence[Result]:
+        return self.blocking
+
+    @property
+    def sections(self) -> list[tuple[str, Sequence[Result]]]:
+        blocking = set(self.blocking)
+        rest = [finding for finding in self.findings if finding not in blocking]
+        return [(name, each) for name, each in (("Blocking", self.blocking), ("Not blocking", rest)) if each]

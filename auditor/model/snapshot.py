@@ -39,3 +39,4 @@ class Snapshot(NamedTuple):
     now: int
     specs: Sequence[Spec]
     problems: Sequence[Problem] = ()  # those that belong to no spec
+    config_name: str | None = None

@@ -18,7 +18,8 @@ _PATH_IN_PROSE = re.compile(
 
 def _matches(root: Path, pattern: str, files: Collection[str]) -> list[str]:
     # A plain path comes first: `app/[id]/page.tsx` is no glob, and git may ignore a file that a build makes.
-    candidates = [pattern] if (root / pattern).is_file() else filter(compile_globs(anchored([pattern])), files)
+    glob = pattern if "*" in pattern or "?" in pattern else pattern.replace("[", "\\[")
+    candidates = [pattern] if (root / pattern).is_file() else filter(compile_globs(anchored([glob])), files)
     return sorted(path for path in candidates if inside(root, root / path) and (root / path).is_file())
 
 

@@ -1,10 +1,11 @@
 from collections.abc import Sequence
 
-from auditor.model.phrases import printable
+from auditor.model.phrases import printable, some
 from auditor.model.snapshot import Problem, Snapshot, Spec
-from auditor.read.discover import find_lists, spec_names
+from auditor.read.discover import find_lists, select_lists, spec_names
 from auditor.read.project import Project
 from auditor.read.spec import read_spec
+from auditor.system import git
 
 
 def _is_under(path: str, scope: str) -> bool:
@@ -27,9 +28,14 @@ def no_list_found(project: Project, scope: str = ".") -> Problem:
     patterns = ", ".join(project.config.specs) or "`specs`"
     message = f"no task list was found (looked for {patterns}, outside ignored, excluded and vendored folders)"
     fix = "run this where there is a tasks.md, or set `specs` in auditor.toml"
+    if ignored := [
+        each for each in select_lists(git.ignored_files(project.root), project.config) if _is_under(each, scope)
+    ]:
+        message = f"no task list was found, and git ignores {printable(some(ignored, 3))}"
+        fix = "stop ignoring it, or name the file itself to `auditor audit`"
     return Problem(project.config_name if scope == "." else printable(scope), None, "no list was found", message, fix)
 
 
 def take_snapshot(project: Project, specs: Sequence[Spec], now: int, scopes: Sequence[str] = ()) -> Snapshot:
     empty = [each for each in scopes or ["."] if not any(_is_under(spec.path, each) for spec in specs)]
-    return Snapshot(project.config, now, specs, [no_list_found(project, scope) for scope in empty])
+    return Snapshot(project.config, now, specs, [no_list_found(project, scope) for scope in empty], project.config_name)

@@ -33,7 +33,7 @@ class Tree(NamedTuple):
         return sorted(path for path in differing if path in self.tracked)
 
 
-def _describe(path: str, algorithm: str) -> str | None:
+def describe_file(path: str, algorithm: str) -> str | None:
     try:
         status = os.lstat(path)
         if stat.S_ISDIR(status.st_mode):
@@ -60,7 +60,7 @@ def _read(root: Path) -> Tree:
     algorithm = "sha256" if len(next(iter(indexed.values()), "")) > 50 else "sha1"
     files = dict(indexed)
     for path in {*doubtful, *(path.rstrip("/") for path in untracked if TOOL_FOLDERS.isdisjoint(path.split("/")))}:
-        if description := _describe(f"{root}/{path}", algorithm):
+        if description := describe_file(f"{root}/{path}", algorithm):
             files[path] = description
         else:
             files.pop(path, None)

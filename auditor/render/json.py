@@ -5,10 +5,10 @@ from typing import cast
 from pydantic_core import to_json
 
 from auditor.model.config import PROOFS
-from auditor.model.report import Report
+from auditor.model.report import GateReport, HealthReport, Report
 from auditor.model.result import Result
 from auditor.model.standing import STATES, Standing
-from auditor.render.json_shapes import ReportJson, ResultJson, SummaryJson, TaskJson
+from auditor.render.json_shapes import GateJson, HealthJson, ProbeJson, ReportJson, ResultJson, SummaryJson, TaskJson
 
 # JSON may hold these as they are, but a terminal obeys C1 controls and a GitHub runner obeys `##[`.
 _C1_CONTROL = re.compile(rb"\xc2([\x80-\x9f])")
@@ -59,3 +59,36 @@ def report_json(report: Report) -> ReportJson:
             "proofs": {each: proofs[each] for each in PROOFS},
         },
     }
+
+
+def _health_json(report: HealthReport) -> HealthJson:
+    plugins = report.plugins
+    probes: list[ProbeJson] = [
+        {"name": each.name, "state": each.state, "verdict": each.verdict, "reason": each.reason}
+        for each in plugins.probes
+    ]
+    return {
+        **report_json(report),
+        "plugins": {"band": plugins.band, "ready": plugins.ready, "total": plugins.total, "probes": probes},
+        "hooks": dict(report.hooks),
+    }
+
+
+def _gate_json(report: GateReport) -> GateJson:
+    return {
+        **_health_json(report),
+        "decision": report.decision,
+        "reasons": report.reasons,
+        "replayed": report.replayed,
+        "tree": report.tree,
+        "base": report.base,
+        "runs": list(report.runs),
+        "dropped": list(report.dropped),
+        "notes": list(report.notes),
+    }
+
+
+def render_json(report: Report) -> str:
+    if isinstance(report, GateReport):
+        return dump(_gate_json(report))
+    return dump(_health_json(report) if isinstance(report, HealthReport) else report_json(report))

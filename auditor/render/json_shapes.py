@@ -4,7 +4,10 @@ from typing import Literal
 
 from typing_extensions import TypedDict
 
+from auditor.model.answers import CheckRun
 from auditor.model.config import Proof
+from auditor.model.gate import DroppedTask
+from auditor.model.health import Band, HookState, PluginState
 from auditor.model.result import Level, Verdict
 from auditor.model.standing import State
 
@@ -54,3 +57,33 @@ class ReportJson(TypedDict):
     results: list[ResultJson]
     summary: SummaryJson
     counts: CountsJson
+
+
+class ProbeJson(TypedDict):
+    name: str
+    state: PluginState
+    verdict: Verdict
+    reason: str
+
+
+class PluginsJson(TypedDict):
+    band: Band | None
+    ready: int
+    total: int
+    probes: list[ProbeJson]
+
+
+class HealthJson(ReportJson):
+    plugins: PluginsJson
+    hooks: dict[str, HookState]
+
+
+class GateJson(HealthJson):
+    decision: Literal["pass", "block"]
+    reasons: list[str]
+    replayed: list[str]
+    tree: str
+    base: str | None
+    runs: list[CheckRun]
+    dropped: list[DroppedTask]
+    notes: list[str]

@@ -5,10 +5,12 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from auditor.model.phrases import count
-from auditor.model.report import Report
+from auditor.model.report import GateReport, Report
 from auditor.model.result import Result
 from auditor.model.standing import STATES
+from auditor.render.answers import render_run
 from auditor.render.fold import fold
+from auditor.render.health import decision_line, extra_lines
 from auditor.render.terminal import Screen, inert, pad, width
 
 _WIDEST_PLACE = 48
@@ -47,4 +49,11 @@ def tally(report: Report) -> str:
 
 
 def render_text(report: Report, screen: Screen, verbose: bool = False) -> str:
-    return "\n".join([*finding_lines(report, report.findings, screen, verbose), tally(report)])
+    is_gate = isinstance(report, GateReport)
+    lines = [render_run(run) for run in report.runs] if isinstance(report, GateReport) else []
+    for heading, findings in report.sections:
+        lines += [*([f"{heading}:"] if is_gate else []), *finding_lines(report, findings, screen, verbose)]
+    lines += [*map(inert, extra_lines(report, verbose)), tally(report)]
+    if isinstance(report, GateReport):
+        lines.append(screen.paint(inert(decision_line(report)), "red" if report.blocking else "green"))
+    return "\n".join(lines)

@@ -1,5 +1,6 @@
 """All that the auditor asks of git. Nothing here writes to `.git` or runs a program that a repository names."""
 
+import io
 import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -38,6 +39,14 @@ def files(folder: Path) -> list[str] | None:
 def ignored(folder: Path, paths: Iterable[str]) -> list[str]:
     asked = b"".join(os.fsencode(f"./{path}") + b"\0" for path in paths)
     return [path.removeprefix("./") for path in _records(_ask(folder, "check-ignore", "-z", "--stdin", stdin=asked))]
+
+
+def ignored_files(folder: Path) -> list[str]:
+    return (
+        _records(_ask(folder, "ls-files", "-z", "--others", "--ignored", "--exclude-standard"))
+        if governs(folder)
+        else []
+    )
 
 
 def ignored_folders(folder: Path) -> list[str]:
@@ -95,3 +104,33 @@ def work_tree(folder: Path) -> WorkTree | None:
         if changed is None or about[0] != "H" or about[2:4] == "16":
             doubtful.append(path)
     return WorkTree(indexed, doubtful, _records(_ask(folder, "ls-files", "-z", "--others", "--exclude-standard")))
+
+
+def is_shallow(folder: Path) -> bool:
+    return _word(folder, "rev-parse", "--is-shallow-repository") == "true"
+
+
+def merge_base(folder: Path, commit: str) -> str | None:
+    return _word(folder, "merge-base", commit, "HEAD")
+
+
+def files_in(folder: Path, commit: str, *only: str) -> dict[str, str]:
+    """A commit's files below `folder`, each with its "mode object-id"."""
+    listing = _ask(folder, "--literal-pathspecs", "ls-tree", "-r", "-z", commit, "--", *only)
+    records = (record.partition("\t") for record in _records(listing))
+    return {path: about.replace(" blob", "") for about, _, path in records if " blob " in about}
+
+
+def blobs(folder: Path, limits: Mapping[str, int]) -> dict[str, bytes | None]:
+    """The content of each object, or None for one over its limit. One that the clone lacks is left out."""
+    if not limits:
+        return {}
+    headers = (_ask(folder, "cat-file", "--batch-check", stdin="\n".join(limits).encode()) or b"").decode()
+    sizes = {words[0]: int(words[2]) for words in map(str.split, headers.splitlines()) if len(words) == 3}
+    wanted = [name for name, size in sizes.items() if size <= limits[name]]
+    found: dict[str, bytes | None] = dict.fromkeys(sizes.keys() - wanted)
+    stream = io.BytesIO(_ask(folder, "cat-file", "--batch", stdin="\n".join(wanted).encode()) or b"")
+    for name in wanted:
+        if stream.readline():
+            found[name] = stream.read(sizes[name] + 1)[:-1]
+    return found

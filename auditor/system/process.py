@@ -5,8 +5,8 @@ import selectors
 import signal
 import subprocess
 import time
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 # git exports these to its hooks, and they would aim any git that we start at the wrong repository.
@@ -54,6 +54,22 @@ def _end_group(child: subprocess.Popen[bytes]) -> None:
             os.killpg(child.pid, signal.SIGKILL)
 
 
+@contextmanager
+def started(
+    argv: Sequence[str], cwd: Path, env: Mapping[str, str], conversing: bool = False
+) -> Iterator[subprocess.Popen[bytes]]:
+    """A project's command, in a process group that ends with the block. To converse, it gets stdin for stderr."""
+    pipe, nothing = subprocess.PIPE, subprocess.DEVNULL
+    stdin, stderr = (pipe, nothing) if conversing else (nothing, pipe)
+    with subprocess.Popen(
+        argv, cwd=cwd, env=environment(env), stdin=stdin, stdout=pipe, stderr=stderr, start_new_session=True
+    ) as child:
+        try:
+            yield child
+        finally:
+            _end_group(child)
+
+
 def _pump(pipes: selectors.BaseSelector, timeout_s: float) -> bool:
     ready = pipes.select(timeout_s)
     for key, _ in ready:
@@ -77,27 +93,19 @@ def supervise(
     Gives the exit code, negative for a signal, or None on a timeout. An OSError means that it could not start.
     """
     deadline = time.monotonic() + timeout_s
-    pipe, nothing = subprocess.PIPE, subprocess.DEVNULL
-    with (
-        subprocess.Popen(
-            argv, cwd=cwd, env=environment(env), stdin=nothing, stdout=pipe, stderr=pipe, start_new_session=True
-        ) as child,
-        selectors.DefaultSelector() as pipes,
-    ):
-        try:
-            for stream, sink in zip((child.stdout, child.stderr), sinks, strict=True):
-                assert stream
-                pipes.register(stream, selectors.EVENT_READ, sink)
-            while child.poll() is None and time.monotonic() < deadline:
-                tick()
-                if pipes.get_map():
-                    _pump(pipes, _STEP_S)
-                else:
-                    with suppress(subprocess.TimeoutExpired):
-                        child.wait(_STEP_S)
-            exit_code = child.returncode
-        finally:
-            _end_group(child)
+    with started(argv, cwd, env) as child, selectors.DefaultSelector() as pipes:
+        for stream, sink in zip((child.stdout, child.stderr), sinks, strict=True):
+            assert stream
+            pipes.register(stream, selectors.EVENT_READ, sink)
+        while child.poll() is None and time.monotonic() < deadline:
+            tick()
+            if pipes.get_map():
+                _pump(pipes, _STEP_S)
+            else:
+                with suppress(subprocess.TimeoutExpired):
+                    child.wait(_STEP_S)
+        exit_code = child.returncode
+        _end_group(child)
         # A daemon that left the group may hold the pipes open for ever, so take only what is there.
         drained_by = time.monotonic() + _GRACE_S
         while _pump(pipes, 0) and time.monotonic() < drained_by:

@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import Literal, NamedTuple
 
 from auditor.judge.facts import facts_of
-from auditor.judge.rules import apply_rules
+from auditor.judge.rulebook import apply_rules
 from auditor.judge.rules.a2_stale import next_deadline
 from auditor.model.report import Report
 from auditor.model.result import Result

@@ -48,12 +48,32 @@ def evidence_result(spec: SpecStanding, standing: Standing, config: Config) -> R
     return RULE.on_task(spec, standing, "verified", "the closure shows all that was required") if task.tags else None
 
 
+def _unmet(spec: SpecStanding, standing: Standing, facts: Facts) -> Result | None:
+    """What the base demands of a new claim, and its closure does not show."""
+    demand, trace, checks = facts.demands.get((spec.path, standing.id)), standing.trace, facts.snapshot.config.checks
+    if not demand or not trace:
+        return None
+    unmet = list(map(str, unshown_tags(trace, demand.tags, spec.by_id)))
+    for name in demand.checks:
+        run = cited_pass(trace, name, spec.by_id)
+        if not (run and name in checks and run.get("definition") == checks[name].definition):
+            unmet.append(f'check "{name}"')
+    if not unmet:
+        return None
+    message = f"{named(standing)} cites no pass for {some(unmet)}, as the base has it"
+    fix = "restore it and close the task again, or merge that edit first, in a change that claims nothing"
+    return RULE.on_task(spec, standing, "unverified", message, fix, "not closed by the rules of the base")
+
+
 def _judge(facts: Facts) -> Iterator[Result]:
     config = facts.snapshot.config
     for spec in facts.specs:
         if spec.spec.log_readable:
             for standing in spec.standings:
-                if result := evidence_result(spec, standing, config):
+                result = evidence_result(spec, standing, config)
+                if facts.demands and (result is None or result.verdict == "verified"):
+                    result = _unmet(spec, standing, facts) or result
+                if result:
                     yield result
 
 

@@ -1,0 +1,75 @@
+from pathlib import Path
+
+from auditor.act.replay import replay_claims
+from auditor.act.reuse import sole_runner
+from auditor.act.runner import Progress
+from auditor.api.gate_scope import Scope, change_since, whole_project
+from auditor.api.health import health_report, probe_plugins
+from auditor.judge.decision import blocking
+from auditor.judge.proof import required_checks
+from auditor.model.answers import CheckRun
+from auditor.model.gate import Demand, TaskKey
+from auditor.model.report import GateReport
+from auditor.model.task import Task
+from auditor.read.base import read_base
+from auditor.read.clock import now_or
+from auditor.read.project import find_project
+
+
+def _claimed_tasks(scope: Scope) -> dict[TaskKey, Task]:
+    return {
+        key: each.task._replace(tags=(*each.task.tags, *scope.new.get(key, ())))
+        for spec in scope.facts.specs
+        for each in spec.tasks
+        if (key := (spec.path, each.id)) in scope.claims
+    }
+
+
+def _demands(scope: Scope, tasks: dict[TaskKey, Task], replay: bool) -> dict[TaskKey, Demand]:
+    if replay:
+        return {
+            key: Demand([tag for tag in tags if tag.kind in ("repro", "receipt")], [])
+            for key, tags in scope.new.items()
+        }
+    config = scope.project.config
+    return {key: Demand(tags, required_checks(tasks[key], config)) for key, tags in scope.new.items() if key in tasks}
+
+
+def gate(
+    root: str | Path = ".",
+    *,
+    base: str | None = None,
+    soft: bool = False,
+    replay: bool = True,
+    now: int | None = None,
+    progress: Progress | None = None,
+) -> GateReport:
+    """The health report and a decision, with the checks run again. With `base`, judge the change since that ref."""
+    scope = (
+        whole_project(find_project(root), now_or(now))
+        if base is None
+        else change_since(read_base(root, base), now_or(now))
+    )
+    project, tasks = scope.project, _claimed_tasks(scope)
+    facts = scope.facts._replace(probes=probe_plugins(project, scope.policy), demands=_demands(scope, tasks, replay))
+    with sole_runner(project, now, progress) as runner:
+        if replay:
+            facts = facts._replace(replay=replay_claims(runner, tasks, base if scope.policy else None))
+    report = health_report(project, facts)
+    runs = [CheckRun.of(run) for run in facts.replay.runs.values()] if facts.replay else []
+    notes = list(scope.notes)
+    if not replay:
+        notes.append("no check was run: --no-replay trusts the log, which anyone with write access can forge")
+    elif all(run.outcome == "unstartable" for run in runs):
+        notes.append(
+            "no check was run" + ("" if runs else ": none is required, so the decision rests on the log alone")
+        )
+    return GateReport(
+        **vars(report),
+        blocking=blocking(report.results, facts.specs, scope.inherited, soft),
+        runs=runs,
+        tree=runner.tree_hash,
+        base=base,
+        dropped=scope.dropped,
+        notes=notes,
+    )

@@ -1,0 +1,95 @@
+"""What the gate judges, and by whose rules: the whole project, or a change against its base."""
+
+from collections.abc import Collection, Mapping, Sequence
+from typing import NamedTuple
+
+from auditor.judge.change import descents, dropped_tasks, lost_tags, without_excuses
+from auditor.judge.comparison import new_claims, outline
+from auditor.judge.decision import Inherited, inherited_findings
+from auditor.judge.facts import Facts, facts_of
+from auditor.judge.rulebook import apply_rules
+from auditor.judge.standing import settle
+from auditor.model.gate import DroppedTask, TaskKey
+from auditor.model.phrases import count, some
+from auditor.model.snapshot import Snapshot, Spec
+from auditor.model.standing import SpecStanding
+from auditor.model.task import Tag
+from auditor.read.base import Base
+from auditor.read.commit import Commit
+from auditor.read.discover import find_lists, spec_names
+from auditor.read.project import Project
+from auditor.read.snapshot import read_specs, take_snapshot
+from auditor.read.spec import read_spec
+from auditor.read.tree import describe_file
+
+
+class Scope(NamedTuple):
+    project: Project  # with the config that judges
+    facts: Facts
+    claims: Collection[TaskKey]  # those whose tags are replayed
+    policy: Commit | None = None  # where that config came from, if not from the work tree
+    new: Mapping[TaskKey, Sequence[Tag]] = {}  # each new claim, with the tags that the base has for it and it lacks
+    inherited: Inherited = Inherited()
+    dropped: Sequence[DroppedTask] = ()
+    notes: Sequence[str] = ()
+
+
+def _every_claim(specs: Sequence[SpecStanding]) -> set[TaskKey]:
+    return {
+        (spec.path, each.id) for spec in specs for each in spec.tasks if each.claims_done and each.state != "legacy"
+    }
+
+
+def whole_project(project: Project, now: int) -> Scope:
+    facts = facts_of(take_snapshot(project, read_specs(project), now))
+    return Scope(project, facts, _every_claim(facts.specs))
+
+
+def _unchanged_files(base: Base, specs: Sequence[Spec]) -> set[str]:
+    """Of the files that could not be read whole, those whose content the base has too, moved or not."""
+    known = {about.split()[1] for about in base.fork.files.values()}
+    algorithm = "sha256" if len(base.fork.sha) == 64 else "sha1"
+    paths = {problem.path for spec in specs for problem in spec.problems if problem.path}
+    real = {path: str((base.project.root / path).resolve()) for path in paths}
+    return {path for path in paths if (describe_file(real[path], algorithm) or "").rpartition(" ")[2] in known}
+
+
+def change_since(base: Base, now: int) -> Scope:
+    own, ref = base.project, base.tip.name
+    strict = own._replace(config=base.tip.config[1]) if base.tip.config else own
+    # Both configs find lists, so that a change cannot hide a spec from the gate.
+    own_lists = find_lists(own.root, own.config)
+    lists = own_lists if strict == own else sorted({*own_lists, *find_lists(own.root, strict.config)})
+    read = [read_spec(own.root, path, name) for path, name in spec_names(lists).items()]
+    specs = list(map(settle, read))
+    configs = [own.config, strict.config]
+    at_fork = list(map(settle, base.fork.specs(base.fork.lists(configs))))
+    at_tip = at_fork if base.tip is base.fork else list(map(settle, base.tip.specs(base.tip.lists(configs))))
+    new = set(new_claims(outline(at_fork), outline(specs)))
+    # A change that claims nothing answers to its own config. That is how a new one gets merged.
+    project = strict if new else own
+    specs = list(without_excuses(specs, new, at_tip))
+    lineage = list(descents(at_fork, specs))
+    lost = lost_tags(lineage if at_tip is at_fork else list(descents(at_tip, specs)), new)
+    tags = {claim: lost.get(claim, []) for claim in new}
+    facts = Facts(take_snapshot(project, read, now), specs)
+    notes = []
+    if strict.config != own.config and new:
+        notes.append(
+            f"the config differs from that of {ref}, which judges new claims; merge a new config first, "
+            "in a change that claims nothing"
+        )
+    elif strict.config != own.config:
+        notes.append(f"the config differs from that of {ref}; the change claims nothing, so its own config was used")
+    if left_out := sorted(set(lists) - set(own_lists)):
+        notes.append(f"this change's config leaves out {some(left_out)}")
+    scope = Scope(project, facts, new, base.tip if new else None, tags, dropped=list(dropped_tasks(lineage, specs)))
+    if base.fork_is_head:
+        return scope._replace(
+            claims=_every_claim(specs), notes=[f"the merge base with {ref} is HEAD, so every claim was judged", *notes]
+        )
+    base_results = apply_rules(Facts(Snapshot(project.config, now, [each.spec for each in at_fork]), at_fork))
+    inherited = Inherited(inherited_findings(lineage, base_results, new, specs), _unchanged_files(base, read))
+    return scope._replace(
+        inherited=inherited, notes=[f"{count(len(new), 'new claim')} since the merge base with {ref}", *notes]
+    )

@@ -1,0 +1,38 @@
+from contextlib import suppress
+from pathlib import Path
+
+from auditor.judge.facts import Facts, facts_of
+from auditor.judge.rulebook import apply_rules
+from auditor.judge.rules.m10_plugin_readiness import readiness
+from auditor.model.health import Probe
+from auditor.model.limits import CONFIG_BYTES
+from auditor.model.report import HealthReport
+from auditor.probes.all import MCP_FILE, probe_all
+from auditor.read.clock import now_or
+from auditor.read.commit import Commit
+from auditor.read.files import Unreadable, decode, read_bytes
+from auditor.read.project import Project, find_project
+from auditor.read.snapshot import read_specs, take_snapshot
+
+
+def probe_plugins(project: Project, policy: Commit | None = None) -> list[Probe]:
+    """A server's definition is policy too, so it comes from the `policy` commit where that has one."""
+    mcp_json = None
+    with suppress(Unreadable):
+        if policy and MCP_FILE in policy.files:
+            mcp_json = decode(policy.load(MCP_FILE, CONFIG_BYTES))
+        else:
+            mcp_json = decode(read_bytes(project.root / MCP_FILE, CONFIG_BYTES))
+    return probe_all(project.config.plugins, project.root, mcp_json)
+
+
+def health_report(project: Project, facts: Facts) -> HealthReport:
+    plugins = readiness(facts.probes, project.config.ready_g)
+    return HealthReport(project.root, facts.snapshot.now, facts.specs, apply_rules(facts), plugins, {})
+
+
+def health(root: str | Path = ".", *, now: int | None = None) -> HealthReport:
+    """Audit the project, and probe all its plugins at once."""
+    project = find_project(root)
+    facts = facts_of(take_snapshot(project, read_specs(project), now_or(now)))
+    return health_report(project, facts._replace(probes=probe_plugins(project)))

@@ -1,0 +1,31 @@
+import click
+
+from auditor.api.gate import gate
+from auditor.cli.progress import shown_progress
+from auditor.cli.reporting import OutputFile, publish, report_options
+
+
+@click.command("gate")
+@click.option(
+    "--base", metavar="REF", help="Judge the change since the merge base with REF, by the rules that REF has."
+)
+@click.option("--soft", is_flag=True, help="Block only on FAIL; WARN is still printed.")
+@click.option("--no-replay", is_flag=True, help="Trust the log, and run no check.")
+@report_options
+def command(
+    base: str | None,
+    soft: bool,
+    no_replay: bool,
+    verbose: bool,
+    format_name: str,
+    outputs: tuple[OutputFile, ...],
+    now: int | None,
+) -> int:
+    """Run the checks again, and decide: pass or block.
+
+    Applies every rule and probes every plugin. Exits 1 to block.
+    """
+    with shown_progress() as progress:
+        report = gate(base=base, soft=soft, replay=not no_replay, now=now, progress=progress)
+    publish(report, format_name, outputs, verbose)
+    return report.exit_code()

@@ -1,0 +1,18 @@
+import click
+
+from auditor.api.health import health
+from auditor.cli.options import strict_option
+from auditor.cli.reporting import OutputFile, publish, report_options
+
+
+@click.command("health")
+@strict_option
+@report_options
+def command(strict: bool, verbose: bool, format_name: str, outputs: tuple[OutputFile, ...], now: int | None) -> int:
+    """Audit, probe every plugin, and say which hooks are live.
+
+    WARN exits 0 and FAIL exits 1.
+    """
+    report = health(now=now)
+    publish(report, format_name, outputs, verbose)
+    return report.exit_code(strict)

@@ -1,0 +1,67 @@
+"""Prints a report in one format, and writes it to files in others."""
+
+import os
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import click
+
+from auditor.cli.options import format_option, now_option, screen, verbose_option
+from auditor.model.report import Report
+from auditor.read.files import inside
+from auditor.read.project import find_project
+from auditor.render.github import render_github
+from auditor.render.json import render_json
+from auditor.render.markdown import render_markdown
+from auditor.render.sarif import render_sarif
+from auditor.render.terminal import Screen
+from auditor.render.text import render_text
+from auditor.system import git
+
+_FORMATS = ("text", "json", "markdown", "sarif", "github")
+
+
+class OutputFile(NamedTuple):
+    format_name: str
+    path: Path
+
+
+def _output_file(value: str) -> OutputFile:
+    """Checked before any work is done, since a replay is slow."""
+    format_name, _, name = value.partition("=")
+    if format_name.lower() not in _FORMATS or not name:
+        raise ValueError(f"give FORMAT=FILE, where FORMAT is one of {', '.join(_FORMATS)}")
+    path, root = Path(os.path.abspath(name)), find_project(".").root
+    if path.is_relative_to(root) and inside(root, path) is None:
+        raise ValueError(f"{name} is a link that leads out of the project")
+    if path.is_dir() or not os.access(path if path.exists() else path.parent, os.W_OK):
+        raise ValueError(f"{name} cannot be written")
+    return OutputFile(format_name.lower(), path)
+
+
+def report_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    help_text = "Also write the report to FILE in that format. May be repeated."
+    outputs = click.option(
+        "--output", "outputs", type=_output_file, multiple=True, metavar="FORMAT=FILE", help=help_text
+    )
+    return verbose_option(format_option(*_FORMATS[2:])(outputs(now_option(command))))
+
+
+def _render(report: Report, format_name: str, where: Screen, verbose: bool) -> str:
+    if format_name == "text":
+        return render_text(report, where, verbose)
+    if format_name == "json":
+        return render_json(report)
+    if format_name == "markdown":
+        return render_markdown(report, verbose)
+    from_top = report.root.relative_to(git.top_level(report.root) or report.root).as_posix()
+    prefix = "" if from_top == "." else f"{from_top}/"
+    return render_sarif(report, prefix) if format_name == "sarif" else render_github(report, prefix)
+
+
+def publish(report: Report, format_name: str, outputs: Sequence[OutputFile], verbose: bool) -> None:
+    for output in outputs:
+        text = _render(report, output.format_name, Screen(Path.cwd()), verbose)
+        output.path.write_text(f"{text}\n", encoding="utf-8")
+    click.echo(_render(report, format_name, screen(), verbose))

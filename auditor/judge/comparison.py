@@ -1,0 +1,97 @@
+"""Matches a project's tasks with those of an earlier state of it, to tell new claims from old ones."""
+
+import posixpath
+from collections import Counter, defaultdict, deque
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from auditor.model.standing import SpecStanding
+from auditor.model.task import id_key
+
+
+class Glimpse(NamedTuple):
+    """Just enough of a task to know it again."""
+
+    id: str
+    wording: str
+    claimed: bool
+    done_at: int | None
+
+
+Outline = Mapping[str, Sequence[Glimpse]]  # by the path of each list
+
+
+def outline(specs: Sequence[SpecStanding]) -> dict[str, list[Glimpse]]:
+    return {
+        spec.path: [
+            Glimpse(
+                each.id,
+                each.task.wording,
+                each.claims_done or bool(each.ambiguous),
+                each.done["order"] if each.done else None,
+            )
+            for each in spec.standings
+        ]
+        for spec in specs
+    }
+
+
+def pair_specs(before: Outline, after: Outline) -> dict[str, str]:
+    """For each list, its earlier path. A new list has moved from the vanished one with which it shares most tasks."""
+    pairs = {path: path for path in after if path in before}
+    vanished_with: dict[str, list[str]] = defaultdict(list)
+    for path in before.keys() - after.keys():
+        for wording in {task.wording for task in before[path]}:
+            vanished_with[wording].append(path)
+    scores: dict[tuple[str, str], float] = defaultdict(float)
+    for path in after.keys() - before.keys():
+        for wording in {task.wording for task in after[path]}:
+            for old in vanished_with.get(wording, ()):
+                scores[path, old] += 1
+    for path, old in scores:
+        # OpenSpec's archive puts a date before the folder's name.
+        scores[path, old] += 0.5 * posixpath.dirname(path).endswith(posixpath.basename(posixpath.dirname(old)))
+    taken = set()
+    for path, old in sorted(scores, key=lambda pair: (-scores[pair], pair)):
+        if path not in pairs and old not in taken:
+            pairs[path] = old
+            taken.add(old)
+    return pairs
+
+
+def match_up(pairs: dict[int, int], before: Sequence[Hashable], after: Sequence[Hashable]) -> None:
+    """Add to `pairs` (later position to earlier) the unpaired positions whose keys are equal, in order."""
+    taken = set(pairs.values())
+    waiting: dict[Hashable, deque[int]] = defaultdict(deque)
+    for position, key in enumerate(before):
+        if position not in taken and key:
+            waiting[key].append(position)
+    for position, key in enumerate(after):
+        if position not in pairs and waiting.get(key):
+            pairs[position] = waiting[key].popleft()
+
+
+def pair_tasks(before: Sequence[Glimpse], after: Sequence[Glimpse]) -> dict[int, int]:
+    """Tasks with one wording are paired in order while there are as many as before, and otherwise by ID."""
+    pairs: dict[int, int] = {}
+    uses_before, uses_after = (Counter(task.wording for task in side) for side in (before, after))
+    keys: list[Callable[[Glimpse], Hashable]] = [
+        lambda task: uses_before[task.wording] == uses_after[task.wording] and task.wording,
+        lambda task: (task.wording, id_key(task.id)),
+        lambda task: task.wording,
+    ]
+    for key in keys:
+        match_up(pairs, list(map(key, before)), list(map(key, after)))
+    return pairs
+
+
+def new_claims(before: Outline, after: Outline) -> Iterator[tuple[str, str]]:
+    """The list and ID of each task that is claimed now and was not, or that the log has claimed again."""
+    earlier_path = pair_specs(before, after)
+    for path, tasks in after.items():
+        earlier = before.get(earlier_path.get(path, ""), ())
+        pairs = pair_tasks(earlier, tasks)
+        for position, task in enumerate(tasks):
+            was = earlier[pairs[position]] if position in pairs else None
+            if task.claimed and not (was and was.claimed and task.done_at in (None, was.done_at)):
+                yield path, task.id

@@ -1,0 +1,31 @@
+"""The one list of rules. A new rule is one module in `rules` and one line below."""
+
+from auditor.judge.facts import Facts
+from auditor.judge.rule import Rule
+from auditor.judge.rules import (
+    a1_silent_closure,
+    a2_stale,
+    a3_open_subtask,
+    e1_evidence,
+    e2_replay,
+    l1_readable,
+    m10_plugin_readiness,
+)
+from auditor.model.result import Result
+
+RULES: list[Rule] = [
+    a1_silent_closure.RULE,
+    a2_stale.RULE,
+    a3_open_subtask.RULE,
+    l1_readable.RULE,
+    e1_evidence.RULE,
+    e2_replay.RULE,
+    m10_plugin_readiness.RULE,
+]
+
+
+def apply_rules(facts: Facts) -> list[Result]:
+    """Every rule's results, in the order of the files and then of the rules."""
+    results = [result for rule in RULES for result in rule.judge(facts)]
+    results.sort(key=lambda result: (result.path or "", result.line or 0))
+    return results

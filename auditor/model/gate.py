@@ -1,0 +1,34 @@
+"""What only the gate knows."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from auditor.model.run import Run
+from auditor.model.task import Tag, Task
+
+TaskKey = tuple[str, str]  # a list's path and a task's ID
+
+
+class Replay(NamedTuple):
+    checks: Sequence[str]  # all that had to run; one that is not on the allow-list has no run
+    runs: Mapping[str, Run]
+    tasks: Mapping[TaskKey, Task]  # the claims whose tags are replayed, with the base's tags added
+    files: Mapping[str, str]
+    base: str | None
+
+
+class Demand(NamedTuple):
+    """What the base asks of a new claim and no replay covers, so that its closure has to show it."""
+
+    tags: Sequence[Tag]
+    checks: Sequence[str]
+
+
+@dataclass(frozen=True)
+class DroppedTask:
+    path: str
+    task: str
+    title: str
+    change: Literal["removed", "skipped", "made_optional"]
+    reason: str | None = None

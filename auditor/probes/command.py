@@ -1,0 +1,44 @@
+import os
+import re
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+
+from auditor.model.health import PluginState
+from auditor.system.process import find_program, supervise
+
+Answer = tuple[PluginState, str]
+
+_INTERPRETER = re.compile(r"(?:python[\d.]*|sh|bash|dash|zsh|node|ruby|perl|php)")
+
+
+def why_it_cannot_start(argv: Sequence[str], root: Path, env: Mapping[str, str] = {}) -> Answer | None:
+    """A program that is not installed is the outside's fault. A script of the project's that is missing is ours."""
+    if not find_program(argv[0], root, env):
+        return (
+            ("degraded", "its script is missing or not runnable")
+            if "/" in argv[0]
+            else ("unavailable", "its program is not on PATH")
+        )
+    has_script = _INTERPRETER.fullmatch(os.path.basename(argv[0])) and len(argv) > 1 and not argv[1].startswith("-")
+    if has_script and not os.path.exists(root / argv[1]):
+        return "degraded", "its script is missing"
+    return None
+
+
+def _discard(chunk: bytes) -> None:
+    pass
+
+
+def probe_command(argv: Sequence[str], root: Path, timeout_s: float, tick: Callable[[], None]) -> Answer:
+    if answer := why_it_cannot_start(argv, root):
+        return answer
+    code = supervise(argv, root, {}, timeout_s, (_discard, _discard), tick)
+    if code is None:
+        raise TimeoutError
+    if code < 0:
+        return "degraded", f"it died on signal {-code}"
+    if code == 126:
+        return "degraded", "exit 126: something that it runs is not runnable"
+    if code == 127:
+        return "unavailable", "exit 127: a program that it runs is not on PATH"
+    return "failing" if code else "ready", f"exit {code}"

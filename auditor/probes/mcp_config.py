@@ -1,0 +1,59 @@
+"""A server's definition in .mcp.json."""
+
+import os
+import re
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, BaseModel, JsonValue, ValidationError
+
+from auditor.model.phrases import unknown
+from auditor.probes.command import Answer
+
+_VARIABLE = re.compile(r"\$\{(\w+)(?::-([^}]*))?\}")
+
+
+class NoServer(Exception):
+    def __init__(self, answer: Answer) -> None:
+        self.answer = answer
+
+
+def _value_of(variable: re.Match[str]) -> str:
+    value = os.environ.get(variable[1]) or variable[2]
+    if value is None:  # most often a token that this machine was not given
+        raise NoServer(("unavailable", f"it needs the variable {variable[1]}, which is not set"))
+    return value
+
+
+_Text = Annotated[str, AfterValidator(lambda text: _VARIABLE.sub(_value_of, text))]
+
+
+class Server(BaseModel, coerce_numbers_to_str=True):
+    type: Literal["stdio", "http", "streamable-http"] | None = None
+    command: _Text = ""
+    args: list[_Text] = []
+    env: dict[str, _Text] = {}
+    url: _Text = ""
+    headers: dict[str, _Text] = {}
+
+
+class _File(BaseModel):
+    mcpServers: dict[str, JsonValue]
+
+
+def server_named(name: str, mcp_json: str | None) -> Server:
+    if mcp_json is None:
+        raise NoServer(("degraded", ".mcp.json is missing, or is not UTF-8 text"))
+    try:
+        servers = _File.model_validate_json(mcp_json).mcpServers
+    except ValidationError:
+        raise NoServer(("degraded", '.mcp.json is not JSON with an object "mcpServers"')) from None
+    if name not in servers:
+        raise NoServer(("degraded", f".mcp.json: {unknown('server', name, servers)}"))
+    try:
+        server = Server.model_validate(servers[name])
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise NoServer(("degraded", f".mcp.json: {'.'.join(map(str, first['loc']))}: {first['msg']}")) from None
+    if not (server.command or server.url):
+        raise NoServer(("degraded", ".mcp.json gives it neither a command nor a url"))
+    return server

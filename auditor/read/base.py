@@ -1,0 +1,46 @@
+"""The base that `gate --base` judges a change against."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from auditor.errors import UsageError
+from auditor.read.commit import Commit
+from auditor.read.project import Project, find_project, project_at
+from auditor.system import git
+
+
+class Base(NamedTuple):
+    project: Project  # as the work tree has it
+    tip: Commit  # whose policy new claims answer to
+    fork: Commit  # the merge base, since which the change is measured
+    fork_is_head: bool
+
+
+def read_base(start: str | Path, ref: str) -> Base:
+    project = find_project(start)
+    folder = Path(start).resolve()
+    top = git.top_level(folder)
+    head = git.commit_of(folder)
+    if top is None or head is None:
+        raise UsageError("--base needs a git repository that has a commit, and that git trusts (see `git status`)")
+    if git.is_shallow(folder):
+        raise UsageError(
+            "this clone is shallow, so the merge base is unknown; run `git fetch --unshallow`, "
+            "or check out with `fetch-depth: 0`"
+        )
+    tip = git.commit_of(folder, ref)
+    if tip is None:
+        name = ref.removeprefix("origin/")
+        raise UsageError(
+            f'this clone has no "{ref}"; run `git fetch origin {name}:refs/remotes/origin/{name}` and pass '
+            f"--base origin/{name}, or check out with `fetch-depth: 0`"
+        )
+    fork = git.merge_base(folder, tip)
+    if fork is None:
+        raise UsageError(f'"{ref}" and HEAD have no commit in common; name the branch that this one started from')
+    # The base says where the root is, or a change could move it by deleting or adding a config.
+    commits = (Commit(each, tip, ref) for each in (folder, *folder.parents) if each.is_relative_to(top))
+    policy = next((commit for commit in commits if commit.config), None) or Commit(project.root, tip, ref)
+    if policy.root != project.root:
+        project = project_at(policy.root)
+    return Base(project, policy, policy if fork == tip else Commit(project.root, fork, ref), fork == head)

@@ -1,0 +1,77 @@
+"""A project as a commit holds it."""
+
+import os
+import posixpath
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from pathlib import Path
+
+from auditor.errors import UsageError
+from auditor.model.config import Config
+from auditor.model.limits import CONFIG_BYTES, LIST_BYTES, LOG_BYTES
+from auditor.model.snapshot import Spec
+from auditor.read.config import CONFIG_NAMES, parse_config
+from auditor.read.discover import select_lists, spec_names
+from auditor.read.files import Unreadable, over_limit
+from auditor.read.log import LOG_FILE
+from auditor.read.spec import load_spec
+from auditor.system import git
+
+_LINK = "120000"
+
+
+class Commit:
+    def __init__(self, root: Path, sha: str, name: str) -> None:
+        self.root, self.sha, self.name = root, sha, name
+        self._blobs: dict[str, bytes | None] = {}
+
+    @cached_property
+    def files(self) -> Mapping[str, str]:
+        return git.files_in(self.root, self.sha)
+
+    def _fetch(self, limits: Mapping[str, int]) -> None:
+        wanted = {self.files[path].split()[1]: limit for path, limit in limits.items()}
+        self._blobs |= git.blobs(self.root, {name: limit for name, limit in wanted.items() if name not in self._blobs})
+        if wanted.keys() - self._blobs.keys():
+            raise UsageError(f"this clone lacks files of {self.name}; clone it again without --filter")
+
+    def load(self, path: str, limit: int, links: int = 8) -> bytes:
+        if path not in self.files or not links:
+            raise Unreadable(f"is not in {self.name}")
+        self._fetch({path: limit})
+        mode, name = self.files[path].split()
+        data = self._blobs[name]
+        if data is None:
+            raise over_limit(limit)
+        if mode == _LINK:
+            return self.load(
+                posixpath.normpath(posixpath.join(posixpath.dirname(path), os.fsdecode(data))), limit, links - 1
+            )
+        return data
+
+    @cached_property
+    def config(self) -> tuple[str, Config] | None:
+        """The config's file name and content."""
+        for name in CONFIG_NAMES:
+            if name in self.files:
+                try:
+                    config = parse_config(self.load(name, CONFIG_BYTES), name, f"{self.name}:{name}")
+                except Unreadable as error:
+                    raise UsageError(f"{self.name}:{name} {error}") from error
+                if config is not None:
+                    return name, config
+        return None
+
+    def lists(self, configs: Sequence[Config]) -> list[str]:
+        return sorted({path for config in configs for path in select_lists(self.files, config)})
+
+    def specs(self, lists: Sequence[str]) -> list[Spec]:
+        names = spec_names(lists)
+        logs = defaultdict(list)
+        for path in self.files:
+            if path[-4:].lower() == ".log" and LOG_FILE.fullmatch(posixpath.basename(path)):
+                logs[posixpath.dirname(path)].append(path)
+        logs_of = {path: logs[posixpath.dirname(path)] for path in lists}
+        self._fetch(dict.fromkeys(lists, LIST_BYTES) | {log: LOG_BYTES for each in logs_of.values() for log in each})
+        return [load_spec(path, names[path], logs_of[path], self.load) for path in lists]

@@ -1,0 +1,58 @@
+"""SARIF 2.1.0, as GitHub's code scanning reads it.
+
+GitHub ignores a result's `kind` and would show a pass as an alert, so only findings are written, each with its verdict
+in `properties`.
+"""
+
+from urllib.parse import quote
+
+from auditor import __version__
+from auditor.judge.rule import Rule
+from auditor.judge.rulebook import RULES
+from auditor.model.report import GateReport, Report
+from auditor.model.result import Result
+from auditor.render.json import dump
+
+_MOST_RESULTS = 25_000  # GitHub rejects a run with more
+
+
+def _rule(rule: Rule) -> dict[str, object]:
+    return {
+        "id": rule.id,
+        "name": rule.name.title().replace(" ", ""),
+        "shortDescription": {"text": rule.name},
+        "fullDescription": {"text": rule.meaning},
+        "help": {"text": rule.mend},
+        "defaultConfiguration": {"level": "error" if rule.level == "fail" else "warning"},
+    }
+
+
+def _result(finding: Result, is_error: bool, prefix: str) -> dict[str, object]:
+    # A result with no location fails the upload.
+    place = {
+        "artifactLocation": {"uri": quote(prefix + (finding.path or "auditor.toml"))},
+        "region": {"startLine": finding.line or 1, "startColumn": 1},
+    }
+    # SARIF reads `[a](b)` as a link, and `{0}` as a placeholder.
+    text = f"{finding.message}. Fix: {finding.fix}".translate(
+        {ord(c): f"\\{c}" for c in "\\[]"} | {ord(c): c * 2 for c in "{}"}
+    )
+    return {
+        "ruleId": finding.rule,
+        "level": "error" if is_error else "warning",
+        "message": {"text": text},
+        "locations": [{"physicalLocation": place}],
+        "properties": {"verdict": finding.verdict, "task": finding.task},
+    }
+
+
+def render_sarif(report: Report, prefix: str) -> str:
+    errors = set(report.errors)
+    findings = sorted(report.findings, key=lambda each: each not in errors)
+    about = {"summary": report.summary, "leftOut": max(0, len(findings) - _MOST_RESULTS)}
+    run = {
+        "tool": {"driver": {"name": "closure-auditor", "version": __version__, "rules": list(map(_rule, RULES))}},
+        "results": [_result(each, each in errors, prefix) for each in findings[:_MOST_RESULTS]],
+        "properties": {**about, "decision": report.decision} if isinstance(report, GateReport) else about,
+    }
+    return dump({"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]})

@@ -1,0 +1,70 @@
+import json
+import re
+
+import pyromark
+import pytest
+from sample import Sample
+from test_schemas import validate
+
+HOSTILE = "a|b \\| <b>x</b> [l](u) `` @all {0} 5% ##[error] ::stop"
+
+
+@pytest.fixture
+def app(project):
+    """A project below the repository's root, whose words try to be markup."""
+    app = Sample(project.root / "app")
+    app.configure(tests=f"print('::error::boom'); print({HOSTILE!r}); exit(1)")
+    app.tasks("- [x] T1 a|b \\| <b>x</b> [l](u) `` {0} 5% ##[error]", path="specs/a, b:%/tasks.md")
+    return app
+
+
+def test_one_run_prints_text_and_writes_every_other_format(app, tmp_path):
+    names = ["json", "markdown", "sarif", "github"]
+    done = app.cli("gate", *(f"--output={name}={tmp_path / name}" for name in names))
+    assert (done.returncode, app.started()) == (1, ["tests"])
+    assert done.stdout.splitlines()[-1] == "Gate: block, on 3 findings (E-2, A-1, A-2). Replayed: tests."
+    assert not re.search(r"^\s*::|##\[", done.stdout, re.MULTILINE)
+    assert all("block" in (tmp_path / name).read_text() for name in names)
+
+
+@pytest.mark.parametrize("command", ["health", "gate"])
+def test_json_fits_its_schema(app, command):
+    app.write("auditor.toml", app.read("auditor.toml") + '[plugins.p]\nrun = ["true"]\n')
+    validate(command, app.json(command))
+
+
+@pytest.mark.parametrize("output", ["sarif", "pdf=x", "json=no/such/folder/x", "json=link"])
+def test_a_bad_output_is_refused_before_any_check_runs(app, tmp_path, output):
+    (app.root / "link").symlink_to(tmp_path / "outside")
+    assert (app.cli("gate", "--output", output).returncode, app.started()) == (2, [])
+
+
+def test_markdown_keeps_text_as_text(app):
+    html = pyromark.html(app.cli("audit", "--format", "markdown").stdout, options=pyromark.Options.ENABLE_TABLES)
+    assert html.count("<td>") == 12
+    assert "&lt;b&gt;x&lt;/b&gt; [l](u) ``" in html
+    assert ("<b>" in html, "<a " in html) == (False, False)
+
+
+def test_annotations_are_escaped_and_start_at_the_repository_root(app):
+    first = app.cli("audit", "--format", "github").stdout.splitlines()[0]
+    assert first.startswith("::warning file=app/specs/a%2C b%3A%25/tasks.md,line=1,title=A-1 unverified::T1 ")
+    assert ("5%25" in first, "##[" in first) == (True, False)
+
+
+def test_annotations_past_githubs_limit_are_counted(folder):
+    folder.tasks(*(f"- [x] T{n} Do {n}" for n in range(20)))
+    printed = folder.cli("audit", "--format", "github").stdout
+    assert (printed.count("::warning"), "::notice::30 more findings" in printed) == (10, True)
+
+
+def test_sarif_holds_only_findings_each_with_a_place_and_its_verdict(app):
+    [run] = json.loads(app.cli("gate", "--soft", "--format", "sarif").stdout)["runs"]
+    assert [(each["ruleId"], each["level"], each["properties"]["verdict"]) for each in run["results"]] == [
+        ("E-2", "error", "unverified"),
+        ("A-1", "warning", "unverified"),
+        ("A-2", "warning", "not_applicable"),
+    ]
+    uris = [each["locations"][0]["physicalLocation"]["artifactLocation"]["uri"] for each in run["results"]]
+    assert uris[:2] == ["app/auditor.toml", "app/specs/a%2C%20b%3A%25/tasks.md"]
+    assert "\\[l\\](u) `` {{0}}" in run["results"][1]["message"]["text"]
