@@ -1,0 +1,40 @@
+name: closure-auditor gate
+description: Blocks a change whose ticked tasks have no evidence, after running the project's checks again.
+inputs:
+  base:
+    description: The ref to judge the change against. On a pull request, the default is its base branch.
+    default: ${{ github.base_ref && format('origin/{0}', github.base_ref) || '' }}
+  soft:
+    description: '"true" blocks only on FAIL.'
+    default: "false"
+  sarif:
+    description: A file to write a SARIF report to.
+    default: ""
+  working-directory:
+    description: The project's folder.
+    default: .
+runs:
+  using: composite
+  steps:
+    - name: Install the auditor
+      shell: bash
+      # -I, because the current folder is the change under judgment, and could hold a venv.py or a pip.py.
+      run: |
+        python3 -I -m venv "$RUNNER_TEMP/auditor"
+        "$RUNNER_TEMP/auditor/bin/python" -I -m pip install --quiet "${GITHUB_ACTION_PATH}[mcp]"
+    - name: Gate
+      shell: bash
+      working-directory: ${{ inputs.working-directory }}
+      env:
+        AUDITOR_BASE: ${{ inputs.base }}
+        AUDITOR_SOFT: ${{ inputs.soft }}
+        AUDITOR_SARIF: ${{ inputs.sarif }}
+      run: |
+        flags=(--output "markdown=$GITHUB_STEP_SUMMARY" --output "github=$RUNNER_TEMP/auditor.annotations")
+        if [ -n "$AUDITOR_BASE" ]; then flags+=(--base "$AUDITOR_BASE"); fi
+        if [ -n "$AUDITOR_SARIF" ]; then flags+=(--output "sarif=$AUDITOR_SARIF"); fi
+        if [ "$AUDITOR_SOFT" = true ]; then flags+=(--soft); fi
+        status=0
+        "$RUNNER_TEMP/auditor/bin/auditor" gate "${flags[@]}" || status=$?
+        grep -s '^::' "$RUNNER_TEMP/auditor.annotations" || true
+        exit "$status"
