@@ -1,3 +1,23 @@
-from auditor.cli.main import main
+import os
+import sys
+from contextlib import suppress
 
-main()
+
+def main() -> None:
+    args = sys.argv[1:]
+    folder, command = (args[1:2], args[2:]) if args[:1] == ["-C"] else ([], args)
+    # A hook goes round click, which exits 2 on a bad flag. Clients take that for a refusal.
+    if command[:1] == ["hook"] and not {"-h", "--help"}.intersection(command):
+        from auditor.hooks.main import run_hook
+
+        with suppress(OSError):
+            os.chdir(*folder or ["."])
+        run_hook(command[1:])
+    else:
+        from auditor.cli.main import run_command
+
+        sys.exit(run_command())
+
+
+if __name__ == "__main__":
+    main()

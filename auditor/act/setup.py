@@ -2,11 +2,13 @@
 
 import difflib
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from auditor.act.detect import Found
+from auditor.act.writes import replace_file, writing
 from auditor.errors import UsageError
 from auditor.model.limits import CONFIG_BYTES
 from auditor.read.files import Unreadable, read_bytes
@@ -52,3 +54,22 @@ def new_config(checks: Mapping[str, Found]) -> Edit:
     if not checks:
         lines += ["", "# [checks.tests]", '# run = ["make", "test"]']
     return Edit("auditor.toml", b"", "".join(f"{line}\n" for line in lines).encode())
+
+
+def check_writable(root: Path, edits: Sequence[Edit]) -> None:
+    """Refuses at once where an edit would lead out of the project, so that no half of a set-up is made."""
+    for edit in edits:
+        with writing(root, edit.path):
+            pass
+
+
+def apply_edits(root: Path, edits: Sequence[Edit]) -> None:
+    for edit in edits:
+        if edit.after is not None:
+            replace_file(root, edit.path, edit.after)
+            continue
+        with writing(root, edit.path) as file:
+            file.unlink()
+        with suppress(OSError):
+            for folder in Path(edit.path).parents[:-1]:
+                (root / folder).rmdir()  # only if it is empty

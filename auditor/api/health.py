@@ -1,6 +1,7 @@
 from contextlib import suppress
 from pathlib import Path
 
+from auditor.hooks.install import hook_states
 from auditor.judge.facts import Facts, facts_of
 from auditor.judge.rulebook import apply_rules
 from auditor.judge.rules.m10_plugin_readiness import readiness
@@ -28,7 +29,9 @@ def probe_plugins(project: Project, policy: Commit | None = None) -> list[Probe]
 
 def health_report(project: Project, facts: Facts) -> HealthReport:
     plugins = readiness(facts.probes, project.config.ready_g)
-    return HealthReport(project.root, facts.snapshot.now, facts.specs, apply_rules(facts), plugins, {})
+    return HealthReport(
+        project.root, facts.snapshot.now, facts.specs, apply_rules(facts), plugins, hook_states(project.root)
+    )
 
 
 def health(root: str | Path = ".", *, now: int | None = None) -> HealthReport:

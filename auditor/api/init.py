@@ -1,12 +1,15 @@
 import json
 import posixpath
 import shlex
+from collections.abc import Sequence
 from pathlib import Path
 
 from auditor.act.detect import detect_checks
 from auditor.act.log_writer import log_path, open_log
-from auditor.act.setup import MERGE_LINE, UNIGNORE_LINE, Edit, new_config, with_line
-from auditor.act.writes import replace_file
+from auditor.act.setup import MERGE_LINE, UNIGNORE_LINE, Edit, apply_edits, check_writable, new_config, with_line
+from auditor.errors import UsageError
+from auditor.hooks.clients import CLIENTS
+from auditor.hooks.install import hook_edits
 from auditor.judge.standing import settle
 from auditor.model.answers import Initialised
 from auditor.model.entry import LOG_NAME
@@ -41,7 +44,15 @@ def _config_edit(root: Path, notes: list[str], steps: list[str]) -> Edit:
     return new_config(checks)
 
 
-def init(root: str | Path = ".", *, dry_run: bool = False) -> Initialised:
+def _hook_steps(root: Path, agents: Sequence[str]) -> list[str]:
+    steps = [CLIENTS[agent].trust for agent in agents]
+    if agents and not find_program("auditor", root):
+        steps.append("put `auditor` on PATH, where the hooks look for it")
+    ignored = git.ignored(root, [CLIENTS[agent].config for agent in agents]) if git.governs(root) else []
+    return steps + [f"git ignores {path}, so teammates will not get its hooks" for path in ignored]
+
+
+def init(root: str | Path = ".", *, agents: Sequence[str] = (), dry_run: bool = False) -> Initialised:
     project = find_project(root)
     base = project.root
     specs = [settle(spec) for spec in read_specs(project)]
@@ -59,15 +70,17 @@ def init(root: str | Path = ".", *, dry_run: bool = False) -> Initialised:
     if git.governs(base):
         edits += with_line(base, ".gitattributes", MERGE_LINE)
         edits += with_line(base, ".gitignore", UNIGNORE_LINE) if git.ignored(base, logs) else []
+    edits += [edit for agent in agents for edit in hook_edits(base, agent, remove=False)]
+    steps += _hook_steps(base, agents)
     diff = "".join(edit.diff for edit in edits)
     diff += "".join(
         f"+++ b/{log_path(project, s.path)}: {count(len(_old_ticks(s)), 'tick')} adopted\n" for s in adopting
     )
     if not dry_run:
+        check_writable(base, edits)
         for spec in adopting:  # before the config, so that an `init` that failed here can be run again
             _adopt(project, spec)
-        for edit in edits:
-            replace_file(base, edit.path, edit.after or b"")
+        apply_edits(base, edits)
         if git.governs(base) and (hidden := git.ignored(base, logs[1:])):
             steps.append(f"git still ignores {hidden[0]}: add {UNIGNORE_LINE} to the .gitignore nearest to it")
     if not specs:
@@ -76,3 +89,13 @@ def init(root: str | Path = ".", *, dry_run: bool = False) -> Initialised:
         steps.append("commit these files" + (" and the logs" if adopted else ""))
     steps.append("close each task with `auditor finish TASK`; `auditor audit` shows what is unclosed")
     return Initialised(dry_run, [edit.path for edit in edits], adopted, notes, steps, diff)
+
+
+def remove_hooks(root: str | Path = ".", *, agents: Sequence[str], dry_run: bool = False) -> Initialised:
+    if not agents:
+        raise UsageError("--undo takes hooks out, so it needs --agent NAME")
+    base = find_project(root).root
+    edits = [edit for agent in agents for edit in hook_edits(base, agent, remove=True)]
+    if not dry_run:
+        apply_edits(base, edits)
+    return Initialised(dry_run, [edit.path for edit in edits], 0, [], [], "".join(edit.diff for edit in edits))

@@ -1,17 +1,26 @@
 import click
 
-from auditor.api.init import init
+from auditor.api.init import init, remove_hooks
 from auditor.cli.options import format_option, print_answer
+from auditor.hooks.clients import CLIENTS
 from auditor.render.answers import render_initialised
 
 
 @click.command("init")
+@click.option(
+    "--agent",
+    "agents",
+    multiple=True,
+    type=click.Choice(list(CLIENTS), case_sensitive=False),
+    help="Add hooks to this client's project config. May be repeated.",
+)
+@click.option("--undo", is_flag=True, help="Take the hooks of each --agent out again, and do nothing else.")
 @click.option("--dry-run", is_flag=True, help="Show the diff, and change nothing.")
 @format_option()
-def command(dry_run: bool, format_name: str) -> None:
-    """Set a project up: a config for its tests, and logs that merge.
+def command(agents: tuple[str, ...], undo: bool, dry_run: bool, format_name: str) -> None:
+    """Set a project up: a config for its tests, and agent hooks.
 
     The first run adopts today's ticks as legacy. Later runs leave the config alone.
     """
-    done = init(dry_run=dry_run)
+    done = (remove_hooks if undo else init)(agents=list(dict.fromkeys(agents)), dry_run=dry_run)
     print_answer(done, format_name, lambda: render_initialised(done))

@@ -16,7 +16,7 @@ from auditor.render.terminal import inert
 # Each name is a module of this package with a `command`, loaded only when it is asked for.
 COMMANDS = {
     "For people": ["init", "audit", "watch", "show", "explain"],
-    "For agents": ["preflight", "handoff", "record", "run", "finish"],
+    "For agents": ["preflight", "handoff", "record", "run", "finish", "hook"],
     "For release gates": ["gate", "health", "schema"],
 }
 _NAMES = [name for names in COMMANDS.values() for name in names]
@@ -78,10 +78,10 @@ def _run() -> int:
         return 3
 
 
-def main() -> None:
+def run_command() -> int:
     # So that being told to end cleans up as Ctrl-C does: checks are stopped, and temporary copies go.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    sys.exit(_run())
+    return _run()

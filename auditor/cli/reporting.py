@@ -8,8 +8,11 @@ from typing import Any, NamedTuple
 import click
 
 from auditor.cli.options import format_option, now_option, screen, verbose_option
+from auditor.model.entry import LIST_NAME
 from auditor.model.report import Report
+from auditor.read.config import CONFIG_NAMES
 from auditor.read.files import inside
+from auditor.read.log import LOG_FILE
 from auditor.read.project import find_project
 from auditor.render.github import render_github
 from auditor.render.json import render_json
@@ -35,6 +38,8 @@ def _output_file(value: str) -> OutputFile:
     path, root = Path(os.path.abspath(name)), find_project(".").root
     if path.is_relative_to(root) and inside(root, path) is None:
         raise ValueError(f"{name} is a link that leads out of the project")
+    if path.name.lower() in (LIST_NAME, *CONFIG_NAMES, "-") or LOG_FILE.fullmatch(path.name):
+        raise ValueError(f"a report cannot go to {name}; name a file of its own, or print it with --format")
     if path.is_dir() or not os.access(path if path.exists() else path.parent, os.W_OK):
         raise ValueError(f"{name} cannot be written")
     return OutputFile(format_name.lower(), path)

@@ -82,8 +82,8 @@ def render_shown(shown: Shown, root: Path, screen: Screen) -> str:
 def render_initialised(done: Initialised) -> str:
     wrote, adopted = ("Would change", "Would adopt") if done.dry_run else ("Changed", "Adopted")
     parts = done.diff.splitlines() if done.dry_run else []
-    parts.append(f"{wrote} {', '.join(done.changed)}." if done.changed else "Already set up: nothing to change.")
+    parts.append(f"{wrote} {', '.join(done.changed)}." if done.changed else "Nothing to change.")
     parts += [f"  {note}" for note in done.notes]
     if done.adopted:
         parts.append(f"{adopted} {count(done.adopted, 'old tick')} as legacy: counted, and not judged.")
-    return lines(parts if done.dry_run else [*parts, "Next:", *(f"  - {step}" for step in done.next)])
+    return lines(parts if done.dry_run or not done.next else [*parts, "Next:", *(f"  - {step}" for step in done.next)])

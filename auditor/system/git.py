@@ -134,3 +134,7 @@ def blobs(folder: Path, limits: Mapping[str, int]) -> dict[str, bytes | None]:
         if stream.readline():
             found[name] = stream.read(sizes[name] + 1)[:-1]
     return found
+
+
+def commit_before(folder: Path, ms: int) -> str | None:
+    return _word(folder, "rev-list", "-1", f"--min-age={ms // 1000 - 1}", "HEAD", "--") if governs(folder) else None

@@ -1,0 +1,1 @@
+"""Agent hooks: a small adapter for each client, around one decision."""

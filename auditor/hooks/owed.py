@@ -1,0 +1,70 @@
+"""What an agent has claimed in its session and not closed."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from auditor.hooks.session import Start
+from auditor.judge.change import without_excuses
+from auditor.judge.closure import is_unclosed
+from auditor.judge.comparison import Outline, new_claims, outline
+from auditor.judge.progress import latest
+from auditor.judge.standing import settle
+from auditor.model.standing import SpecStanding, Standing
+from auditor.read.commit import Commit
+from auditor.read.project import Project
+from auditor.read.snapshot import read_specs
+from auditor.read.tree import read_tree
+from auditor.system import git
+
+
+class Owed(NamedTuple):
+    root: Path
+    claims: list[tuple[SpecStanding, Standing]]
+    just_failed: bool
+    doubts: list[str]  # what could not be checked
+
+    @property
+    def keys(self) -> list[str]:
+        return [f"{self.root}/{spec.path}:{each.id}" for spec, each in self.claims]
+
+
+def _outline_at(project: Project, sha: str | None) -> Outline:
+    if sha is None:
+        return {}
+    commit = Commit(project.root, sha, "HEAD")
+    return outline([settle(spec) for spec in commit.specs(commit.lists([project.config]))])
+
+
+def _has_just_failed(project: Project, claims: list[tuple[SpecStanding, Standing]]) -> bool:
+    """Whether, for every claim, the latest run in its spec is a failed `finish` on the tree as it is."""
+    runs = [(latest(spec.spec.entries, "run"), each) for spec, each in claims]
+    trees = {run.get("tree") if run and each.id in run.get("tasks", ()) else None for run, each in runs}
+    return len(trees) == 1 and None not in trees and trees == {read_tree(project.root, project.config).hash}
+
+
+def find_owed(project: Project, start: Start | None) -> Owed:
+    """The agent's claims are those since `start`, or else since HEAD."""
+    root, config = project.root, project.config
+    specs = [settle(spec) for spec in read_specs(project)]
+    doubts = [f"{spec.path} or its log cannot be read" for spec in specs if spec.spec.hides_claims]
+    current = outline(specs)
+    own = set(new_claims(start.outline if start else {}, current))
+    if start:
+        specs = list(without_excuses(specs, own, []))
+    claims = [
+        (spec, each)
+        for spec in specs
+        for each in spec.standings
+        if (spec.path, each.id) in own and is_unclosed(spec, each, config)
+    ]
+    if claims and not start and not git.governs(root):
+        return Owed(
+            root, [], False, [*doubts, "there are unclosed claims, and no way to tell whether this session made them"]
+        )
+    if claims:
+        # A pull or a branch switch brings in claims that were committed before the session began.
+        older = git.commit_before(root, start.at) if start else git.commit_of(root)
+        if not start or older not in (None, start.head):
+            own = set(new_claims(_outline_at(project, older), current))
+            claims = [(spec, each) for spec, each in claims if (spec.path, each.id) in own]
+    return Owed(root, claims, _has_just_failed(project, claims), doubts)

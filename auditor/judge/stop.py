@@ -1,0 +1,26 @@
+"""Whether to send an agent back. No client's own flag or cap is enough everywhere, so the count is ours."""
+
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+MOST_REFUSALS = 3
+
+
+class Refusals(NamedTuple):
+    given: int = 0  # since the last progress
+    fewest: int = 0  # the least that has been owed in this round
+    released: Sequence[str] = ()  # what was owed when the agent was let go
+    refused: bool = False  # the latest answer
+    answered_at: float = 0
+
+
+def answer_stop(before: Refusals, owed: Collection[str], just_failed: bool, started_at: float, now: float) -> Refusals:
+    """`just_failed`: `finish` has failed on this very content, so asking for it again and again would be futile."""
+    if not set(owed).difference(before.released):
+        return Refusals(released=list(owed), answered_at=now)
+    if started_at < before.answered_at <= now and before.refused:  # began before that answer: the same stop, twice
+        return before
+    given = 0 if len(owed) < before.fewest else before.given
+    if given >= (1 if just_failed else MOST_REFUSALS):
+        return Refusals(released=list(owed), answered_at=now)
+    return Refusals(given + 1, min(len(owed), before.fewest or len(owed)), before.released, True, now)
