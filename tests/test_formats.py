@@ -33,7 +33,7 @@ def test_json_fits_its_schema(app, command):
     validate(command, app.json(command))
 
 
-@pytest.mark.parametrize("output", ["sarif", "pdf=x", "json=no/such/folder/x", "json=link"])
+@pytest.mark.parametrize("output", ["sarif", "pdf=x", "json=no/such/folder/x", "json=link", "json=tasks.log"])
 def test_a_bad_output_is_refused_before_any_check_runs(app, tmp_path, output):
     (app.root / "link").symlink_to(tmp_path / "outside")
     assert (app.cli("gate", "--output", output).returncode, app.started()) == (2, [])

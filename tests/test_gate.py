@@ -286,3 +286,23 @@ def test_a_missing_base_and_a_shallow_clone_are_exit_2_with_the_cure(change, tmp
     change.git("clone", "-q", "--depth=1", "--no-single-branch", change.root.as_uri(), str(tmp_path / "shallow"))
     shallow = Sample(tmp_path / "shallow").cli("gate", "--base", "origin/main")
     assert (shallow.returncode, "--unshallow" in shallow.stderr) == (2, True)
+
+
+def test_one_title_in_common_does_not_make_a_new_spec_a_moved_one(change):
+    change.git("rm", "-q", LIST)
+    change.tasks("- [ ] T1 Add OAuth", "- [x] T2 Somebody else's", path="specs/new/tasks.md")
+    assert blocked_by(change, replay=False) >= {"A-1"}
+
+
+def test_a_lost_tag_and_a_late_adoption_are_listed(change):
+    change.edit(LIST, " (test: test_add)", "")
+    change.log({"ts": NOW, "task": "T3", "event": "adopted"})
+    assert [(each.task, each.change) for each in gate(change).dropped] == [("T1", "tag_removed"), ("T3", "adopted")]
+
+
+def test_a_broken_config_on_the_base_can_be_mended_by_a_change_that_claims_nothing(change):
+    on_main(change, lambda: change.write("auditor.toml", "junk="))
+    assert gate(change).decision == "pass"
+    tick(change)
+    with pytest.raises(auditor.UsageError, match="Mend it first"):
+        gate(change)

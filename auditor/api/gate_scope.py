@@ -3,12 +3,14 @@
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
+from auditor.errors import UsageError
 from auditor.judge.change import descents, dropped_tasks, lost_tags, without_excuses
 from auditor.judge.comparison import new_claims, outline
 from auditor.judge.decision import Inherited, inherited_findings
 from auditor.judge.facts import Facts, facts_of
 from auditor.judge.rulebook import apply_rules
 from auditor.judge.standing import settle
+from auditor.model.config import Config
 from auditor.model.gate import DroppedTask, TaskKey
 from auditor.model.phrases import count, some
 from auditor.model.snapshot import Snapshot, Spec
@@ -56,7 +58,7 @@ def _unchanged_files(base: Base, specs: Sequence[Spec]) -> set[str]:
 
 def change_since(base: Base, now: int) -> Scope:
     own, ref = base.project, base.tip.name
-    strict = own._replace(config=base.tip.config[1]) if base.tip.config else own
+    strict = own._replace(config=base.tip.config) if isinstance(base.tip.config, Config) else own
     # Both configs find lists, so that a change cannot hide a spec from the gate.
     own_lists = find_lists(own.root, own.config)
     lists = own_lists if strict == own else sorted({*own_lists, *find_lists(own.root, strict.config)})
@@ -66,6 +68,8 @@ def change_since(base: Base, now: int) -> Scope:
     at_fork = list(map(settle, base.fork.specs(base.fork.lists(configs))))
     at_tip = at_fork if base.tip is base.fork else list(map(settle, base.tip.specs(base.tip.lists(configs))))
     new = set(new_claims(outline(at_fork), outline(specs)))
+    if new and isinstance(base.tip.config, UsageError):
+        raise UsageError(f"{base.tip.config}. Mend it first, in a change that claims nothing.")
     # A change that claims nothing answers to its own config. That is how a new one gets merged.
     project = strict if new else own
     specs = list(without_excuses(specs, new, at_tip))
@@ -82,8 +86,17 @@ def change_since(base: Base, now: int) -> Scope:
     elif strict.config != own.config:
         notes.append(f"the config differs from that of {ref}; the change claims nothing, so its own config was used")
     if left_out := sorted(set(lists) - set(own_lists)):
-        notes.append(f"this change's config leaves out {some(left_out)}")
-    scope = Scope(project, facts, new, base.tip if new else None, tags, dropped=list(dropped_tasks(lineage, specs)))
+        notes.append(
+            f"this change's config leaves out {some(left_out)}, which `finish` cannot see until that is undone"
+        )
+    scope = Scope(
+        project,
+        facts,
+        new,
+        base.tip if new else None,
+        tags,
+        dropped=list(dropped_tasks(lineage, specs, base.tip.has_config)),
+    )
     if base.fork_is_head:
         return scope._replace(
             claims=_every_claim(specs), notes=[f"the merge base with {ref} is HEAD, so every claim was judged", *notes]

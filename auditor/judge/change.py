@@ -43,16 +43,22 @@ def descents(before: Sequence[SpecStanding], after: Sequence[SpecStanding]) -> I
             yield Descent(old_spec, old, spec.path if spec else None, now_at.get(position))
 
 
-def dropped_tasks(lineage: Sequence[Descent], after: Sequence[SpecStanding]) -> Iterator[DroppedTask]:
+def dropped_tasks(lineage: Sequence[Descent], after: Sequence[SpecStanding], had_config: bool) -> Iterator[DroppedTask]:
+    """Each way in which less is asked than before. Adopting old ticks is expected only of a first `init`."""
     skipped_before = set()
     for old_spec, old, path, now in lineage:
         if now is None or path is None:
             if old.listed:
                 yield DroppedTask(old_spec.path, old.id, old.title, "removed")
-        elif old.state == "skipped":
+            continue
+        if old.state == "skipped":
             skipped_before.add((path, now.id))
-        elif now.task.optional and not old.task.optional:
+        if now.task.optional and not old.task.optional:
             yield DroppedTask(path, now.id, now.title, "made_optional")
+        if lost := [str(tag) for tag in old.task.tags if tag not in now.task.tags]:
+            yield DroppedTask(path, now.id, now.title, "tag_removed", " ".join(lost))
+        if had_config and now.state == "legacy" and old.state != "legacy":
+            yield DroppedTask(path, now.id, now.title, "adopted")
     for spec in after:
         for each in spec.tasks:
             if each.state == "skipped" and each.trace and (spec.path, each.id) not in skipped_before:

@@ -37,22 +37,29 @@ def outline(specs: Sequence[SpecStanding]) -> dict[str, list[Glimpse]]:
 
 
 def pair_specs(before: Outline, after: Outline) -> dict[str, str]:
-    """For each list, its earlier path. A new list has moved from the vanished one with which it shares most tasks."""
+    """For each list, its earlier path. A new list has moved from the vanished one that it is most like."""
     pairs = {path: path for path in after if path in before}
     vanished_with: dict[str, list[str]] = defaultdict(list)
     for path in before.keys() - after.keys():
         for wording in {task.wording for task in before[path]}:
             vanished_with[wording].append(path)
-    scores: dict[tuple[str, str], float] = defaultdict(float)
+    scores: Counter[tuple[str, str]] = Counter()
+    sizes_before, sizes_after = (
+        {path: len({task.wording for task in each[path]}) for path in each} for each in (before, after)
+    )
     for path in after.keys() - before.keys():
         for wording in {task.wording for task in after[path]}:
             for old in vanished_with.get(wording, ()):
                 scores[path, old] += 1
-    for path, old in scores:
+    likeness = {}
+    for (path, old), shared in scores.items():
         # OpenSpec's archive puts a date before the folder's name.
-        scores[path, old] += 0.5 * posixpath.dirname(path).endswith(posixpath.basename(posixpath.dirname(old)))
+        same_name = posixpath.dirname(path).endswith(posixpath.basename(posixpath.dirname(old)))
+        share = shared / max(sizes_after[path], sizes_before[old])
+        if same_name or share > 0.5:  # a "Write tests" in common does not make two specs one
+            likeness[path, old] = (share, same_name)
     taken = set()
-    for path, old in sorted(scores, key=lambda pair: (-scores[pair], pair)):
+    for path, old in sorted(sorted(likeness), key=likeness.__getitem__, reverse=True):
         if path not in pairs and old not in taken:
             pairs[path] = old
             taken.add(old)

@@ -30,5 +30,5 @@ class DroppedTask:
     path: str
     task: str
     title: str
-    change: Literal["removed", "skipped", "made_optional"]
+    change: Literal["removed", "skipped", "made_optional", "tag_removed", "adopted"]
     reason: str | None = None

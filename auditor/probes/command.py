@@ -8,19 +8,26 @@ from auditor.system.process import find_program, supervise
 
 Answer = tuple[PluginState, str]
 
+_PLAIN_FLAGS = frozenset({"-u", "-x", "-eu", "-B"})  # those that take no value in any of these
 _INTERPRETER = re.compile(r"(?:python[\d.]*|sh|bash|dash|zsh|node|ruby|perl|php)")
 
 
 def why_it_cannot_start(argv: Sequence[str], root: Path, env: Mapping[str, str] = {}) -> Answer | None:
     """A program that is not installed is the outside's fault. A script of the project's that is missing is ours."""
     if not find_program(argv[0], root, env):
+        if len(argv[0].split()) != 1:
+            return "degraded", "its first word is no program's name; give each argument as a string of its own"
         return (
             ("degraded", "its script is missing or not runnable")
             if "/" in argv[0]
             else ("unavailable", "its program is not on PATH")
         )
-    has_script = _INTERPRETER.fullmatch(os.path.basename(argv[0])) and len(argv) > 1 and not argv[1].startswith("-")
-    if has_script and not os.path.exists(root / argv[1]):
+    script = next((word for word in argv[1:] if word not in _PLAIN_FLAGS), "-")
+    if (
+        _INTERPRETER.fullmatch(os.path.basename(argv[0]))
+        and not script.startswith("-")
+        and not os.path.exists(root / script)
+    ):
         return "degraded", "its script is missing"
     return None
 

@@ -93,7 +93,7 @@ class _Capped(httpx2.AsyncByteStream):
 async def _over_http(server: Server, seen: list[Answer]) -> AsyncIterator[Any]:
     async def watch(response: httpx2.Response) -> None:
         response.stream = _Capped(response.stream, seen)
-        if response.request.method == "POST" and response.status_code >= 400:
+        if response.request.method == "POST" and response.status_code >= 300 and response.status_code not in (307, 308):
             seen.append(answer_for(response.status_code))
 
     headers = {"Accept-Encoding": "identity", **server.headers}

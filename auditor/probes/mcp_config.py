@@ -45,8 +45,9 @@ def server_named(name: str, mcp_json: str | None) -> Server:
         raise NoServer(("degraded", ".mcp.json is missing, or is not UTF-8 text"))
     try:
         servers = _File.model_validate_json(mcp_json).mcpServers
-    except ValidationError:
-        raise NoServer(("degraded", '.mcp.json is not JSON with an object "mcpServers"')) from None
+    except ValidationError as error:
+        why = error.errors()[0]["msg"]
+        raise NoServer(("degraded", f'.mcp.json is not JSON with an object "mcpServers": {why}')) from None
     if name not in servers:
         raise NoServer(("degraded", f".mcp.json: {unknown('server', name, servers)}"))
     try:

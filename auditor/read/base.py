@@ -1,5 +1,6 @@
 """The base that `gate --base` judges a change against."""
 
+import re
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,6 +17,16 @@ class Base(NamedTuple):
     fork_is_head: bool
 
 
+def _cure(folder: Path, ref: str) -> str:
+    name = ref.removeprefix("origin/")
+    if not re.fullmatch(r"\w[\w./-]*", name):
+        return "give --base a branch or a commit, or leave it out to judge every claim"
+    if git.commit_of(folder, f"origin/{name}"):
+        return f"pass --base origin/{name}"
+    fetch = f"git fetch origin {name}:refs/remotes/origin/{name}"
+    return f"run `{fetch}` and pass --base origin/{name}, or check out with `fetch-depth: 0`"
+
+
 def read_base(start: str | Path, ref: str) -> Base:
     project = find_project(start)
     folder = Path(start).resolve()
@@ -30,17 +41,13 @@ def read_base(start: str | Path, ref: str) -> Base:
         )
     tip = git.commit_of(folder, ref)
     if tip is None:
-        name = ref.removeprefix("origin/")
-        raise UsageError(
-            f'this clone has no "{ref}"; run `git fetch origin {name}:refs/remotes/origin/{name}` and pass '
-            f"--base origin/{name}, or check out with `fetch-depth: 0`"
-        )
+        raise UsageError(f'this clone has no "{ref}"; {_cure(folder, ref)}')
     fork = git.merge_base(folder, tip)
     if fork is None:
         raise UsageError(f'"{ref}" and HEAD have no commit in common; name the branch that this one started from')
     # The base says where the root is, or a change could move it by deleting or adding a config.
     commits = (Commit(each, tip, ref) for each in (folder, *folder.parents) if each.is_relative_to(top))
-    policy = next((commit for commit in commits if commit.config), None) or Commit(project.root, tip, ref)
+    policy = next((commit for commit in commits if commit.has_config), None) or Commit(project.root, tip, ref)
     if policy.root != project.root:
         project = project_at(policy.root)
     return Base(project, policy, policy if fork == tip else Commit(project.root, fork, ref), fork == head)

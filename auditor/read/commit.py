@@ -51,17 +51,22 @@ class Commit:
         return data
 
     @cached_property
-    def config(self) -> tuple[str, Config] | None:
-        """The config's file name and content."""
-        for name in CONFIG_NAMES:
-            if name in self.files:
-                try:
-                    config = parse_config(self.load(name, CONFIG_BYTES), name, f"{self.name}:{name}")
-                except Unreadable as error:
-                    raise UsageError(f"{self.name}:{name} {error}") from error
-                if config is not None:
-                    return name, config
+    def config(self) -> Config | UsageError | None:
+        """A broken one is handed back and not raised, or the change that mends it could never pass the gate."""
+        for name in filter(self.files.__contains__, CONFIG_NAMES):
+            try:
+                config = parse_config(self.load(name, CONFIG_BYTES), name, f"{self.name}:{name}")
+            except Unreadable as error:
+                return UsageError(f"{self.name}:{name} {error}")
+            except UsageError as error:
+                return error
+            if config is not None:
+                return config
         return None
+
+    @property
+    def has_config(self) -> bool:
+        return self.config is not None
 
     def lists(self, configs: Sequence[Config]) -> list[str]:
         return sorted({path for config in configs for path in select_lists(self.files, config)})
