@@ -158,3 +158,12 @@ def test_only_the_changed_spec_is_read_again(project):
     project.tasks("- [x] T1 A, changed")
     board.survey(board.project, NOW)
     assert [old is new for old, new in zip(before, board.report(NOW).specs, strict=True)] == [False, True]
+
+
+def test_a_sealed_file_is_watched(project, watch):
+    project.write("auditor.toml", 'seal.paths = ["checks/**"]')
+    project.write("checks/a.txt", "strict")
+    project.cli("seal")
+    watcher = watch()
+    project.write("checks/a.txt", "lax")
+    assert watcher.sees("appeared", "S-1")

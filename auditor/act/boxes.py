@@ -4,12 +4,12 @@ from pathlib import Path
 
 from auditor.act.writes import replace_file
 from auditor.errors import Refused
+from auditor.model.entry import DRAFT_LIST
 from auditor.model.limits import LIST_BYTES
 from auditor.model.task import Task
 from auditor.read.boxes import find_box
 from auditor.read.files import Unreadable, decode, read_bytes
 from auditor.read.task_list import parse_list
-from auditor.read.tree import DRAFT_LIST
 
 
 def set_boxes(root: Path, path: str, tasks: Sequence[Task], ticked: bool) -> None:

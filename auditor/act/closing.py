@@ -2,19 +2,23 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from auditor.act.boxes import set_boxes
 from auditor.act.identity import without_local_paths
 from auditor.act.log_writer import OpenLog
 from auditor.act.runner import Runner
-from auditor.judge.closure import evidence_for, failed_tags, is_unclosed, obstacles, proof_to_come
+from auditor.judge.closure import checks_passed, evidence_for, failed_tags, is_settled, obstacles, proof_to_come
 from auditor.judge.proof import required_checks
+from auditor.judge.sealed_tests import missing_sealed_tests
+from auditor.judge.seals import breaches, is_complete, latest_seal
 from auditor.model.answers import FinishedTask
 from auditor.model.config import Config
-from auditor.model.log_format import LogLine
+from auditor.model.phrases import some
 from auditor.model.run import Run
+from auditor.model.seal import Seal
 from auditor.model.standing import SpecStanding, Standing
+from auditor.model.task import Task
 from auditor.read.named_files import hash_tagged, missing_paths
 
 _ALMOST_A_TAG = re.compile(r"\((?:checks|tests|files):|\((?:check|test|file):\s?\)", re.IGNORECASE)
@@ -30,49 +34,80 @@ def answer(
     return FinishedTask(spec.path_of(standing), standing.line, standing.id, standing.title, outcome, **more)
 
 
-def is_settled(spec: SpecStanding, standing: Standing, config: Config) -> bool:
-    return standing.ticked and standing.state == "closed" and not is_unclosed(spec, standing, config)
+class Findings(NamedTuple):
+    """What `finish` found out before it took any spec's lock."""
+
+    runner: Runner
+    runs: Mapping[str, Run]
+    seals: Mapping[str, Seal]  # by the path of each list
+    isolated: bool | None
 
 
-def close_tasks(
-    log: OpenLog, wanted: Sequence[Standing], runner: Runner, runs: Mapping[str, Run], now: int
-) -> list[FinishedTask]:
+def _refusals(task: Task, config: Config, found: Findings, seal: Seal | None, files: Mapping[str, str]) -> list[str]:
+    runs = {name: found.runs[name] for name in required_checks(task, config) if name in found.runs}
+    return [
+        *(run.message for run in runs.values() if not run.passed),
+        *failed_tags(task, config, runs, files),
+        *(missing_sealed_tests(seal.entry, runs) if seal else ()),
+    ]
+
+
+def _closure(
+    log: OpenLog, standing: Standing, found: Findings, files: Mapping[str, str], now: int
+) -> tuple[Any, list[str]]:
+    """The line to append, and the notes that go with it."""
+    runner, seal = found.runner, found.seals.get(log.spec.path)
+    missing = missing_paths(log.project.root, standing.task, runner.tree.files)
+    evidence = evidence_for(standing, log.project.config, found.runs, files)
+    about = {"missing": missing or None, "seal": seal and seal.entry["id"], "isolated": found.isolated}
+    line = log.line_for(standing, "finalize_ok", now, **evidence, **about, tree=runner.tree_hash, **runner.identity)
+    notes = [f"it names {path}, which the tree lacks" for path in missing]
+    notes += [f'"{each}" is not a tag, so it was not checked' for each in _ALMOST_A_TAG.findall(standing.title)]
+    if found.isolated is False:
+        notes.append("the hidden folders can be read from here, so this closure fails rule S-2")
+    return line, notes
+
+
+def _mark_completion(log: OpenLog, lines: Sequence[Any]) -> None:
+    """Says in the log when a sealed spec has no task left, so that adding one later does not revive the seal."""
+    if lines and latest_seal(log.spec) and is_complete(log.spec, log.project.config, {line["task"] for line in lines}):
+        lines[-1]["completes"] = True
+
+
+def close_tasks(log: OpenLog, wanted: Sequence[Standing], found: Findings, now: int) -> list[FinishedTask]:
     spec, root, config = log.spec, log.project.root, log.project.config
-    files = hash_tagged(root, (path for each in wanted for path in each.task.tagged("file")), runner.tree.files)
-    answers = []
-    closing: dict[str, Standing] = {}
-    lines: list[LogLine] = []
+    files = hash_tagged(root, (path for each in wanted for path in each.task.tagged("file")), found.runner.tree.files)
+    seal = found.seals.get(spec.path)
+    broken = (
+        [f"the seal is broken: {some((each.what for each in damage), 5)}"]
+        if seal and (damage := breaches(seal))
+        else []
+    )
+    answers, lines = [], []
+    closing: dict[str, Task] = {}
     for asked in sorted(wanted, key=lambda each: -each.line):  # children stand below their parents
         standing = log.current(asked)
         if standing is None:
             answers.append(answer(spec, asked, "refused", reasons=[_CHANGED]))
             continue
-        if is_settled(spec, standing, config):
+        if is_settled(spec, standing, config, found.isolated):
             answers.append(answer(spec, standing, "already_closed", proof=standing.proof))
             continue
         task = standing.task
-        needed = required_checks(task, config)
-        reasons = [
-            *obstacles(spec, standing, config, closing),
-            *(runs[name].message for name in needed if name in runs and not runs[name].passed),
-            *failed_tags(task, config, runs, files),
-        ]
-        if reasons or not runs.keys() >= set(needed):
+        reasons = [*broken, *obstacles(spec, standing, config, closing), *_refusals(task, config, found, seal, files)]
+        if reasons or not checks_passed(task, config, found.runs):
             answers.append(answer(spec, standing, "refused", reasons=reasons or [_CHANGED]))
             continue
-        evidence = evidence_for(standing, config, runs, files)
-        if missing := missing_paths(root, task, runner.tree.files):
-            evidence["missing"] = missing
-        lines.append(log.line_for(standing, "finalize_ok", now, **evidence, tree=runner.tree_hash, **runner.identity))
-        closing[task.id] = standing
-        notes = [f"it names {path}, which the tree lacks" for path in missing]
-        notes += [f'"{each}" is not a tag, so it was not checked' for each in _ALMOST_A_TAG.findall(task.title)]
+        line, notes = _closure(log, standing, found, files, now)
+        lines.append(line)
+        closing[task.id] = task
         answers.append(answer(spec, standing, "closed", proof=proof_to_come(task, config), notes=notes))
+    lines.reverse()
+    _mark_completion(log, lines)
     # A log must stand on its own, so a pass that another spec's log holds is copied into this one.
-    cited = {name for each in closing.values() for name in required_checks(each.task, config)}
-    borrowed = [run.entry for name, run in runs.items() if name in cited and run.entry["id"] not in spec.by_id]
-    log.append([*borrowed, *reversed(lines)])
-    set_boxes(root, spec.path, [each.task for each in closing.values()], ticked=True)
+    cited = {run_id for line in lines for run_id in line["checks"].values()} - spec.by_id.keys()
+    log.append([*(run.entry for run in found.runs.values() if run.entry["id"] in cited), *lines])
+    set_boxes(root, spec.path, list(closing.values()), ticked=True)
     return answers[::-1]
 
 
@@ -80,11 +115,9 @@ def skip_tasks(log: OpenLog, wanted: Sequence[Standing], reason: str, now: int) 
     root = log.project.root
     present = [standing for each in wanted if (standing := log.current(each))]
     fields = {"reason": without_local_paths(reason, root), "withdrawn": True}
-    log.append([log.line_for(standing, "finalize_skipped", now, **fields) for standing in present])
+    lines = [log.line_for(standing, "finalize_skipped", now, **fields) for standing in present]
+    _mark_completion(log, lines)
+    log.append(lines)
     set_boxes(root, log.spec.path, [standing.task for standing in present], ticked=False)
-    return [
-        answer(log.spec, each, "skipped")
-        if log.current(each)
-        else answer(log.spec, each, "refused", reasons=[_CHANGED])
-        for each in wanted
-    ]
+    gone = (answer(log.spec, each, "refused", reasons=[_CHANGED]) for each in wanted if not log.current(each))
+    return [*(answer(log.spec, each, "skipped") for each in present), *gone]

@@ -122,7 +122,7 @@ def open_log(project: Project, spec: SpecStanding) -> Iterator[OpenLog]:
 
 
 def log_for_task(
-    project: Project, spec: SpecStanding, standing: Standing, event: str, now: int, **fields: object
+    project: Project, spec: SpecStanding, standing: Standing, event: str, now: int, /, **fields: object
 ) -> str:
     """Append one entry about a task, and give its ID."""
     with open_log(project, spec) as log:

@@ -4,7 +4,7 @@ import glob
 import os
 import tempfile
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -23,6 +23,7 @@ from auditor.read.junit import read_cases
 from auditor.read.project import Project
 from auditor.read.tree import Tree, read_tree
 from auditor.system import cache
+from auditor.system.bubblewrap import NoSandbox, around_check
 from auditor.system.process import find_program, supervise
 
 # Told what is going on, and for how many seconds, many times a second.
@@ -53,13 +54,11 @@ def _reports(check: Check, folder: Path, scratch: Path) -> dict[Path, tuple[int,
     return stamps
 
 
-def observe(
-    check: Check, folder: Path, output: Output, tick: Callable[[], None], extra_env: Mapping[str, str] = {}
-) -> Seen:
+def observe(check: Check, folder: Path, hidden: list[Path], output: Output, tick: Callable[[], None]) -> Seen:
     """Run a check in a folder, and read the JUnit reports that this very run wrote."""
     with tempfile.TemporaryDirectory(prefix="auditor-", ignore_cleanup_errors=True) as scratch:
         junit = os.path.join(scratch, "junit.xml")
-        env = {**_DEFAULT_ENV, **{k: v.replace(JUNIT_PLACEHOLDER, junit) for k, v in check.env.items()}, **extra_env}
+        env = {**_DEFAULT_ENV, **{k: v.replace(JUNIT_PLACEHOLDER, junit) for k, v in check.env.items()}}
         program = find_program(check.run[0], folder, env)
         if program is None:
             raise Unstartable(
@@ -67,7 +66,10 @@ def observe(
             )
         argv = [program, *(word.replace(JUNIT_PLACEHOLDER, junit) for word in check.run[1:])]
         if check.sandbox:
-            raise Unstartable("it asks for a sandbox, and there is none")
+            try:
+                argv = [*around_check(folder, Path(scratch), [] if check.hidden else hidden), *argv]
+            except NoSandbox as error:
+                raise Unstartable(f"it needs a sandbox, and {error}") from error
         before = _reports(check, folder, Path(scratch))
         try:
             exit_code = supervise(argv, folder, env, check.timeout_s, output.sinks, tick)
@@ -113,10 +115,11 @@ class Runner:
         output = Output()
         seen = None
         started = time.monotonic()
+        hidden = list(hidden_folders(self.project).values())
         try:
-            if check.hidden and not all(map(can_read, hidden_folders(self.project).values())):
+            if check.hidden and not all(map(can_read, hidden)):
                 raise Unstartable("this machine does not have the hidden folders")
-            seen = observe(check, root, output, ticker(self._progress, f"running {name}"))
+            seen = observe(check, root, hidden, output, ticker(self._progress, f"running {name}"))
             duration_s = time.monotonic() - started
             outcome, reason = self._judge(check, seen)
         except Unstartable as error:

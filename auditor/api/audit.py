@@ -2,14 +2,13 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
+from auditor.api.gather import gather, report_on
 from auditor.errors import UsageError
-from auditor.judge.facts import facts_of
-from auditor.judge.rulebook import apply_rules
 from auditor.model.report import Report
 from auditor.read.clock import now_or
 from auditor.read.log import LOG_FILE
 from auditor.read.project import Project, find_project
-from auditor.read.snapshot import read_specs, take_snapshot
+from auditor.read.snapshot import read_specs
 
 
 def _scope(start: Path, paths: Sequence[str | Path]) -> tuple[Project, list[str]]:
@@ -35,5 +34,4 @@ def audit(root: str | Path = ".", *, paths: Sequence[str | Path] = (), now: int 
     `now` is in epoch milliseconds. This runs nothing from the project and writes nothing.
     """
     project, scopes = _scope(Path(root).resolve(), paths) if paths else (find_project(root), [])
-    facts = facts_of(take_snapshot(project, read_specs(project, scopes), now_or(now), scopes))
-    return Report(project.root, facts.snapshot.now, facts.specs, apply_rules(facts))
+    return report_on(project, gather(project, read_specs(project, scopes), now_or(now), scopes))

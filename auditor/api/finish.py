@@ -3,18 +3,21 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from auditor.act.closing import answer, close_tasks, is_settled, skip_tasks
+from auditor.act.closing import Findings, answer, close_tasks, skip_tasks
 from auditor.act.log_writer import OpenLog, open_log
 from auditor.act.reuse import recent_pass, remember, sole_runner
 from auditor.act.runner import Progress, Runner
+from auditor.api.gather import seals_in_force
 from auditor.api.lookup import Lookup
 from auditor.errors import Refused, UsageError
-from auditor.judge.closure import is_unclosed, obstacles
+from auditor.judge.closure import is_settled, obstacles, wants_closing
 from auditor.judge.proof import required_checks
+from auditor.judge.seals import breaches
 from auditor.model.answers import CheckRun, Finished, FinishedTask
 from auditor.model.run import Run
 from auditor.model.standing import SpecStanding, Standing
 from auditor.read.clock import now_or
+from auditor.read.hidden import is_isolated
 from auditor.read.project import Project
 
 
@@ -31,23 +34,23 @@ def _named(lookup: Lookup, refs: Sequence[str], spec_name: str | None) -> list[_
     return list(batches.values())
 
 
-def _unclosed(lookup: Lookup, spec_name: str | None) -> list[_Batch]:
+def _unclosed(lookup: Lookup, spec_name: str | None, isolated: bool | None) -> list[_Batch]:
     config = lookup.project.config
     batches = (
-        _Batch(spec, [each for each in spec.standings if is_unclosed(spec, each, config)])
+        _Batch(spec, [each for each in spec.standings if wants_closing(spec, each, config, isolated)])
         for spec in lookup.specs(spec_name)
     )
     return [batch for batch in batches if batch.tasks]
 
 
-def _checks_to_run(project: Project, batches: Sequence[_Batch]) -> dict[str, list[_Batch]]:
+def _checks_to_run(project: Project, batches: Sequence[_Batch], isolated: bool | None) -> dict[str, list[_Batch]]:
     """Each check, and who needs it. No time goes on a task that would be refused anyway."""
     config = project.config
     needs: dict[str, dict[str, _Batch]] = {}
     for spec, tasks in batches:
         ids = {each.id for each in tasks}
         for standing in tasks:
-            if not is_settled(spec, standing, config) and not any(obstacles(spec, standing, config, ids)):
+            if not is_settled(spec, standing, config, isolated) and not any(obstacles(spec, standing, config, ids)):
                 for name in required_checks(standing.task, config):
                     needs.setdefault(name, {}).setdefault(spec.path, _Batch(spec, [])).tasks.append(standing)
     return {name: list(by_spec.values()) for name, by_spec in needs.items()}
@@ -98,15 +101,19 @@ def finish(
         raise UsageError("--skip needs a reason, and the tasks by name")
     lookup = Lookup(root)
     project = lookup.project
-    batches = _named(lookup, tasks, spec) if tasks else _unclosed(lookup, spec)
+    isolated = is_isolated(project)
+    batches = _named(lookup, tasks, spec) if tasks else _unclosed(lookup, spec, isolated)
     runs: dict[str, Run] = {}
     if skip is not None:
         answers = _each_spec(project, batches, lambda log, each: skip_tasks(log, each, skip, now_or(now)))
     else:
         with sole_runner(project, now, progress) as runner:
-            for name, needed_by in _checks_to_run(project, batches).items():
+            seals = {seal.path: seal for seal in seals_in_force(project, [each.spec for each in batches])}
+            whole = [each for each in batches if not (each.spec.path in seals and breaches(seals[each.spec.path]))]
+            for name, needed_by in _checks_to_run(project, whole, isolated).items():
                 runs[name] = recent_pass(runner, name, now) or _run_and_log(runner, name, needed_by)
-        answers = _each_spec(project, batches, lambda log, each: close_tasks(log, each, runner, runs, now_or(now)))
+        found = Findings(runner, runs, seals, isolated)
+        answers = _each_spec(project, batches, lambda log, each: close_tasks(log, each, found, now_or(now)))
     unread = [] if tasks else [each for each in lookup.specs(spec) if each.spec.hides_claims]
     notes = [f"{each.path} or its log could not be read whole; `auditor audit` says why" for each in unread]
     ok = not unread and not any(each.outcome == "refused" for each in answers)

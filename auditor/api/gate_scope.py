@@ -1,18 +1,21 @@
 """What the gate judges, and by whose rules: the whole project, or a change against its base."""
 
-from collections.abc import Collection, Mapping, Sequence
+import os
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from auditor.api.gate_seals import seals_for_change
+from auditor.api.gather import gather
 from auditor.errors import UsageError
 from auditor.judge.change import descents, dropped_tasks, lost_tags, without_excuses
 from auditor.judge.comparison import new_claims, outline
 from auditor.judge.decision import Inherited, inherited_findings
-from auditor.judge.facts import Facts, facts_of
+from auditor.judge.facts import Facts
 from auditor.judge.rulebook import apply_rules
 from auditor.judge.standing import settle
 from auditor.model.config import Config
 from auditor.model.gate import DroppedTask, TaskKey
-from auditor.model.phrases import count, some
+from auditor.model.phrases import MERGE_FIRST, count, some
 from auditor.model.snapshot import Snapshot, Spec
 from auditor.model.standing import SpecStanding
 from auditor.model.task import Tag
@@ -22,7 +25,6 @@ from auditor.read.discover import find_lists, spec_names
 from auditor.read.project import Project
 from auditor.read.snapshot import read_specs, take_snapshot
 from auditor.read.spec import read_spec
-from auditor.read.tree import describe_file
 
 
 class Scope(NamedTuple):
@@ -43,17 +45,26 @@ def _every_claim(specs: Sequence[SpecStanding]) -> set[TaskKey]:
 
 
 def whole_project(project: Project, now: int) -> Scope:
-    facts = facts_of(take_snapshot(project, read_specs(project), now))
+    facts = gather(project, read_specs(project), now)
     return Scope(project, facts, _every_claim(facts.specs))
 
 
 def _unchanged_files(base: Base, specs: Sequence[Spec]) -> set[str]:
     """Of the files that could not be read whole, those whose content the base has too, moved or not."""
     known = {about.split()[1] for about in base.fork.files.values()}
-    algorithm = "sha256" if len(base.fork.sha) == 64 else "sha1"
     paths = {problem.path for spec in specs for problem in spec.problems if problem.path}
-    real = {path: str((base.project.root / path).resolve()) for path in paths}
-    return {path for path in paths if (describe_file(real[path], algorithm) or "").rpartition(" ")[2] in known}
+    return {
+        path for path in paths if base.fork.object_in_work_tree(os.path.realpath(base.project.root / path)) in known
+    }
+
+
+def _config_notes(ref: str, differs: bool, claims_something: bool, left_out: Collection[str]) -> Iterator[str]:
+    if differs and claims_something:
+        yield f"the config differs from that of {ref}, which judges new claims; merge a new config {MERGE_FIRST}"
+    elif differs:
+        yield f"the config differs from that of {ref}; the change claims nothing, so its own config was used"
+    if left_out:
+        yield f"this change's config leaves out {some(sorted(left_out))}, which `finish` cannot see"
 
 
 def change_since(base: Base, now: int) -> Scope:
@@ -69,26 +80,15 @@ def change_since(base: Base, now: int) -> Scope:
     at_tip = at_fork if base.tip is base.fork else list(map(settle, base.tip.specs(base.tip.lists(configs))))
     new = set(new_claims(outline(at_fork), outline(specs)))
     if new and isinstance(base.tip.config, UsageError):
-        raise UsageError(f"{base.tip.config}. Mend it first, in a change that claims nothing.")
+        raise UsageError(f"{base.tip.config}. Mend it {MERGE_FIRST}.")
     # A change that claims nothing answers to its own config. That is how a new one gets merged.
     project = strict if new else own
     specs = list(without_excuses(specs, new, at_tip))
     lineage = list(descents(at_fork, specs))
     lost = lost_tags(lineage if at_tip is at_fork else list(descents(at_tip, specs)), new)
     tags = {claim: lost.get(claim, []) for claim in new}
-    facts = Facts(take_snapshot(project, read, now), specs)
-    notes = []
-    if strict.config != own.config and new:
-        notes.append(
-            f"the config differs from that of {ref}, which judges new claims; merge a new config first, "
-            "in a change that claims nothing"
-        )
-    elif strict.config != own.config:
-        notes.append(f"the config differs from that of {ref}; the change claims nothing, so its own config was used")
-    if left_out := sorted(set(lists) - set(own_lists)):
-        notes.append(
-            f"this change's config leaves out {some(left_out)}, which `finish` cannot see until that is undone"
-        )
+    facts = Facts(take_snapshot(project, read, now), specs, seals_for_change(base, specs, at_tip, at_fork, new))
+    notes = list(_config_notes(ref, strict != own, bool(new), set(lists) - set(own_lists)))
     scope = Scope(
         project,
         facts,

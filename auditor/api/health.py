@@ -1,9 +1,9 @@
 from contextlib import suppress
 from pathlib import Path
 
+from auditor.api.gather import gather, report_on
 from auditor.hooks.install import hook_states
-from auditor.judge.facts import Facts, facts_of
-from auditor.judge.rulebook import apply_rules
+from auditor.judge.facts import Facts
 from auditor.judge.rules.m10_plugin_readiness import readiness
 from auditor.model.health import Probe
 from auditor.model.limits import CONFIG_BYTES
@@ -13,7 +13,7 @@ from auditor.read.clock import now_or
 from auditor.read.commit import Commit
 from auditor.read.files import Unreadable, decode, read_bytes
 from auditor.read.project import Project, find_project
-from auditor.read.snapshot import read_specs, take_snapshot
+from auditor.read.snapshot import read_specs
 
 
 def probe_plugins(project: Project, policy: Commit | None = None) -> list[Probe]:
@@ -29,13 +29,11 @@ def probe_plugins(project: Project, policy: Commit | None = None) -> list[Probe]
 
 def health_report(project: Project, facts: Facts) -> HealthReport:
     plugins = readiness(facts.probes, project.config.ready_g)
-    return HealthReport(
-        project.root, facts.snapshot.now, facts.specs, apply_rules(facts), plugins, hook_states(project.root)
-    )
+    return HealthReport(**vars(report_on(project, facts)), plugins=plugins, hooks=hook_states(project.root))
 
 
 def health(root: str | Path = ".", *, now: int | None = None) -> HealthReport:
     """Audit the project, and probe all its plugins at once."""
     project = find_project(root)
-    facts = facts_of(take_snapshot(project, read_specs(project), now_or(now)))
+    facts = gather(project, read_specs(project), now_or(now))
     return health_report(project, facts._replace(probes=probe_plugins(project)))

@@ -2,19 +2,22 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 
+from auditor.api.gather import gather
 from auditor.api.lookup import Lookup
-from auditor.judge.closure import is_unclosed
 from auditor.judge.facts import Facts
 from auditor.judge.progress import latest
 from auditor.judge.proof import required_checks
 from auditor.judge.rule import finish_command
-from auditor.judge.standing import settle
+from auditor.judge.rules.e1_evidence import is_unclosed
+from auditor.judge.seals import breaches, summarise
 from auditor.model.phrases import unknown
 from auditor.model.preflight import CheckProgram, ListedTask, OpenPointer, Preflight, SpecProgress
 from auditor.model.standing import SpecStanding, Standing
 from auditor.read.clock import now_or
+from auditor.read.hidden import exposures
 from auditor.read.project import Project
-from auditor.read.snapshot import read_specs, take_snapshot
+from auditor.read.snapshot import read_specs
+from auditor.system.bubblewrap import NoSandbox, around_check
 from auditor.system.process import find_program
 
 _MOST_NEXT = 5
@@ -54,6 +57,14 @@ def _programs(project: Project, specs: Sequence[SpecStanding]) -> Iterator[Check
             yield CheckProgram(name, check.run[0], find_program(check.run[0], project.root, check.env) is not None)
 
 
+def _sandbox_faults(project: Project, checks: Sequence[CheckProgram]) -> Iterator[str]:
+    if sandboxed := [each.check for each in checks if each.program and project.config.checks[each.check].sandbox]:
+        try:
+            around_check(project.root, project.root, [])
+        except NoSandbox as error:
+            yield f'check "{sandboxed[0]}" needs a sandbox, and {error}'
+
+
 def start_report(project: Project, facts: Facts) -> Preflight:
     specs, config = facts.specs, project.config
     checks = list(_programs(project, specs))
@@ -63,6 +74,9 @@ def start_report(project: Project, facts: Facts) -> Preflight:
             reasons.append(f"`require` names an {unknown('check', check.check, config.checks)}")
         elif not check.found:
             reasons.append(f'check "{check.check}" cannot start: "{check.program}" was not found')
+    reasons += (f"the seal is broken: {each.what}" for seal in facts.seals for each in breaches(seal))
+    exposed = exposures(project)
+    reasons += [*exposed, *_sandbox_faults(project, checks)]
     notes: list[str] = []
     for spec in specs:
         messages = [f"{each.path}:{each.line}: {each.message}" for each in spec.spec.problems]
@@ -81,6 +95,8 @@ def start_report(project: Project, facts: Facts) -> Preflight:
         unclosed=[_listed(spec, each) for spec in specs for each in spec.standings if is_unclosed(spec, each, config)],
         pointers=list(_open_pointers(specs)),
         checks=checks,
+        seals=list(map(summarise, facts.seals)),
+        isolated=not exposed if config.seal.hidden else None,
     )
 
 
@@ -88,5 +104,5 @@ def preflight(root: str | Path = ".", *, spec: str | None = None, now: int | Non
     """The start report: where work stands, and every reason why it may not start. This only reads."""
     lookup = Lookup(root)
     project = lookup.project
-    specs = [settle(each) for each in read_specs(project)] if spec is None else [lookup.spec(spec)]
-    return start_report(project, Facts(take_snapshot(project, [each.spec for each in specs], now_or(now)), specs))
+    specs = read_specs(project) if spec is None else [lookup.spec(spec).spec]
+    return start_report(project, gather(project, specs, now_or(now)))

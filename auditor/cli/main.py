@@ -17,6 +17,7 @@ from auditor.render.terminal import inert
 COMMANDS = {
     "For people": ["init", "audit", "watch", "show", "explain"],
     "For agents": ["preflight", "handoff", "record", "run", "finish", "hook"],
+    "For proof that is hard to fake": ["seal", "repro", "receipt", "sandbox", "selftest"],
     "For release gates": ["gate", "health", "schema"],
 }
 _NAMES = [name for names in COMMANDS.values() for name in names]

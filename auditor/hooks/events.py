@@ -4,18 +4,19 @@ import time
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from auditor.api.gather import gather
 from auditor.api.preflight import start_report
 from auditor.hooks.messages import refusal_message, release_message, start_message
 from auditor.hooks.owed import Owed, find_owed
 from auditor.hooks.payload import Payload
 from auditor.hooks.session import Start, load_refusals, load_start, save_refusals, save_start
 from auditor.judge.comparison import outline
-from auditor.judge.facts import facts_of
+from auditor.judge.seals import breaches
 from auditor.judge.stop import answer_stop
 from auditor.model.phrases import some
 from auditor.read.clock import now_or
 from auditor.read.project import Project, project_at
-from auditor.read.snapshot import read_specs, take_snapshot
+from auditor.read.snapshot import read_specs
 from auditor.render.terminal import inert
 from auditor.system import cache, git
 
@@ -26,10 +27,11 @@ class Reply(NamedTuple):
 
 
 def on_start(project: Project, payload: Payload, is_session_start: bool) -> Reply:
-    facts = facts_of(take_snapshot(project, read_specs(project), now_or(None)))
+    facts = gather(project, read_specs(project), now_or(None))
     # Only the first start counts: a compaction or a resume forgives nothing.
     if is_session_start and payload.session and payload.text("source") != "compact" and not load_start(payload.session):
-        start = Start(str(project.root), facts.snapshot.now, git.commit_of(project.root), outline(facts.specs))
+        broken = [each.what for seal in facts.seals for each in breaches(seal)]
+        start = Start(str(project.root), facts.snapshot.now, git.commit_of(project.root), outline(facts.specs), broken)
         save_start(payload.session, start)
     return Reply("context", start_message(start_report(project, facts)))
 

@@ -10,20 +10,14 @@ from auditor.errors import UsageError
 from auditor.hooks.clients import CLIENTS, handler_for
 from auditor.hooks.session import has_fired
 from auditor.model.health import HookState
-from auditor.read.files import Unreadable, decode
+from auditor.read.files import Unreadable, decode, parse_json
 
 _OUR_COMMAND = re.compile(r"\bauditor hook (preflight|handoff|finish)\b")
 
 
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    if len(dict(pairs)) < len(pairs):
-        raise ValueError("a key is repeated, and one of its values would be lost")
-    return dict(pairs)
-
-
 def _parse(path: str, data: bytes) -> dict[str, Any]:
     try:
-        settings = json.loads(decode(data).strip() or "{}", object_pairs_hook=_without_repeats)
+        settings = parse_json(decode(data).strip() or "{}")
     except Unreadable as error:
         raise UsageError(f"{path} {error}. Nothing was changed.") from error
     except (ValueError, RecursionError) as error:

@@ -3,11 +3,13 @@
 from pathlib import Path
 from typing import NamedTuple
 
+from auditor.api.gather import seals_in_force
 from auditor.hooks.session import Start
 from auditor.judge.change import without_excuses
-from auditor.judge.closure import is_unclosed
 from auditor.judge.comparison import Outline, new_claims, outline
 from auditor.judge.progress import latest
+from auditor.judge.rules.e1_evidence import is_unclosed
+from auditor.judge.seals import breaches
 from auditor.judge.standing import settle
 from auditor.model.standing import SpecStanding, Standing
 from auditor.read.commit import Commit
@@ -20,12 +22,13 @@ from auditor.system import git
 class Owed(NamedTuple):
     root: Path
     claims: list[tuple[SpecStanding, Standing]]
+    breaches: list[str]
     just_failed: bool
     doubts: list[str]  # what could not be checked
 
     @property
     def keys(self) -> list[str]:
-        return [f"{self.root}/{spec.path}:{each.id}" for spec, each in self.claims]
+        return [*(f"{self.root}/{spec.path}:{each.id}" for spec, each in self.claims), *self.breaches]
 
 
 def _outline_at(project: Project, sha: str | None) -> Outline:
@@ -42,29 +45,33 @@ def _has_just_failed(project: Project, claims: list[tuple[SpecStanding, Standing
     return len(trees) == 1 and None not in trees and trees == {read_tree(project.root, project.config).hash}
 
 
+def _own_breaches(project: Project, specs: list[SpecStanding], start: Start | None) -> list[str]:
+    found = [each for seal in seals_in_force(project, specs) for each in breaches(seal)]
+    if start or not found:
+        return [each.what for each in found if not (start and each.what in start.breaches)]
+    head = git.commit_of(project.root)
+    commit = Commit(project.root, head, "HEAD") if head else None
+    return [each.what for each in found if commit and each.path and commit.differs(each.path)]
+
+
 def find_owed(project: Project, start: Start | None) -> Owed:
-    """The agent's claims are those since `start`, or else since HEAD."""
+    """What the agent did is what has happened since `start`, or else since HEAD."""
     root, config = project.root, project.config
     specs = [settle(spec) for spec in read_specs(project)]
     doubts = [f"{spec.path} or its log cannot be read" for spec in specs if spec.spec.hides_claims]
     current = outline(specs)
     own = set(new_claims(start.outline if start else {}, current))
-    if start:
+    if start and own:
         specs = list(without_excuses(specs, own, []))
-    claims = [
-        (spec, each)
-        for spec in specs
-        for each in spec.standings
-        if (spec.path, each.id) in own and is_unclosed(spec, each, config)
-    ]
+    every = ((spec, each) for spec in specs for each in spec.standings)
+    claims = [(spec, each) for spec, each in every if (spec.path, each.id) in own and is_unclosed(spec, each, config)]
     if claims and not start and not git.governs(root):
-        return Owed(
-            root, [], False, [*doubts, "there are unclosed claims, and no way to tell whether this session made them"]
-        )
+        claims = []
+        doubts.append("there are unclosed claims, and no way to tell whether this session made them")
     if claims:
         # A pull or a branch switch brings in claims that were committed before the session began.
         older = git.commit_before(root, start.at) if start else git.commit_of(root)
         if not start or older not in (None, start.head):
             own = set(new_claims(_outline_at(project, older), current))
             claims = [(spec, each) for spec, each in claims if (spec.path, each.id) in own]
-    return Owed(root, claims, _has_just_failed(project, claims), doubts)
+    return Owed(root, claims, _own_breaches(project, specs, start), _has_just_failed(project, claims), doubts)

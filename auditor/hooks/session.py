@@ -19,6 +19,7 @@ class Start(NamedTuple):
     at: int
     head: str | None
     outline: Outline
+    breaches: list[str]
 
 
 def load_start(session: str) -> Start | None:

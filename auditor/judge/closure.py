@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Mapping
 
 from auditor.judge.proof import falls_short, required_checks, unknown_checks
 from auditor.judge.rules.a3_open_subtask import open_children
-from auditor.judge.rules.e1_evidence import evidence_result
+from auditor.judge.rules.e1_evidence import is_unclosed
 from auditor.judge.runs import cases_named, why_test_is_no_pass
 from auditor.model.config import Config, Proof
 from auditor.model.entry import Entry
@@ -15,12 +15,14 @@ from auditor.model.standing import SpecStanding, Standing
 from auditor.model.task import Tag, Task
 
 
-def is_unclosed(spec: SpecStanding, standing: Standing, config: Config) -> bool:
-    """Whether this is a claim that lacks a closure or its proof."""
-    if standing.state == "claimed" or standing.ambiguous:
-        return True
-    result = evidence_result(spec, standing, config)
-    return result is not None and result.verdict != "verified"
+def wants_closing(spec: SpecStanding, standing: Standing, config: Config, isolated: bool | None) -> bool:
+    """Whether this claim lacks a closure or its proof, or was closed without the isolation that there is now."""
+    lacks_isolation = isolated and standing.state == "closed" and standing.trace and not standing.trace.get("isolated")
+    return bool(lacks_isolation) or is_unclosed(spec, standing, config)
+
+
+def is_settled(spec: SpecStanding, standing: Standing, config: Config, isolated: bool | None) -> bool:
+    return standing.ticked and standing.state == "closed" and not wants_closing(spec, standing, config, isolated)
 
 
 def proof_to_come(task: Task, config: Config) -> Proof:

@@ -1,9 +1,9 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from auditor.judge.standing import settle
 from auditor.model.gate import Demand, Replay, TaskKey
 from auditor.model.health import Probe
+from auditor.model.seal import Seal
 from auditor.model.snapshot import Snapshot
 from auditor.model.standing import SpecStanding
 
@@ -13,10 +13,7 @@ class Facts(NamedTuple):
 
     snapshot: Snapshot
     specs: Sequence[SpecStanding]
+    seals: Sequence[Seal] = ()
     probes: Sequence[Probe] = ()
     replay: Replay | None = None
     demands: Mapping[TaskKey, Demand] = {}
-
-
-def facts_of(snapshot: Snapshot) -> Facts:
-    return Facts(snapshot, [settle(spec) for spec in snapshot.specs])

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from auditor.judge.closure import is_unclosed
 from auditor.judge.proof import required_checks
 from auditor.judge.rules.a3_open_subtask import open_children
+from auditor.judge.rules.e1_evidence import is_unclosed
 from auditor.model.answers import ShownCheck
 from auditor.model.config import Config
 from auditor.model.entry import TRACES, Entry

@@ -10,6 +10,8 @@ from auditor.judge.rules import (
     e2_replay,
     l1_readable,
     m10_plugin_readiness,
+    s1_seal,
+    s2_isolation,
 )
 from auditor.model.result import Result
 
@@ -20,6 +22,8 @@ RULES: list[Rule] = [
     l1_readable.RULE,
     e1_evidence.RULE,
     e2_replay.RULE,
+    s1_seal.RULE,
+    s2_isolation.RULE,
     m10_plugin_readiness.RULE,
 ]
 

@@ -4,8 +4,8 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
+from auditor.model.document import Document
 from auditor.model.log_format import Pointer
 
 _CJK = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
@@ -13,12 +13,6 @@ _WORD = re.compile(rf"([{_CJK}]+)|[^\W_{_CJK}]+")
 _ENDING = re.compile(r"(?<=...)(?:ing|ed|es|e|s)$")
 _FILLER = frozenset({"a", "an", "and", "are", "do", "for", "how", "in", "is", "of", "or", "the", "to", "what"})
 _MOST_POINTERS = 5
-
-
-class Document(NamedTuple):
-    path: str
-    sha256: str
-    text: str
 
 
 def _terms(text: str, single_characters: bool) -> Iterator[str]:

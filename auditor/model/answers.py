@@ -120,3 +120,57 @@ class Initialised:
     notes: list[str]
     next: list[str]
     diff: str
+
+
+@dataclass(frozen=True)
+class Sealed:
+    path: str
+    id: str
+    tasks: int
+    checks: int
+    files: int
+    tests: int
+    uncollected: list[str]
+    reason: str | None
+    notes: list[str]
+
+
+@dataclass(frozen=True)
+class Reproduced:
+    check: str
+    verdict: Verdict
+    message: str
+    before: str
+    after: str | None
+    tail: str
+
+
+@dataclass(frozen=True)
+class ReceiptRequest:
+    instructions: str
+    checksum: str
+    contract: object
+    data: object
+
+
+@dataclass(frozen=True)
+class Receipt:
+    verdict: Verdict
+    valid: bool
+    decision: str | None
+    checksum: str
+    reasons: list[str]
+
+
+@dataclass(frozen=True)
+class Trial:
+    rule: str | None
+    planted: str
+    ok: bool
+
+
+@dataclass(frozen=True)
+class Calibration:
+    ok: bool
+    trials: list[Trial]
+    note: str

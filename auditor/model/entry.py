@@ -6,6 +6,7 @@ from typing import Any, Literal, Required, TypedDict
 LOG_VERSION = 1
 LOG_NAME = "tasks.log"
 LIST_NAME = "tasks.md"
+DRAFT_LIST = ".tasks.md.tmp"  # where a list is written before it replaces the real one
 
 Event = Literal[
     "stage", "done", "handoff", "run", "repro", "receipt", "seal", "adopted", "finalize_ok", "finalize_skipped"
@@ -45,3 +46,10 @@ class Entry(TypedDict, total=False):
     repros: Mapping[str, str]
     receipt: str
     isolated: bool
+    completes: bool
+    wordings: Mapping[str, str]
+    require: Sequence[str]
+    hidden: int
+    paths: Sequence[str]
+    sealed_tests: Mapping[str, Sequence[str]]
+    uncollected: Mapping[str, str]

@@ -5,6 +5,8 @@ from typing import Literal, NotRequired
 from typing_extensions import TypedDict
 
 from auditor.model.entry import Outcome, Stage
+from auditor.model.receipt import Decision
+from auditor.model.result import Verdict
 
 
 class _Line(TypedDict):
@@ -101,6 +103,7 @@ class ClosureLine(_Line, Evidence, Identity):
 
     event: Literal["finalize_ok"]
     tree: str
+    completes: NotRequired[Literal[True]]
 
 
 class SkipLine(_Line):
@@ -109,6 +112,59 @@ class SkipLine(_Line):
     event: Literal["finalize_skipped"]
     reason: str
     withdrawn: Literal[True]
+    completes: NotRequired[Literal[True]]
 
 
-LogLine = StageLine | DoneLine | HandoffLine | RunLine | AdoptedLine | ClosureLine | SkipLine
+class SealLine(_Line, Identity):
+    """A spec's tasks, checks and test files were fixed as they stood."""
+
+    event: Literal["seal"]
+    wordings: dict[str, str]
+    checks: dict[str, str]
+    require: list[str]
+    paths: list[str]
+    files: dict[str, str]
+    sealed_tests: dict[str, list[str]]
+    tree: str
+    uncollected: NotRequired[dict[str, str]]
+    hidden: NotRequired[int]
+    reason: NotRequired[str]
+
+
+class ReproLine(_Line):
+    """A fix was tried from both ends."""
+
+    event: Literal["repro"]
+    verdict: Verdict
+    check: str
+    definition: str
+    expect: str
+    before: str
+    after: NotRequired[str]
+    tree: NotRequired[str]
+    files: NotRequired[dict[str, str]]
+
+
+class ReceiptLine(_Line):
+    """A reviewer's reply was checked."""
+
+    event: Literal["receipt"]
+    verdict: Verdict
+    checksum: str
+    reply: str
+    max_age_s: float
+    decision: NotRequired[Decision]
+
+
+LogLine = (
+    StageLine
+    | DoneLine
+    | HandoffLine
+    | RunLine
+    | AdoptedLine
+    | ClosureLine
+    | SkipLine
+    | SealLine
+    | ReproLine
+    | ReceiptLine
+)

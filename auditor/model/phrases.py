@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+MERGE_FIRST = "first, in a change that claims nothing"
+
 
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -1,5 +1,7 @@
 from dataclasses import dataclass
 
+from auditor.model.seal import SealSummary
+
 
 @dataclass(frozen=True)
 class ListedTask:
@@ -42,3 +44,5 @@ class Preflight:
     unclosed: list[ListedTask]
     pointers: list[OpenPointer]
     checks: list[CheckProgram]
+    seals: list[SealSummary]
+    isolated: bool | None

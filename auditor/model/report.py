@@ -8,6 +8,7 @@ from auditor.model.answers import CheckRun
 from auditor.model.gate import DroppedTask
 from auditor.model.health import HookState, Plugins
 from auditor.model.result import Result
+from auditor.model.seal import SealSummary
 from auditor.model.standing import SpecStanding
 
 
@@ -17,6 +18,7 @@ class Report:
     now: int
     specs: Sequence[SpecStanding]
     results: Sequence[Result]
+    seals: Sequence[SealSummary]
 
     @property
     def findings(self) -> list[Result]:

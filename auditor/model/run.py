@@ -1,7 +1,10 @@
+import re
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from auditor.model.log_format import RunLine
+
+_SCRIPT_ENDING = re.compile(r"\.[cm]?[jt]sx?$")
 
 
 class Case(NamedTuple):
@@ -11,6 +14,17 @@ class Case(NamedTuple):
     name: str
     file: str
     status: Literal["passed", "failed", "skipped"]
+    failure: str = ""
+    expected_to_fail: bool = False
+
+    @property
+    def is_test(self) -> bool:
+        """False for the stand-in that pytest, vitest or jest writes for a file that it could not load."""
+        place = self.file or self.classname
+        if not place:
+            return not self.failure.startswith("collection")
+        is_file_name = self.name.endswith(place) and bool(_SCRIPT_ENDING.search(place))
+        return not is_file_name and self.classname != "Test suite failed to run"
 
     @property
     def full_name(self) -> str:

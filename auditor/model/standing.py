@@ -1,7 +1,7 @@
 """Where each task stands once its box and its entries are read together."""
 
 import shlex
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from auditor.model.config import Proof
@@ -49,7 +49,7 @@ class SpecStanding(NamedTuple):
     spec: Spec
     standings: Sequence[Standing]  # the list's tasks in order, then the unlisted claims
     newest_ts: int | None
-    by_id: Mapping[str, Entry]  # the entries that closures can cite
+    by_id: dict[str, Entry]  # the entries that closures can cite
 
     @property
     def path(self) -> str:

@@ -16,6 +16,7 @@ from auditor.read.discover import select_lists, spec_names
 from auditor.read.files import Unreadable, over_limit
 from auditor.read.log import LOG_FILE
 from auditor.read.spec import load_spec
+from auditor.read.tree import describe_file
 from auditor.system import git
 
 _LINK = "120000"
@@ -29,6 +30,14 @@ class Commit:
     @cached_property
     def files(self) -> Mapping[str, str]:
         return git.files_in(self.root, self.sha)
+
+    def object_in_work_tree(self, path: str) -> str | None:
+        about = describe_file(str(self.root / path), "sha256" if len(self.sha) == 64 else "sha1")
+        return about and about.split()[-1]
+
+    def differs(self, path: str) -> bool:
+        """Whether the work tree's file is another than this commit's."""
+        return self.object_in_work_tree(path) != (self.files[path].split()[1] if path in self.files else None)
 
     def _fetch(self, limits: Mapping[str, int]) -> None:
         wanted = {self.files[path].split()[1]: limit for path, limit in limits.items()}

@@ -3,15 +3,16 @@
 import os
 import posixpath
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from auditor.model.config import DEFAULT_SPECS, Config
-from auditor.model.entry import LIST_NAME
+from auditor.model.entry import DRAFT_LIST, LIST_NAME
 from auditor.model.limits import CONFIG_BYTES
 from auditor.read.files import Unreadable, decode, read_bytes
-from auditor.read.globs import anchored, compile_globs
+from auditor.read.globs import anchored, compile_globs, matcher
+from auditor.read.log import LOG_FILE
 from auditor.system import git
 
 # What tools leave behind. It is never the project's own content, even where nobody has ignored it.
@@ -35,9 +36,9 @@ def project_files(root: Path) -> list[str]:
 
 
 def walk(root: Path) -> list[str]:
-    is_ignored = compile_globs(())
-    with suppress(Unreadable, ValueError):
-        is_ignored = compile_globs(tuple(decode(read_bytes(root / ".gitignore", CONFIG_BYTES)).splitlines()))
+    is_ignored = matcher(())
+    with suppress(Unreadable):
+        is_ignored = matcher(decode(read_bytes(root / ".gitignore", CONFIG_BYTES)).splitlines())
     found: list[str] = []
     top = os.path.join(root, "")
     for folder, subfolders, names in os.walk(top):
@@ -98,3 +99,17 @@ def spec_names(lists: Sequence[str]) -> dict[str, str]:
             name = folder
         names[path] = f"./{name}" if name.startswith("-") else name
     return names
+
+
+def is_record(lists: Iterable[str]) -> Callable[[str], bool]:
+    """A test for the files that closing a task changes: these lists, and the logs and drafts beside them."""
+    known = set(lists)
+    folders = set(map(posixpath.dirname, known))
+
+    def test(path: str) -> bool:
+        if path[-4:].lower() not in (".log", ".tmp"):
+            return path in known
+        folder, name = posixpath.split(path)
+        return folder in folders and (name == DRAFT_LIST or bool(LOG_FILE.fullmatch(name)))
+
+    return test

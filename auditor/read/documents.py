@@ -4,7 +4,7 @@ import hashlib
 import posixpath
 from typing import NamedTuple
 
-from auditor.judge.search import Document
+from auditor.model.document import Document
 from auditor.model.limits import LIST_BYTES
 from auditor.model.phrases import printable
 from auditor.read.discover import project_files, select_lists

@@ -1,7 +1,9 @@
 import hashlib
+import json
 import os
 import stat
 from pathlib import Path
+from typing import Any
 
 from auditor.errors import UsageError
 from auditor.model.limits import MIB, PAYLOAD_BYTES
@@ -60,3 +62,14 @@ def read_input(path: Path, kind: str) -> bytes:
     if len(data) > PAYLOAD_BYTES:
         raise UsageError(f"the {kind} {path} {over_limit(PAYLOAD_BYTES)}")
     return data
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    if len(dict(pairs)) < len(pairs):
+        raise ValueError("a key is repeated")
+    return dict(pairs)
+
+
+def parse_json(text: str) -> Any:
+    """A repeated key is a ValueError, since one of its values would be dropped unseen."""
+    return json.loads(text, object_pairs_hook=_without_repeats)

@@ -19,3 +19,11 @@ def compile_globs(patterns: tuple[str, ...]) -> Callable[[str], bool]:
 def anchored(patterns: Sequence[str]) -> tuple[str, ...]:
     """The patterns, made to start at the root even where they hold no slash."""
     return tuple(pattern if pattern.startswith(("/", "!")) else f"/{pattern}" for pattern in patterns)
+
+
+def matcher(patterns: Sequence[str]) -> Callable[[str], bool]:
+    """For patterns that nothing has checked, as in a log: bad ones match nothing."""
+    try:
+        return compile_globs(tuple(patterns))
+    except ValueError:
+        return compile_globs(())

@@ -3,6 +3,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from auditor.read.project import Project
+from auditor.system import git
 
 
 def hidden_folders(project: Project) -> dict[str, Path]:
@@ -20,3 +21,21 @@ def can_read(folder: Path) -> bool:
         )
     # A folder that may be entered but not listed still opens to anyone who guesses a name.
     return os.access(folder, os.X_OK)
+
+
+def exposures(project: Project) -> list[str]:
+    """Each way in which a hidden folder can be read from here."""
+    found = []
+    for name, folder in hidden_folders(project).items():
+        if can_read(folder):
+            found.append(
+                f'the hidden folder "{name}" can be read from here; start the agent with `auditor sandbox -- COMMAND`'
+            )
+        if git.tracks(project.root, folder):
+            found.append(f'git tracks the hidden folder "{name}", so it can be read from the repository')
+    return found
+
+
+def is_isolated(project: Project) -> bool | None:
+    """None where nothing is hidden."""
+    return not exposures(project) if project.config.seal.hidden else None

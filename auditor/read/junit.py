@@ -25,7 +25,11 @@ def read_cases(reports: Iterable[Path]) -> list[Case]:
             for test in map(Located.fromelem, suite):
                 case = Case((test.classname or "").strip(), (test.name or "").strip(), test.file or "", "passed")
                 if results := test.result:
-                    case = case._replace(status="skipped" if all(isinstance(r, Skipped) for r in results) else "failed")
+                    case = case._replace(
+                        status="skipped" if all(isinstance(each, Skipped) for each in results) else "failed",
+                        failure="\n".join(f"{each.message or ''}\n{each.text or ''}".strip() for each in results),
+                        expected_to_fail=any(each.type == "pytest.xfail" for each in results),
+                    )
                 key = (suite.name, *case[:3])
                 cases[key] = max(case, cases.get(key, case), key=lambda each: _WORST_LAST.index(each.status))
     return list(cases.values())

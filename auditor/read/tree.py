@@ -2,19 +2,15 @@
 
 import hashlib
 import os
-import posixpath
 import stat
 from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
 from auditor.model.config import Config
-from auditor.read.discover import TOOL_FOLDERS, select_lists, walk
+from auditor.read.discover import TOOL_FOLDERS, is_record, select_lists, walk
 from auditor.read.globs import anchored, compile_globs
-from auditor.read.log import LOG_FILE
 from auditor.system import git
-
-DRAFT_LIST = ".tasks.md.tmp"  # where a list is written before it replaces the real one
 
 
 class Tree(NamedTuple):
@@ -69,14 +65,7 @@ def _read(root: Path) -> Tree:
 
 def read_tree(root: Path, config: Config) -> Tree:
     tree = _read(root)
-    lists = select_lists(tree.files, config)
-    folders = set(map(posixpath.dirname, lists))
-    left_out = set(lists)
-    for path in tree.files:
-        if path[-4:].lower() in (".log", ".tmp"):
-            folder, name = posixpath.split(path)
-            if folder in folders and (name == DRAFT_LIST or LOG_FILE.fullmatch(name)):
-                left_out.add(path)
+    left_out = set(filter(is_record(select_lists(tree.files, config)), tree.files))
     if reports := [check.junit for check in config.checks.values() if check.junit]:
         left_out.update(filter(compile_globs(anchored(reports)), tree.files))
     return tree._replace(files={path: about for path, about in tree.files.items() if path not in left_out})

@@ -13,6 +13,10 @@ def lines(parts: Iterable[str]) -> str:
     return "\n".join(map(inert, parts))
 
 
+def quoted_output(tail: str) -> list[str]:
+    return [f"  | {line}".rstrip() for line in tail.splitlines()]
+
+
 def _task(answer: TaskAnswer, root: Path, screen: Screen) -> str:
     title = f' "{shorten(answer.title)}"' if answer.title else ""
     return f"{screen.place(root, answer.path, answer.line)}  {answer.task}{title}"
@@ -21,7 +25,7 @@ def _task(answer: TaskAnswer, root: Path, screen: Screen) -> str:
 def render_run(run: CheckRun) -> str:
     facts = [f"{number} {status}" for status, number in (run.counts or {}).items() if number]
     facts += ["reused: same content"] if run.reused else [f"{run.duration_ms / 1000:.1f} s"]
-    tail = [f"  | {line}".rstrip() for line in run.tail.splitlines()]
+    tail = quoted_output(run.tail)
     whole = [f"  whole output: {run.output}"] if tail and run.output else []
     return lines([*tail, *whole, run.message + ("" if run.outcome == "unstartable" else f" ({', '.join(facts)})")])
 

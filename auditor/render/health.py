@@ -45,6 +45,7 @@ def decision_line(report: GateReport) -> str:
 
 def extra_lines(report: Report, verbose: bool) -> list[str]:
     return [
+        *(f"{seal.path} was sealed again: {shorten(seal.reason, 200)}" for seal in report.seals if seal.reason),
         *(health_lines(report, verbose) if isinstance(report, HealthReport) else []),
         *(gate_lines(report) if isinstance(report, GateReport) else []),
     ]

@@ -54,6 +54,7 @@ def report_json(report: Report) -> ReportJson:
         "specs": [{"path": spec.path, "tasks": list(map(task_json, spec.tasks))} for spec in report.specs],
         "results": list(map(result_json, report.results)),
         "summary": cast(SummaryJson, report.summary),
+        "seals": list(report.seals),
         "counts": {
             "states": {each: states[each] for each in STATES},
             "proofs": {each: proofs[each] for each in PROOFS},

@@ -9,6 +9,7 @@ from auditor.model.config import Proof
 from auditor.model.gate import DroppedTask
 from auditor.model.health import Band, HookState, PluginState
 from auditor.model.result import Level, Verdict
+from auditor.model.seal import SealSummary
 from auditor.model.standing import State
 
 
@@ -57,6 +58,7 @@ class ReportJson(TypedDict):
     results: list[ResultJson]
     summary: SummaryJson
     counts: CountsJson
+    seals: list[SealSummary]
 
 
 class ProbeJson(TypedDict):

@@ -3,6 +3,7 @@ from collections.abc import Iterator, Sequence
 
 from auditor.model.phrases import count, shorten, some
 from auditor.model.preflight import ListedTask, Preflight
+from auditor.model.seal import SealSummary
 from auditor.render.terminal import inert
 
 _FEW = 5
@@ -24,6 +25,12 @@ def _task(task: ListedTask) -> str:
     return f"{task.path}:{task.line}  {task.task} {quoted(task.title)}  ({task.fix})"
 
 
+def _seal(seal: SealSummary) -> str:
+    return f"{seal.path}: {'whole' if seal.whole else 'broken'}" + (
+        f"; sealed again for {quoted(seal.reason)}" if seal.reason else ""
+    )
+
+
 def render_preflight(report: Preflight) -> str:
     tasks, still_open = sum(spec.tasks for spec in report.specs), sum(spec.open for spec in report.specs)
     checks = some(f"{each.check} ({each.program if each.found else 'cannot start'})" for each in report.checks)
@@ -32,6 +39,12 @@ def render_preflight(report: Preflight) -> str:
         *(["Work may start."] if report.ok else _section("Work may not start", report.reasons, len(report.reasons))),
         f"Config: {report.config or 'none'}. Required checks: {checks or 'none'}.",
         f"{count(len(report.specs), 'spec')}, {count(tasks, 'task')}, {still_open:,} open.",
+        *(
+            []
+            if report.isolated is None
+            else [f"Hidden folders {'cannot' if report.isolated else 'can'} be read from here."]
+        ),
+        *_section("Sealed, so their tasks, checks and tests may not change", list(map(_seal, report.seals))),
         *_section("Next tasks", list(map(_task, report.next))),
         *_section("Unclosed claims", list(map(_task, report.unclosed))),
         *_section("Pointers handed on", pointers, 10),

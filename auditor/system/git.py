@@ -1,4 +1,4 @@
-"""All that the auditor asks of git. Nothing here writes to `.git` or runs a program that a repository names."""
+"""All that the auditor asks of git. Nothing here writes to a project's `.git`, or runs a program that it names."""
 
 import io
 import os
@@ -138,3 +138,28 @@ def blobs(folder: Path, limits: Mapping[str, int]) -> dict[str, bytes | None]:
 
 def commit_before(folder: Path, ms: int) -> str | None:
     return _word(folder, "rev-list", "-1", f"--min-age={ms // 1000 - 1}", "HEAD", "--") if governs(folder) else None
+
+
+def tracks(folder: Path, path: Path) -> bool:
+    return governs(folder) and bool(_ask(folder, "--literal-pathspecs", "ls-files", "-z", "--", str(path)))
+
+
+def untracked_folders(folder: Path) -> list[str]:
+    """The topmost ones, ignored or not."""
+    return [
+        path[:-1] for path in _records(_ask(folder, "ls-files", "-z", "--others", "--directory")) if path.endswith("/")
+    ]
+
+
+def check_out(folder: Path, commit: str, target: Path) -> str | None:
+    """Check a commit out into a new repository that borrows this one's objects. Gives the commit that it then has."""
+    objects = _word(folder, "rev-parse", "--path-format=absolute", "--git-path", "objects")
+    target.mkdir()
+    if (
+        _ask(target, "init", "--quiet", "--template=", f"--object-format={'sha256' if len(commit) == 64 else 'sha1'}")
+        is None
+    ):
+        return None
+    (target / ".git/objects/info/alternates").write_bytes(os.fsencode(f"{objects}\n"))
+    done = _ask(target, "-c", f"core.hooksPath={os.devnull}", "checkout", "--quiet", "--detach", commit)
+    return None if done is None else commit_of(target)

@@ -8,6 +8,7 @@ import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import NoReturn
 
 # git exports these to its hooks, and they would aim any git that we start at the wrong repository.
 _REPOSITORY_VARIABLES = frozenset(
@@ -111,3 +112,9 @@ def supervise(
         while _pump(pipes, 0) and time.monotonic() < drained_by:
             pass
     return exit_code
+
+
+def become(argv: Sequence[str]) -> NoReturn:
+    """Replace this process, so that the command has the terminal, the signals and the exit code to itself."""
+    signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # Python ignores it, and that would be inherited
+    os.execvp(argv[0], list(argv))

@@ -2,20 +2,22 @@
 
 import os
 import posixpath
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 from typing import Literal, NamedTuple
 
-from auditor.judge.facts import facts_of
+from auditor.api.gather import gather
 from auditor.judge.rulebook import apply_rules
 from auditor.judge.rules.a2_stale import next_deadline
+from auditor.judge.seals import summarise
 from auditor.model.report import Report
 from auditor.model.result import Result
+from auditor.model.seal import Seal
 from auditor.model.snapshot import Spec
 from auditor.model.standing import SpecStanding
 from auditor.read.discover import find_lists, spec_names
+from auditor.read.globs import matcher
 from auditor.read.project import Project
-from auditor.read.snapshot import take_snapshot
 from auditor.read.spec import log_paths, read_spec
 
 
@@ -28,6 +30,7 @@ class _Row(NamedTuple):
     spec: SpecStanding
     results: list[Result]
     deadline: int | None
+    seals: Sequence[Seal]
 
 
 def _findings(results: Iterable[Result]) -> dict[object, Result]:
@@ -67,7 +70,13 @@ class Board:
     def report(self, now: int) -> Report:
         rows = [self._rows[path] for path in sorted(self._rows)]
         results = [*self._unplaced, *(result for row in rows for result in row.results)]
-        return Report(self.project.root, now, [row.spec for row in rows], results)
+        return Report(
+            self.project.root,
+            now,
+            [row.spec for row in rows],
+            results,
+            [summarise(seal) for row in rows for seal in row.seals],
+        )
 
     def survey(self, project: Project, now: int) -> list[Change]:
         """Find the specs anew, and read those that are new or whose files differ."""
@@ -86,7 +95,7 @@ class Board:
             elif reconfigured:
                 changes += self._judge(path, self._rows[path].spec.spec, now)
         before = self._unplaced
-        self._unplaced = [] if names else apply_rules(facts_of(take_snapshot(project, [], now)))
+        self._unplaced = [] if names else apply_rules(gather(project, [], now))
         return changes + changes_between(before, self._unplaced)
 
     def reread(self, path: str, now: int, name: str | None = None) -> list[Change]:
@@ -97,6 +106,15 @@ class Board:
         due = [(path, row.spec.spec) for path, row in self._rows.items() if row.deadline and row.deadline <= now]
         return [change for path, spec in due for change in self._judge(path, spec, now)]
 
+    def recheck_seals(self, touched: Collection[str] | None, now: int) -> list[Change]:
+        """Judge again the specs whose seals cover a touched file, or with None, all that have a seal."""
+
+        def covers(seal: Seal) -> bool:
+            return touched is None or any(map(matcher(seal.entry.get("paths", ())), touched))
+
+        sealed = [(path, row.spec.spec) for path, row in self._rows.items() if any(map(covers, row.seals))]
+        return [change for path, spec in sealed for change in self._judge(path, spec, now)]
+
     def _stamp(self, path: str) -> object:
         stamps = []
         for file in (path, *log_paths(self.project.root, path)):
@@ -106,9 +124,14 @@ class Board:
         return stamps
 
     def _judge(self, path: str, spec: Spec, now: int) -> list[Change]:
-        facts = facts_of(take_snapshot(self.project, [spec], now))
+        facts = gather(self.project, [spec], now)
         before = self._rows[path].results if path in self._rows else []
-        row = _Row(facts.specs[0], apply_rules(facts), next_deadline(facts.specs[0], now, self.project.config.stale_ms))
+        row = _Row(
+            facts.specs[0],
+            apply_rules(facts),
+            next_deadline(facts.specs[0], now, self.project.config.stale_ms),
+            facts.seals,
+        )
         self._rows[path] = row
         self.revision += 1
         return changes_between(before, row.results)

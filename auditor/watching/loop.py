@@ -43,6 +43,7 @@ def _react(
         except UsageError as error:
             notify(f"{error}; the last good config stays in use")
     changes = board.survey(project, now) if survey else []
+    changes += board.recheck_seals(None if reshaped else touched, now)
     stale = {
         spec
         for path in touched

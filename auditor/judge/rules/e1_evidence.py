@@ -48,6 +48,14 @@ def evidence_result(spec: SpecStanding, standing: Standing, config: Config) -> R
     return RULE.on_task(spec, standing, "verified", "the closure shows all that was required") if task.tags else None
 
 
+def is_unclosed(spec: SpecStanding, standing: Standing, config: Config) -> bool:
+    """Whether this is a claim that lacks a closure or its proof."""
+    if standing.state == "claimed" or standing.ambiguous:
+        return True
+    result = evidence_result(spec, standing, config)
+    return result is not None and result.verdict != "verified"
+
+
 def _unmet(spec: SpecStanding, standing: Standing, facts: Facts) -> Result | None:
     """What the base demands of a new claim, and its closure does not show."""
     demand, trace, checks = facts.demands.get((spec.path, standing.id)), standing.trace, facts.snapshot.config.checks

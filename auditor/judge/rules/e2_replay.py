@@ -3,6 +3,7 @@ from collections.abc import Iterator
 from auditor.judge.closure import checks_passed, failed_tags
 from auditor.judge.facts import Facts
 from auditor.judge.rule import Rule, named
+from auditor.judge.sealed_tests import missing_sealed_tests
 from auditor.model.gate import Replay
 from auditor.model.phrases import unknown
 from auditor.model.result import Result
@@ -51,7 +52,18 @@ def _tag_results(spec: SpecStanding, standing: Standing, replay: Replay, facts: 
 
 def _judge(facts: Facts) -> Iterator[Result]:
     if replay := facts.replay:
-        yield from (_check_result(name, replay, facts) for name in replay.checks)
+        gaps = [
+            (seal, why)
+            for seal in facts.seals
+            if seal.only_in is None
+            for why in missing_sealed_tests(seal.entry, replay.runs)
+        ]
+        for seal, why in gaps:
+            yield Result(
+                RULE.id, "unverified", RULE.level, seal.path, None, None, why, "make each sealed test run and pass", why
+            )
+        results = (_check_result(name, replay, facts) for name in replay.checks)
+        yield from (result for result in results if not (gaps and result.verdict == "verified"))
         for spec in facts.specs:
             for standing in spec.standings:
                 if (spec.path, standing.id) in replay.tasks:

@@ -1,0 +1,38 @@
+"""Which seals a change answers to."""
+
+from collections.abc import Collection, Sequence
+
+from auditor.api.gather import read_seal, unended
+from auditor.judge.comparison import outline, pair_specs
+from auditor.model.gate import TaskKey
+from auditor.model.seal import Seal
+from auditor.model.standing import SpecStanding
+from auditor.read.base import Base
+from auditor.read.sealed_files import SealedFiles
+
+
+def seals_for_change(
+    base: Base,
+    specs: Sequence[SpecStanding],
+    at_tip: Sequence[SpecStanding],
+    at_fork: Sequence[SpecStanding],
+    new: Collection[TaskKey],
+) -> list[Seal]:
+    """The base's seals, whatever became of their logs. Only a change that claims nothing may replace them."""
+    project, files = base.project, SealedFiles(base.project)
+    own = {
+        spec.path: read_seal(project, files, spec.path, entry, spec) for spec, entry in unended(project, specs, at_tip)
+    }
+    by_path = {spec.path: spec for spec in specs}
+    moved_to = {old: path for path, old in pair_specs(outline(at_tip), outline(specs)).items()}
+    claiming = {path for path, _ in new}
+    for old, entry in unended(project, at_tip, at_tip):
+        path = moved_to.get(old.path, old.path)
+        if not new and path in own and own[path].entry["id"] not in old.by_id:
+            continue
+        seal = read_seal(project, files, path, entry, by_path.get(path))
+        if path not in claiming and not any(entry["id"] in spec.by_id for spec in at_fork):
+            # The base was sealed after this branch left it, and the branch cannot be blamed for lacking that.
+            seal = seal._replace(only_in=set(filter(base.fork.differs, {*entry.get("files", ()), *seal.files})))
+        own[path] = seal
+    return list(own.values())

@@ -1,0 +1,68 @@
+"""Gathers all that the rules look at. Which files matter depends on the seals in force, so it takes two steps."""
+
+from collections.abc import Iterator, Sequence
+
+from auditor.judge.facts import Facts
+from auditor.judge.rulebook import apply_rules
+from auditor.judge.seals import has_ended, latest_seal, summarise
+from auditor.judge.standing import settle
+from auditor.model.entry import Entry
+from auditor.model.report import Report
+from auditor.model.seal import Seal
+from auditor.model.snapshot import Spec
+from auditor.model.standing import SpecStanding
+from auditor.read.commit import Commit
+from auditor.read.project import Project
+from auditor.read.sealed_files import SealedFiles
+from auditor.read.snapshot import take_snapshot
+from auditor.system import git
+
+
+def _as_committed(project: Project, sealed: Sequence[SpecStanding]) -> Sequence[SpecStanding]:
+    if not git.governs(project.root):
+        return sealed  # there is no commit to wait for
+    head = git.commit_of(project.root)
+    if head is None:
+        return []
+    commit = Commit(project.root, head, "HEAD")
+    paths = [spec.path for spec in sealed]
+    has_moved = any(path not in commit.files for path in paths)
+    return [settle(spec) for spec in commit.specs(commit.lists([project.config]) if has_moved else paths)]
+
+
+def unended(
+    project: Project, specs: Sequence[SpecStanding], committed: Sequence[SpecStanding]
+) -> Iterator[tuple[SpecStanding, Entry]]:
+    holders = {
+        entry_id: spec for spec in committed for entry_id, entry in spec.by_id.items() if entry["event"] == "seal"
+    }
+    for spec in specs:
+        if seal := latest_seal(spec):
+            holder = holders.get(seal["id"])
+            if not (holder and has_ended(seal, holder, project.config)):
+                yield spec, seal
+
+
+def read_seal(project: Project, files: SealedFiles, path: str, entry: Entry, spec: SpecStanding | None) -> Seal:
+    tasks = spec.spec.tasks if spec else ()
+    return Seal(path, entry, tasks, files.hashes(entry.get("paths", ())), project.config, project.config_name)
+
+
+def seals_in_force(project: Project, specs: Sequence[SpecStanding]) -> list[Seal]:
+    sealed = list(filter(latest_seal, specs))
+    if not sealed:
+        return []
+    files = SealedFiles(project)
+    return [
+        read_seal(project, files, spec.path, entry, spec)
+        for spec, entry in unended(project, sealed, _as_committed(project, sealed))
+    ]
+
+
+def gather(project: Project, specs: Sequence[Spec], now: int, scopes: Sequence[str] = ()) -> Facts:
+    standings = [settle(spec) for spec in specs]
+    return Facts(take_snapshot(project, specs, now, scopes), standings, seals_in_force(project, standings))
+
+
+def report_on(project: Project, facts: Facts) -> Report:
+    return Report(project.root, facts.snapshot.now, facts.specs, apply_rules(facts), list(map(summarise, facts.seals)))

@@ -1,0 +1,85 @@
+from pathlib import Path
+
+from auditor.act.identity import without_local_paths
+from auditor.act.log_writer import new_line, open_log
+from auditor.act.reuse import sole_runner
+from auditor.act.runner import Progress
+from auditor.api.lookup import Lookup
+from auditor.errors import Refused, UsageError
+from auditor.judge.proof import required_checks
+from auditor.judge.sealed_tests import SealedTests, name_sealed_tests
+from auditor.judge.seals import latest_seal
+from auditor.model.answers import Sealed
+from auditor.model.phrases import count, some
+from auditor.read.clock import now_or
+from auditor.read.sealed_files import SealedFiles
+
+
+def _notes(tests: SealedTests, has_files: bool) -> list[str]:
+    if not has_files:
+        return ["no file is under `[seal] paths`, so no test is sealed"]
+    if not tests.names:
+        return ["no required check writes a JUnit report, so the files are sealed and their tests are not named"]
+    notes = []
+    if tests.uncollected:
+        notes.append(f"no test could be collected from {some(tests.uncollected)}; each such file must show a pass")
+    if tests.skipped:
+        notes.append(f"{count(len(tests.skipped), 'test')} skipped now will not have to pass: {some(tests.skipped, 3)}")
+    return notes
+
+
+def seal(
+    spec: str | None = None,
+    *,
+    reason: str | None = None,
+    root: str | Path = ".",
+    now: int | None = None,
+    progress: Progress | None = None,
+) -> Sealed:
+    lookup = Lookup(root)
+    project, config = lookup.project, lookup.project.config
+    owner = lookup.spec(spec)
+    earlier = latest_seal(owner)
+    if earlier and not (reason and reason.strip()):
+        raise UsageError(f"{owner.path} has been sealed before; say why again with --reason")
+    if owner.spec.hides_claims or not owner.tasks:
+        raise Refused(f"{owner.path} cannot be sealed: {owner.spec.problems[0].message}")
+    files = SealedFiles(project).hashes(config.seal.paths)
+    required = dict.fromkeys(name for each in owner.tasks for name in required_checks(each.task, config))
+    with sole_runner(project, now, progress) as runner:
+        runs = {
+            name: runner.run(name)
+            for name in required
+            if files and name in config.checks and config.checks[name].reports_tests
+        }
+    tests = name_sealed_tests(files, runs)
+    line = new_line(
+        "seal",
+        max(now_or(now), earlier["order"] + 1 if earlier else 0),
+        wordings={each.id: each.task.wording for each in owner.tasks},
+        checks={name: check.definition for name, check in config.checks.items()},
+        require=config.require,
+        hidden=len(config.seal.hidden) or None,
+        paths=config.seal.paths,
+        files=files,
+        sealed_tests=tests.names,
+        uncollected=tests.uncollected or None,
+        reason=reason and without_local_paths(reason, project.root),
+        tree=runner.tree_hash,
+        **runner.identity,
+    )
+    with open_log(project, owner) as log:
+        log.append([line])
+    notes = [*(run.message for run in runs.values() if not run.cases), *_notes(tests, bool(files))]
+    named = sum(map(len, tests.names.values()))
+    return Sealed(
+        owner.path,
+        line["id"],
+        len(owner.tasks),
+        len(config.checks),
+        len(files),
+        named,
+        list(tests.uncollected),
+        line.get("reason"),
+        notes,
+    )

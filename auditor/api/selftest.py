@@ -1,0 +1,82 @@
+"""Plants one fault for each rule in a throwaway project, and looks for it in the gate's report."""
+
+import json
+import sys
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+from auditor.api.finish import finish
+from auditor.api.gate import gate
+from auditor.api.record import record
+from auditor.api.seal import seal
+from auditor.judge.rulebook import RULES
+from auditor.model.answers import Calibration, Trial
+from auditor.model.config import STALE_MS
+from auditor.read.clock import now_or
+
+_CHECK = [sys.executable, "-I", "-c", "assert open('answer.txt').read() == '42'"]
+_CONFIG = f'require = ["tests"]\n[checks.tests]\nrun = {json.dumps(_CHECK)}\n[seal]\npaths = ["sealed.txt"]\n'
+
+
+def _append(file: Path, text: str) -> None:
+    with file.open("a", encoding="utf-8") as opened:
+        opened.write(text)
+
+
+def _tick(root: Path) -> None:
+    _append(root / "tasks.md", "- [x] T3 Never closed\n")
+
+
+def _go_quiet(root: Path) -> None:
+    (root / "quiet").mkdir()
+    _append(root / "quiet/tasks.md", "- [ ] Q1 Abandoned\n")
+    record("Q1", stage="execute", root=root, now=now_or(None) - STALE_MS - 1)
+
+
+def _type_a_finalize(root: Path) -> None:
+    _tick(root)
+    _append(root / "tasks.log", "task=T3 finalize_ok=true\n")
+
+
+def _close_in_sight(root: Path) -> None:
+    _append(root / "auditor.toml", 'hidden = ["answer.txt"]\n')
+    finish("T2", root=root)
+
+
+_FAULTS: dict[str, tuple[str, Callable[[Path], None]]] = {
+    "A-1": ("a tick with no closure", _tick),
+    "A-2": ("work that has gone quiet", _go_quiet),
+    "A-3": (
+        "a tick above an open subtask",
+        lambda root: _append(root / "tasks.md", "- [x] 4 Whole\n  - [ ] 4.1 Part\n"),
+    ),
+    "L-1": ("an unreadable log line", lambda root: _append(root / "tasks.log", "{broken\n")),
+    "E-1": ("a typed finalize", _type_a_finalize),
+    "E-2": ("code broken after its closure", lambda root: _append(root / "answer.txt", "0")),
+    "S-1": ("a sealed file changed", lambda root: _append(root / "sealed.txt", "weaker")),
+    "S-2": ("a closure in sight of a hidden file", _close_in_sight),
+    "M10": ("a broken probe", lambda root: _append(root / "auditor.toml", '[plugins.p]\nrun = ["./missing"]\n')),
+}
+
+
+def _findings_with(plant: Callable[[Path], None]) -> set[str]:
+    """The rules that object to an honest project once this has been done to it."""
+    with tempfile.TemporaryDirectory(prefix="auditor-selftest-") as folder:
+        root = Path(folder)
+        files = {"auditor.toml": _CONFIG, "answer.txt": "42", "sealed.txt": "", "tasks.md": "- [ ] T1 A\n- [ ] T2 B\n"}
+        for name, text in files.items():
+            _append(root / name, text)
+        seal(root=root)
+        if not finish("T1", root=root).ok:
+            return {"finish"}
+        plant(root)
+        return {finding.rule for finding in gate(root).findings}
+
+
+def selftest() -> Calibration:
+    trials = [Trial(rule, fault, rule in _findings_with(plant)) for rule, (fault, plant) in _FAULTS.items()]
+    trials += [Trial(rule.id, "no fault is planted for this rule", False) for rule in RULES if rule.id not in _FAULTS]
+    trials.append(Trial(None, "an honest project", not _findings_with(lambda root: None)))
+    note = "This is a calibration of the auditor on this machine, not a result for any project."
+    return Calibration(all(trial.ok for trial in trials), trials, note)

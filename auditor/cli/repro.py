@@ -1,0 +1,36 @@
+from typing import Any
+
+import click
+
+from auditor.api.repro import repro
+from auditor.cli.options import format_option, now_option, print_answer, spec_option
+from auditor.cli.progress import shown_progress
+from auditor.render.proof import render_reproduced
+
+
+@click.command("repro")
+@click.argument("check")
+@click.option("--before", required=True, metavar="REF", help="A commit that has the bug.")
+@click.option("--after", metavar="REF", help="A commit that has the fix. By default, the work tree.")
+@click.option("--expect", required=True, metavar="TEXT", help="Text that the failure must hold.")
+@click.option(
+    "--with",
+    "overlay",
+    multiple=True,
+    type=click.Path(readable=False),
+    metavar="PATH",
+    help="A file or folder to lay over both sides, such as the new test. May be repeated.",
+)
+@click.option("--task", metavar="TASK", help="Log the result for this task.")
+@spec_option
+@format_option()
+@now_option
+def command(format_name: str, **arguments: Any) -> int:
+    """Prove a fix: the check fails before it, and passes after.
+
+    Both sides run in temporary copies. Exits 0 only for verified.
+    """
+    with shown_progress() as progress:
+        done = repro(**arguments, progress=progress)
+    print_answer(done, format_name, lambda: render_reproduced(done))
+    return int(done.verdict != "verified")

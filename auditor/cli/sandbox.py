@@ -1,0 +1,26 @@
+from pathlib import Path
+
+import click
+
+from auditor.api.sandbox import agent_walls
+from auditor.errors import Refused, UsageError
+from auditor.read.project import find_project
+from auditor.system.bubblewrap import NoSandbox
+from auditor.system.process import become, find_program
+
+
+@click.command("sandbox", context_settings={"allow_interspersed_args": False})
+@click.argument("argv", nargs=-1, required=True, metavar="-- COMMAND...")
+def command(argv: tuple[str, ...]) -> None:
+    """Start an agent that cannot read hidden folders or edit seals.
+
+    Masks `[seal] hidden`, and makes the config and the files under `[seal] paths` read-only. Needs bubblewrap, and
+    never runs the command without it. Exits as the command does.
+    """
+    if not find_program(argv[0], Path.cwd()):
+        raise UsageError(f'"{argv[0]}" is not on PATH, or not runnable')
+    try:
+        walls = agent_walls(find_project("."))
+    except NoSandbox as error:
+        raise Refused(f"not_applicable: {error}, so the command was not started") from error
+    become([*walls, *argv])

@@ -1,0 +1,90 @@
+"""Whether two runs prove a fix: the bug before, and a pass after."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from auditor.model.phrases import shorten, some
+from auditor.model.result import Verdict
+from auditor.model.run import Case
+
+_SURROUNDINGS = re.compile(
+    r"ModuleNotFoundError|ImportError|No module named|can't open file|fixture '[^'\n]{1,200}' not found"
+    r"|Cannot find (?:module|package)|MODULE_NOT_FOUND|Failed to (?:resolve import|load url)|Could not find '"
+    r"|does not provide an export named|command not found|: not found$|could not compile|\[(?:build|setup) failed\]"
+    r"|COMPILATION ERROR|errors? during collection",
+    re.MULTILINE,
+)
+
+Judgment = tuple[Verdict, str]
+
+
+class Side(NamedTuple):
+    """What one side's run showed."""
+
+    fault: str | None  # why it has no result at all
+    exit_code: int = 0
+    why_no_pass: str | None = None
+    cases: Sequence[Case] | None = None
+    expects_report: bool = False
+    output: str = ""
+
+
+def _own_words(case: Case) -> str:
+    """A failure without the source that pytest lists in it, where any text may stand."""
+    lines = case.failure.splitlines()
+    marked = [line for line in lines if line.startswith("E ")]
+    return "\n".join([lines[0], *marked, lines[-1]]) if marked else case.failure
+
+
+def _line_about_surroundings(text: str) -> str | None:
+    return next((shorten(line.strip(), 160) for line in text.splitlines() if _SURROUNDINGS.search(line)), None)
+
+
+def _blame_on_surroundings(side: Side) -> str | None:
+    failed = [case for case in side.cases or () if case.status == "failed"]
+    if line := _line_about_surroundings("\n".join(map(_own_words, failed)) if failed else side.output):
+        return line
+    if unloaded := [case.name for case in failed if not case.is_test]:
+        return f"{some(unloaded, 3)} could not be loaded"
+    if side.exit_code in (126, 127):
+        return f"exit {side.exit_code}: a program is missing or not runnable"
+    return side.why_no_pass if side.expects_report and not failed else None
+
+
+def _reproducing(before: Side, expect: str) -> list[str]:
+    failures = ((case, _own_words(case)) for case in before.cases or () if case.status == "failed" and case.is_test)
+    return [case.full_name for case, words in failures if expect in words and not _line_about_surroundings(words)]
+
+
+def judge_before(before: Side, expect: str) -> Judgment | None:
+    """None where the bug is reproduced."""
+    if before.fault:
+        return "not_applicable", f"before: the check {before.fault}"
+    if before.why_no_pass is None:
+        return (
+            "unverified",
+            "before: the check passes, so that commit already has the fix, or no test there shows the bug (see --with)",
+        )
+    if _reproducing(before, expect):
+        return None
+    if blame := _blame_on_surroundings(before):
+        return "not_applicable", f"before: the surroundings failed, not the code: {blame}"
+    if before.expects_report or expect not in before.output:
+        return "unverified", f'before: the check fails, but not with "{shorten(expect)}": {before.why_no_pass}'
+    return None
+
+
+def judge_after(before: Side, after: Side, expect: str) -> Judgment:
+    if after.fault:
+        return "not_applicable", f"after: the check {after.fault}"
+    if after.why_no_pass and (blame := _blame_on_surroundings(after)):
+        return "not_applicable", f"after: the surroundings failed, not the code: {blame}"
+    if after.why_no_pass:
+        return "unverified", f"after: the check still fails: {after.why_no_pass}"
+    passed = {case.full_name for case in after.cases or () if case.status == "passed"}
+    if gone := [name for name in _reproducing(before, expect) if name not in passed]:
+        return "unverified", f"after: what failed before is gone or skipped, not fixed: {some(gone, 3)}"
+    if not after.expects_report and expect in after.output:
+        return "unverified", f'after: "{shorten(expect)}" is printed by a pass too, so it does not mark the failure'
+    return "verified", f'it fails before with "{shorten(expect)}", and passes after'

@@ -1,0 +1,34 @@
+from collections.abc import Iterator
+
+from auditor.judge.facts import Facts
+from auditor.judge.rule import Rule, finish_command, named
+from auditor.model.result import Result
+
+
+def _judge(facts: Facts) -> Iterator[Result]:
+    for spec in facts.specs if facts.snapshot.config.seal.hidden else ():
+        for standing in spec.standings:
+            if standing.state != "closed" or not standing.trace:
+                continue
+            isolated = standing.trace.get("isolated")
+            fix = f"auditor sandbox -- {finish_command(spec, standing)}"
+            if isolated:
+                yield RULE.on_task(spec, standing, "verified", "closed where the hidden folders could not be read")
+            elif isolated is None:
+                cause = "the closure does not say whether the hidden folders could be read"
+                yield RULE.on_task(spec, standing, "not_applicable", f"{named(standing)}: {cause}", fix, cause)
+            else:
+                cause = "closed where the hidden folders could be read"
+                yield RULE.on_task(spec, standing, "unverified", f"{named(standing)} was {cause}", fix, cause)
+
+
+RULE = Rule(
+    id="S-2",
+    name="isolation",
+    level="fail",
+    meaning="`[seal] hidden` is set, and a task was closed where those folders could be read. "
+    "It cannot be checked when "
+    "the closure does not say, as with one made before `hidden` was set.",
+    mend="Start the agent with `auditor sandbox -- COMMAND`, and close the task again from there.",
+    judge=_judge,
+)

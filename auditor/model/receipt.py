@@ -1,0 +1,25 @@
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+MAX_AGE_S = 300
+
+Decision = Literal["go", "no_go", "needs_attention"]
+
+
+class Observation(NamedTuple):
+    metric: str
+    value: bool | int | float | str
+    at: int
+
+
+class Payload(NamedTuple):
+    checksum: str
+    points: Sequence[Observation]
+    baseline: Sequence[Observation]
+    data: object
+
+
+class Reply(NamedTuple):
+    decision: Decision
+    checksum: str
+    evidence: Sequence[Observation]

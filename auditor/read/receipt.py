@@ -1,0 +1,72 @@
+"""The data that an AI reviewer is sent, and its reply."""
+
+import hashlib
+import re
+from typing import Annotated
+
+from pydantic import AliasChoices, BaseModel, BeforeValidator, Field, ValidationError
+
+from auditor.errors import UsageError
+from auditor.model.receipt import Decision, Observation, Payload, Reply
+from auditor.read.clock import parse_time
+from auditor.read.files import Unreadable, decode, parse_json
+
+_FENCE = re.compile(r"^[ \t]*+(?:```|~~~)[^\r\n]*+", re.MULTILINE)
+
+
+class _Observation(BaseModel, strict=True, allow_inf_nan=False):
+    metric: str
+    value: bool | int | float | str
+    observed_at: Annotated[int, BeforeValidator(parse_time)] = Field(
+        validation_alias=AliasChoices("observed_at", "as_of")
+    )
+
+
+class _Payload(BaseModel):
+    points: list[_Observation] = Field(default=[], fail_fast=True)
+    baseline: list[_Observation] = Field(default=[], fail_fast=True)
+
+
+class _Reply(BaseModel):
+    verdict: Annotated[Decision, BeforeValidator(lambda word: str(word).strip().lower())]
+    checksum: str
+    evidence: list[_Observation] = Field(fail_fast=True)
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, Unreadable):
+        return str(error)
+    if not isinstance(error, ValidationError):
+        return f"is not JSON: {error}"
+    first = error.errors()[0]
+    place = ".".join(map(str, first["loc"][:3]))
+    why = f"{place}: {first['msg'].removeprefix('Value error, ')}" if place else "it is no JSON object"
+    return f"does not fit the contract: {why}"
+
+
+def _plain(observations: list[_Observation]) -> list[Observation]:
+    return [Observation(each.metric, each.value, each.observed_at) for each in observations]
+
+
+def parse_payload(data: bytes, name: str) -> Payload:
+    try:
+        content = parse_json(decode(data))
+        payload = _Payload.model_validate(content)
+    except (Unreadable, ValueError, RecursionError) as error:
+        raise UsageError(f"the payload {name} {_cause(error)}") from error
+    if not payload.points:
+        raise UsageError(f'the payload {name} has no observation in "points"')
+    return Payload(hashlib.sha256(data).hexdigest(), _plain(payload.points), _plain(payload.baseline), content)
+
+
+def parse_reply(data: bytes) -> Reply | str:
+    """The reply, bare or in its one code fence, or why it is none."""
+    try:
+        text = decode(data)
+        pieces = _FENCE.split(text)
+        if len(pieces) > 3:
+            return "the reply has more than one code fence, so it is unclear which is the answer"
+        reply = _Reply.model_validate(parse_json(pieces[1] if len(pieces) == 3 else text))
+    except (Unreadable, ValueError, RecursionError) as error:
+        return f"the reply {_cause(error)}"
+    return Reply(reply.verdict, reply.checksum.strip().lower().removeprefix("sha256:"), _plain(reply.evidence))

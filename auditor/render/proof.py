@@ -1,0 +1,40 @@
+"""The answers of `seal`, `repro`, `receipt` and `selftest`, for a person."""
+
+from auditor.model.answers import Calibration, Receipt, ReceiptRequest, Reproduced, Sealed, Trial
+from auditor.model.phrases import count
+from auditor.render.answers import lines, quoted_output
+from auditor.render.json import dump
+
+
+def render_sealed(sealed: Sealed) -> str:
+    sizes = {"task": sealed.tasks, "check": sealed.checks, "file": sealed.files, "test": sealed.tests}
+    head = f"Sealed {sealed.path}: {', '.join(count(number, noun) for noun, number in sizes.items())}."
+    return lines(
+        [head, *(f"  note: {note}" for note in sealed.notes), "Commit the log, and merge it before the work starts."]
+    )
+
+
+def render_reproduced(done: Reproduced) -> str:
+    sides = f"before {done.before[:12]}, after {done.after[:12] if done.after else 'the work tree'}"
+    return lines([*quoted_output(done.tail), f'{done.verdict}: {done.message} (check "{done.check}"; {sides})'])
+
+
+def render_request(request: ReceiptRequest) -> str:
+    parts = {"Checksum": request.checksum, "Contract": dump(request.contract), "Data": dump(request.data)}
+    return "\n\n".join([request.instructions, *(f"{name}:\n{text}" for name, text in parts.items())])
+
+
+def render_receipt(receipt: Receipt) -> str:
+    if receipt.verdict == "verified":
+        return "verified: the reviewer says go, on the newest data"
+    return lines(["unverified: the reply is refused", *(f"  {reason}" for reason in receipt.reasons)])
+
+
+def _trial(trial: Trial) -> str:
+    good, bad = ("caught", "MISSED") if trial.rule else ("passes", "FAILS")
+    return f"{good if trial.ok else bad:<7}{trial.rule or '':<5}{trial.planted}"
+
+
+def render_calibration(calibration: Calibration) -> str:
+    outcome = f"The self-test {'passed' if calibration.ok else 'failed'}. {calibration.note}"
+    return lines([*map(_trial, calibration.trials), outcome])

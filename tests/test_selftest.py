@@ -1,0 +1,21 @@
+import pytest
+
+from auditor.api.selftest import selftest
+from auditor.judge import rulebook
+
+
+def test_it_passes_and_says_that_it_is_a_calibration(folder):
+    done = folder.cli("selftest")
+    assert (done.returncode, done.stdout.count("caught"), "calibration" in done.stdout) == (
+        0,
+        len(rulebook.RULES),
+        True,
+    )
+    assert folder.files() == {}
+
+
+@pytest.mark.parametrize("rule", rulebook.RULES, ids=lambda rule: rule.id)
+def test_it_fails_when_any_one_rule_is_switched_off(monkeypatch, rule):
+    monkeypatch.setattr(rulebook, "RULES", [each for each in rulebook.RULES if each is not rule])
+    calibration = selftest()
+    assert (calibration.ok, [trial.rule for trial in calibration.trials if not trial.ok]) == (False, [rule.id])
