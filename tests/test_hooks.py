@@ -5,7 +5,7 @@ import shutil
 import subprocess
 
 import pytest
-from sample import AUDITOR, LIST, NOW
+from sample import AUDITOR, LIST, NOW, Sample
 
 import auditor
 from auditor.judge.stop import Refusals, answer_stop
@@ -182,6 +182,46 @@ def test_a_typed_finalize_a_second_init_or_leaving_the_folder_gets_no_agent_off(
     assert f"auditor -C {work.root} finish login:T1 login:T2" in stop(work, cwd=str(tmp_path / "home"))["reason"]
 
 
+def test_a_tick_committed_in_a_new_worktree_is_still_the_agents(work, tmp_path):
+    start(work)
+    work.git("worktree", "add", "-qb", "side", str(tmp_path / "side"))
+    side = Sample(tmp_path / "side")
+    assert stop(side) == {}
+    tick(side)
+    side.commit()
+    assert "login:T1" in stop(side)["reason"]
+
+
+def test_where_no_start_was_seen_a_commit_clears_no_refusal(work):
+    tick(work)
+    assert is_held(work)
+    work.commit()
+    assert is_held(work)
+
+
+def test_every_folder_of_a_workspace_is_checked(work, tmp_path):
+    tick(work)
+    payload = {**STOPS["cursor"], "workspace_roots": [str(Sample(tmp_path / "notes").root), str(work.root)]}
+    assert "login:T1" in hook(work, "finish", payload, "cursor")["followup_message"]
+
+
+def test_only_settling_something_new_is_progress():
+    def answers(*stops):
+        refusals = Refusals()
+        for at, owed in enumerate(stops, 1):
+            refusals = answer_stop(refusals, owed, False, started_at=at, now=at)
+            yield refusals.refused
+
+    assert all(answers(*([f"T{n}"] for n in range(10))))
+    assert not all(answers(*[["T1"], ["T1", "T2"]] * 5))
+
+
+def test_a_list_that_cannot_be_read_is_named_to_the_person(work):
+    start(work)
+    work.write(LIST, "- [x] T1 Add login".encode("utf-16"))
+    assert f"{LIST}: " in stop(work)["systemMessage"]
+
+
 def test_what_is_not_the_end_of_the_work_is_not_refused(work):
     tick(work)
     assert "paused" in stop(work, background_tasks=[{"status": "running"}])["systemMessage"]
@@ -281,12 +321,21 @@ def test_all_else_in_a_clients_config_is_kept(work):
     assert work.read(CONFIGS["claude"]) == saved
 
 
-@pytest.mark.parametrize("text", ["{ // comment\n}", "[]", '{"hooks": {"Stop": 1}}', '{"a": 1, "a": 2}'])
+@pytest.mark.parametrize(
+    "text", ["{ // comment\n}", "[]", '{"hooks": {"Stop": 1}}', '{"a": 1, "a": 2}', '{"a": 1e400}']
+)
 def test_a_client_config_that_does_not_parse_is_left_untouched(work, text):
     work.write(CONFIGS["claude"], text)
     before = work.files()
     done = work.cli("init", "--agent", "codex", "--agent", "claude")
     assert (done.returncode, CONFIGS["claude"] in done.stderr, work.files()) == (2, True, before)
+
+
+def test_undo_keeps_a_command_that_somebody_edited(work):
+    work.cli("init", "--agent", "claude")
+    work.edit(CONFIGS["claude"], '"auditor hook finish', '"notify; auditor hook finish')
+    assert "edited" in work.cli("init", "--agent", "claude", "--undo").stdout
+    assert list(json.loads(work.read(CONFIGS["claude"]))["hooks"]) == ["Stop"]
 
 
 def test_health_never_shows_registered_as_live(work):

@@ -9,7 +9,7 @@ from auditor.act.log_writer import log_path, open_log
 from auditor.act.setup import MERGE_LINE, UNIGNORE_LINE, Edit, apply_edits, check_writable, new_config, with_line
 from auditor.errors import UsageError
 from auditor.hooks.clients import CLIENTS
-from auditor.hooks.install import hook_edits
+from auditor.hooks.install import has_edited_hook, hook_edits
 from auditor.judge.standing import settle
 from auditor.model.answers import Initialised
 from auditor.model.entry import LOG_NAME
@@ -96,6 +96,9 @@ def remove_hooks(root: str | Path = ".", *, agents: Sequence[str], dry_run: bool
         raise UsageError("--undo takes hooks out, so it needs --agent NAME")
     base = find_project(root).root
     edits = [edit for agent in agents for edit in hook_edits(base, agent, remove=True)]
+    notes = [f"{edit.path} held nothing else, so it goes" for edit in edits if edit.after is None]
+    edited = (CLIENTS[agent].config for agent in agents if has_edited_hook(base, agent))
+    steps = [f"{path} has a hook of ours that was edited; remove that one yourself" for path in edited]
     if not dry_run:
         apply_edits(base, edits)
-    return Initialised(dry_run, [edit.path for edit in edits], 0, [], [], "".join(edit.diff for edit in edits))
+    return Initialised(dry_run, [edit.path for edit in edits], 0, notes, steps, "".join(edit.diff for edit in edits))

@@ -1,6 +1,7 @@
 """What each hook decides, whichever client is calling."""
 
 import time
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -36,18 +37,31 @@ def on_start(project: Project, payload: Payload, is_session_start: bool) -> Repl
     return Reply("context", start_message(start_report(project, facts)))
 
 
-def _debts(project: Project, start: Start | None) -> list[Owed]:
-    if start is None or start.root == str(project.root):
-        return [find_owed(project, start)]
-    # The agent has changed folder: to a worktree, to another project, or to no project at all.
-    here = [find_owed(project, None)] if project.config_file or git.top_level(project.root) else []
-    return [*([find_owed(project_at(Path(start.root)), start)] if Path(start.root).is_dir() else []), *here]
+def _start_elsewhere(root: Path, start: Start) -> Start:
+    """For a worktree or another project that the agent has moved to."""
+    shared = start.head and git.merge_base(root, start.head)
+    return Start(str(root), start.at, shared or git.commit_before(root, start.at) or git.commit_of(root))
 
 
-def on_stop(project: Project, payload: Payload, flag: str, started_at: float) -> Reply:
+def _debts(projects: Sequence[Project], session: str) -> list[Owed]:
+    start = load_start(session)
+    if start is None:
+        start = Start(str(projects[0].root), now_or(None), git.commit_of(projects[0].root))
+        if session:  # or a commit would clear what this stop is refused for
+            save_start(session, start)
+    by_root = {project.root: project for project in projects}
+    home = Path(start.root)
+    debts = [find_owed(by_root.get(home) or project_at(home), start)] if home.is_dir() else []
+    others = (each for root, each in by_root.items() if root != home and (each.config_file or git.top_level(root)))
+    return debts + [find_owed(each, _start_elsewhere(each.root, start)) for each in others]
+
+
+def on_stop(projects: Sequence[Project], payload: Payload, flag: str, started_at: float) -> Reply:
+    """`projects` has one for each folder of the workspace."""
     if payload.is_no_stop:
         return Reply("nothing")
-    debts = _debts(project, load_start(payload.session))
+    project = projects[0]
+    debts = _debts(projects, payload.session)
     owed = [key for each in debts for key in each.keys]
     if owed and payload.is_pause:
         return Reply("tell", release_message(debts, "has paused"))

@@ -13,11 +13,13 @@ from auditor.model.health import HookState
 from auditor.read.files import Unreadable, decode, parse_json
 
 _OUR_COMMAND = re.compile(r"\bauditor hook (preflight|handoff|finish)\b")
+_AS_WRITTEN = re.compile(r"auditor hook \w+ --agent \w+(?: \|\| echo '[^']*')?")
 
 
 def _parse(path: str, data: bytes) -> dict[str, Any]:
     try:
         settings = parse_json(decode(data).strip() or "{}")
+        json.dumps(settings, allow_nan=False)  # 1e400 would be written back as Infinity
     except Unreadable as error:
         raise UsageError(f"{path} {error}. Nothing was changed.") from error
     except (ValueError, RecursionError) as error:
@@ -33,12 +35,15 @@ def _is_ours(handler: object) -> bool:
 
 
 def _without_ours(handlers: list[Any]) -> list[Any]:
+    """A command that somebody has edited may do more than ours, so it stays."""
     kept = []
     for handler in handlers:
-        if not _is_ours(handler):
+        if not (isinstance(handler, dict) and _is_ours(handler)):
             kept.append(handler)
-        elif isinstance(handler, dict) and (others := _without_ours(handler.get("hooks", []))):
-            kept.append({**handler, "hooks": others})
+        elif isinstance(handler.get("hooks"), list):
+            kept += [{**handler, "hooks": others}] if (others := _without_ours(handler["hooks"])) else []
+        elif not _AS_WRITTEN.fullmatch(str(handler.get("command") or handler.get("bash"))):
+            kept.append(handler)
     return kept
 
 
@@ -69,6 +74,11 @@ def hook_edits(root: Path, agent: str, remove: bool) -> list[Edit]:
     if not hooks:
         del new["hooks"]
     return [Edit(client.config, before, None if new in ({}, client.skeleton) else _saved_like(before, new))]
+
+
+def has_edited_hook(root: Path, agent: str) -> bool:
+    hooks = _parse(CLIENTS[agent].config, content(root, CLIENTS[agent].config)).get("hooks", {})
+    return any(_is_ours(_without_ours(each)) for each in hooks.values() if isinstance(each, list))
 
 
 def _state(root: Path, agent: str) -> HookState:

@@ -9,7 +9,6 @@ import sys
 import time
 from collections.abc import Sequence
 from contextlib import suppress
-from pathlib import Path
 
 from auditor.errors import UsageError
 from auditor.hooks.clients import CLIENTS, EVENTS, TIMEOUT_S, Dialect, Json, real_caller
@@ -31,11 +30,11 @@ def _decide(event: str, flag: str, caller: str, payload: Payload, started_at: fl
     from auditor.hooks.session import note_firing
     from auditor.read.project import find_project
 
-    project = find_project(Path(payload.folder))
+    project, *others = map(find_project, payload.folders)
     if caller == flag and payload.session:
         note_firing(project.root, flag)
     if event == "finish":
-        return on_stop(project, payload, flag, started_at)
+        return on_stop([project, *others], payload, flag, started_at)
     return on_start(project, payload, is_session_start=event == "preflight")
 
 
@@ -51,6 +50,12 @@ def _encoded(dialect: Dialect, event: str, kind: str, text: str) -> bytes:
         if len(data) <= _MOST_BYTES:
             return data
         text = text[: len(text) * 3 // 4] + "…"
+
+
+def _cause(error: BaseException) -> str:
+    if isinstance(error, _OutOfTime):
+        return "it ran out of time"
+    return json.dumps(str(error) if isinstance(error, UsageError) else repr(error), ensure_ascii=False)[1:-1]
 
 
 def run_hook(args: Sequence[str]) -> None:
@@ -71,17 +76,7 @@ def run_hook(args: Sequence[str]) -> None:
         signal.alarm(TIMEOUT_S - 10)
         kind, text = _decide(event, flag, caller, payload, started_at)
     except (Exception, _OutOfTime) as error:
-        cause = (
-            "it ran out of time"
-            if isinstance(error, _OutOfTime)
-            else str(error)
-            if isinstance(error, UsageError)
-            else repr(error)
-        )
-        kind, text = (
-            "tell",
-            f"auditor could not check this session's ticks: {json.dumps(cause, ensure_ascii=False)[1:-1]}",
-        )
+        kind, text = "tell", f"auditor could not check this session's ticks: {_cause(error)}"
     finally:
         signal.alarm(0)
     name = payload.event if payload.event.lower() in ("subagentstart", "subagentstop") else EVENTS.get(event, "")

@@ -31,9 +31,7 @@ class Owed(NamedTuple):
         return [*(f"{self.root}/{spec.path}:{each.id}" for spec, each in self.claims), *self.breaches]
 
 
-def _outline_at(project: Project, sha: str | None) -> Outline:
-    if sha is None:
-        return {}
+def _outline_at(project: Project, sha: str) -> Outline:
     commit = Commit(project.root, sha, "HEAD")
     return outline([settle(spec) for spec in commit.specs(commit.lists([project.config]))])
 
@@ -45,33 +43,35 @@ def _has_just_failed(project: Project, claims: list[tuple[SpecStanding, Standing
     return len(trees) == 1 and None not in trees and trees == {read_tree(project.root, project.config).hash}
 
 
-def _own_breaches(project: Project, specs: list[SpecStanding], start: Start | None) -> list[str]:
+def _own_breaches(project: Project, specs: list[SpecStanding], start: Start) -> list[str]:
     found = [each for seal in seals_in_force(project, specs) for each in breaches(seal)]
-    if start or not found:
-        return [each.what for each in found if not (start and each.what in start.breaches)]
-    head = git.commit_of(project.root)
-    commit = Commit(project.root, head, "HEAD") if head else None
+    if start.breaches is not None:
+        return [each.what for each in found if each.what not in start.breaches]
+    commit = Commit(project.root, start.head, "HEAD") if start.head else None
     return [each.what for each in found if commit and each.path and commit.differs(each.path)]
 
 
-def find_owed(project: Project, start: Start | None) -> Owed:
-    """What the agent did is what has happened since `start`, or else since HEAD."""
+def _earlier_commits(project: Project, start: Start) -> set[str]:
+    """A pull or a branch switch brings in claims that were committed before the session began."""
+    commits = {git.commit_before(project.root, start.at), start.head}
+    return {sha for sha in commits if sha and (start.outline is None or sha != start.head)}
+
+
+def find_owed(project: Project, start: Start) -> Owed:
     root, config = project.root, project.config
     specs = [settle(spec) for spec in read_specs(project)]
-    doubts = [f"{spec.path} or its log cannot be read" for spec in specs if spec.spec.hides_claims]
+    unread = (spec.spec.problems[0] for spec in specs if spec.spec.hides_claims)
+    doubts = [f"{problem.path}: {problem.message}" for problem in unread]
     current = outline(specs)
-    own = set(new_claims(start.outline if start else {}, current))
-    if start and own:
+    own = set(new_claims(start.outline or {}, current))
+    if start.outline is not None and own:
         specs = list(without_excuses(specs, own, []))
     every = ((spec, each) for spec in specs for each in spec.standings)
     claims = [(spec, each) for spec, each in every if (spec.path, each.id) in own and is_unclosed(spec, each, config)]
-    if claims and not start and not git.governs(root):
+    if claims and start.outline is None and not git.governs(root):
         claims = []
         doubts.append("there are unclosed claims, and no way to tell whether this session made them")
-    if claims:
-        # A pull or a branch switch brings in claims that were committed before the session began.
-        older = git.commit_before(root, start.at) if start else git.commit_of(root)
-        if not start or older not in (None, start.head):
-            own = set(new_claims(_outline_at(project, older), current))
-            claims = [(spec, each) for spec, each in claims if (spec.path, each.id) in own]
+    for sha in _earlier_commits(project, start) if claims else ():
+        own = set(new_claims(_outline_at(project, sha), current))
+        claims = [(spec, each) for spec, each in claims if (spec.path, each.id) in own]
     return Owed(root, claims, _own_breaches(project, specs, start), _has_just_failed(project, claims), doubts)

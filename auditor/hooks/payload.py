@@ -49,10 +49,10 @@ class Payload(NamedTuple):
         return self.text("hook_event_name", "hookEventName")
 
     @property
-    def folder(self) -> str:
+    def folders(self) -> list[str]:
         roots = self.fields.get("workspace_roots")
         candidates = [self.text("cwd"), *(roots if isinstance(roots, list) else [])]
-        return next((each for each in candidates if isinstance(each, str) and os.path.isdir(each)), ".")
+        return [each for each in candidates if isinstance(each, str) and os.path.isdir(each)] or ["."]
 
     @property
     def is_no_stop(self) -> bool:

@@ -13,18 +13,20 @@ from auditor.system import cache
 
 
 class Start(NamedTuple):
-    """The project as a session first found it."""
+    """The project as a session first found it. Where that was not seen, `head` stands in for what is None."""
 
     root: str
     at: int
     head: str | None
-    outline: Outline
-    breaches: list[str]
+    outline: Outline | None = None
+    breaches: list[str] | None = None
 
 
 def load_start(session: str) -> Start | None:
     with suppress(TypeError, AttributeError):
         start = Start(*cache.load("sessions", cache.key(session)))
+        if start.outline is None:
+            return start
         return start._replace(
             outline={path: [Glimpse(*each) for each in tasks] for path, tasks in start.outline.items()}
         )

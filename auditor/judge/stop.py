@@ -8,10 +8,14 @@ MOST_REFUSALS = 3
 
 class Refusals(NamedTuple):
     given: int = 0  # since the last progress
-    fewest: int = 0  # the least that has been owed in this round
+    owed: Sequence[str] = ()  # at the latest refusal
+    settled: Sequence[str] = ()  # each counts as progress once, so ticking and clearing in turn comes to an end
     released: Sequence[str] = ()  # what was owed when the agent was let go
-    refused: bool = False  # the latest answer
     answered_at: float = 0
+
+    @property
+    def refused(self) -> bool:
+        return self.given > 0
 
 
 def answer_stop(before: Refusals, owed: Collection[str], just_failed: bool, started_at: float, now: float) -> Refusals:
@@ -20,7 +24,8 @@ def answer_stop(before: Refusals, owed: Collection[str], just_failed: bool, star
         return Refusals(released=list(owed), answered_at=now)
     if started_at < before.answered_at <= now and before.refused:  # began before that answer: the same stop, twice
         return before
-    given = 0 if len(owed) < before.fewest else before.given
+    progress = set(before.owed).difference(owed, before.settled)
+    given = 0 if progress else before.given
     if given >= (1 if just_failed else MOST_REFUSALS):
         return Refusals(released=list(owed), answered_at=now)
-    return Refusals(given + 1, min(len(owed), before.fewest or len(owed)), before.released, True, now)
+    return Refusals(given + 1, list(owed), [*before.settled, *progress], before.released, now)
