@@ -14,9 +14,11 @@ def main() -> None:
             os.chdir(*folder or ["."])
         run_hook(command[1:])
     else:
-        from auditor.cli.main import run_command
+        with suppress(KeyboardInterrupt):  # it can come while modules load, too
+            from auditor.cli.main import run_command
 
-        sys.exit(run_command())
+            sys.exit(run_command())
+        sys.exit(130)
 
 
 if __name__ == "__main__":

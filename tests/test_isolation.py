@@ -1,6 +1,8 @@
 import os
 import shutil
+import signal
 import socket
+import subprocess
 
 import pytest
 from sample import AUDITOR, BAD_CODE, PYTEST
@@ -113,3 +115,22 @@ def test_with_no_bubblewrap_nothing_runs_bare(project, tmp_path, monkeypatch):
     assert "bubblewrap is not installed" in auditor.preflight(project.root).reasons[0]
     done = project.cli("sandbox", "--", AUDITOR[0], "-c", "print('ran')")
     assert (done.returncode, done.stdout, "not_applicable" in done.stderr) == (1, "", True)
+
+
+@pytest.mark.parametrize(
+    ("hidden", "code", "said"),
+    [("held_back", 0, "is not on this machine"), ("held/**", 2, "not a glob"), ("..", 2, "project is inside")],
+)
+def test_a_hidden_folder_that_hides_nothing_is_named(walled, bubblewrap, hidden, code, said):
+    walled.edit("auditor.toml", "held/back", hidden)
+    done = inside(walled, "true")
+    assert (done.returncode, said in done.stderr) == (code, True)
+
+
+def test_ctrl_c_is_the_agents_to_handle(walled, bubblewrap):
+    script = "trap 'exit 7' INT; echo ready; while :; do sleep 0.1; done"
+    argv = [*AUDITOR, "sandbox", "--", "sh", "-c", script]
+    with subprocess.Popen(argv, cwd=walled.root, stdout=subprocess.PIPE, start_new_session=True) as agent:
+        agent.stdout.readline()
+        os.killpg(agent.pid, signal.SIGINT)
+        assert agent.wait(30) == 7

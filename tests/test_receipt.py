@@ -47,6 +47,8 @@ def test_a_go_on_the_newest_data(folder, text):
     [
         (reply(point(0.2, T - 40_000)), "that is the baseline"),
         (reply(point(0.2, T - 60)), "an older point; the newest point is 1.8"),
+        (reply(point("1.8", T)), "only one of the two is in quotes"),
+        (reply(point(None, T)), "evidence.0.value should be a finite number"),
         (reply(point(0.2, T - 1)), "no point has that time"),
         (reply(point(1.8, T), point(0.2, T)), f"citation 2 (error_rate = 0.2 at {T}): the value differs"),
         (reply({**point(1, T), "metric": "mood"}), "no such metric"),
@@ -61,7 +63,7 @@ def test_a_go_on_the_newest_data(folder, text):
         ("[" * 100_000, "not JSON"),
         (GOOD.encode("utf-16"), "not UTF-8"),
     ],
-    ids=range(15),
+    ids=lambda value: value[:30],
 )
 def test_a_refusal_says_what_failed_and_why(folder, text, why):
     receipt = verify(folder, text)
@@ -101,3 +103,11 @@ def test_a_bad_payload_is_exit_2(folder, payload, cause):
     folder.write("payload.json", payload)
     done = folder.cli("receipt", "request", "payload.json")
     assert (done.returncode, cause in done.stderr) == (2, True)
+
+
+def test_a_closure_notes_an_old_receipt(folder):
+    folder.configure(tests="pass")
+    folder.tasks("- [ ] T1 Ship (receipt)")
+    files = folder.write("payload.json", PAYLOAD), folder.write("reply.txt", GOOD)
+    folder.cli("receipt", "verify", *files, "--task", "T1", "--now", NOW)
+    assert folder.finish("T1", now=NOW + 3 * 86_400_000).tasks[0].notes == ["its receipt was given 3 days ago"]

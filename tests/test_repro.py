@@ -50,12 +50,18 @@ def test_a_real_fix_is_proved_and_its_tag_then_closes(fixed, tmp_path):
     assert fixed.finish("T1").tasks[0].proof == "task"
 
 
+def test_a_repro_lapses_when_the_fix_and_its_test_are_gone(fixed):
+    assert prove(fixed, task="T1").startswith("verified")
+    fixed.git("stash", "-u", "--", "calc.py", "test_add.py")
+    assert "test_add showed the bug, and no longer runs" in fixed.refusal("T1")
+
+
 def test_the_base_already_has_the_fix(fixed):
     fixed.commit()
     assert prove(fixed).startswith("unverified: before: the check passes")
 
 
-@pytest.mark.parametrize("expect", ["KeyError", "NOISE"])
+@pytest.mark.parametrize("expect", ["KeyError", "NOISE", "test_add.py"])
 def test_the_failure_is_another_one(fixed, expect):
     assert "fails, but not with" in prove(fixed, expect=expect)
 

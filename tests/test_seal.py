@@ -140,9 +140,7 @@ def test_audit_preflight_and_the_stop_hook_see_a_broken_seal(sealed):
     assert not is_held(sealed, session_id="later")
 
 
-@pytest.mark.parametrize(
-    ("fifth", "said"), [("", "did not run: tests.a::t5"), ("<skipped/>", "was skipped: tests.a::t5")]
-)
+@pytest.mark.parametrize(("fifth", "said"), [("", "did not run: tests.a::t5"), ("<skipped/>", "was skipped")])
 def test_five_sealed_tests_and_then_four(project, fifth, said):
     def report(*insides):
         cases = "".join(
@@ -191,3 +189,14 @@ def test_each_runners_tests_are_traced_to_their_files(project, path, attributes)
     project.tasks("- [ ] T1 A")
     done = seal(root=project.root)
     assert (done.tests, done.uncollected) == (1, [])
+
+
+def test_a_file_that_cannot_be_imported_yet_leaves_the_other_tests_sealed(project):
+    project.with_pytest(more=SEAL.replace("**/conftest.py", "tset/**"))
+    project.write("pytest.ini", "[pytest]\naddopts = -x\n")
+    project.write("tests/test_a_new.py", "import unwritten\n")
+    project.write("tests/test_known.py", "import pytest\n@pytest.mark.xfail\ndef test_bug(): assert 0\n")
+    project.tasks("- [ ] T1 Add numbers")
+    done = seal(root=project.root)
+    assert (done.tests, done.uncollected) == (2, ["tests/test_a_new.py"])
+    assert ("test_known::test_bug" in done.notes[1], done.notes[2]) == (True, "no file matches tset/**")

@@ -8,13 +8,23 @@ from auditor.act.boxes import set_boxes
 from auditor.act.identity import without_local_paths
 from auditor.act.log_writer import OpenLog
 from auditor.act.runner import Runner
-from auditor.judge.closure import checks_passed, evidence_for, failed_tags, is_settled, obstacles, proof_to_come
+from auditor.judge.closure import (
+    checks_passed,
+    evidence_for,
+    failed_tags,
+    is_settled,
+    lapsed_repros,
+    obstacles,
+    proof_to_come,
+    receipt_age,
+)
 from auditor.judge.proof import required_checks
 from auditor.judge.sealed_tests import missing_sealed_tests
 from auditor.judge.seals import breaches, is_complete, latest_seal
 from auditor.model.answers import FinishedTask
 from auditor.model.config import Config
-from auditor.model.phrases import some
+from auditor.model.phrases import duration, some
+from auditor.model.receipt import MAX_AGE_S
 from auditor.model.run import Run
 from auditor.model.seal import Seal
 from auditor.model.standing import SpecStanding, Standing
@@ -43,11 +53,15 @@ class Findings(NamedTuple):
     isolated: bool | None
 
 
-def _refusals(task: Task, config: Config, found: Findings, seal: Seal | None, files: Mapping[str, str]) -> list[str]:
+def _refusals(
+    standing: Standing, config: Config, found: Findings, seal: Seal | None, files: Mapping[str, str]
+) -> list[str]:
+    task = standing.task
     runs = {name: found.runs[name] for name in required_checks(task, config) if name in found.runs}
     return [
         *(run.message for run in runs.values() if not run.passed),
         *failed_tags(task, config, runs, files),
+        *lapsed_repros(standing, runs),
         *(missing_sealed_tests(seal.entry, runs) if seal else ()),
     ]
 
@@ -63,6 +77,8 @@ def _closure(
     line = log.line_for(standing, "finalize_ok", now, **evidence, **about, tree=runner.tree_hash, **runner.identity)
     notes = [f"it names {path}, which the tree lacks" for path in missing]
     notes += [f'"{each}" is not a tag, so it was not checked' for each in _ALMOST_A_TAG.findall(standing.title)]
+    if (age_ms := receipt_age(standing, now)) > MAX_AGE_S * 1000:
+        notes.append(f"its receipt was given {duration(age_ms)} ago")
     if found.isolated is False:
         notes.append("the hidden folders can be read from here, so this closure fails rule S-2")
     return line, notes
@@ -94,7 +110,11 @@ def close_tasks(log: OpenLog, wanted: Sequence[Standing], found: Findings, now: 
             answers.append(answer(spec, standing, "already_closed", proof=standing.proof))
             continue
         task = standing.task
-        reasons = [*broken, *obstacles(spec, standing, config, closing), *_refusals(task, config, found, seal, files)]
+        reasons = [
+            *broken,
+            *obstacles(spec, standing, config, closing),
+            *_refusals(standing, config, found, seal, files),
+        ]
         if reasons or not checks_passed(task, config, found.runs):
             answers.append(answer(spec, standing, "refused", reasons=reasons or [_CHANGED]))
             continue

@@ -14,7 +14,7 @@ from auditor.model.phrases import unknown
 from auditor.model.preflight import CheckProgram, ListedTask, OpenPointer, Preflight, SpecProgress
 from auditor.model.standing import SpecStanding, Standing
 from auditor.read.clock import now_or
-from auditor.read.hidden import exposures
+from auditor.read.hidden import exposures, hiding_doubts
 from auditor.read.project import Project
 from auditor.read.snapshot import read_specs
 from auditor.system.bubblewrap import NoSandbox, around_check
@@ -77,7 +77,7 @@ def start_report(project: Project, facts: Facts) -> Preflight:
     reasons += (f"the seal is broken: {each.what}" for seal in facts.seals for each in breaches(seal))
     exposed = exposures(project)
     reasons += [*exposed, *_sandbox_faults(project, checks)]
-    notes: list[str] = []
+    notes = hiding_doubts(project)
     for spec in specs:
         messages = [f"{each.path}:{each.line}: {each.message}" for each in spec.spec.problems]
         # Work on other specs can go on, so an unreadable one stops it only when there is no other.

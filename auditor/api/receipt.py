@@ -20,7 +20,7 @@ _INSTRUCTIONS = (
 
 def request_receipt(payload: Path) -> ReceiptRequest:
     sent = parse_payload(read_input(payload, "payload"), str(payload))
-    citation = {"metric": "NAME", "value": "VALUE", "observed_at": "TIME"}
+    citation = {"metric": "NAME", "value": 0, "observed_at": 0}
     contract = {"verdict": "go | no_go | needs_attention", "checksum": sent.checksum, "evidence": [citation]}
     return ReceiptRequest(_INSTRUCTIONS, sent.checksum, contract, sent.data)
 
@@ -41,7 +41,7 @@ def verify_receipt(
     reasons = [answer] if isinstance(answer, str) else why_invalid(sent, answer, now_or(now), max_age_s)
     valid = not reasons
     if valid and decision != "go":
-        reasons = [f"the reply is valid, and it says {decision}"]
+        reasons = [f"the reviewer says {decision}"]
     verdict: Verdict = "unverified" if reasons else "verified"
     if task is not None:
         lookup = Lookup(".")

@@ -12,7 +12,7 @@ from auditor.act.output import Output
 from auditor.act.runner import Progress, Unstartable, observe, ticker
 from auditor.api.lookup import Lookup
 from auditor.errors import UsageError
-from auditor.judge.repro import Side, judge_after, judge_before
+from auditor.judge.repro import Side, judge_after, judge_before, reproducing_tests
 from auditor.judge.runs import why_no_pass
 from auditor.model.answers import Reproduced
 from auditor.model.config import Check
@@ -123,6 +123,7 @@ def repro(
             after=new,
             tree=tree,
             files=laid or None,
+            reproduced=sorted({case.bare_name for case in reproducing_tests(earlier, expect)}) or None,
             **about,
         )
     return Reproduced(check, verdict, message, old, new, "" if verdict == "verified" else tail)

@@ -2,6 +2,7 @@ import os
 import re
 from pathlib import Path
 
+from auditor.errors import UsageError
 from auditor.read.hidden import hidden_folders
 from auditor.read.project import Project
 from auditor.read.sealed_files import SealedFiles
@@ -19,4 +20,7 @@ def agent_walls(project: Project) -> list[str]:
     files = (root / path for path in SealedFiles(project).under(patterns))
     paths = [*folders, *(file for file in files if not any(map(file.is_relative_to, folders)))]
     read_only = [Path(os.path.realpath(path)) for path in (*paths, project.config_file) if path]
-    return around_agent(Path.cwd(), read_only, list(hidden_folders(project).values()))
+    hidden = hidden_folders(project)
+    for name in (name for name, folder in hidden.items() if root.is_relative_to(folder)):
+        raise UsageError(f'the project is inside the hidden folder "{name}"')
+    return around_agent(Path.cwd(), read_only, list(hidden.values()))

@@ -1,3 +1,4 @@
+import os
 from pathlib import Path
 
 from auditor.act.identity import without_local_paths
@@ -10,9 +11,13 @@ from auditor.judge.proof import required_checks
 from auditor.judge.sealed_tests import SealedTests, name_sealed_tests
 from auditor.judge.seals import latest_seal
 from auditor.model.answers import Sealed
+from auditor.model.config import Check
 from auditor.model.phrases import count, some
 from auditor.read.clock import now_or
+from auditor.read.project import Project
 from auditor.read.sealed_files import SealedFiles
+
+_KEEP_GOING = "--continue-on-collection-errors --maxfail=0"
 
 
 def _notes(tests: SealedTests, has_files: bool) -> list[str]:
@@ -25,7 +30,20 @@ def _notes(tests: SealedTests, has_files: bool) -> list[str]:
         notes.append(f"no test could be collected from {some(tests.uncollected)}; each such file must show a pass")
     if tests.skipped:
         notes.append(f"{count(len(tests.skipped), 'test')} skipped now will not have to pass: {some(tests.skipped, 3)}")
+    if tests.expected_to_fail:
+        notes.append(f"tests that are marked as expected to fail will have to pass: {some(tests.expected_to_fail, 3)}")
     return notes
+
+
+def _running_every_test(project: Project) -> Project:
+    """pytest would run no test once a file cannot be imported, which is usual before the work is done."""
+
+    def thorough(check: Check) -> Check:
+        options = check.env.get("PYTEST_ADDOPTS", os.environ.get("PYTEST_ADDOPTS", ""))
+        return check._replace(env={**check.env, "PYTEST_ADDOPTS": f"{options} {_KEEP_GOING}"})
+
+    checks = {name: thorough(check) for name, check in project.config.checks.items()}
+    return project._replace(config=project.config._replace(checks=checks))
 
 
 def seal(
@@ -44,9 +62,10 @@ def seal(
         raise UsageError(f"{owner.path} has been sealed before; say why again with --reason")
     if owner.spec.hides_claims or not owner.tasks:
         raise Refused(f"{owner.path} cannot be sealed: {owner.spec.problems[0].message}")
-    files = SealedFiles(project).hashes(config.seal.paths)
+    sealed_files = SealedFiles(project)
+    files = sealed_files.hashes(config.seal.paths)
     required = dict.fromkeys(name for each in owner.tasks for name in required_checks(each.task, config))
-    with sole_runner(project, now, progress) as runner:
+    with sole_runner(_running_every_test(project), now, progress) as runner:
         runs = {
             name: runner.run(name)
             for name in required
@@ -71,6 +90,8 @@ def seal(
     with open_log(project, owner) as log:
         log.append([line])
     notes = [*(run.message for run in runs.values() if not run.cases), *_notes(tests, bool(files))]
+    idle = [each for each in config.seal.paths if files and each[0] != "!" and not sealed_files.under([each])]
+    notes += [f"no file matches {some(idle)}"] if idle else []
     named = sum(map(len, tests.names.values()))
     return Sealed(
         owner.path,

@@ -67,7 +67,7 @@ def _run() -> int:
     except (UsageError, Refused) as error:
         _complain(str(error))
         return 2 if isinstance(error, UsageError) else 1
-    except (click.Abort, KeyboardInterrupt):
+    except click.Abort:
         return 130
     except OSError as error:
         _complain(f"{error.filename}: {error.strerror}" if error.filename else str(error.strerror or error))

@@ -4,7 +4,9 @@ import click
 
 from auditor.api.sandbox import agent_walls
 from auditor.errors import Refused, UsageError
+from auditor.read.hidden import hiding_doubts
 from auditor.read.project import find_project
+from auditor.render.terminal import inert
 from auditor.system.bubblewrap import NoSandbox
 from auditor.system.process import become, find_program
 
@@ -19,8 +21,11 @@ def command(argv: tuple[str, ...]) -> None:
     """
     if not find_program(argv[0], Path.cwd()):
         raise UsageError(f'"{argv[0]}" is not on PATH, or not runnable')
+    project = find_project(".")
+    for doubt in hiding_doubts(project):
+        click.echo(inert(f"auditor: {doubt}"), err=True)
     try:
-        walls = agent_walls(find_project("."))
+        walls = agent_walls(project)
     except NoSandbox as error:
         raise Refused(f"not_applicable: {error}, so the command was not started") from error
-    become([*walls, *argv])
+    become(walls, argv)

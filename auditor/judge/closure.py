@@ -79,6 +79,21 @@ def failed_tags(task: Task, config: Config, runs: Mapping[str, Run], files: Mapp
             yield f"{tag}: no file in the project matches"
 
 
+def lapsed_repros(standing: Standing, runs: Mapping[str, Run]) -> Iterator[str]:
+    """A repro may be older than the tree, so the tests that showed the bug must pass now too."""
+    for tag in standing.task.tags:
+        run = runs.get(tag.value)
+        if tag.kind == "repro" and run and run.passed and (logged := _logged_proof(standing, tag)):
+            passed = {case.bare_name for case in run.cases if case.status == "passed"}
+            if gone := [name for name in logged.get("reproduced", ()) if name not in passed]:
+                yield f"{tag}: {some(gone, 3)} showed the bug, and no longer runs; restore it, or run `repro` again"
+
+
+def receipt_age(standing: Standing, now: int) -> int:
+    receipt = _logged_proof(standing, Tag("receipt", "")) if standing.task.tagged("receipt") else None
+    return now - receipt["order"] if receipt else 0
+
+
 def evidence_for(standing: Standing, config: Config, runs: Mapping[str, Run], files: Mapping[str, str]) -> Evidence:
     task = standing.task
     evidence: Evidence = {"checks": {name: runs[name].entry["id"] for name in required_checks(task, config)}}
@@ -87,8 +102,7 @@ def evidence_for(standing: Standing, config: Config, runs: Mapping[str, Run], fi
     for tag in task.tags:
         if tag.kind == "test":
             passed = (case for case in cases_named(tag.value, _cases(task, config, runs)) if case.status == "passed")
-            # A test's parameters can hold paths and secrets.
-            evidence.setdefault("tests", {})[tag.value] = next(passed).full_name.partition("[")[0]
+            evidence.setdefault("tests", {})[tag.value] = next(passed).bare_name
         elif tag.kind == "file":
             evidence.setdefault("files", {})[tag.value] = files[tag.value]
         elif logged := _logged_proof(standing, tag):

@@ -7,9 +7,13 @@ from auditor.model.entry import Entry
 from auditor.model.task import Tag, Task
 
 
+def _named_checks(task: Task, config: Config) -> list[str]:
+    return list(dict.fromkeys([*config.require, *task.tagged("check"), *task.tagged("repro")]))
+
+
 def required_checks(task: Task, config: Config) -> list[str]:
     """The checks that close a task. Hidden ones are the gate's alone."""
-    names = list(dict.fromkeys([*config.require, *task.tagged("check")]))
+    names = _named_checks(task, config)
     checks = config.checks
     if task.tagged("test") and not any(name in checks and checks[name].reports_tests for name in names):
         names += [name for name, check in checks.items() if check.reports_tests]
@@ -17,8 +21,7 @@ def required_checks(task: Task, config: Config) -> list[str]:
 
 
 def unknown_checks(task: Task, config: Config) -> list[str]:
-    named = dict.fromkeys([*config.require, *task.tagged("check"), *task.tagged("repro")])
-    return [name for name in named if name not in config.checks]
+    return [name for name in _named_checks(task, config) if name not in config.checks]
 
 
 def cited_pass(trace: Entry, check: str, by_id: Mapping[str, Entry]) -> Entry | None:

@@ -39,7 +39,8 @@ def _fault(cited: Observation, series: _Series | None, in_baseline: bool, now: i
     if series.is_ambiguous:
         return "the points give several values for that metric and time"
     if _value(cited) != _value(series.newest):
-        return f"the value differs; {newest}"
+        quoted = isinstance(cited.value, str) != isinstance(series.newest.value, str)
+        return f"the value differs{', as only one of the two is in quotes' if quoted else ''}; {newest}"
     if cited.at > now:
         return "its time is in the future"
     if now - cited.at > max_age_s * 1000:

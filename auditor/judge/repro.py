@@ -16,6 +16,8 @@ _SURROUNDINGS = re.compile(
     re.MULTILINE,
 )
 
+_STACK_FRAME = re.compile(r"""\s++(?:at |❯ |File ")""")
+
 Judgment = tuple[Verdict, str]
 
 
@@ -31,10 +33,11 @@ class Side(NamedTuple):
 
 
 def _own_words(case: Case) -> str:
-    """A failure without the source that pytest lists in it, where any text may stand."""
+    """A failure without its stack and the source that pytest lists in it, where any text may stand."""
     lines = case.failure.splitlines()
-    marked = [line for line in lines if line.startswith("E ")]
-    return "\n".join([lines[0], *marked, lines[-1]]) if marked else case.failure
+    if marked := [line for line in lines if line.startswith("E ")]:
+        return "\n".join([lines[0], *marked, lines[-1].rpartition(": ")[2]])
+    return "\n".join(line for line in lines if not _STACK_FRAME.match(line))
 
 
 def _line_about_surroundings(text: str) -> str | None:
@@ -52,9 +55,9 @@ def _blame_on_surroundings(side: Side) -> str | None:
     return side.why_no_pass if side.expects_report and not failed else None
 
 
-def _reproducing(before: Side, expect: str) -> list[str]:
+def reproducing_tests(before: Side, expect: str) -> list[Case]:
     failures = ((case, _own_words(case)) for case in before.cases or () if case.status == "failed" and case.is_test)
-    return [case.full_name for case, words in failures if expect in words and not _line_about_surroundings(words)]
+    return [case for case, words in failures if expect in words and not _line_about_surroundings(words)]
 
 
 def judge_before(before: Side, expect: str) -> Judgment | None:
@@ -66,7 +69,7 @@ def judge_before(before: Side, expect: str) -> Judgment | None:
             "unverified",
             "before: the check passes, so that commit already has the fix, or no test there shows the bug (see --with)",
         )
-    if _reproducing(before, expect):
+    if reproducing_tests(before, expect):
         return None
     if blame := _blame_on_surroundings(before):
         return "not_applicable", f"before: the surroundings failed, not the code: {blame}"
@@ -83,7 +86,7 @@ def judge_after(before: Side, after: Side, expect: str) -> Judgment:
     if after.why_no_pass:
         return "unverified", f"after: the check still fails: {after.why_no_pass}"
     passed = {case.full_name for case in after.cases or () if case.status == "passed"}
-    if gone := [name for name in _reproducing(before, expect) if name not in passed]:
+    if gone := [case.full_name for case in reproducing_tests(before, expect) if case.full_name not in passed]:
         return "unverified", f"after: what failed before is gone or skipped, not fixed: {some(gone, 3)}"
     if not after.expects_report and expect in after.output:
         return "unverified", f'after: "{shorten(expect)}" is printed by a pass too, so it does not mark the failure'

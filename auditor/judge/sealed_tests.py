@@ -19,6 +19,7 @@ class SealedTests(NamedTuple):
     names: dict[str, list[str]]  # by check
     uncollected: dict[str, str]  # each file, with the check that failed to load it, if one did
     skipped: list[str]
+    expected_to_fail: list[str]
 
 
 class _Owners:
@@ -51,7 +52,7 @@ class _Owners:
 def name_sealed_tests(files: Iterable[str], runs: Mapping[str, Run]) -> SealedTests:
     files = list(files)
     owners = _Owners(files)
-    found = SealedTests({}, {}, [])
+    found = SealedTests({}, {}, [], [])
     shown: set[str] = set()
     for check, run in runs.items():
         names = found.names[check] = []
@@ -62,9 +63,9 @@ def name_sealed_tests(files: Iterable[str], runs: Mapping[str, Run]) -> SealedTe
             elif paths:
                 shown.update(paths)
                 # A test that is skipped here, for its platform say, could never show a pass.
-                (found.skipped if case.status == "skipped" and not case.expected_to_fail else names).append(
-                    case.full_name
-                )
+                is_excused = case.status == "skipped" and not case.expected_to_fail
+                (found.skipped if is_excused else names).append(case.full_name)
+                found.expected_to_fail.extend([case.full_name] if case.expected_to_fail else [])
     for path in files if runs else ():
         if _TEST_FILE.search(path) and path not in shown:
             found.uncollected.setdefault(path, "")
@@ -77,7 +78,7 @@ def missing_sealed_tests(seal: Entry, runs: Mapping[str, Run]) -> Iterator[str]:
     passed = {name: run for name, run in runs.items() if run.passed}
     for check in sealed.keys() & passed.keys():
         status = {case.full_name: case.status for case in passed[check].cases}
-        for fate, wanted in (("did not run", None), ("was skipped", "skipped")):
+        for fate, wanted in (("did not run", None), ("was skipped, or is expected to fail", "skipped")):
             if names := [name for name in sealed[check] if status.get(name) == wanted]:
                 yield f'check "{check}" is no pass: {count(len(names), "sealed test")} {fate}: {some(names, 5)}'
     uncollected = seal.get("uncollected", {})

@@ -40,6 +40,7 @@ class Entry(TypedDict, total=False):
     tree: str
     tasks: Sequence[str]
     verdict: str
+    reproduced: Sequence[str]
     checks: Mapping[str, str]
     tests: Mapping[str, str]
     files: Mapping[str, str]

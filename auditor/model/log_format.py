@@ -143,6 +143,7 @@ class ReproLine(_Line):
     after: NotRequired[str]
     tree: NotRequired[str]
     files: NotRequired[dict[str, str]]
+    reproduced: NotRequired[list[str]]
 
 
 class ReceiptLine(_Line):

@@ -30,6 +30,11 @@ class Case(NamedTuple):
     def full_name(self) -> str:
         return self.name if self.classname in ("", self.name) else f"{self.classname}::{self.name}"
 
+    @property
+    def bare_name(self) -> str:
+        """Without the test's parameters, which can hold paths and secrets."""
+        return self.full_name.partition("[")[0]
+
 
 class Run(NamedTuple):
     """What the auditor saw when it ran a check. Only `entry` goes into a log."""

@@ -37,11 +37,18 @@ def _glob(pattern: str) -> str:
     return forward
 
 
+def _folder(name: str) -> str:
+    if "*" in name or "?" in name:
+        raise ValueError("should name a folder, not a glob")
+    return name
+
+
 _WORD = cs.str_schema(pattern=r"^[^\x00]*$")
 _NAME = cs.str_schema(min_length=1, pattern=r"^[^\x00=]*$")
 _ARGV = cs.list_schema(_WORD, min_length=1)
 _SECONDS = cs.float_schema(gt=0, le=7 * 86_400)
 _GLOB = cs.no_info_after_validator_function(_glob, cs.str_schema(min_length=1, pattern=r"^[^\x00]*$"))
+_FOLDER = cs.no_info_after_validator_function(_folder, _NAME)
 _CHECK = _table(
     Check,
     required="run",
@@ -64,7 +71,7 @@ _CONFIG = _table(
     log_per_branch=cs.bool_schema(),
     checks=cs.dict_schema(_NAME, _CHECK),
     plugins=cs.dict_schema(_NAME, _table(_plugin, run=_ARGV, url=_WORD, mcp=_NAME, timeout_s=_SECONDS)),
-    seal=_table(SealConfig, paths=cs.list_schema(_GLOB), hidden=cs.list_schema(_NAME)),
+    seal=_table(SealConfig, paths=cs.list_schema(_GLOB), hidden=cs.list_schema(_FOLDER)),
 )
 
 

@@ -36,6 +36,15 @@ def exposures(project: Project) -> list[str]:
     return found
 
 
+def hiding_doubts(project: Project) -> list[str]:
+    """An absent folder is the best isolation there is, but it looks just like a misspelt one."""
+    folders = hidden_folders(project)
+    if not folders and any(check.hidden for check in project.config.checks.values()):
+        return ["a check is hidden, but `[seal] hidden` names no folder, so its tests can be read"]
+    absent = (name for name, folder in folders.items() if not os.path.lexists(folder))
+    return [f'the hidden folder "{name}" is not on this machine; if it should be, correct its name' for name in absent]
+
+
 def is_isolated(project: Project) -> bool | None:
     """None where nothing is hidden."""
     return not exposures(project) if project.config.seal.hidden else None

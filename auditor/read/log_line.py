@@ -30,7 +30,7 @@ _DETAILS: dict[str, cs.CoreSchema] = {
     **dict.fromkeys(["checks", "tests", "files", "repros", "wordings", "uncollected"], cs.dict_schema(_TEXT, _TEXT)),
     **dict.fromkeys(["withdrawn", "isolated", "completes"], cs.bool_schema()),
     "task": cs.str_schema(min_length=1),
-    **dict.fromkeys(["tasks", "require", "paths"], cs.list_schema(_TEXT)),
+    **dict.fromkeys(["tasks", "require", "paths", "reproduced"], cs.list_schema(_TEXT)),
     "sealed_tests": cs.dict_schema(_TEXT, cs.list_schema(_TEXT)),
     "hidden": cs.int_schema(),
     "twin": cs.list_schema(cs.int_schema(ge=1), min_length=2, max_length=2),

@@ -41,6 +41,8 @@ def _cause(error: Exception) -> str:
     first = error.errors()[0]
     place = ".".join(map(str, first["loc"][:3]))
     why = f"{place}: {first['msg'].removeprefix('Value error, ')}" if place else "it is no JSON object"
+    if first["loc"][2:3] == ("value",) and first["type"] != "missing":
+        why = f"{place} should be a finite number, text, true or false"
     return f"does not fit the contract: {why}"
 
 

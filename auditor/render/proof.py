@@ -27,7 +27,12 @@ def render_request(request: ReceiptRequest) -> str:
 def render_receipt(receipt: Receipt) -> str:
     if receipt.verdict == "verified":
         return "verified: the reviewer says go, on the newest data"
-    return lines(["unverified: the reply is refused", *(f"  {reason}" for reason in receipt.reasons)])
+    return lines(
+        [
+            f"unverified: the reply is {'valid, and no go' if receipt.valid else 'refused'}",
+            *(f"  {reason}" for reason in receipt.reasons),
+        ]
+    )
 
 
 def _trial(trial: Trial) -> str:

@@ -1,5 +1,6 @@
 """Command prefixes that put a process behind the operating system's walls."""
 
+import os
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -37,7 +38,8 @@ def _tried(words: list[str], cwd: Path) -> list[str]:
     prefix = [program, *words, "--chdir", str(cwd), "--"]
     trial = capture([*prefix, "/bin/sh", "-c", "true"], cwd)
     if trial.returncode:
-        raise NoSandbox(f"bubblewrap cannot start here: {trial.stderr.decode(errors='replace').strip()[:200]}")
+        hint = "" if os.getuid() else " (as root, one sandbox cannot start inside another: work as an ordinary user)"
+        raise NoSandbox(f"bubblewrap cannot start here: {trial.stderr.decode(errors='replace').strip()[:200]}{hint}")
     return prefix
 
 

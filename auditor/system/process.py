@@ -4,6 +4,7 @@ import os
 import selectors
 import signal
 import subprocess
+import sys
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
@@ -15,6 +16,10 @@ _REPOSITORY_VARIABLES = frozenset(
     f"GIT_{name}"
     for name in ("DIR", "WORK_TREE", "INDEX_FILE", "COMMON_DIR", "OBJECT_DIRECTORY", "PREFIX", "LITERAL_PATHSPECS")
 )
+# An ignored signal stays ignored in the next program, and Python itself ignores the last two.
+_WITH_DEFAULT_SIGNALS = """import os, signal, sys
+for each in signal.SIGINT, signal.SIGPIPE, signal.SIGXFSZ: signal.signal(each, signal.SIG_DFL)
+os.execvp(sys.argv[1], sys.argv[1:])"""
 _GRACE_S = 0.5
 _STEP_S = 0.05
 
@@ -114,7 +119,7 @@ def supervise(
     return exit_code
 
 
-def become(argv: Sequence[str]) -> NoReturn:
-    """Replace this process, so that the command has the terminal, the signals and the exit code to itself."""
-    signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # Python ignores it, and that would be inherited
-    os.execvp(argv[0], list(argv))
+def become(wrapper: Sequence[str], argv: Sequence[str]) -> NoReturn:
+    """Replace this process with a wrapped command, which has the terminal, the signals and the exit code to itself."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # or Ctrl-C would end the wrapper, though the command handles it
+    os.execvp(wrapper[0], [*wrapper, sys.executable, "-I", "-S", "-c", _WITH_DEFAULT_SIGNALS, *argv])
