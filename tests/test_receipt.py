@@ -54,7 +54,7 @@ def test_a_go_on_the_newest_data(folder, text):
         (reply({**point(1, T), "metric": "mood"}), "no such metric"),
         (reply(), "evidence is empty"),
         (reply(point(1.8, T), checksum="0" * 64), "checksum is not"),
-        (reply(point(1.8, T), verdict="no_go"), "valid, and it says no_go"),
+        (reply(point(1.8, T), verdict="no_go"), "the reviewer says no_go"),
         (reply(point(1.8, T), verdict="ship it"), "verdict"),
         (reply(point(1.8, "2026-01-01T00:00:00")), "no time zone"),
         (GOOD.replace("{", '{"verdict": "no_go", ', 1), "repeated"),
