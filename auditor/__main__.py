@@ -1,9 +1,11 @@
+import gc
 import os
 import sys
 from contextlib import suppress
 
 
 def main() -> None:
+    gc.disable()  # a report holds no cycles, and searching it for some takes a third of a large audit
     args = sys.argv[1:]
     folder, command = (args[1:2], args[2:]) if args[:1] == ["-C"] else ([], args)
     # A hook goes round click, which exits 2 on a bad flag. Clients take that for a refusal.

@@ -69,4 +69,4 @@ def publish(report: Report, format_name: str, outputs: Sequence[OutputFile], ver
     for output in outputs:
         text = _render(report, output.format_name, Screen(Path.cwd()), verbose)
         output.path.write_text(f"{text}\n", encoding="utf-8")
-    click.echo(_render(report, format_name, screen(), verbose))
+    print(_render(report, format_name, screen(), verbose), flush=True)  # click would search it all for colours

@@ -1,3 +1,4 @@
+import gc
 import sys
 from contextlib import closing, suppress
 
@@ -57,6 +58,7 @@ def command(poll: bool, verbose: bool, format_name: str, now: int | None) -> Non
 
     A live view on a terminal. Otherwise, a line for each finding as it appears, changes or clears.
     """
+    gc.enable()  # unlike the other commands, this one lives long
     board = Board(find_project("."))
     with suppress(KeyboardInterrupt):
         if format_name == "text" and sys.stdout.isatty():

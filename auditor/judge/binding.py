@@ -39,7 +39,7 @@ def _place_among_twins(entries: list[Entry], twins: list[int], tasks: Sequence[T
         task = tasks[position]
         for name in (task.label, generated_id(task.label, task.wording, task.context), task.id):
             by_key[id_key(name)] = position
-    by_id = [by_key.get(id_key(entry.get("task", ""))) for entry in entries]
+    by_id = [by_key.get(id_key(entry["task"])) for entry in entries]
     if None not in by_id:
         return by_id
     # An ID has gone, so the list was renumbered, and an ID that is still there may be another twin's now.
@@ -62,16 +62,15 @@ class Binding:
         self.unlisted: dict[str, list[Entry]] = defaultdict(list)
         self.ambiguous: dict[int, Entry] = {}
         self._index = TaskIndex(tasks)
+        entries = [entry for entry in entries if "task" in entry]
         places = self._places_by_wording(entries)
         # An entry that only has an ID follows the next trace of that ID, so both survive a later renumbering.
         next_trace: dict[str, int | None] = {}
         ambiguous: dict[str, Entry] = {}
         all_placed = None not in places
         for entry, place in zip(reversed(entries), reversed(places), strict=True):
-            task_id = entry.get("task")
-            if task_id is None:
-                place = None
-            elif not all_placed:
+            if not all_placed:
+                task_id = entry["task"]
                 key = id_key(task_id)
                 if "wording" in entry and entry["event"] in TRACES:
                     next_trace[key] = place

@@ -27,7 +27,9 @@ class Rule(NamedTuple):
         cause: str | None = None,
     ) -> Result:
         task = standing.task
-        return Result(self.id, verdict, self.level, spec.path_of(standing), task.line, task.id, message, fix, cause)
+        path = spec.spec.path if standing.listed else spec.path_of(standing)
+        # Each task has several results, and this builds one in half the time that Result() takes.
+        return tuple.__new__(Result, (self.id, verdict, self.level, path, task.line, task.id, message, fix, cause))
 
 
 def named(standing: Standing) -> str:

@@ -1,5 +1,6 @@
 import hashlib
 import re
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 TagKind = Literal["check", "test", "file", "repro", "receipt"]
@@ -32,6 +33,7 @@ class Task(NamedTuple):
         return [tag.value for tag in self.tags if tag.kind == kind]
 
 
+@lru_cache(maxsize=4096)  # every spec uses the same few IDs
 def id_key(task_id: str) -> str:
     """The form in which IDs are compared: `T001` is `t001`, and `Task 3:` is `3`."""
     key = task_id.strip("* .:：").casefold()

@@ -1,6 +1,7 @@
 """Where a box may stand on a line."""
 
 import re
+from functools import lru_cache
 
 _BOX = r"\[(?P<mark>[ ]?(?:[xX_]|[^\w\]]\ufe0f?)?[ ]?)\]"
 _SPACE = r"[ \t\u00a0\u3000]"
@@ -29,5 +30,6 @@ def find_box(line: str) -> re.Match[str] | None:
     return box_in_cell(line)
 
 
+@lru_cache(maxsize=64)
 def is_tick(mark: str) -> bool:
     return mark.strip(" \ufe0f") in _TICKS

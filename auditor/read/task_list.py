@@ -45,6 +45,9 @@ def _scan(lines: list[str]) -> list[_Draft]:
     wrapping: list[str] | None = None
     section = ""
     for number, line in enumerate(lines, 1):
+        if not line:
+            wrapping = None
+            continue
         start = LINE_START.match(line)
         assert start  # every part of the pattern is optional
         indent, heading, marker, dotted, mark, star = start.groups()
@@ -114,7 +117,9 @@ def _give_unique_ids(tasks: list[Task], keys: list[str]) -> None:
 def _build(drafts: list[_Draft]) -> list[Task]:
     tasks: list[Task] = []
     for draft in drafts:
-        text = " ".join(" ".join(draft.lines).split())
+        text = " ".join(draft.lines).strip()
+        if "  " in text or not text.isprintable():  # only the space is both white and printable
+            text = " ".join(text.split())
         label, starred, title = split_label(text)
         if draft.number and (not label or "." in draft.number):
             label, starred, title = draft.number, False, text

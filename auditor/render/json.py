@@ -15,7 +15,9 @@ _C1_CONTROL = re.compile(rb"\xc2([\x80-\x9f])")
 
 
 def dump(data: object) -> str:
-    text = _C1_CONTROL.sub(lambda match: b"\\u00%02x" % match[1][0], to_json(data))
+    text = to_json(data)
+    if b"\xc2" in text:  # far quicker than the search
+        text = _C1_CONTROL.sub(lambda match: b"\\u00%02x" % match[1][0], text)
     return text.replace(b"##[", b"##\\u005b").decode()
 
 
