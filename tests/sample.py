@@ -1,8 +1,11 @@
 """One builder for the projects that tests tell their stories in."""
 
 import json
+import queue
+import signal
 import subprocess
 import sys
+import threading
 import time
 from pathlib import Path
 
@@ -132,3 +135,33 @@ class Sample:
 
     def files(self):
         return {path: path.read_bytes() for path in self.root.rglob("*") if path.is_file()}
+
+
+class Watcher:
+    def __init__(self, sample, *args, under=()):
+        argv = [*under, *AUDITOR, "watch", "--format", "json", *args]
+        self.process = subprocess.Popen(
+            argv, cwd=sample.root, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
+        )
+        self.lines = queue.Queue()
+        threading.Thread(target=lambda: [self.lines.put(line) for line in self.process.stdout], daemon=True).start()
+        self.at_start = self.until("auditor: watching")
+
+    def until(self, text):
+        seen = [self.lines.get(timeout=30)]
+        while text not in seen[-1]:
+            seen.append(self.lines.get(timeout=30))
+        return seen
+
+    def sees(self, change, rule, task=None, path=None):
+        while True:
+            result = json.loads(self.until('"change"')[-1])
+            if (result["change"], result["rule"], result["task"]) == (change, rule, task) and path in (
+                None,
+                result["path"],
+            ):
+                return True
+
+    def stop(self):
+        self.process.send_signal(signal.SIGTERM)
+        assert self.process.wait(30) == 0

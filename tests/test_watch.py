@@ -1,43 +1,13 @@
-import json
-import queue
 import shutil
-import signal
 import subprocess
-import threading
 import time
 from pathlib import Path
 
 import pytest
-from sample import AUDITOR, LIST, NOW
+from sample import LIST, NOW, Watcher
 
 from auditor.read.project import find_project
 from auditor.watching.board import Board
-
-
-class Watcher:
-    def __init__(self, sample, *args, under=()):
-        argv = [*under, *AUDITOR, "watch", "--format", "json", *args]
-        self.process = subprocess.Popen(
-            argv, cwd=sample.root, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
-        )
-        self.lines = queue.Queue()
-        threading.Thread(target=lambda: [self.lines.put(line) for line in self.process.stdout], daemon=True).start()
-        self.at_start = self.until("auditor: watching")
-
-    def until(self, text):
-        seen = [self.lines.get(timeout=30)]
-        while text not in seen[-1]:
-            seen.append(self.lines.get(timeout=30))
-        return seen
-
-    def sees(self, change, rule, task=None, path=None):
-        while True:
-            result = json.loads(self.until('"change"')[-1])
-            if (result["change"], result["rule"], result["task"]) == (change, rule, task) and path in (
-                None,
-                result["path"],
-            ):
-                return True
 
 
 @pytest.fixture
@@ -52,8 +22,7 @@ def watch(project):
 
     yield start
     for watcher in started:
-        watcher.process.send_signal(signal.SIGTERM)
-        assert watcher.process.wait(30) == 0
+        watcher.stop()
 
 
 @pytest.mark.parametrize("args", [[], ["--poll"]])
