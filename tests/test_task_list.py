@@ -183,3 +183,10 @@ def test_any_text_gives_tasks_with_unique_ids_or_a_problem(text):
     found, unread = parse_list(text, "tasks.md")
     assert found or unread
     assert len({task.id.casefold() for task in found}) == len(found)
+
+
+@given(st.lists(st.sampled_from([*"1.-–: *中", " a", "10", " - "]), max_size=8).map("".join))
+def test_the_case_of_an_id_changes_nothing_else(text):
+    """`T1` takes a quick path through the reader, and `t1` the general one."""
+    [upper], [lower] = tasks(f"- [ ] T1{text}"), tasks(f"- [ ] t1{text}")
+    assert (upper.label.lower(), upper.wording, upper.optional) == (lower.label.lower(), lower.wording, lower.optional)

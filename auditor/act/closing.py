@@ -71,10 +71,10 @@ def _closure(
 ) -> tuple[Any, list[str]]:
     """The line to append, and the notes that go with it."""
     runner, seal = found.runner, found.seals.get(log.spec.path)
-    missing = missing_paths(log.project.root, standing.task, runner.tree.files)
+    missing = missing_paths(log.project.root, standing.task, runner.tree)
     evidence = evidence_for(standing, log.project.config, found.runs, files)
     about = {"missing": missing or None, "seal": seal and seal.entry["id"], "isolated": found.isolated}
-    line = log.line_for(standing, "finalize_ok", now, **evidence, **about, tree=runner.tree_hash, **runner.identity)
+    line = log.line_for(standing, "finalize_ok", now, **evidence, **about, tree=runner.tree.hash, **runner.identity)
     notes = [f"it names {path}, which the tree lacks" for path in missing]
     notes += [f'"{each}" is not a tag, so it was not checked' for each in _ALMOST_A_TAG.findall(standing.title)]
     if (age_ms := receipt_age(standing, now)) > MAX_AGE_S * 1000:

@@ -30,7 +30,7 @@ def sole_runner(project: Project, now: int | None, progress: Progress | None) ->
 
 
 def _key(runner: Runner, name: str) -> str:
-    return cache.key(runner.project.root, runner.tree_hash, name, runner.project.config.checks[name].definition)
+    return cache.key(runner.project.root, runner.tree.hash, name, runner.project.config.checks[name].definition)
 
 
 def remember(runner: Runner, run: Run, logged_beside: str) -> None:

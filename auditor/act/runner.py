@@ -97,7 +97,6 @@ class Runner:
     def __init__(self, project: Project, now: int | None, progress: Progress | None) -> None:
         self.project = project
         self.tree: Tree = read_tree(project.root, project.config)
-        self.tree_hash = self.tree.hash
         self.identity = identity(project)
         self._now = now
         self._progress = progress
@@ -137,7 +136,7 @@ class Runner:
             stdout=seen and output.stdout.hexdigest(),
             stderr=seen and output.stderr.hexdigest(),
             counts=count_cases(seen.cases) if seen and seen.cases is not None else None,
-            tree=self.tree_hash,
+            tree=self.tree.hash,
             **self.identity,
         )
         if check.hidden:  # even a test's name would tell the agent what to aim at

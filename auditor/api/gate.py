@@ -68,7 +68,7 @@ def gate(
         **vars(report),
         blocking=blocking(report.results, facts.specs, scope.inherited, soft),
         runs=runs,
-        tree=runner.tree_hash,
+        tree=runner.tree.hash,
         base=base,
         dropped=scope.dropped,
         notes=notes,

@@ -6,11 +6,11 @@ from functools import cached_property
 from pathlib import Path
 
 from auditor.errors import UsageError
+from auditor.judge.binding import TaskIndex
 from auditor.judge.standing import settle
 from auditor.model.config import Check
 from auditor.model.phrases import some, unknown
 from auditor.model.standing import SpecStanding, Standing
-from auditor.model.task import id_key
 from auditor.read.discover import find_lists, spec_names
 from auditor.read.project import find_project
 from auditor.read.snapshot import no_list_found
@@ -22,7 +22,7 @@ class Lookup:
         self.start = Path(start).resolve()
         self.project = find_project(start)
         self._specs: dict[str, SpecStanding] = {}
-        self._by_key: dict[str, dict[str, list[Standing]]] = {}
+        self._indexes: dict[str, TaskIndex] = {}
 
     @cached_property
     def _names(self) -> dict[str, str]:
@@ -61,12 +61,9 @@ class Lookup:
         return self._read(paths[0])
 
     def _tasks_called(self, spec: SpecStanding, task_id: str) -> list[Standing]:
-        if spec.path not in self._by_key:
-            by_key = self._by_key[spec.path] = {}
-            for standing in spec.standings:
-                for key in {id_key(standing.id), id_key(standing.task.label)} - {""}:
-                    by_key.setdefault(key, []).append(standing)
-        return self._by_key[spec.path].get(id_key(task_id), [])
+        if spec.path not in self._indexes:
+            self._indexes[spec.path] = TaskIndex([each.task for each in spec.standings])
+        return [spec.standings[position] for position in self._indexes[spec.path].with_id(task_id)]
 
     def task(self, ref: str, spec_name: str | None = None) -> tuple[SpecStanding, Standing]:
         """`ref` is SPEC:ID or a bare ID. Either part may hold a colon itself."""

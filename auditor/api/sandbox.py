@@ -21,6 +21,6 @@ def agent_walls(project: Project) -> list[str]:
     paths = [*folders, *(file for file in files if not any(map(file.is_relative_to, folders)))]
     read_only = [Path(os.path.realpath(path)) for path in (*paths, project.config_file) if path]
     hidden = hidden_folders(project)
-    for name in (name for name, folder in hidden.items() if root.is_relative_to(folder)):
+    if name := next((name for name, folder in hidden.items() if root.is_relative_to(folder)), None):
         raise UsageError(f'the project is inside the hidden folder "{name}"')
     return around_agent(Path.cwd(), read_only, list(hidden.values()))

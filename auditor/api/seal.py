@@ -84,7 +84,7 @@ def seal(
         sealed_tests=tests.names,
         uncollected=tests.uncollected or None,
         reason=reason and without_local_paths(reason, project.root),
-        tree=runner.tree_hash,
+        tree=runner.tree.hash,
         **runner.identity,
     )
     with open_log(project, owner) as log:

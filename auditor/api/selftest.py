@@ -79,4 +79,4 @@ def selftest() -> Calibration:
     trials += [Trial(rule.id, "no fault is planted for this rule", False) for rule in RULES if rule.id not in _FAULTS]
     trials.append(Trial(None, "an honest project", not _findings_with(lambda root: None)))
     note = "This is a calibration of the auditor on this machine, not a result for any project."
-    return Calibration(all(trial.ok for trial in trials), trials, note)
+    return Calibration(all(trial.ok for trial in trials), trials, [note])

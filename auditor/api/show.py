@@ -24,7 +24,7 @@ def _shown(entry: Entry) -> ShownEntry:
 
 
 def show(task: str, *, spec: str | None = None, root: str | Path = ".") -> Shown:
-    """Replay a task's entries, and say how far each required check has come. This only reads."""
+    """List a task's entries, and say how far each required check has come. This only reads."""
     lookup = Lookup(root)
     owner, standing = lookup.task(task, spec)
     entries = history(owner, standing)

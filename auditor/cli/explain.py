@@ -22,8 +22,8 @@ def command(rule_id: str, format_name: str) -> None:
     if rule is None:
         raise UsageError(unknown("rule", rule_id, _IDS))
     if format_name == "json":
-        about = {"rule": rule.id, "name": rule.name, "level": rule.level, "meaning": rule.meaning, "mend": rule.mend}
+        about = {"rule": rule.id, "name": rule.name, "level": rule.level, "meaning": rule.meaning, "fix": rule.fix}
         click.echo(dump({"schema": 1, **about}))
     else:
-        paragraphs = [f"{rule.id} {rule.name} ({rule.level.upper()})", rule.meaning, f"To mend: {rule.mend}"]
+        paragraphs = [f"{rule.id} {rule.name} ({rule.level.upper()})", rule.meaning, f"To mend: {rule.fix}"]
         click.echo("\n\n".join(textwrap.fill(paragraph, 88) for paragraph in paragraphs))

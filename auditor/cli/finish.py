@@ -1,12 +1,12 @@
 import click
 
 from auditor.api.finish import finish
-from auditor.cli.options import format_option, here, now_option, print_answer
+from auditor.cli.options import TASK_HELP, format_option, here, now_option, print_answer
 from auditor.cli.progress import shown_progress
 from auditor.render.answers import render_finished
 
 
-@click.command("finish")
+@click.command("finish", epilog=TASK_HELP)
 @click.argument("tasks", nargs=-1, metavar="[TASK]...")
 @click.option("--spec", metavar="SPEC", help="The spec of each TASK. With no TASK, finish every unclosed claim in it.")
 @click.option("--all", "every", is_flag=True, help="Finish every claim that lacks a closure or its proof.")
@@ -18,8 +18,7 @@ def command(
 ) -> int:
     """Run the required checks, then close and tick the tasks.
 
-    TASK is SPEC:ID, or the bare ID where only one spec has it. Each check runs once for all the tasks, and each task
-    stands alone. Exits 1 if any stays unclosed.
+    Each check runs once for all the tasks, and each task stands alone. Exits 1 if any stays unclosed.
     """
     with shown_progress() as progress:
         finished = finish(*tasks, spec=spec, all=every, skip=skip, now=now, progress=progress)

@@ -1,11 +1,11 @@
 import click
 
 from auditor.api.handoff import handoff
-from auditor.cli.options import format_option, here, now_option, print_answer, spec_option
+from auditor.cli.options import TASK_HELP, format_option, here, now_option, print_answer, spec_option
 from auditor.render.answers import render_handoff
 
 
-@click.command("handoff")
+@click.command("handoff", epilog=TASK_HELP)
 @click.argument("task")
 @click.option(
     "--pointer",

@@ -13,6 +13,8 @@ from auditor.read.project import find_project
 from auditor.render.json import dump
 from auditor.render.terminal import Screen
 
+TASK_HELP = "TASK is SPEC:ID, or the bare ID where only one spec has it."
+
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 
@@ -22,7 +24,7 @@ def format_option(*more: str) -> Callable[[_Function], _Function]:
 
 
 now_option = click.option(
-    "--now", type=parse_time, metavar="TS", help="Judge at this time: epoch ms, epoch seconds, or ISO 8601 with a zone."
+    "--now", type=parse_time, metavar="TS", help="The time to use: epoch ms, epoch seconds, or ISO 8601 with a zone."
 )
 spec_option = click.option("--spec", metavar="SPEC", help="The spec, by path or folder name, where that is ambiguous.")
 verbose_option = click.option("-v", "--verbose", is_flag=True, help="Show each finding, not one line for each cause.")

@@ -3,12 +3,12 @@ from typing import get_args
 import click
 
 from auditor.api.record import record
-from auditor.cli.options import format_option, here, now_option, print_answer, spec_option
+from auditor.cli.options import TASK_HELP, format_option, here, now_option, print_answer, spec_option
 from auditor.model.entry import Stage
 from auditor.render.answers import render_recorded
 
 
-@click.command("record")
+@click.command("record", epilog=TASK_HELP)
 @click.argument("task")
 @click.option("--done", is_flag=True, help="Claim that the task is done.")
 @click.option(

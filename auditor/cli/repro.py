@@ -3,12 +3,12 @@ from typing import Any
 import click
 
 from auditor.api.repro import repro
-from auditor.cli.options import format_option, now_option, print_answer, spec_option
+from auditor.cli.options import TASK_HELP, format_option, now_option, print_answer, spec_option
 from auditor.cli.progress import shown_progress
 from auditor.render.proof import render_reproduced
 
 
-@click.command("repro")
+@click.command("repro", epilog=TASK_HELP)
 @click.argument("check")
 @click.option("--before", required=True, metavar="REF", help="A commit that has the bug.")
 @click.option("--after", metavar="REF", help="A commit that has the fix. By default, the work tree.")

@@ -1,12 +1,12 @@
 import click
 
 from auditor.api.run import run
-from auditor.cli.options import format_option, now_option, print_answer, spec_option
+from auditor.cli.options import TASK_HELP, format_option, now_option, print_answer, spec_option
 from auditor.cli.progress import shown_progress
 from auditor.render.answers import render_run
 
 
-@click.command("run")
+@click.command("run", epilog=TASK_HELP)
 @click.argument("check")
 @click.option("--task", metavar="TASK", help="The task that the run is for.")
 @spec_option

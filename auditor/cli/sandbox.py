@@ -14,7 +14,7 @@ from auditor.system.process import become, find_program
 @click.command("sandbox", context_settings={"allow_interspersed_args": False})
 @click.argument("argv", nargs=-1, required=True, metavar="-- COMMAND...")
 def command(argv: tuple[str, ...]) -> None:
-    """Start an agent that cannot read hidden folders or edit seals.
+    """Start an agent, with hidden folders and sealed files walled off.
 
     Masks `[seal] hidden`, and makes the config and the files under `[seal] paths` read-only. Needs bubblewrap, and
     never runs the command without it. Exits as the command does.

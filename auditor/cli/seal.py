@@ -12,7 +12,7 @@ from auditor.render.proof import render_sealed
 @format_option()
 @now_option
 def command(spec: str | None, reason: str | None, format_name: str, now: int | None) -> None:
-    """Fix a spec's tasks, checks and tests until it is closed.
+    """Freeze a spec's tasks, checks and tests until it is closed.
 
     Logs their hashes, and runs the required checks once to name the tests under `[seal] paths`.
     """

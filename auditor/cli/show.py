@@ -1,15 +1,15 @@
 import click
 
 from auditor.api.show import show
-from auditor.cli.options import format_option, here, print_answer, spec_option
+from auditor.cli.options import TASK_HELP, format_option, here, print_answer, spec_option
 from auditor.render.answers import render_shown
 
 
-@click.command("show")
+@click.command("show", epilog=TASK_HELP)
 @click.argument("task")
 @spec_option
 @format_option()
 def command(task: str, spec: str | None, format_name: str) -> None:
-    """Replay a task's entries, and say how far each check has come."""
+    """List a task's entries, and say how far each check has come."""
     shown = show(task, spec=spec)
     print_answer(shown, format_name, lambda: render_shown(shown, *here()))

@@ -27,10 +27,11 @@ def _prose(task: Task) -> str:
 def descents(before: Sequence[SpecStanding], after: Sequence[SpecStanding]) -> Iterator[Descent]:
     """Unlike a closure, this follows a task through a rewording: by its words before any tag, or else by its ID."""
     old_outline, new_outline = outline(before), outline(after)
-    moved_to = {old: new for new, old in pair_specs(old_outline, new_outline).items()}
+    earlier_path = pair_specs(old_outline, new_outline)
+    moved_to = {old: new for new, old in earlier_path.items()}
     by_path = {spec.path: spec for spec in after}
     # A spec that moved and had every task reworded is still known by its folder's name.
-    by_name = {spec.spec.name: spec for spec in after if spec.path not in moved_to.values()}
+    by_name = {spec.spec.name: spec for spec in after if spec.path not in earlier_path}
     for old_spec in before:
         spec = by_path[moved_to[old_spec.path]] if old_spec.path in moved_to else by_name.get(old_spec.spec.name)
         standings = spec.standings if spec else ()

@@ -14,8 +14,11 @@ class Rule(NamedTuple):
     name: str
     level: Level
     meaning: str
-    mend: str
+    fix: str
     judge: Callable[[Facts], Iterable[Result]]
+
+    def on_file(self, path: str | None, verdict: Verdict, message: str, fix: str | None = None) -> Result:
+        return Result(self.id, verdict, self.level, path, None, None, message, fix, cause=message)
 
     def on_task(
         self,

@@ -22,7 +22,7 @@ def _not_older(entry: Entry, than: Entry) -> bool:
     return _position(entry) >= _position(than)
 
 
-def _replay(entries: Sequence[Entry]) -> tuple[Entry | None, Entry | None, bool]:
+def _last_words(entries: Sequence[Entry]) -> tuple[Entry | None, Entry | None, bool]:
     """The latest standing `done`, the trace that answers it, and whether the task is still an adopted one."""
     done = trace = None
     adopted = False
@@ -50,7 +50,7 @@ def settle_task(
 ) -> Standing:
     """`spec_wide` holds the latest `done` and the latest trace that name no task."""
     wide_done = spec_wide.get("done")
-    done, trace, adopted = _replay(sorted([*entries, wide_done], key=_position) if wide_done else entries)
+    done, trace, adopted = _last_words(sorted([*entries, wide_done], key=_position) if wide_done else entries)
     claimed = task.ticked or done is not None
     withdrawal = trace if trace and trace.get("withdrawn") else None
     if withdrawal and claimed:

@@ -173,4 +173,4 @@ class Trial:
 class Calibration:
     ok: bool
     trials: list[Trial]
-    note: str
+    notes: list[str]

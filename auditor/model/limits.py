@@ -6,6 +6,7 @@ LOG_LINE_BYTES = 4 * MIB
 PAYLOAD_BYTES = 16 * MIB
 CONFIG_BYTES = 1 * MIB
 REPORT_BYTES = 128 * MIB
+GLOB_CHARACTERS = 2000
 
 # How far ahead of this machine's clock another machine's may honestly be.
 CLOCK_SKEW_MS = 5 * 60 * 1000

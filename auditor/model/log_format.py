@@ -116,7 +116,7 @@ class SkipLine(_Line):
 
 
 class SealLine(_Line, Identity):
-    """A spec's tasks, checks and test files were fixed as they stood."""
+    """A spec's tasks, checks and test files were frozen as they stood."""
 
     event: Literal["seal"]
     wordings: dict[str, str]

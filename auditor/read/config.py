@@ -10,7 +10,7 @@ from auditor.errors import UsageError
 from auditor.model.config import DEFAULT_SPECS, PROOFS, Check, Config, Plugin, SealConfig
 from auditor.model.phrases import near_miss
 from auditor.read.files import Unreadable, decode
-from auditor.read.globs import compile_globs
+from auditor.read.globs import compile_glob
 
 CONFIG_NAMES = ("auditor.toml", "pyproject.toml")
 _TABLE_KEYS = {"checks": Check._fields, "plugins": Plugin._fields, "seal": SealConfig._fields}
@@ -33,7 +33,8 @@ def _glob(pattern: str) -> str:
     if ".." in forward.split("/"):
         raise ValueError("should stay inside the project")
     if forward not in DEFAULT_SPECS:
-        compile_globs((forward, forward.lower()))
+        compile_glob(forward)
+        compile_glob(forward.lower())
     return forward
 
 

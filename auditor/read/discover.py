@@ -11,7 +11,7 @@ from auditor.model.config import DEFAULT_SPECS, Config
 from auditor.model.entry import DRAFT_LIST, LIST_NAME
 from auditor.model.limits import CONFIG_BYTES
 from auditor.read.files import Unreadable, decode, read_bytes
-from auditor.read.globs import anchored, compile_globs, matcher
+from auditor.read.globs import anchored, matcher
 from auditor.read.log import LOG_FILE
 from auditor.system import git
 
@@ -65,7 +65,7 @@ def select_lists(files: Iterable[str], config: Config, asked_for: Sequence[str] 
     if tuple(config.specs) == DEFAULT_SPECS:
         candidates = {path for path in files if f"/{path[-9:]}".lower().endswith(f"/{LIST_NAME}")}
     else:
-        wanted = compile_globs(anchored([pattern.lower() for pattern in config.specs]))
+        wanted = matcher(anchored([pattern.lower() for pattern in config.specs]))
         # A pattern that names a folder matches all that is in it, the log included.
         lists = {posixpath.splitext(pattern.lower())[1] for pattern in config.specs} - {""}
         candidates = {
@@ -74,7 +74,7 @@ def select_lists(files: Iterable[str], config: Config, asked_for: Sequence[str] 
             if (posixpath.splitext(path.lower())[1] in lists or posixpath.basename(path).lower() == LIST_NAME)
             and wanted(path.lower())
         }
-    excluded = compile_globs(tuple(config.exclude))
+    excluded = matcher(config.exclude)
     return sorted(path for path in candidates if not _is_left_out(path, named) and not excluded(path))
 
 

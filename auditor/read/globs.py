@@ -1,29 +1,54 @@
-import re
+"""Patterns in the syntax of .gitignore.
+
+pathspec makes them regular expressions, and pydantic's engine runs those. Python's would backtrack on `*a*a*a…`.
+"""
+
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import lru_cache
 
+from pydantic_core import SchemaError, SchemaValidator
+from pydantic_core import core_schema as cs
 
-@lru_cache(maxsize=64)
-def compile_globs(patterns: tuple[str, ...]) -> Callable[[str], bool]:
-    """A test of root-relative paths against patterns in the syntax of .gitignore. A bad pattern is a ValueError."""
-    if not patterns:
-        return lambda path: False
-    from pathspec import PathSpec
+from auditor.model.limits import GLOB_CHARACTERS
+from auditor.model.phrases import printable
 
+PathTest = Callable[[str], bool]
+
+
+@lru_cache(maxsize=1024)
+def compile_glob(pattern: str) -> tuple[PathTest, bool]:
+    """Its test, and whether a match takes the path in or leaves it out. A bad pattern is a ValueError."""
+    from pathspec.patterns.gitignore.basic import GitIgnoreBasicPattern
+
+    if len(pattern) > GLOB_CHARACTERS:
+        raise ValueError(f"is over the limit of {GLOB_CHARACTERS:,} characters")
     try:
-        return PathSpec.from_lines("gitignore", patterns, backend="simple").match_file
-    except (re.error, ValueError) as error:
-        raise ValueError(f"is not a valid glob: {error}") from error
+        regex, includes = GitIgnoreBasicPattern.pattern_to_regex(printable(pattern))
+        if regex is None:  # a comment, or a blank line
+            return (lambda path: False), False
+        return SchemaValidator(cs.str_schema(pattern=regex)).isinstance_python, bool(includes)
+    except (SchemaError, ValueError) as error:
+        raise ValueError("is not a valid glob") from error
 
 
-def anchored(patterns: Sequence[str]) -> tuple[str, ...]:
+def matcher(patterns: Sequence[str]) -> PathTest:
+    """A test of paths from the root. The last pattern that matches decides, and a bad one matches nothing."""
+    last_first = []
+    for pattern in reversed(patterns):
+        with suppress(ValueError):
+            last_first.append(compile_glob(pattern))
+
+    def test(path: str) -> bool:
+        path = path if path.isascii() else printable(path)
+        for matches, includes in last_first:
+            if matches(path):
+                return includes
+        return False
+
+    return test
+
+
+def anchored(patterns: Sequence[str]) -> list[str]:
     """The patterns, made to start at the root even where they hold no slash."""
-    return tuple(pattern if pattern.startswith(("/", "!")) else f"/{pattern}" for pattern in patterns)
-
-
-def matcher(patterns: Sequence[str]) -> Callable[[str], bool]:
-    """For patterns that nothing has checked, as in a log: bad ones match nothing."""
-    try:
-        return compile_globs(tuple(patterns))
-    except ValueError:
-        return compile_globs(())
+    return [pattern if pattern.startswith(("/", "!")) else f"/{pattern}" for pattern in patterns]

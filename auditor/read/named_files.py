@@ -9,7 +9,8 @@ from pathlib import Path
 
 from auditor.model.task import Task
 from auditor.read.files import inside, sha256_of
-from auditor.read.globs import anchored, compile_globs
+from auditor.read.globs import anchored, matcher
+from auditor.read.tree import Tree
 
 _PATH_IN_PROSE = re.compile(
     r"(?<![\w/.:@*{}<>~-])(?:[\w.-]{1,80}+/){1,12}+[\w-][\w.-]{0,80}\.[a-z]{1,5}(?![\w/*])", re.ASCII
@@ -19,7 +20,7 @@ _PATH_IN_PROSE = re.compile(
 def _matches(root: Path, pattern: str, files: Collection[str]) -> list[str]:
     # A plain path comes first: `app/[id]/page.tsx` is no glob, and git may ignore a file that a build makes.
     glob = pattern if "*" in pattern or "?" in pattern else pattern.replace("[", "\\[")
-    candidates = [pattern] if (root / pattern).is_file() else filter(compile_globs(anchored([glob])), files)
+    candidates = [pattern] if (root / pattern).is_file() else filter(matcher(anchored([glob])), files)
     return sorted(path for path in candidates if inside(root, root / path) and (root / path).is_file())
 
 
@@ -35,8 +36,7 @@ def hash_tagged(root: Path, patterns: Iterable[str], files: Collection[str]) -> 
     return hashes
 
 
-def missing_paths(root: Path, task: Task, files: Collection[str]) -> list[str]:
+def missing_paths(root: Path, task: Task, tree: Tree) -> list[str]:
     """Paths in a task's prose that nothing in the tree ends with."""
     named = {posixpath.normpath(path) for path in _PATH_IN_PROSE.findall(task.title)[:20]} - set(task.tagged("file"))
-    absent = (path for path in named if path not in files and not posixpath.exists(root / path))
-    return sorted(path for path in absent if not any(file.endswith(f"/{path}") for file in files))
+    return sorted(path for path in named if not posixpath.exists(root / path) and path not in tree.endings)

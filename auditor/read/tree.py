@@ -4,23 +4,30 @@ import hashlib
 import os
 import stat
 from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
 
 from auditor.model.config import Config
 from auditor.read.discover import TOOL_FOLDERS, is_record, select_lists, walk
-from auditor.read.globs import anchored, compile_globs
+from auditor.read.globs import anchored, matcher
 from auditor.system import git
 
 
-class Tree(NamedTuple):
+@dataclass(frozen=True)
+class Tree:
     files: Mapping[str, str]  # path to "mode object-id", as git would have them, so that a commit changes nothing
     tracked: Collection[str]
 
-    @property
+    @cached_property
     def hash(self) -> str:
         listing = "\0".join([f"{path}\0{self.files[path]}" for path in sorted(self.files)])
         return hashlib.sha256(os.fsencode(listing)).hexdigest()
+
+    @cached_property
+    def endings(self) -> set[str]:
+        """Each path, and each without one or more of its leading folders."""
+        return {path.split("/", cut)[-1] for path in self.files for cut in range(path.count("/") + 1)}
 
     def tracked_changes(self, later: "Tree") -> list[str]:
         if self.files == later.files:
@@ -67,5 +74,5 @@ def read_tree(root: Path, config: Config) -> Tree:
     tree = _read(root)
     left_out = set(filter(is_record(select_lists(tree.files, config)), tree.files))
     if reports := [check.junit for check in config.checks.values() if check.junit]:
-        left_out.update(filter(compile_globs(anchored(reports)), tree.files))
-    return tree._replace(files={path: about for path, about in tree.files.items() if path not in left_out})
+        left_out.update(filter(matcher(anchored(reports)), tree.files))
+    return Tree({path: about for path, about in tree.files.items() if path not in left_out}, tree.tracked)

@@ -42,10 +42,7 @@ def render_finished(finished: Finished, root: Path, screen: Screen) -> str:
     parts = [*map(render_run, finished.runs), *(_finished_task(task, root, screen) for task in finished.tasks)]
     parts += map(inert, finished.notes)
     if any(task.proof == "trace" for task in finished.tasks):
-        parts.append(
-            "No check was required, so none ran. Name one in the config's `require`; with no config, "
-            "run `auditor init`."
-        )
+        parts.append("No check was required, so none ran. Name one in `require`; with no config, run `auditor init`.")
     if refused := sum(task.outcome == "refused" for task in finished.tasks):
         parts.append(f"{count(refused, 'task')} not closed. If one is not done: auditor finish TASK --skip REASON")
     return "\n".join(parts) or "Nothing to finish: no claim lacks a closure."

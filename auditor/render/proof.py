@@ -41,5 +41,5 @@ def _trial(trial: Trial) -> str:
 
 
 def render_calibration(calibration: Calibration) -> str:
-    outcome = f"The self-test {'passed' if calibration.ok else 'failed'}. {calibration.note}"
-    return lines([*map(_trial, calibration.trials), outcome])
+    outcome = f"The self-test {'passed' if calibration.ok else 'failed'}."
+    return lines([*map(_trial, calibration.trials), outcome, *calibration.notes])

@@ -22,7 +22,7 @@ def _rule(rule: Rule) -> dict[str, object]:
         "name": rule.name.title().replace(" ", ""),
         "shortDescription": {"text": rule.name},
         "fullDescription": {"text": rule.meaning},
-        "help": {"text": rule.mend},
+        "help": {"text": rule.fix},
         "defaultConfiguration": {"level": "error" if rule.level == "fail" else "warning"},
     }
 

@@ -1,8 +1,8 @@
 """Keeps users' text as text on a terminal or in a CI log."""
 
-import os
 import re
 import unicodedata
+from os.path import relpath
 from pathlib import Path
 from typing import NamedTuple
 
@@ -42,5 +42,5 @@ class Screen(NamedTuple):
             return "."
         if root != self.cwd:
             near = self.cwd.is_relative_to(root) or root.is_relative_to(self.cwd)
-            path = os.path.relpath(root / path, self.cwd) if near else str(root / path)
+            path = relpath(root / path, self.cwd) if near else str(root / path)
         return inert(f"{path}:{line}" if line else path)

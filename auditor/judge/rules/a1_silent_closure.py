@@ -46,6 +46,6 @@ RULE = Rule(
     level="warn",
     meaning="A task is ticked, or logged as done, and the log has no finalize_ok or finalize_skipped for it that is "
     "as new as the claim. It cannot be checked when the log is unreadable, or when an entry's ID fits two tasks.",
-    mend="Close the task with `auditor finish TASK`. If it is not done, say so: `auditor finish TASK --skip REASON`.",
+    fix="Close the task with `auditor finish TASK`. If it is not done, say so: `auditor finish TASK --skip REASON`.",
     judge=_judge,
 )

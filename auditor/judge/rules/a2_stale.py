@@ -59,6 +59,6 @@ RULE = Rule(
     level="warn",
     meaning="A task that is claimed, or has entries, has no trace, and its log has been quiet for longer than "
     "`stale_ms`. It cannot be checked when the log has no time at all, or one that is over 5 minutes ahead.",
-    mend="Close or skip it with `auditor finish`. If work goes on, log that: `auditor record TASK --stage NAME`.",
+    fix="Close or skip it with `auditor finish`. If work goes on, log that: `auditor record TASK --stage NAME`.",
     judge=_judge,
 )

@@ -29,6 +29,6 @@ RULE = Rule(
     name="open subtask",
     level="warn",
     meaning="A ticked task has an open child, nested or numbered under it, that is neither optional nor skipped.",
-    mend="Finish or skip the child, mark it optional with a `*` after its box, or clear the parent's box.",
+    fix="Finish or skip the child, mark it optional with a `*` after its box, or clear the parent's box.",
     judge=_judge,
 )

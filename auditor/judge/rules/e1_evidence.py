@@ -5,7 +5,7 @@ from auditor.judge.proof import cited_pass, falls_short, required_checks, unknow
 from auditor.judge.rule import Rule, finish_command, named
 from auditor.model.config import Config
 from auditor.model.entry import Entry
-from auditor.model.phrases import some, unknown
+from auditor.model.phrases import MERGE_FIRST, some, unknown
 from auditor.model.result import Result
 from auditor.model.standing import SpecStanding, Standing
 
@@ -69,7 +69,7 @@ def _unmet(spec: SpecStanding, standing: Standing, facts: Facts) -> Result | Non
     if not unmet:
         return None
     message = f"{named(standing)} cites no pass for {some(unmet)}, as the base has it"
-    fix = "restore it and close the task again, or merge that edit first, in a change that claims nothing"
+    fix = f"restore it and close the task again, or merge that edit {MERGE_FIRST}"
     return RULE.on_task(spec, standing, "unverified", message, fix, "not closed by the rules of the base")
 
 
@@ -91,6 +91,6 @@ RULE = Rule(
     level="warn",
     meaning="A claim's trace cites no passing run for a required check, or nothing for one of the task's tags, or its "
     "proof is weaker than `min_proof`. It cannot be checked when a required check is not on the allow-list.",
-    mend="Run `auditor finish TASK`, which runs the checks and cites them.",
+    fix="Run `auditor finish TASK`, which runs the checks and cites them.",
     judge=_judge,
 )

@@ -20,6 +20,6 @@ RULE = Rule(
     meaning="Something could not be read: no list was found, a list is not UTF-8 text or has no task, ticks hide in a "
     "fence that never closes or wraps the whole file, a log line is unreadable, or a limit was passed. All the rest "
     "is still audited.",
-    mend="Repair the place that the result names. Add a file that is no task list to `exclude`.",
+    fix="Repair the place that the result names. Add a file that is no task list to `exclude`.",
     judge=_judge,
 )

@@ -19,29 +19,31 @@ def readiness(probes: Sequence[Probe], ready_g: float) -> Plugins:
 
 def _judge(facts: Facts) -> Iterator[Result]:
     plugins = readiness(facts.probes, facts.snapshot.config.ready_g)
-    place = (facts.snapshot.config_name, None, None)
+    path = facts.snapshot.config_name
     message = f"{plugins.band}: {plugins.ready} of {plugins.total} plugins are ready"
     if plugins.band == "green":
-        yield Result(RULE.id, "verified", "warn", *place, message)
+        yield RULE.on_file(path, "verified", message)
     elif plugins.band == "yellow":
         all_away = all(probe.state == "unavailable" for probe in plugins.probes)
         verdict: Verdict = "not_applicable" if all_away else "unverified"
         down = some((probe.name for probe in plugins.probes if probe.state != "ready"), 5)
         message += f", and green needs {facts.snapshot.config.ready_g:.0%}"
-        yield Result(RULE.id, verdict, "warn", *place, message, f"bring up {down}", "yellow")
+        yield RULE.on_file(path, verdict, message, f"bring up {down}")
     elif plugins.band == "red":
         broken = some((f"{probe.name} ({probe.reason})" for probe in plugins.probes if probe.state == "degraded"), 3)
         message += f", and a probe is broken: {broken}"
-        yield Result(RULE.id, "not_applicable", "fail", *place, message, "mend the probe, or remove the plugin", "red")
+        yield RULE.on_file(path, "not_applicable", message, "mend the probe, or remove the plugin")._replace(
+            level="fail"
+        )
 
 
 RULE = Rule(
     id="M10",
     name="plugin readiness",
     level="warn",
-    meaning="`health` and `gate` probe every plugin. The band is red, a FAIL, "
-    "when a probe of ours is broken. Otherwise it "
-    "is green when the share of ready plugins is at least `ready_g`, and else yellow, a WARN that does not block.",
-    mend="For red, mend the probe's script or definition. For yellow, bring up the plugins that are down.",
+    meaning="`health` and `gate` probe every plugin. The band is red, a FAIL, when a probe of ours is broken. "
+    "Otherwise it is green when the share of ready plugins is at least `ready_g`, and else yellow, a WARN that does "
+    "not block.",
+    fix="For red, mend the probe's script or definition. For yellow, bring up the plugins that are down.",
     judge=_judge,
 )

@@ -15,7 +15,7 @@ def _judge(facts: Facts) -> Iterator[Result]:
         for path, line, task, what, cause in found:
             yield Result(RULE.id, "unverified", RULE.level, path, line, task, what, _FIX, cause)
         if not found:
-            yield Result(RULE.id, "verified", RULE.level, seal.path, None, None, "the seal is whole")
+            yield RULE.on_file(seal.path, "verified", "the seal is whole")
 
 
 RULE = Rule(
@@ -24,7 +24,6 @@ RULE = Rule(
     level="fail",
     meaning="Since the spec was sealed, a task was reworded or removed, a check was changed or dropped from `require`, "
     "or a file under `[seal] paths` was changed, removed or added.",
-    mend="Undo the change. If it is meant, run `auditor seal --reason WHY` and merge that first, "
-    "in a change that claims nothing.",
+    fix=f"Undo the change. If it is meant, run `auditor seal --reason WHY` and merge that {MERGE_FIRST}.",
     judge=_judge,
 )

@@ -26,9 +26,8 @@ RULE = Rule(
     id="S-2",
     name="isolation",
     level="fail",
-    meaning="`[seal] hidden` is set, and a task was closed where those folders could be read. "
-    "It cannot be checked when "
-    "the closure does not say, as with one made before `hidden` was set.",
-    mend="Start the agent with `auditor sandbox -- COMMAND`, and close the task again from there.",
+    meaning="`[seal] hidden` is set, and a task was closed where those folders could be read. It cannot be checked "
+    "when the closure does not say, as with one made before `hidden` was set.",
+    fix="Start the agent with `auditor sandbox -- COMMAND`, and close the task again from there.",
     judge=_judge,
 )
