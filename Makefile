@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint
+.PHONY: demo test lint faults picture
 
 demo: .venv/installed
 	$(BIN)/auditor -C fixtures audit
@@ -13,6 +13,13 @@ lint: .venv/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+faults: .venv/installed-dev
+	$(BIN)/python -m pip install -q -e '.[fuzz]'
+	$(BIN)/python checks/faults/run.py
+
+picture: .venv/installed
+	$(BIN)/python docs/picture.py
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -1,6 +1,6 @@
 """Put the auditor through faults at full size. It takes about a quarter of an hour, and needs Linux and bubblewrap.
 
-python checks/faults/run.py [PYTEST OPTIONS]
+`make faults` installs what it needs. After that: python checks/faults/run.py [PYTEST OPTIONS]
 """
 
 import sys

@@ -1,0 +1,137 @@
+"""The examples in the README and the manual, run as they are written."""
+
+import hashlib
+import json
+import os
+import re
+import runpy
+import shlex
+import subprocess
+import sys
+import textwrap
+import time
+
+import pytest
+from sample import BAD_CODE, GOOD_CODE, PYTEST, REPOSITORY, Sample, Watcher
+from test_schemas import validate
+
+from auditor.judge import rulebook
+from auditor.model.config import Check, Config, Plugin, SealConfig
+from auditor.read.config import parse_config
+
+PAGES = ["README.md", "STATUS.md", *sorted(f"docs/{file.name}" for file in REPOSITORY.glob("docs/*.md"))]
+LIST = "specs/001-login/tasks.md"
+
+
+def page(name):
+    return (REPOSITORY / name).read_text(encoding="utf-8")
+
+
+def blocks(name, language):
+    return [textwrap.dedent(code) for code in re.findall(rf"```{language}\n(.*?) *```", page(name), re.DOTALL)]
+
+
+@pytest.fixture
+def shop(tmp_path, monkeypatch):
+    """The project that the examples speak of. Its main has a bug, which the work tree has mended."""
+    monkeypatch.setenv("PATH", os.path.dirname(sys.executable) + os.pathsep + os.environ["PATH"])
+    shop = Sample(tmp_path / "shop")
+    shop.git("init", "-q", "-b", "main")
+    shop.tasks("- [ ] T001 Add login", "- [ ] T002 Lock out", "- [ ] T003 Read a badge", path=LIST)
+    shop.write("specs/001-login/spec.md", "# Account lockout\n")
+    shop.write(".gitignore", "__pycache__\n")
+    shop.write("calc.py", BAD_CODE)
+    shop.commit()
+    shop.git("update-ref", "refs/remotes/origin/main", "HEAD")
+    shop.write("calc.py", GOOD_CODE)
+    shop.write("tests/test_add.py", "from calc import add\n\ndef test_add():\n    assert add(2, 2) == 4\n")
+    return shop
+
+
+def shell(sample, script):
+    return subprocess.run(["sh", "-ec", script], cwd=sample.root, capture_output=True, text=True, check=False)
+
+
+def test_the_five_minute_path_ends_in_a_gate_that_passes_honest_work_only(shop):
+    _, set_up, close, gate = blocks("README.md", "sh")
+    done = shell(shop, set_up + close + gate)
+    assert (done.returncode, done.stdout.splitlines()[-1]) == (0, "Gate: pass. Replayed: tests."), done
+    assert shop.states() == {"T001": "closed", "T002": "open", "T003": "open"}
+    shop.edit(LIST, "[ ] T002", "[x] T002")
+    assert shell(shop, gate).returncode == 1
+
+
+def with_a_review(shop):
+    payload, reply = (each.replace("1767225590", str(int(time.time()))) for each in blocks("docs/proof.md", "json"))
+    shop.write("payload.json", payload)
+    shop.write("reply.json", reply.replace("…", hashlib.sha256(payload.encode()).hexdigest()))
+    shop.write("reply.txt", "Done.")
+
+
+@pytest.mark.parametrize(
+    "script",
+    [code for name in PAGES[2:] for code in blocks(name, "sh") if code.startswith("auditor")],
+    ids=lambda code: " ".join(code.split()[1:3]),
+)
+def test_each_command_works(shop, script):
+    shop.configure(more=blocks("docs/proof.md", "toml")[0], tests=PYTEST)
+    with_a_review(shop)
+    for program, *args in (shlex.split(line, comments=True) for line in script.splitlines()):
+        assert program == "auditor"
+        if args[0] == "watch":
+            Watcher(shop, *args[1:]).stop()
+        else:
+            done = shop.cli(*args)
+            assert (done.returncode, bool(done.stdout)) == (0, True), done
+
+
+@pytest.mark.parametrize("code", [code for name in PAGES for code in blocks(name, "toml")], ids=lambda code: code[:12])
+def test_each_config_is_valid(code):
+    assert parse_config(code.encode(), "auditor.toml", "the example") != Config()
+
+
+def test_every_config_key_is_in_the_manual():
+    keys = {key for table in (Config, Check, Plugin, SealConfig) for key in table._fields}
+    assert keys - set(re.findall(r"\w+", " ".join(re.findall("`[^`\n]+`", page("docs/config.md"))))) == set()
+
+
+def test_the_python_example_closes_its_task(shop):
+    shop.write("example.py", *blocks("docs/json-and-python.md", "python"))
+    assert shell(shop, "python example.py").stdout == "True [[]]\n"
+
+
+def test_the_sample_report_list_and_log_are_real_ones(folder):
+    validate("report", json.loads(*blocks("docs/json-and-python.md", "json")))
+    folder.tasks(*blocks("docs/task-lists.md", "markdown"))
+    folder.log(*blocks("docs/log-format.md", "text"))
+    assert folder.states() == {"T001": "closed", "Task 2": "open", "2.1": "open", "T003": "claimed"}
+    assert folder.findings("L-1") == []
+
+
+def test_the_sample_rule_works(folder, monkeypatch):
+    module = runpy.run_path(folder.write("rule.py", *blocks("docs/architecture.md", "python")))
+    monkeypatch.setattr(rulebook, "RULES", [module["RULE"]])
+    folder.tasks("- [x] T1 TODO", "- [x] T2 Done")
+    assert folder.verdicts("A-4") == {"T1": "unverified"}
+
+
+@pytest.mark.parametrize("rule", [rule.id for rule in rulebook.RULES])
+def test_the_rules_page_says_what_explain_does(folder, rule):
+    assert " ".join(folder.cli("explain", rule).stdout.split()) in " ".join(page("docs/rules.md").split())
+
+
+def test_the_picture_shows_what_the_auditor_prints():
+    def words(svg):
+        return re.findall(">([^<]+)</text>", svg)
+
+    drawn = words(runpy.run_path(REPOSITORY / "docs/picture.py")["picture"]())
+    assert "WARN" in drawn
+    assert drawn == words(page("docs/audit.svg")), "run `make picture`"
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_links_lead_somewhere(name):
+    for path, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", page(name)):
+        target = page(os.path.join(os.path.dirname(name), path) if path else name)
+        headings = (re.sub(r"[^\w -]", "", each).lower() for each in re.findall("^#+ (.*)", target, re.MULTILINE))
+        assert anchor in ("", *(each.replace(" ", "-") for each in headings)), path
