@@ -274,3 +274,27 @@ def test_brackets_in_a_file_tag_are_literal_and_a_near_tag_gets_a_note(ready):
     ready.tasks("- [ ] T1 A (file: app/[slug]/x.tsx)", "- [ ] T2 B (tests: nope)")
     first, second = ready.finish("T1", "T2").tasks
     assert (first.outcome, "not a tag" in second.notes[0]) == ("refused", True)
+
+
+@pytest.mark.parametrize(
+    "words", ["写文档(file: docs/无.md)", "A (file: docs/缺失（一）.md)", "A (file: app/((a))/b.tsx)"]
+)
+def test_no_way_of_writing_a_file_tag_lets_it_drop(project, words):
+    project.tasks(f"- [ ] T1 {words}")
+    assert "no file in the project matches" in project.refusal("T1")
+
+
+@pytest.mark.parametrize(
+    ("words", "notes"),
+    [
+        ("(file: never closed", ['"(file:" is not a tag, so it was not checked']),
+        ("( test: a) (check: ,)", [f'"{each}" is not a tag, so it was not checked' for each in ("( test:", "(check:")]),
+        ("(file: dist/o.js)", ["git ignores dist/o.js, so the gate blocks in a fresh clone unless a check makes it"]),
+        ("hash(file: x) ` (file:` (file: my docs/a b/c.md)", []),
+    ],
+)
+def test_finish_notes_a_tag_that_will_not_do_what_was_meant(project, words, notes):
+    for path, text in {".gitignore": "dist", "dist/o.js": "", "my docs/a b/c.md": ""}.items():
+        project.write(path, text)
+    project.tasks(f"- [ ] T1 A {words}")
+    assert project.finish("T1").tasks[0].notes == notes

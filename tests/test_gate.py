@@ -306,3 +306,8 @@ def test_a_broken_config_on_the_base_can_be_mended_by_a_change_that_claims_nothi
     tick(change)
     with pytest.raises(auditor.UsageError, match="Mend it first"):
         gate(change)
+
+
+def test_the_other_name_for_the_default_branch_is_offered(project):
+    project.commit()
+    assert "pass --base main" in project.cli("gate", "--base", "master").stderr

@@ -82,6 +82,7 @@ def test_reading_runs_nothing_that_the_repository_names(project):
         ("[plugins.db]", "exactly one of run, url and mcp"),
         ('specs = ["../x/tasks.md"]', "inside the project"),
         ('exclude = ["[z-a]"]', '"exclude.0" is not a valid glob'),
+        ('exclude = ["{old,new}/**"]', '"exclude.0" has braces'),
         (f'exclude = ["{"[a" * 1001}"]', '"exclude.0" is over the limit of 2,000 characters'),
         ("specs = [", "not valid TOML"),
         ("stale_ms = 5".encode("utf-16"), "save it as UTF-8"),

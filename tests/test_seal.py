@@ -18,7 +18,7 @@ def sealed(project):
     project.write("calc.py", BAD_CODE)
     project.write("test_other.py", "def test_other(): pass\n")
     project.tasks("- [ ] T1 Add numbers", "- [ ]* T2 Polish")
-    assert seal(root=project.root).tests == 1
+    assert seal(root=project.root).counts["tests"] == 1
     project.commit()
     project.git("switch", "-qc", "work")
     return project
@@ -188,7 +188,7 @@ def test_each_runners_tests_are_traced_to_their_files(project, path, attributes)
     project.write(path, "")
     project.tasks("- [ ] T1 A")
     done = seal(root=project.root)
-    assert (done.tests, done.uncollected) == (1, [])
+    assert (done.counts["tests"], done.uncollected) == (1, [])
 
 
 def test_a_file_that_cannot_be_imported_yet_leaves_the_other_tests_sealed(project):
@@ -198,5 +198,5 @@ def test_a_file_that_cannot_be_imported_yet_leaves_the_other_tests_sealed(projec
     project.write("tests/test_known.py", "import pytest\n@pytest.mark.xfail\ndef test_bug(): assert 0\n")
     project.tasks("- [ ] T1 Add numbers")
     done = seal(root=project.root)
-    assert (done.tests, done.uncollected) == (2, ["tests/test_a_new.py"])
+    assert (done.counts["tests"], done.uncollected) == (2, ["tests/test_a_new.py"])
     assert ("test_known::test_bug" in done.notes[1], done.notes[2]) == (True, "no file matches tset/**")

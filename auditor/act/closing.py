@@ -1,6 +1,5 @@
 """Closes or skips tasks of one spec. The log is written before the list, so no tick is ever without its trace."""
 
-import re
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
@@ -29,9 +28,9 @@ from auditor.model.run import Run
 from auditor.model.seal import Seal
 from auditor.model.standing import SpecStanding, Standing
 from auditor.model.task import Task
-from auditor.read.named_files import hash_tagged, missing_paths
+from auditor.read.named_files import hash_tagged, ignored_tagged, missing_paths
+from auditor.read.wording import almost_tags
 
-_ALMOST_A_TAG = re.compile(r"\((?:checks|tests|files):|\((?:check|test|file):\s?\)", re.IGNORECASE)
 _CHANGED = "the task was changed or removed meanwhile; run the command again"
 
 
@@ -76,7 +75,9 @@ def _closure(
     about = {"missing": missing or None, "seal": seal and seal.entry["id"], "isolated": found.isolated}
     line = log.line_for(standing, "finalize_ok", now, **evidence, **about, tree=runner.tree.hash, **runner.identity)
     notes = [f"it names {path}, which the tree lacks" for path in missing]
-    notes += [f'"{each}" is not a tag, so it was not checked' for each in _ALMOST_A_TAG.findall(standing.title)]
+    notes += [f'"{each}" is not a tag, so it was not checked' for each in almost_tags(standing.title)]
+    ignored = ignored_tagged(log.project.root, standing.task, runner.tree)
+    notes += [f"git ignores {path}, so the gate blocks in a fresh clone unless a check makes it" for path in ignored]
     if (age_ms := receipt_age(standing, now)) > MAX_AGE_S * 1000:
         notes.append(f"its receipt was given {duration(age_ms)} ago")
     if found.isolated is False:

@@ -46,7 +46,10 @@ class Seen(NamedTuple):
 
 def _reports(check: Check, folder: Path, scratch: Path) -> dict[Path, tuple[int, int, int]]:
     stamps = {}
-    paths = glob.glob(check.junit, root_dir=folder, recursive=True, include_hidden=True) if check.junit else []
+    patterns = [check.junit, check.junit.replace("[", "[[]")] if check.junit else []  # `out/[id]` may be a folder
+    paths = (
+        path for each in patterns for path in glob.glob(each, root_dir=folder, recursive=True, include_hidden=True)
+    )
     for file in (scratch / "junit.xml", *(folder / path for path in paths)):
         with suppress(OSError):
             status = file.stat()
@@ -61,9 +64,8 @@ def observe(check: Check, folder: Path, hidden: list[Path], output: Output, tick
         env = {**_DEFAULT_ENV, **{k: v.replace(JUNIT_PLACEHOLDER, junit) for k, v in check.env.items()}}
         program = find_program(check.run[0], folder, env)
         if program is None:
-            raise Unstartable(
-                f'"{check.run[0]}" is {"missing or not runnable" if "/" in check.run[0] else "not on PATH"}'
-            )
+            why = "missing or not runnable" if "/" in check.run[0] else "not on PATH"
+            raise Unstartable(f'"{check.run[0]}" is {why}; install it, or correct the check\'s `run` in the config')
         argv = [program, *(word.replace(JUNIT_PLACEHOLDER, junit) for word in check.run[1:])]
         if check.sandbox:
             try:

@@ -41,7 +41,7 @@ def _open_pointers(specs: Sequence[SpecStanding]) -> Iterator[OpenPointer]:
         for standing in spec.tasks:
             if standing.state in ("open", "claimed") and (entry := latest(standing.entries, "handoff")):
                 for pointer in entry.get("pointers", ()):
-                    yield OpenPointer(f"{spec.spec.name}:{standing.id}", pointer["path"], pointer.get("line"))
+                    yield OpenPointer(spec.spec.name, standing.id, pointer["path"], pointer.get("line"))
 
 
 def _programs(project: Project, specs: Sequence[SpecStanding]) -> Iterator[CheckProgram]:

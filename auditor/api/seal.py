@@ -93,14 +93,5 @@ def seal(
     idle = [each for each in config.seal.paths if files and each[0] != "!" and not sealed_files.under([each])]
     notes += [f"no file matches {some(idle)}"] if idle else []
     named = sum(map(len, tests.names.values()))
-    return Sealed(
-        owner.path,
-        line["id"],
-        len(owner.tasks),
-        len(config.checks),
-        len(files),
-        named,
-        list(tests.uncollected),
-        line.get("reason"),
-        notes,
-    )
+    counts = {"tasks": len(owner.tasks), "checks": len(config.checks), "files": len(files), "tests": named}
+    return Sealed(owner.path, line["id"], counts, list(tests.uncollected), line.get("reason"), notes)

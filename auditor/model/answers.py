@@ -118,7 +118,7 @@ class Initialised:
     changed: list[str]
     adopted: int
     notes: list[str]
-    next: list[str]
+    steps: list[str]
     diff: str
 
 
@@ -126,10 +126,7 @@ class Initialised:
 class Sealed:
     path: str
     id: str
-    tasks: int
-    checks: int
-    files: int
-    tests: int
+    counts: dict[str, int]
     uncollected: list[str]
     reason: str | None
     notes: list[str]

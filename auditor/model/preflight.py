@@ -15,7 +15,7 @@ class ListedTask:
 @dataclass(frozen=True)
 class SpecProgress:
     path: str
-    tasks: int
+    total: int
     open: int
 
 
@@ -28,6 +28,7 @@ class CheckProgram:
 
 @dataclass(frozen=True)
 class OpenPointer:
+    spec: str
     task: str
     path: str
     line: int | None

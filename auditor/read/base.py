@@ -23,6 +23,9 @@ def _cure(folder: Path, ref: str) -> str:
         return "give --base a branch or a commit, or leave it out to judge every claim"
     if git.commit_of(folder, f"origin/{name}"):
         return f"pass --base origin/{name}"
+    other = {"main": "master", "master": "main"}.get(name)
+    if other and git.commit_of(folder, meant := ref.replace(name, other)):
+        return f"pass --base {meant}"
     fetch = f"git fetch origin {name}:refs/remotes/origin/{name}"
     return f"run `{fetch}` and pass --base origin/{name}, or check out with `fetch-depth: 0`"
 

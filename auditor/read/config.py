@@ -10,7 +10,7 @@ from auditor.errors import UsageError
 from auditor.model.config import DEFAULT_SPECS, PROOFS, Check, Config, Plugin, SealConfig
 from auditor.model.phrases import near_miss
 from auditor.read.files import Unreadable, decode
-from auditor.read.globs import compile_glob
+from auditor.read.globs import as_typed, compile_glob
 
 CONFIG_NAMES = ("auditor.toml", "pyproject.toml")
 _TABLE_KEYS = {"checks": Check._fields, "plugins": Plugin._fields, "seal": SealConfig._fields}
@@ -29,9 +29,11 @@ def _plugin(**values: Any) -> Plugin:
 
 
 def _glob(pattern: str) -> str:
-    forward = pattern.replace("\\", "/").removeprefix("./")
+    forward = as_typed(pattern)
     if ".." in forward.split("/"):
         raise ValueError("should stay inside the project")
+    if "," in forward.partition("{")[2].rpartition("}")[0]:
+        raise ValueError("has braces, which globs here do not expand; list each pattern")
     if forward not in DEFAULT_SPECS:
         compile_glob(forward)
         compile_glob(forward.lower())

@@ -3,6 +3,7 @@
 pathspec makes them regular expressions, and pydantic's engine runs those. Python's would backtrack on `*a*a*a…`.
 """
 
+import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import lru_cache
@@ -15,6 +16,13 @@ from auditor.model.phrases import printable
 
 PathTest = Callable[[str], bool]
 
+_ROUTE = re.compile(r"(?<![^/!])\[\[?(?:\.\.\.)?[A-Za-z]\w++\]\]?(?![^/])")  # a folder such as [id] or [[...slug]]
+
+
+def as_typed(pattern: str) -> str:
+    """With Windows' backslashes as slashes, unless they escape brackets."""
+    return (pattern if "\\]" in pattern else pattern.replace("\\", "/")).removeprefix("./")
+
 
 @lru_cache(maxsize=1024)
 def compile_glob(pattern: str) -> tuple[PathTest, bool]:
@@ -23,8 +31,11 @@ def compile_glob(pattern: str) -> tuple[PathTest, bool]:
 
     if len(pattern) > GLOB_CHARACTERS:
         raise ValueError(f"is over the limit of {GLOB_CHARACTERS:,} characters")
+    pattern = _ROUTE.sub(lambda route: route[0].replace("[", "\\["), printable(pattern))
+    if pattern.rstrip().endswith("/*"):  # git takes in all below a folder that matches, and pathspec would not
+        pattern = f"{pattern.rstrip()}*"
     try:
-        regex, includes = GitIgnoreBasicPattern.pattern_to_regex(printable(pattern))
+        regex, includes = GitIgnoreBasicPattern.pattern_to_regex(pattern)
         if regex is None:  # a comment, or a blank line
             return (lambda path: False), False
         return SchemaValidator(cs.str_schema(pattern=regex)).isinstance_python, bool(includes)

@@ -1,6 +1,7 @@
 """The files that tasks name, in tags and in prose."""
 
 import hashlib
+import os
 import posixpath
 import re
 from collections.abc import Collection, Iterable
@@ -9,8 +10,9 @@ from pathlib import Path
 
 from auditor.model.task import Task
 from auditor.read.files import inside, sha256_of
-from auditor.read.globs import anchored, matcher
+from auditor.read.globs import anchored, as_typed, matcher
 from auditor.read.tree import Tree
+from auditor.system import git
 
 _PATH_IN_PROSE = re.compile(
     r"(?<![\w/.:@*{}<>~-])(?:[\w.-]{1,80}+/){1,12}+[\w-][\w.-]{0,80}\.[a-z]{1,5}(?![\w/*])", re.ASCII
@@ -19,7 +21,7 @@ _PATH_IN_PROSE = re.compile(
 
 def _matches(root: Path, pattern: str, files: Collection[str]) -> list[str]:
     # A plain path comes first: `app/[id]/page.tsx` is no glob, and git may ignore a file that a build makes.
-    glob = pattern if "*" in pattern or "?" in pattern else pattern.replace("[", "\\[")
+    glob = pattern if any(map(pattern.__contains__, "*?\\")) else pattern.replace("[", "\\[")
     candidates = [pattern] if (root / pattern).is_file() else filter(matcher(anchored([glob])), files)
     return sorted(path for path in candidates if inside(root, root / path) and (root / path).is_file())
 
@@ -29,7 +31,7 @@ def hash_tagged(root: Path, patterns: Iterable[str], files: Collection[str]) -> 
     hashes = {}
     for pattern in set(patterns):
         with suppress(OSError, ValueError):
-            paths = _matches(root, pattern.replace("\\", "/").removeprefix("./").lstrip("/"), files)
+            paths = _matches(root, as_typed(pattern).lstrip("/"), files)
             each = [sha256_of(root / path) for path in paths]
             if each:
                 hashes[pattern] = each[0] if len(each) == 1 else hashlib.sha256("\n".join(each).encode()).hexdigest()
@@ -38,5 +40,13 @@ def hash_tagged(root: Path, patterns: Iterable[str], files: Collection[str]) -> 
 
 def missing_paths(root: Path, task: Task, tree: Tree) -> list[str]:
     """Paths in a task's prose that nothing in the tree ends with."""
-    named = {posixpath.normpath(path) for path in _PATH_IN_PROSE.findall(task.title)[:20]} - set(task.tagged("file"))
+    tagged = " ".join(task.tagged("file"))
+    named = {posixpath.normpath(path) for path in _PATH_IN_PROSE.findall(task.title)[:20] if path not in tagged}
     return sorted(path for path in named if not posixpath.exists(root / path) and path not in tree.endings)
+
+
+def ignored_tagged(root: Path, task: Task, tree: Tree) -> list[str]:
+    """Tagged files that are here, and that a fresh clone will lack."""
+    paths = (as_typed(path).lstrip("/") for path in task.tagged("file"))
+    doubtful = [path for path in paths if path not in tree.files and os.path.isfile(root / path)]
+    return git.ignored(root, doubtful) if doubtful else []

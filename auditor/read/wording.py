@@ -19,11 +19,14 @@ _LABEL = re.compile(
 _PLAIN_LABEL = re.compile(rf"(T?{_NUMBER}) (?=[^\s\-–—])")  # nearly every label, at a third of the cost
 _WRAPPED_LABEL = re.compile(rf"[\[`](T-?{_NUMBER})[\]`](:?)(?=\s)")  # only T: `[US1]` marks a story, not a task
 _CODE_SPAN = re.compile(r"``[^`]*+(?:`[^`]++){0,9}+``|`[^`]*+`")
+# A tag follows a space, or a script that is written without any.
+_TAG_OPENS = r"(?:(?<![^\s\u3000-\u9fff\uff00-\uffef])\(|(?<=\s\*\*)\(|（)"
+_IN_BRACKETS = r"[(（](?:[^()（）]|\([^()]{0,200}+\)){0,200}+[)）]"
 _TAG = re.compile(
-    r"(?:(?<!\S)\(|(?<=\s\*\*)\(|（)"
-    r"(?:(check|test|file|repro)[ ]?[:：]((?:[^()（）]|\([^()]{0,200}+\)){1,2000}+)|receipt)[)）]",
+    rf"{_TAG_OPENS}(?:(check|test|file|repro)[ ]?[:：]((?:[^()（）]|{_IN_BRACKETS}){{1,2000}}+)|receipt)[)）]",
     re.IGNORECASE,
 )
+_ALMOST_A_TAG = re.compile(rf"{_TAG_OPENS}[ ]?(?:check|test|file|repro)s?[ ]?[:：]", re.IGNORECASE)
 
 
 def split_label(text: str) -> tuple[str, bool, str]:
@@ -41,11 +44,21 @@ def split_label(text: str) -> tuple[str, bool, str]:
     return label, stars % 2 == 1, title
 
 
+def _outside_code(title: str) -> str:
+    """Blanked rather than cut, so that a value in backticks can be read from the same place in the title."""
+    return _CODE_SPAN.sub(lambda span: "_" * len(span[0]), title)
+
+
+def almost_tags(title: str) -> list[str]:
+    """The start of each thing that was probably meant as a tag, and is none."""
+    text = _outside_code(title)
+    tags = {match.start() for match in _TAG.finditer(text) if not match[1] or match[2].strip(" ,，")}
+    return list(dict.fromkeys(match[0] for match in _ALMOST_A_TAG.finditer(text) if match.start() not in tags))
+
+
 def find_tags(title: str) -> tuple[Tag, ...]:
-    # Blanked rather than cut, so that a value in backticks can be read from the same place in the title.
-    outside_code = _CODE_SPAN.sub(lambda span: "_" * len(span[0]), title)
     tags = []
-    for match in _TAG.finditer(outside_code):
+    for match in _TAG.finditer(_outside_code(title)):
         if not match[1]:
             tags.append(Tag("receipt", ""))
             continue

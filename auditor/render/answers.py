@@ -87,4 +87,6 @@ def render_initialised(done: Initialised) -> str:
     parts += [f"  {note}" for note in done.notes]
     if done.adopted:
         parts.append(f"{adopted} {count(done.adopted, 'old tick')} as legacy: counted, and not judged.")
-    return lines(parts if done.dry_run or not done.next else [*parts, "Next:", *(f"  - {step}" for step in done.next)])
+    return lines(
+        parts if done.dry_run or not done.steps else [*parts, "Next:", *(f"  - {step}" for step in done.steps)]
+    )

@@ -32,9 +32,11 @@ def _seal(seal: SealSummary) -> str:
 
 
 def render_preflight(report: Preflight) -> str:
-    tasks, still_open = sum(spec.tasks for spec in report.specs), sum(spec.open for spec in report.specs)
+    tasks, still_open = sum(spec.total for spec in report.specs), sum(spec.open for spec in report.specs)
     checks = some(f"{each.check} ({each.program if each.found else 'cannot start'})" for each in report.checks)
-    pointers = [f"{each.task}: {each.path}{f':{each.line}' if each.line else ''}" for each in report.pointers]
+    pointers = [
+        f"{each.spec}:{each.task}: {each.path}{f':{each.line}' if each.line else ''}" for each in report.pointers
+    ]
     parts = [
         *(["Work may start."] if report.ok else _section("Work may not start", report.reasons, len(report.reasons))),
         f"Config: {report.config or 'none'}. Required checks: {checks or 'none'}.",

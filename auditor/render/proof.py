@@ -7,8 +7,8 @@ from auditor.render.json import dump
 
 
 def render_sealed(sealed: Sealed) -> str:
-    sizes = {"task": sealed.tasks, "check": sealed.checks, "file": sealed.files, "test": sealed.tests}
-    head = f"Sealed {sealed.path}: {', '.join(count(number, noun) for noun, number in sizes.items())}."
+    sizes = (count(number, nouns.removesuffix("s")) for nouns, number in sealed.counts.items())
+    head = f"Sealed {sealed.path}: {', '.join(sizes)}."
     return lines(
         [head, *(f"  note: {note}" for note in sealed.notes), "Commit the log, and merge it before the work starts."]
     )

@@ -28,36 +28,24 @@ REPOSITORY = Path(__file__).resolve().parents[2]
 CONFIG = Config(require=["tests"], checks={"tests": Check(["true"])})
 LIST = (REPOSITORY / "specs/auditing/tasks.md").read_bytes() + b"- [x] T9 Twin\n- [x] T9 Twin\n- [ ] 1.10 A (receipt)\n"
 WORDS = [
-    *[
-        "- [x] ",
-        "- [ ]* ",
-        "## ",
-        "1.1 ",
-        "1. ",
-        "T1 ",
-        "Task 3: ",
-        "**",
-        "| [x] |",
-        "```\n",
-        "<!--",
-        "-->",
-        "> ",
+    *("- [x] ", "- [ ]* ", "## ", "1.1 ", "1. ", "T1 ", "Task 3: ", "**", "| [x] |", "```\n", "<!--", "-->", "> "),
+    *(
+        " (test: ",
+        " (file: ",
+        " (check: ",
+        " (receipt)",
+        "（",
+        "✅",
+        "任务",
         "\r",
-    ],
-    *[" (test: ", " (file: ", " (check: ", " (receipt)", "（", "✅", "任务", "\ufeff", "\u3000", "\u2028", "\x85"],
-    *[
-        '"v":1,',
-        '"ts":',
-        '"task":',
-        '"twin":[1,2],',
-        '"withdrawn":true,',
-        '"checks":',
-        "null",
-        "1e999",
-        "NaN",
-        "\\ud800",
-    ],
-    *["done", "finalize_ok", "finalize_skipped", "adopted", "seal", "=true ", "task=", "ts=", "2026-01-01T00:00:00Z"],
+        "\ufeff",
+        "\u3000",
+        "\u2028",
+        "\x85",
+    ),
+    *('"v":1,', '"ts":', '"task":', '"twin":[1,2],', '"withdrawn":true,', '"checks":', "null", "1e999", "NaN"),
+    *("done", "finalize_ok", "finalize_skipped", "adopted", "seal", "=true ", "task=", "ts=", "\\ud800"),
+    "2026-01-01T00:00:00Z",
 ]
 
 

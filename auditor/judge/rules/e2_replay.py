@@ -20,7 +20,7 @@ def _check_result(name: str, replay: Replay, facts: Facts) -> Result:
         return RULE.on_file(path, "verified", run.message)
     if run.entry["outcome"] == "unstartable":
         return RULE.on_file(path, "not_applicable", run.message, "give this machine what the check needs")
-    return RULE.on_file(path, "unverified", run.message, "mend the code until the check passes")
+    return RULE.on_file(path, "unverified", run.message, "mend the code, or install what it lacks")
 
 
 def _tag_results(spec: SpecStanding, standing: Standing, replay: Replay, facts: Facts) -> Iterator[Result]:
