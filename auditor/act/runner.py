@@ -46,7 +46,8 @@ class Seen(NamedTuple):
 
 def _reports(check: Check, folder: Path, scratch: Path) -> dict[Path, tuple[int, int, int]]:
     stamps = {}
-    patterns = [check.junit, check.junit.replace("[", "[[]")] if check.junit else []  # `out/[id]` may be a folder
+    # `out/[id]` may be a folder. With no bracket the two spellings are one, and the tree is walked once.
+    patterns = dict.fromkeys([check.junit, check.junit.replace("[", "[[]")] if check.junit else [])
     paths = (
         path for each in patterns for path in glob.glob(each, root_dir=folder, recursive=True, include_hidden=True)
     )

@@ -1,4 +1,4 @@
-"""Put the auditor through faults at full size. It takes about a quarter of an hour, and needs Linux and bubblewrap.
+"""Put the auditor through faults at full size. It needs Linux and bubblewrap.
 
 `make faults` installs what it needs. After that: python checks/faults/run.py [PYTEST OPTIONS]
 """
