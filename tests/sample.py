@@ -12,6 +12,7 @@ from pathlib import Path
 import auditor
 
 REPOSITORY = Path(__file__).parent.parent
+FIXTURES = REPOSITORY / "tests/fixtures"
 AUDITOR = [sys.executable, "-m", "auditor"]
 NOW = 1_767_225_600_000
 LIST = "specs/login/tasks.md"
