@@ -4,15 +4,15 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from auditor.api.audit import audit
-    from auditor.api.finish import finish
-    from auditor.api.gate import gate
-    from auditor.api.handoff import handoff
-    from auditor.api.health import health
-    from auditor.api.preflight import preflight
-    from auditor.api.record import record
-    from auditor.api.run import run
-    from auditor.api.show import show
+    from auditor.commands.audit import audit
+    from auditor.commands.finish import finish
+    from auditor.commands.gate import gate
+    from auditor.commands.handoff import handoff
+    from auditor.commands.health import health
+    from auditor.commands.preflight import preflight
+    from auditor.commands.record import record
+    from auditor.commands.run import run
+    from auditor.commands.show import show
     from auditor.errors import Refused, UsageError
     from auditor.model.report import Report
     from auditor.model.result import Result
@@ -46,4 +46,4 @@ _HOMES = {
 def __getattr__(name: str) -> object:
     if name not in __all__:
         raise AttributeError(f"module 'auditor' has no attribute {name!r}")
-    return getattr(import_module("auditor." + _HOMES.get(name, f"api.{name}")), name)
+    return getattr(import_module("auditor." + _HOMES.get(name, f"commands.{name}")), name)

@@ -8,7 +8,7 @@ import pytest
 from sample import AUDITOR, LIST, NOW, Sample
 
 import auditor
-from auditor.judge.stop import Refusals, answer_stop
+from auditor.hooks.stop import Refusals, answer_stop
 
 STARTS = {
     "claude": {"session_id": "S", "hook_event_name": "SessionStart", "source": "startup"},

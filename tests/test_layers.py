@@ -1,27 +1,22 @@
-"""Holds the flow of docs/architecture.md: each package imports only what lies before it."""
+"""Rules and formats do no I/O. The order of the packages is held by import-linter, in `make lint`."""
 
 import ast
 
 import pytest
 from sample import REPOSITORY
 
+import auditor
+
 PURE = "collections dataclasses functools hashlib json math posixpath re shlex typing typing_extensions"
-MAY_IMPORT = {
-    "model": "model",
-    "judge": "model judge",
-    "render": "model judge render __version__",
-    "system": "model system",
-    "read": "errors model system read",
-    "probes": "model system probes",
-    "act": "errors model system read judge act",
-    "api": "errors model system read judge act probes hooks.clients hooks.install api",
-    "watching": "errors model system read judge api watching",
-    "hooks": "errors model system read judge render act api hooks",
-}
 # The model names paths and opens none.
 MAY_IMPORT_FROM_OUTSIDE = {
     "model": f"{PURE} difflib pathlib.Path",
     "judge": PURE,
+    "commands/gate/decision.py": PURE,
+    "commands/handoff/search.py": PURE,
+    "commands/receipt/judge.py": PURE,
+    "commands/repro/judge.py": PURE,
+    "hooks/stop.py": PURE,
     "render": f"{PURE} datetime os.path.relpath pathlib.Path pydantic_core unicodedata urllib.parse",
 }
 TOUCHES_THE_WORLD = {"open", "print", "input", "exists", "resolve", "stat", "read_text", "read_bytes", "write_text"}
@@ -29,7 +24,8 @@ STARTS_A_PROCESS = ("subprocess.", "os.system", "os.popen", "os.exec", "os.spawn
 
 
 def nodes(package):
-    files = sorted((REPOSITORY / "auditor" / package).rglob("*.py"))
+    place = REPOSITORY / "auditor" / package
+    files = [place] if place.is_file() else sorted(place.rglob("*.py"))
     assert files
     for file in files:
         yield from ((file.relative_to(REPOSITORY).as_posix(), node) for node in ast.walk(ast.parse(file.read_bytes())))
@@ -50,15 +46,9 @@ def is_among(name, allowed):
     return any(f"{name}.".startswith(f"{each}.") for each in allowed.split())
 
 
-@pytest.mark.parametrize("package", MAY_IMPORT)
-def test_a_package_imports_only_what_lies_before_it(package):
-    ours = [(file, name.removeprefix("auditor.")) for file, name in imports(package) if is_among(name, "auditor")]
-    assert [(file, name) for file, name in ours if not is_among(name, MAY_IMPORT[package])] == []
-
-
 @pytest.mark.parametrize("package", MAY_IMPORT_FROM_OUTSIDE)
 def test_rules_and_formats_do_no_io(package):
-    allowed = f"auditor {MAY_IMPORT_FROM_OUTSIDE[package]}"
+    allowed = f"auditor.model auditor.judge auditor.render auditor.__version__ {MAY_IMPORT_FROM_OUTSIDE[package]}"
     assert [(file, name) for file, name in imports(package) if not is_among(name, allowed)] == []
     assert [(file, name) for file, name in calls(package) if name.split(".")[-1] in TOUCHES_THE_WORLD] == []
 
@@ -67,5 +57,6 @@ def test_one_module_starts_processes():
     assert {file for file, name in calls(".") if name.startswith(STARTS_A_PROCESS)} == {"auditor/system/process.py"}
 
 
-def test_every_package_has_its_place():
-    assert {file.parent.name for file in REPOSITORY.glob("auditor/*/__init__.py")} == {*MAY_IMPORT, "cli"}
+def test_no_package_hides_a_public_function():
+    packages = {file.parent.name for file in REPOSITORY.glob("auditor/*/__init__.py")}
+    assert packages & set(auditor.__all__) == set()

@@ -5,7 +5,7 @@ import pytest
 from sample import NOW
 from test_schemas import validate
 
-from auditor.api.receipt import verify_receipt
+from auditor.commands.receipt import verify_receipt
 from auditor.model.limits import PAYLOAD_BYTES
 
 T = NOW // 1000

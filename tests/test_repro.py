@@ -9,7 +9,7 @@ import pytest
 from sample import AUDITOR, BAD_CODE, GOOD_CODE, PYTEST
 from test_schemas import validate
 
-from auditor.api.repro import repro
+from auditor.commands.repro import repro
 
 TEST = "from calc import add\n\ndef test_add():\n    print('NOISE')\n    assert add(2, 2) == 4\n"
 

@@ -5,7 +5,7 @@ from test_hooks import is_held, start, stop
 from test_schemas import validate
 
 import auditor
-from auditor.api.seal import seal
+from auditor.commands.seal import seal
 
 SEAL = '[seal]\npaths = ["tests/**", "**/conftest.py"]'
 TEST = "tests/test_calc.py"

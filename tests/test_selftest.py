@@ -1,6 +1,6 @@
 import pytest
 
-from auditor.api.selftest import selftest
+from auditor.commands.selftest import selftest
 from auditor.judge import rulebook
 
 

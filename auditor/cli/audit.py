@@ -1,8 +1,8 @@
 import click
 
-from auditor.api.audit import audit
 from auditor.cli.options import strict_option
 from auditor.cli.reporting import OutputFile, publish, report_options
+from auditor.commands.audit import audit
 
 
 @click.command("audit")

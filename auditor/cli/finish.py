@@ -1,8 +1,8 @@
 import click
 
-from auditor.api.finish import finish
 from auditor.cli.options import TASK_HELP, format_option, here, now_option, print_answer
 from auditor.cli.progress import shown_progress
+from auditor.commands.finish import finish
 from auditor.render.answers import render_finished
 
 

@@ -1,8 +1,8 @@
 import click
 
-from auditor.api.gate import gate
 from auditor.cli.progress import shown_progress
 from auditor.cli.reporting import OutputFile, publish, report_options
+from auditor.commands.gate import gate
 
 
 @click.command("gate")

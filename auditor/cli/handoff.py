@@ -1,7 +1,7 @@
 import click
 
-from auditor.api.handoff import handoff
 from auditor.cli.options import TASK_HELP, format_option, here, now_option, print_answer, spec_option
+from auditor.commands.handoff import handoff
 from auditor.render.answers import render_handoff
 
 

@@ -1,8 +1,8 @@
 import click
 
-from auditor.api.health import health
 from auditor.cli.options import strict_option
 from auditor.cli.reporting import OutputFile, publish, report_options
+from auditor.commands.health import health
 
 
 @click.command("health")

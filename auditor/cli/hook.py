@@ -1,6 +1,6 @@
 import click
 
-from auditor.hooks.clients import CLIENTS, EVENTS
+from auditor.clients.registry import CLIENTS, EVENTS
 from auditor.hooks.main import run_hook
 
 

@@ -1,8 +1,8 @@
 import click
 
-from auditor.api.init import init, remove_hooks
 from auditor.cli.options import format_option, print_answer
-from auditor.hooks.clients import CLIENTS
+from auditor.clients.registry import CLIENTS
+from auditor.commands.init import init, remove_hooks
 from auditor.render.answers import render_initialised
 
 

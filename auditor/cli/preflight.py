@@ -1,7 +1,7 @@
 import click
 
-from auditor.api.preflight import preflight
 from auditor.cli.options import format_option, now_option, print_answer
+from auditor.commands.preflight import preflight
 from auditor.render.preflight import render_preflight
 
 

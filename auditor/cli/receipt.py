@@ -3,8 +3,8 @@ from typing import Any
 
 import click
 
-from auditor.api.receipt import request_receipt, verify_receipt
 from auditor.cli.options import format_option, now_option, print_answer, spec_option
+from auditor.commands.receipt import request_receipt, verify_receipt
 from auditor.model.receipt import MAX_AGE_S
 from auditor.render.proof import render_receipt, render_request
 

@@ -2,8 +2,8 @@ from typing import get_args
 
 import click
 
-from auditor.api.record import record
 from auditor.cli.options import TASK_HELP, format_option, here, now_option, print_answer, spec_option
+from auditor.commands.record import record
 from auditor.model.entry import Stage
 from auditor.render.answers import render_recorded
 

@@ -2,9 +2,9 @@ from typing import Any
 
 import click
 
-from auditor.api.repro import repro
 from auditor.cli.options import TASK_HELP, format_option, now_option, print_answer, spec_option
 from auditor.cli.progress import shown_progress
+from auditor.commands.repro import repro
 from auditor.render.proof import render_reproduced
 
 

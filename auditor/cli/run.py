@@ -1,8 +1,8 @@
 import click
 
-from auditor.api.run import run
 from auditor.cli.options import TASK_HELP, format_option, now_option, print_answer, spec_option
 from auditor.cli.progress import shown_progress
+from auditor.commands.run import run
 from auditor.render.answers import render_run
 
 

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from auditor.api.sandbox import agent_walls
+from auditor.commands.sandbox import agent_walls
 from auditor.errors import Refused, UsageError
 from auditor.read.hidden import hiding_doubts
 from auditor.read.project import find_project

@@ -1,8 +1,8 @@
 import click
 
-from auditor.api.seal import seal
 from auditor.cli.options import format_option, now_option, print_answer, spec_option
 from auditor.cli.progress import shown_progress
+from auditor.commands.seal import seal
 from auditor.render.proof import render_sealed
 
 

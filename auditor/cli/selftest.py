@@ -1,7 +1,7 @@
 import click
 
-from auditor.api.selftest import selftest
 from auditor.cli.options import format_option, print_answer
+from auditor.commands.selftest import selftest
 from auditor.render.proof import render_calibration
 
 

@@ -1,7 +1,7 @@
 import click
 
-from auditor.api.show import show
 from auditor.cli.options import TASK_HELP, format_option, here, print_answer, spec_option
+from auditor.commands.show import show
 from auditor.render.answers import render_shown
 
 

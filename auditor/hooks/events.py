@@ -5,15 +5,15 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from auditor.api.gather import gather
-from auditor.api.preflight import start_report
+from auditor.clients.payloads import Payload
+from auditor.commands.preflight import start_report
 from auditor.hooks.messages import refusal_message, release_message, start_message
 from auditor.hooks.owed import Owed, find_owed
-from auditor.hooks.payload import Payload
 from auditor.hooks.session import Start, load_refusals, load_start, save_refusals, save_start
+from auditor.hooks.stop import answer_stop
 from auditor.judge.comparison import outline
 from auditor.judge.seals import breaches
-from auditor.judge.stop import answer_stop
+from auditor.load.facts import gather
 from auditor.model.phrases import some
 from auditor.read.clock import now_or
 from auditor.read.project import Project, project_at

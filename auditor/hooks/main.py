@@ -10,9 +10,9 @@ import time
 from collections.abc import Sequence
 from contextlib import suppress
 
+from auditor.clients.payloads import Payload, read_stdin
+from auditor.clients.registry import CLIENTS, EVENTS, TIMEOUT_S, Dialect, Json, real_caller
 from auditor.errors import UsageError
-from auditor.hooks.clients import CLIENTS, EVENTS, TIMEOUT_S, Dialect, Json, real_caller
-from auditor.hooks.payload import Payload, read_stdin
 
 _MOST_BYTES = 7900
 
@@ -26,8 +26,8 @@ def _give_up(*_: object) -> None:
 
 
 def _decide(event: str, flag: str, caller: str, payload: Payload, started_at: float) -> tuple[str, str]:
+    from auditor.clients.firing import note_firing
     from auditor.hooks.events import on_start, on_stop
-    from auditor.hooks.session import note_firing
     from auditor.read.project import find_project
 
     project, *others = map(find_project, payload.folders)

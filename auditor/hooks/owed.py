@@ -3,7 +3,6 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from auditor.api.gather import seals_in_force
 from auditor.hooks.session import Start
 from auditor.judge.change import without_excuses
 from auditor.judge.comparison import Outline, new_claims, outline
@@ -11,6 +10,7 @@ from auditor.judge.progress import latest
 from auditor.judge.rules.e1_evidence import is_unclosed
 from auditor.judge.seals import breaches
 from auditor.judge.standing import settle
+from auditor.load.facts import seals_in_force
 from auditor.model.standing import SpecStanding, Standing
 from auditor.read.commit import Commit
 from auditor.read.project import Project

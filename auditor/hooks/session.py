@@ -1,14 +1,10 @@
 """What the hooks remember between calls. It is all in the cache, and the gate needs none of it."""
 
 from contextlib import suppress
-from pathlib import Path
 from typing import NamedTuple
 
-from auditor.hooks.clients import CLIENTS
+from auditor.hooks.stop import Refusals
 from auditor.judge.comparison import Glimpse, Outline
-from auditor.judge.stop import Refusals
-from auditor.model.limits import CONFIG_BYTES
-from auditor.read.files import Unreadable, read_bytes
 from auditor.system import cache
 
 
@@ -45,19 +41,3 @@ def load_refusals(key: str) -> Refusals:
 
 def save_refusals(key: str, refusals: Refusals) -> bool:
     return cache.save("refusals", key, refusals)
-
-
-def _registration(root: Path, agent: str) -> str:
-    """Changes with the client's config, since a client may stop running an edited hook until it is trusted again."""
-    try:
-        return cache.key(root, agent, read_bytes(root / CLIENTS[agent].config, CONFIG_BYTES))
-    except Unreadable:
-        return cache.key(root, agent)
-
-
-def note_firing(root: Path, agent: str) -> None:
-    cache.save("fired", _registration(root, agent), True)
-
-
-def has_fired(root: Path, agent: str) -> bool:
-    return cache.find("fired", _registration(root, agent)) is not None

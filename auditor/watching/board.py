@@ -6,10 +6,10 @@ from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 from typing import Literal, NamedTuple
 
-from auditor.api.gather import gather
 from auditor.judge.rulebook import apply_rules
 from auditor.judge.rules.a2_stale import next_deadline
 from auditor.judge.seals import summarise
+from auditor.load.facts import gather
 from auditor.model.report import Report
 from auditor.model.result import Result
 from auditor.model.seal import Seal

@@ -1,14 +1,14 @@
 from contextlib import suppress
 from pathlib import Path
 
-from auditor.api.gather import gather, report_on
-from auditor.hooks.install import hook_states
+from auditor.clients.install import hook_states
+from auditor.commands.health.probes import MCP_FILE, probe_all
 from auditor.judge.facts import Facts
 from auditor.judge.rules.m10_plugin_readiness import readiness
+from auditor.load.facts import gather, report_on
 from auditor.model.health import Probe
 from auditor.model.limits import CONFIG_BYTES
 from auditor.model.report import HealthReport
-from auditor.probes.all import MCP_FILE, probe_all
 from auditor.read.clock import now_or
 from auditor.read.commit import Commit
 from auditor.read.files import Unreadable, decode, read_bytes

@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
-from auditor.hooks.payload import Payload
+from auditor.clients.payloads import Payload
 
 Json = dict[str, object]
 

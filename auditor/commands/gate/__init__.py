@@ -1,11 +1,11 @@
 from pathlib import Path
 
-from auditor.act.replay import replay_claims
 from auditor.act.reuse import sole_runner
 from auditor.act.runner import Progress
-from auditor.api.gate_scope import Scope, change_since, whole_project
-from auditor.api.health import health_report, probe_plugins
-from auditor.judge.decision import blocking
+from auditor.commands.gate.decision import blocking
+from auditor.commands.gate.replay import replay_claims
+from auditor.commands.gate.scope import Scope, change_since, whole_project
+from auditor.commands.health import health_report, probe_plugins
 from auditor.judge.proof import required_checks
 from auditor.model.answers import CheckRun
 from auditor.model.gate import Demand, TaskKey

@@ -6,8 +6,8 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BaseModel, JsonValue, ValidationError
 
+from auditor.commands.health.command_probe import Answer
 from auditor.model.phrases import unknown
-from auditor.probes.command import Answer
 
 _VARIABLE = re.compile(r"\$\{(\w+)(?::-([^}]*))?\}")
 

@@ -2,8 +2,8 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from auditor.api.gather import gather, report_on
 from auditor.errors import UsageError
+from auditor.load.facts import gather, report_on
 from auditor.model.report import Report
 from auditor.read.clock import now_or
 from auditor.read.log import LOG_FILE

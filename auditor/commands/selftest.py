@@ -6,10 +6,10 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from auditor.api.finish import finish
-from auditor.api.gate import gate
-from auditor.api.record import record
-from auditor.api.seal import seal
+from auditor.commands.finish import finish
+from auditor.commands.gate import gate
+from auditor.commands.record import record
+from auditor.commands.seal import seal
 from auditor.judge.rulebook import RULES
 from auditor.model.answers import Calibration, Trial
 from auditor.model.config import STALE_MS

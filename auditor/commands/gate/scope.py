@@ -4,15 +4,15 @@ import os
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from auditor.api.gate_seals import seals_for_change
-from auditor.api.gather import gather
+from auditor.commands.gate.decision import Inherited, inherited_findings
+from auditor.commands.gate.seals import seals_for_change
 from auditor.errors import UsageError
 from auditor.judge.change import descents, dropped_tasks, lost_tags, without_excuses
 from auditor.judge.comparison import new_claims, outline
-from auditor.judge.decision import Inherited, inherited_findings
 from auditor.judge.facts import Facts
 from auditor.judge.rulebook import apply_rules
 from auditor.judge.standing import settle
+from auditor.load.facts import gather
 from auditor.model.config import Config
 from auditor.model.gate import DroppedTask, TaskKey
 from auditor.model.phrases import MERGE_FIRST, count, some

@@ -7,9 +7,9 @@ from pathlib import Path
 from auditor.act.detect import detect_checks
 from auditor.act.log_writer import log_path, open_log
 from auditor.act.setup import MERGE_LINE, UNIGNORE_LINE, Edit, apply_edits, check_writable, new_config, with_line
+from auditor.clients.install import has_edited_hook, hook_edits
+from auditor.clients.registry import CLIENTS
 from auditor.errors import UsageError
-from auditor.hooks.clients import CLIENTS
-from auditor.hooks.install import has_edited_hook, hook_edits
 from auditor.judge.standing import settle
 from auditor.model.answers import Initialised
 from auditor.model.entry import LOG_NAME

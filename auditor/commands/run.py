@@ -3,7 +3,7 @@ from pathlib import Path
 from auditor.act.log_writer import open_log
 from auditor.act.reuse import remember, sole_runner
 from auditor.act.runner import Progress
-from auditor.api.lookup import Lookup
+from auditor.load.lookup import Lookup
 from auditor.model.answers import CheckRun
 
 

@@ -10,10 +10,10 @@ from auditor.act.identity import without_local_paths
 from auditor.act.log_writer import log_for_task
 from auditor.act.output import Output
 from auditor.act.runner import Progress, Unstartable, observe, ticker
-from auditor.api.lookup import Lookup
+from auditor.commands.repro.judge import Side, judge_after, judge_before, reproducing_tests
 from auditor.errors import UsageError
-from auditor.judge.repro import Side, judge_after, judge_before, reproducing_tests
 from auditor.judge.runs import why_no_pass
+from auditor.load.lookup import Lookup
 from auditor.model.answers import Reproduced
 from auditor.model.config import Check
 from auditor.read.clock import now_or

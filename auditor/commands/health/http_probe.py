@@ -5,7 +5,7 @@ import urllib.request
 from collections.abc import Callable
 from urllib.parse import quote, urlsplit
 
-from auditor.probes.command import Answer
+from auditor.commands.health.command_probe import Answer
 
 UNUSABLE_URL: Answer = ("degraded", "its URL is unusable: it should be like http://host:port/path")
 

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from auditor.act.setup import Edit, content
+from auditor.clients.firing import has_fired
+from auditor.clients.registry import CLIENTS, handler_for
 from auditor.errors import UsageError
-from auditor.hooks.clients import CLIENTS, handler_for
-from auditor.hooks.session import has_fired
 from auditor.model.health import HookState
 from auditor.read.files import Unreadable, decode, parse_json
 

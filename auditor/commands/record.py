@@ -3,8 +3,8 @@ from pathlib import Path
 from typing import Literal, get_args
 
 from auditor.act.log_writer import log_for_task
-from auditor.api.lookup import Lookup
 from auditor.errors import UsageError
+from auditor.load.lookup import Lookup
 from auditor.model.answers import Recorded
 from auditor.model.entry import Stage
 from auditor.model.phrases import unknown

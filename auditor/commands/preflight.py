@@ -2,14 +2,14 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 
-from auditor.api.gather import gather
-from auditor.api.lookup import Lookup
 from auditor.judge.facts import Facts
 from auditor.judge.progress import latest
 from auditor.judge.proof import required_checks
 from auditor.judge.rule import finish_command
 from auditor.judge.rules.e1_evidence import is_unclosed
 from auditor.judge.seals import breaches, summarise
+from auditor.load.facts import gather
+from auditor.load.lookup import Lookup
 from auditor.model.phrases import unknown
 from auditor.model.preflight import CheckProgram, ListedTask, OpenPointer, Preflight, SpecProgress
 from auditor.model.standing import SpecStanding, Standing

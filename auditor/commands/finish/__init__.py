@@ -3,16 +3,16 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from auditor.act.closing import Findings, answer, close_tasks, skip_tasks
 from auditor.act.log_writer import OpenLog, open_log
 from auditor.act.reuse import recent_pass, remember, sole_runner
 from auditor.act.runner import Progress, Runner
-from auditor.api.gather import seals_in_force
-from auditor.api.lookup import Lookup
+from auditor.commands.finish.closing import Findings, answer, close_tasks, skip_tasks
 from auditor.errors import Refused, UsageError
 from auditor.judge.closure import is_settled, obstacles, wants_closing
 from auditor.judge.proof import required_checks
 from auditor.judge.seals import breaches
+from auditor.load.facts import seals_in_force
+from auditor.load.lookup import Lookup
 from auditor.model.answers import CheckRun, Finished, FinishedTask
 from auditor.model.run import Run
 from auditor.model.standing import SpecStanding, Standing

@@ -2,14 +2,14 @@ import hashlib
 from pathlib import Path
 
 from auditor.act.log_writer import log_for_task
-from auditor.api.lookup import Lookup
-from auditor.judge.receipt import why_invalid
+from auditor.commands.receipt.judge import why_invalid
+from auditor.commands.receipt.parse import parse_payload, parse_reply
+from auditor.load.lookup import Lookup
 from auditor.model.answers import Receipt, ReceiptRequest
 from auditor.model.receipt import MAX_AGE_S
 from auditor.model.result import Verdict
 from auditor.read.clock import now_or
 from auditor.read.files import read_input
-from auditor.read.receipt import parse_payload, parse_reply
 
 _INSTRUCTIONS = (
     "Review the data, and reply with one JSON object of the contract's shape and nothing else. Copy the checksum. "

@@ -6,16 +6,16 @@ from typing import Literal
 
 from auditor.act.identity import without_local_paths
 from auditor.act.log_writer import log_for_task
-from auditor.api.lookup import Lookup
+from auditor.commands.handoff.documents import read_documents
+from auditor.commands.handoff.search import search
 from auditor.errors import UsageError
 from auditor.judge.progress import latest, still_owed
 from auditor.judge.rule import finish_command
-from auditor.judge.search import search
+from auditor.load.lookup import Lookup
 from auditor.model.answers import Handoff
 from auditor.model.log_format import Pointer
 from auditor.model.phrases import printable
 from auditor.read.clock import now_or
-from auditor.read.documents import read_documents
 from auditor.read.files import inside, sha256_of
 
 

@@ -20,11 +20,11 @@ from mcp.shared.exceptions import MCPError
 from mcp.shared.message import SessionMessage
 from mcp.types import CONNECTION_CLOSED, jsonrpc_message_adapter
 
+from auditor.commands.health.command_probe import Answer, why_it_cannot_start
+from auditor.commands.health.http_probe import UNUSABLE_URL, answer_for, is_local, is_usable
+from auditor.commands.health.mcp_config import Server
 from auditor.model.limits import MIB, PAYLOAD_BYTES
 from auditor.model.phrases import count
-from auditor.probes.command import Answer, why_it_cannot_start
-from auditor.probes.http import UNUSABLE_URL, answer_for, is_local, is_usable
-from auditor.probes.mcp_config import Server
 from auditor.system.process import started
 
 logging.getLogger("mcp").addHandler(logging.NullHandler())  # or what a server sent would be printed on stderr

@@ -1,8 +1,8 @@
 from pathlib import Path
 
-from auditor.api.lookup import Lookup
 from auditor.judge.progress import check_status, history
 from auditor.judge.proof import required_checks
+from auditor.load.lookup import Lookup
 from auditor.model.answers import Shown, ShownEntry
 from auditor.model.entry import Entry
 from auditor.model.phrases import some

@@ -2,8 +2,8 @@
 
 from collections.abc import Collection, Sequence
 
-from auditor.api.gather import read_seal, unended
 from auditor.judge.comparison import outline, pair_specs
+from auditor.load.facts import read_seal, unended
 from auditor.model.gate import TaskKey
 from auditor.model.seal import Seal
 from auditor.model.standing import SpecStanding

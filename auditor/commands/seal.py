@@ -5,11 +5,11 @@ from auditor.act.identity import without_local_paths
 from auditor.act.log_writer import new_line, open_log
 from auditor.act.reuse import sole_runner
 from auditor.act.runner import Progress
-from auditor.api.lookup import Lookup
 from auditor.errors import Refused, UsageError
 from auditor.judge.proof import required_checks
 from auditor.judge.sealed_tests import SealedTests, name_sealed_tests
 from auditor.judge.seals import latest_seal
+from auditor.load.lookup import Lookup
 from auditor.model.answers import Sealed
 from auditor.model.config import Check
 from auditor.model.phrases import count, some

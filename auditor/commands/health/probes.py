@@ -1,22 +1,24 @@
+"""Asks each plugin whether it is ready. A reason never quotes a plugin or its settings, which can hold secrets."""
+
 import threading
 from collections.abc import Callable, Mapping
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from pathlib import Path
 
+from auditor.commands.health.command_probe import Answer, probe_command
+from auditor.commands.health.http_probe import probe_url
 from auditor.model.config import Plugin
 from auditor.model.health import Probe
-from auditor.probes.command import Answer, probe_command
-from auditor.probes.http import probe_url
 
 MCP_FILE = ".mcp.json"
 _MOST_AT_ONCE = 200  # each holds a few file descriptors, and a process often gets only 1,024
 
 
 def _probe_mcp(name: str, mcp_json: str | None, root: Path, timeout_s: float, tick: Callable[[], None]) -> Answer:
-    from auditor.probes.mcp_config import NoServer, server_named
+    from auditor.commands.health.mcp_config import NoServer, server_named
 
     try:
-        from auditor.probes.mcp_client import probe_server
+        from auditor.commands.health.mcp_client import probe_server
     except ImportError:
         return "degraded", "the auditor was installed without its [mcp] extra"
     try:
