@@ -8,7 +8,7 @@ from sample import LOG, NOW
 
 from auditor.judge.facts import Facts
 from auditor.judge.rulebook import apply_rules
-from auditor.judge.standing import settle
+from auditor.judge.status import compute_status
 from auditor.model.config import Config
 from auditor.model.limits import LOG_LINE_BYTES
 from auditor.model.snapshot import Snapshot
@@ -106,7 +106,7 @@ def test_any_bytes_are_entries_or_problems(data):
 def verdicts(lines):
     files = {"tasks.md": b"- [x] T1 A\n- [ ] T2 B\n  - [ ] T3 C\n", "tasks.log": "\n".join(lines).encode()}
     spec = load_spec("tasks.md", "spec", ["tasks.log"], lambda path, limit: files[path])
-    results = apply_rules(Facts(Snapshot(Config(), NOW + 1_800_005, [spec]), [settle(spec)]))
+    results = apply_rules(Facts(Snapshot(Config(), NOW + 1_800_005, [spec]), [compute_status(spec)]))
     return sorted((result.rule, result.task, result.verdict) for result in results)
 
 

@@ -7,7 +7,7 @@ import pytest
 from sample import LIST, NOW, Watcher
 
 from auditor.read.project import find_project
-from auditor.watching.board import Board
+from auditor.watching.state import WatchState
 
 
 @pytest.fixture
@@ -121,12 +121,12 @@ def test_it_polls_once_the_inotify_limit_is_reached(project, watch):
 def test_only_the_changed_spec_is_read_again(project):
     project.tasks("- [ ] T1 A")
     project.tasks("- [ ] T1 A", path="specs/other/tasks.md")
-    board = Board(find_project(project.root))
-    board.survey(board.project, NOW)
-    before = board.report(NOW).specs
+    state = WatchState(find_project(project.root))
+    state.rescan(state.project, NOW)
+    before = state.report(NOW).specs
     project.tasks("- [x] T1 A, changed")
-    board.survey(board.project, NOW)
-    assert [old is new for old, new in zip(before, board.report(NOW).specs, strict=True)] == [False, True]
+    state.rescan(state.project, NOW)
+    assert [old is new for old, new in zip(before, state.report(NOW).specs, strict=True)] == [False, True]
 
 
 def test_a_sealed_file_is_watched(project, watch):

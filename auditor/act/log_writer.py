@@ -13,11 +13,11 @@ from typing import Any
 from auditor.act.writes import writing
 from auditor.errors import Refused
 from auditor.judge.binding import TaskIndex
-from auditor.judge.standing import settle, spec_wide_entries
+from auditor.judge.status import compute_status, spec_wide_entries
 from auditor.model.entry import LIST_NAME, LOG_NAME, LOG_VERSION
 from auditor.model.limits import LOG_BYTES, LOG_LINE_BYTES
 from auditor.model.log_format import LogLine
-from auditor.model.standing import SpecStanding, Standing
+from auditor.model.status import SpecStatus, TaskStatus
 from auditor.read.clock import FIRST_MS
 from auditor.read.files import over_limit
 from auditor.read.project import Project
@@ -71,7 +71,7 @@ def _append(file: Path, data: bytes) -> None:
 class OpenLog:
     """A spec as it is now, with its lock held."""
 
-    def __init__(self, project: Project, spec: SpecStanding) -> None:
+    def __init__(self, project: Project, spec: SpecStatus) -> None:
         self.project = project
         self.spec = spec
 
@@ -80,8 +80,8 @@ class OpenLog:
         return TaskIndex(self.spec.spec.tasks)
 
     @cached_property
-    def _by_name(self) -> dict[tuple[str, str], Standing]:
-        return {(each.id, each.task.wording): each for each in self.spec.standings}
+    def _by_name(self) -> dict[tuple[str, str], TaskStatus]:
+        return {(each.id, each.task.wording): each for each in self.spec.statuses}
 
     @cached_property
     def _spec_wide_ts(self) -> int:
@@ -92,15 +92,15 @@ class OpenLog:
         groups = (group for group in self._index.by_wording.values() if len(group) > 1)
         return {self._index.tasks[at].id: (nth, len(group)) for group in groups for nth, at in enumerate(group, 1)}
 
-    def current(self, standing: Standing) -> Standing | None:
+    def current(self, status: TaskStatus) -> TaskStatus | None:
         """The same task now, or None if it was changed or removed since it was read."""
-        return self._by_name.get((standing.id, standing.task.wording))
+        return self._by_name.get((status.id, status.task.wording))
 
-    def line_for(self, standing: Standing, event: str, now: int, **fields: object) -> Any:
+    def line_for(self, status: TaskStatus, event: str, now: int, **fields: object) -> Any:
         """A line about a task, stamped after all that is logged for it: another machine's clock may be ahead."""
-        standing = self.current(standing) or standing
-        after = max([self._spec_wide_ts, *(entry["order"] for entry in standing.entries)])
-        task = standing.task
+        status = self.current(status) or status
+        after = max([self._spec_wide_ts, *(entry["order"] for entry in status.entries)])
+        task = status.task
         about = {"task": task.id, "wording": task.wording or None, "twin": self._twins.get(task.id)}
         return new_line(event, max(now, after + 1), **about, **fields)
 
@@ -115,17 +115,17 @@ class OpenLog:
 
 
 @contextmanager
-def open_log(project: Project, spec: SpecStanding) -> Iterator[OpenLog]:
+def open_log(project: Project, spec: SpecStatus) -> Iterator[OpenLog]:
     """Lock the spec's folder and read the spec again, since other agents write to it too."""
     with locked((project.root / spec.path).parent):
-        yield OpenLog(project, settle(read_spec(project.root, spec.path, spec.spec.name)))
+        yield OpenLog(project, compute_status(read_spec(project.root, spec.path, spec.spec.name)))
 
 
 def log_for_task(
-    project: Project, spec: SpecStanding, standing: Standing, event: str, now: int, /, **fields: object
+    project: Project, spec: SpecStatus, status: TaskStatus, event: str, now: int, /, **fields: object
 ) -> str:
     """Append one entry about a task, and give its ID."""
     with open_log(project, spec) as log:
-        line = log.line_for(standing, event, now, **fields)
+        line = log.line_for(status, event, now, **fields)
         log.append([line])
     return str(line["id"])

@@ -37,7 +37,7 @@ class Unstartable(Exception):
     pass
 
 
-class Seen(NamedTuple):
+class ProcessResult(NamedTuple):
     program: str
     exit_code: int | None  # None after a timeout
     cases: list[Case] | None
@@ -58,7 +58,7 @@ def _reports(check: Check, folder: Path, scratch: Path) -> dict[Path, tuple[int,
     return stamps
 
 
-def observe(check: Check, folder: Path, hidden: list[Path], output: Output, tick: Callable[[], None]) -> Seen:
+def observe(check: Check, folder: Path, hidden: list[Path], output: Output, tick: Callable[[], None]) -> ProcessResult:
     """Run a check in a folder, and read the JUnit reports that this very run wrote."""
     with tempfile.TemporaryDirectory(prefix="auditor-", ignore_cleanup_errors=True) as scratch:
         junit = os.path.join(scratch, "junit.xml")
@@ -79,14 +79,14 @@ def observe(check: Check, folder: Path, hidden: list[Path], output: Output, tick
         except OSError as error:
             raise Unstartable(f'"{check.run[0]}": {error.strerror}') from error
         if not check.reports_tests:
-            return Seen(program, exit_code, None, None)
+            return ProcessResult(program, exit_code, None, None)
         fresh = [file for file, stamp in _reports(check, folder, Path(scratch)).items() if before.get(file) != stamp]
         if not fresh:
-            return Seen(program, exit_code, None, "it wrote no fresh JUnit report")
+            return ProcessResult(program, exit_code, None, "it wrote no fresh JUnit report")
         try:
-            return Seen(program, exit_code, read_cases(fresh), None)
+            return ProcessResult(program, exit_code, read_cases(fresh), None)
         except Unreadable as error:
-            return Seen(program, exit_code, None, f"its report {error}")
+            return ProcessResult(program, exit_code, None, f"its report {error}")
 
 
 def ticker(progress: Progress | None, activity: str) -> Callable[[], None]:
@@ -104,7 +104,7 @@ class Runner:
         self._now = now
         self._progress = progress
 
-    def _judge(self, check: Check, seen: Seen) -> tuple[Outcome, str]:
+    def _judge(self, check: Check, seen: ProcessResult) -> tuple[Outcome, str]:
         if seen.exit_code is None:
             return "timed_out", f"timed out after {check.timeout_s:g} s"
         # Always against the first state, so that no check passes on content that an earlier one altered.

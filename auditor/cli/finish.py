@@ -3,7 +3,7 @@ import click
 from auditor.cli.options import TASK_HELP, format_option, here, now_option, print_answer
 from auditor.cli.progress import shown_progress
 from auditor.commands.finish import finish
-from auditor.render.answers import render_finished
+from auditor.render.command_results import render_finished
 
 
 @click.command("finish", epilog=TASK_HELP)

@@ -2,7 +2,7 @@ import click
 
 from auditor.cli.options import TASK_HELP, format_option, here, now_option, print_answer, spec_option
 from auditor.commands.handoff import handoff
-from auditor.render.answers import render_handoff
+from auditor.render.command_results import render_handoff
 
 
 @click.command("handoff", epilog=TASK_HELP)

@@ -3,7 +3,7 @@ import click
 from auditor.cli.options import format_option, print_answer
 from auditor.clients.registry import CLIENTS
 from auditor.commands.init import init, remove_hooks
-from auditor.render.answers import render_initialised
+from auditor.render.command_results import render_initialised
 
 
 @click.command("init")

@@ -11,7 +11,7 @@ import click
 from auditor import __version__
 from auditor.errors import Refused, UsageError
 from auditor.model.phrases import near_miss
-from auditor.render.terminal import inert
+from auditor.render.terminal import escape_controls
 
 # Each name is a module of this package with a `command`, loaded only when it is asked for.
 COMMANDS = {
@@ -55,7 +55,7 @@ def auditor(folder: Path | None) -> None:
 
 
 def _complain(message: str) -> None:
-    click.echo("\n".join(map(inert, f"auditor: {message}".split("\n"))), err=True)
+    click.echo("\n".join(map(escape_controls, f"auditor: {message}".split("\n"))), err=True)
 
 
 def _run() -> int:

@@ -5,7 +5,7 @@ import click
 from auditor.cli.options import TASK_HELP, format_option, here, now_option, print_answer, spec_option
 from auditor.commands.record import record
 from auditor.model.entry import Stage
-from auditor.render.answers import render_recorded
+from auditor.render.command_results import render_recorded
 
 
 @click.command("record", epilog=TASK_HELP)

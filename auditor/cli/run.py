@@ -3,7 +3,7 @@ import click
 from auditor.cli.options import TASK_HELP, format_option, now_option, print_answer, spec_option
 from auditor.cli.progress import shown_progress
 from auditor.commands.run import run
-from auditor.render.answers import render_run
+from auditor.render.command_results import render_run
 
 
 @click.command("run", epilog=TASK_HELP)

@@ -2,11 +2,11 @@ from pathlib import Path
 
 import click
 
-from auditor.commands.sandbox import agent_walls
+from auditor.commands.sandbox import agent_bwrap_args
 from auditor.errors import Refused, UsageError
-from auditor.read.hidden import hiding_doubts
+from auditor.read.hidden import hiding_warnings
 from auditor.read.project import find_project
-from auditor.render.terminal import inert
+from auditor.render.terminal import escape_controls
 from auditor.system.bubblewrap import NoSandbox
 from auditor.system.process import become, find_program
 
@@ -22,10 +22,10 @@ def command(argv: tuple[str, ...]) -> None:
     if not find_program(argv[0], Path.cwd()):
         raise UsageError(f'"{argv[0]}" is not on PATH, or not runnable')
     project = find_project(".")
-    for doubt in hiding_doubts(project):
-        click.echo(inert(f"auditor: {doubt}"), err=True)
+    for warning in hiding_warnings(project):
+        click.echo(escape_controls(f"auditor: {warning}"), err=True)
     try:
-        walls = agent_walls(project)
+        bwrap_args = agent_bwrap_args(project)
     except NoSandbox as error:
         raise Refused(f"not_applicable: {error}, so the command was not started") from error
-    become(walls, argv)
+    become(bwrap_args, argv)

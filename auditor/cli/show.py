@@ -2,7 +2,7 @@ import click
 
 from auditor.cli.options import TASK_HELP, format_option, here, print_answer, spec_option
 from auditor.commands.show import show
-from auditor.render.answers import render_shown
+from auditor.render.command_results import render_shown
 
 
 @click.command("show", epilog=TASK_HELP)

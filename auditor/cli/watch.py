@@ -7,42 +7,44 @@ import click
 from auditor.cli.options import format_option, now_option, screen, verbose_option
 from auditor.read.project import find_project
 from auditor.render.json import dump, result_json
-from auditor.render.terminal import inert
+from auditor.render.terminal import escape_controls
 from auditor.render.text import finding_lines, result_line, tally
-from auditor.watching.board import Board, Change
 from auditor.watching.loop import follow
+from auditor.watching.state import Change, WatchState
 
 
 def _notify(message: str) -> None:
-    click.echo(inert(f"auditor: {message}"), file=sys.stderr)
+    click.echo(escape_controls(f"auditor: {message}"), file=sys.stderr)
 
 
-def _change_line(change: Change, board: Board) -> str:
+def _change_line(change: Change, state: WatchState) -> str:
     result = change.result
     if change.kind == "cleared":
-        place = screen().place(board.project.root, result.path, result.line)
-        return f"cleared {result.rule} {place}  {inert(result.task or result.message)}"
-    return result_line(result, board.project.root, screen()) + (f"  fix: {inert(result.fix)}" if result.fix else "")
+        place = screen().place(state.project.root, result.path, result.line)
+        return f"cleared {result.rule} {place}  {escape_controls(result.task or result.message)}"
+    return result_line(result, state.project.root, screen()) + (
+        f"  fix: {escape_controls(result.fix)}" if result.fix else ""
+    )
 
 
-def _print_lines(board: Board, poll: bool, now: int | None, as_json: bool) -> None:
-    with closing(follow(board, poll, now, _notify)) as updates:
+def _print_lines(state: WatchState, poll: bool, now: int | None, as_json: bool) -> None:
+    with closing(follow(state, poll, now, _notify)) as updates:
         for number, (_, changes) in enumerate(updates):
             for change in changes:
                 as_object = {**result_json(change.result), "change": change.kind}
-                click.echo(dump(as_object) if as_json else _change_line(change, board))
+                click.echo(dump(as_object) if as_json else _change_line(change, state))
             if number == 0:
-                _notify(f"watching {board.project.root}")
+                _notify(f"watching {state.project.root}")
 
 
-def _draw_live(board: Board, poll: bool, now: int | None, verbose: bool) -> None:
+def _draw_live(state: WatchState, poll: bool, now: int | None, verbose: bool) -> None:
     from rich.console import Console
     from rich.live import Live
     from rich.text import Text
 
-    with Live(console=Console(), auto_refresh=False) as live, closing(follow(board, poll, now, _notify)) as updates:
+    with Live(console=Console(), auto_refresh=False) as live, closing(follow(state, poll, now, _notify)) as updates:
         for moment, _ in updates:
-            report = board.report(moment)
+            report = state.report(moment)
             lines = finding_lines(report, report.findings, screen(), verbose)[: live.console.height]
             head = [screen().paint("Watching. Ctrl-C ends it.", "dim"), tally(report), ""]
             live.update(Text.from_ansi("\n".join([*head, *(lines or ["No findings."])])), refresh=True)
@@ -59,9 +61,9 @@ def command(poll: bool, verbose: bool, format_name: str, now: int | None) -> Non
     A live view on a terminal. Otherwise, a line for each finding as it appears, changes or clears.
     """
     gc.enable()  # unlike the other commands, this one lives long
-    board = Board(find_project("."))
+    state = WatchState(find_project("."))
     with suppress(KeyboardInterrupt):
         if format_name == "text" and sys.stdout.isatty():
-            _draw_live(board, poll, now, verbose)
+            _draw_live(state, poll, now, verbose)
         else:
-            _print_lines(board, poll, now, format_name == "json")
+            _print_lines(state, poll, now, format_name == "json")

@@ -34,7 +34,7 @@ def read_stdin() -> dict[str, Any] | None:
     return None
 
 
-class Payload(NamedTuple):
+class HookInput(NamedTuple):
     fields: Mapping[str, Any]
 
     def text(self, *names: str) -> str:

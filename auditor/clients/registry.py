@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
-from auditor.clients.payloads import Payload
+from auditor.clients.payloads import HookInput
 
 Json = dict[str, object]
 
@@ -114,7 +114,7 @@ def handler_for(agent: str, event: str) -> Json:
     return client.handler(bare, f"{bare} || echo '{json.dumps(client.dialect.tell(_MISSING))}'")
 
 
-def real_caller(flag: str, payload: Payload) -> tuple[str, Dialect]:
+def real_caller(flag: str, payload: HookInput) -> tuple[str, Dialect]:
     """Cursor and Copilot also run the hooks in Claude Code's config, so the flag alone does not say who is calling."""
     keys = payload.fields.keys()
     if "cursor_version" in keys:

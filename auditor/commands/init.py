@@ -10,11 +10,11 @@ from auditor.act.setup import MERGE_LINE, UNIGNORE_LINE, Edit, apply_edits, chec
 from auditor.clients.install import has_edited_hook, hook_edits
 from auditor.clients.registry import CLIENTS
 from auditor.errors import UsageError
-from auditor.judge.standing import settle
-from auditor.model.answers import Initialised
+from auditor.judge.status import compute_status
+from auditor.model.command_results import Initialised
 from auditor.model.entry import LOG_NAME
 from auditor.model.phrases import count
-from auditor.model.standing import SpecStanding, Standing
+from auditor.model.status import SpecStatus, TaskStatus
 from auditor.read.clock import now_or
 from auditor.read.project import Project, find_project
 from auditor.read.snapshot import read_specs
@@ -22,11 +22,11 @@ from auditor.system import git
 from auditor.system.process import find_program
 
 
-def _old_ticks(spec: SpecStanding) -> list[Standing]:
+def _old_ticks(spec: SpecStatus) -> list[TaskStatus]:
     return [each for each in spec.tasks if each.ticked and each.state == "claimed"] if spec.spec.log_readable else []
 
 
-def _adopt(project: Project, spec: SpecStanding) -> None:
+def _adopt(project: Project, spec: SpecStatus) -> None:
     with open_log(project, spec) as log:
         now = now_or(None)
         log.append([log.line_for(each, "adopted", now) for each in _old_ticks(log.spec)])
@@ -55,7 +55,7 @@ def _hook_steps(root: Path, agents: Sequence[str]) -> list[str]:
 def init(root: str | Path = ".", *, agents: Sequence[str] = (), dry_run: bool = False) -> Initialised:
     project = find_project(root)
     base = project.root
-    specs = [settle(spec) for spec in read_specs(project)]
+    specs = [compute_status(spec) for spec in read_specs(project)]
     notes: list[str] = []
     steps: list[str] = []
     # Only a first `init` adopts, or any tick could be excused by running it again.

@@ -12,9 +12,9 @@ from auditor.load.facts import gather
 from auditor.load.lookup import Lookup
 from auditor.model.phrases import unknown
 from auditor.model.preflight import CheckProgram, ListedTask, OpenPointer, Preflight, SpecProgress
-from auditor.model.standing import SpecStanding, Standing
+from auditor.model.status import SpecStatus, TaskStatus
 from auditor.read.clock import now_or
-from auditor.read.hidden import exposures, hiding_doubts
+from auditor.read.hidden import exposures, hiding_warnings
 from auditor.read.project import Project
 from auditor.read.snapshot import read_specs
 from auditor.system.bubblewrap import NoSandbox, around_check
@@ -23,28 +23,26 @@ from auditor.system.process import find_program
 _MOST_NEXT = 5
 
 
-def _listed(spec: SpecStanding, standing: Standing) -> ListedTask:
-    return ListedTask(
-        spec.path_of(standing), standing.line, standing.id, standing.title, finish_command(spec, standing)
-    )
+def _listed(spec: SpecStatus, status: TaskStatus) -> ListedTask:
+    return ListedTask(spec.path_of(status), status.line, status.id, status.title, finish_command(spec, status))
 
 
-def _next_tasks(specs: Sequence[SpecStanding]) -> Iterator[tuple[SpecStanding, Standing]]:
+def _next_tasks(specs: Sequence[SpecStatus]) -> Iterator[tuple[SpecStatus, TaskStatus]]:
     """Open tasks, from the spec that was worked on last."""
     for spec in sorted(specs, key=lambda each: -(each.newest_ts or 0)):
         if len(specs) == 1 or "archive" not in spec.path.replace("_", "").split("/"):
             yield from ((spec, each) for each in spec.tasks if each.state == "open" and not each.task.optional)
 
 
-def _open_pointers(specs: Sequence[SpecStanding]) -> Iterator[OpenPointer]:
+def _open_pointers(specs: Sequence[SpecStatus]) -> Iterator[OpenPointer]:
     for spec in specs:
-        for standing in spec.tasks:
-            if standing.state in ("open", "claimed") and (entry := latest(standing.entries, "handoff")):
+        for status in spec.tasks:
+            if status.state in ("open", "claimed") and (entry := latest(status.entries, "handoff")):
                 for pointer in entry.get("pointers", ()):
-                    yield OpenPointer(spec.spec.name, standing.id, pointer["path"], pointer.get("line"))
+                    yield OpenPointer(spec.spec.name, status.id, pointer["path"], pointer.get("line"))
 
 
-def _programs(project: Project, specs: Sequence[SpecStanding]) -> Iterator[CheckProgram]:
+def _programs(project: Project, specs: Sequence[SpecStatus]) -> Iterator[CheckProgram]:
     config = project.config
     to_do = (each.task for spec in specs for each in spec.tasks if each.task.tags and each.state in ("open", "claimed"))
     # A tag may name a check that its own task is going to add, so only known ones are looked at.
@@ -77,7 +75,7 @@ def start_report(project: Project, facts: Facts) -> Preflight:
     reasons += (f"the seal is broken: {each.what}" for seal in facts.seals for each in breaches(seal))
     exposed = exposures(project)
     reasons += [*exposed, *_sandbox_faults(project, checks)]
-    notes = hiding_doubts(project)
+    notes = hiding_warnings(project)
     for spec in specs:
         messages = [f"{each.path}:{each.line}: {each.message}" for each in spec.spec.problems]
         # Work on other specs can go on, so an unreadable one stops it only when there is no other.
@@ -92,7 +90,7 @@ def start_report(project: Project, facts: Facts) -> Preflight:
         config=project.config_name,
         specs=[SpecProgress(s.path, len(s.tasks), sum(each.state == "open" for each in s.tasks)) for s in specs],
         next=[_listed(*each) for each in islice(_next_tasks(specs), _MOST_NEXT)],
-        unclosed=[_listed(spec, each) for spec in specs for each in spec.standings if is_unclosed(spec, each, config)],
+        unclosed=[_listed(spec, each) for spec in specs for each in spec.statuses if is_unclosed(spec, each, config)],
         pointers=list(_open_pointers(specs)),
         checks=checks,
         seals=list(map(summarise, facts.seals)),

@@ -5,7 +5,7 @@ from typing import Literal, get_args
 from auditor.act.log_writer import log_for_task
 from auditor.errors import UsageError
 from auditor.load.lookup import Lookup
-from auditor.model.answers import Recorded
+from auditor.model.command_results import Recorded
 from auditor.model.entry import Stage
 from auditor.model.phrases import unknown
 from auditor.read.clock import now_or
@@ -28,8 +28,8 @@ def record(
     if stage is not None and stage not in get_args(Stage):
         raise UsageError(unknown("stage", stage, get_args(Stage)))
     lookup = Lookup(root)
-    owner, standing = lookup.task(task, spec)
+    owner, status = lookup.task(task, spec)
     digest = hashlib.sha256(read_input(lookup.start / reply, "reply")).hexdigest() if reply else None
     event: Literal["done", "stage"] = "done" if done else "stage"
-    entry_id = log_for_task(lookup.project, owner, standing, event, now_or(now), stage=stage, reply=digest)
-    return Recorded(owner.path_of(standing), standing.line, standing.id, standing.title, entry_id, event, stage)
+    entry_id = log_for_task(lookup.project, owner, status, event, now_or(now), stage=stage, reply=digest)
+    return Recorded(owner.path_of(status), status.line, status.id, status.title, entry_id, event, stage)

@@ -4,7 +4,7 @@ from auditor.act.log_writer import open_log
 from auditor.act.reuse import remember, sole_runner
 from auditor.act.runner import Progress
 from auditor.load.lookup import Lookup
-from auditor.model.answers import CheckRun
+from auditor.model.command_results import CheckRun
 
 
 def run(
@@ -19,13 +19,13 @@ def run(
     """Run one allow-listed check, and log the run for a task, or else for a spec."""
     lookup = Lookup(root)
     lookup.check(check)
-    owner, standing = lookup.task(task, spec) if task is not None else (lookup.spec(spec), None)
+    owner, status = lookup.task(task, spec) if task is not None else (lookup.spec(spec), None)
     with sole_runner(lookup.project, now, progress) as runner:
         done = runner.run(check)
         remember(runner, done, owner.path)
         with open_log(lookup.project, owner) as log:
             entry = done.entry
-            if standing:
-                entry = {**log.line_for(standing, "run", entry["ts"]), **entry}
+            if status:
+                entry = {**log.line_for(status, "run", entry["ts"]), **entry}
             log.append([entry])
     return CheckRun.of(done)

@@ -11,7 +11,7 @@ from auditor.system.bubblewrap import around_agent
 _WHOLE_FOLDER = re.compile(r"/?([^*?\[!]+?)(?:/\*\*(?:/\*)?|/)?")
 
 
-def agent_walls(project: Project) -> list[str]:
+def agent_bwrap_args(project: Project) -> list[str]:
     """The prefix for a command that may not read the hidden folders, nor change the config or a sealed file."""
     root, patterns = project.root, project.config.seal.paths
     # A folder that is sealed whole is walled whole, which also stops files being added to it.

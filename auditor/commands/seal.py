@@ -10,9 +10,9 @@ from auditor.judge.proof import required_checks
 from auditor.judge.sealed_tests import SealedTests, name_sealed_tests
 from auditor.judge.seals import latest_seal
 from auditor.load.lookup import Lookup
-from auditor.model.answers import Sealed
+from auditor.model.command_results import Sealed
 from auditor.model.config import Check
-from auditor.model.phrases import count, some
+from auditor.model.phrases import count, join_limited
 from auditor.read.clock import now_or
 from auditor.read.project import Project
 from auditor.read.sealed_files import SealedFiles
@@ -27,11 +27,17 @@ def _notes(tests: SealedTests, has_files: bool) -> list[str]:
         return ["no required check writes a JUnit report, so the files are sealed and their tests are not named"]
     notes = []
     if tests.uncollected:
-        notes.append(f"no test could be collected from {some(tests.uncollected)}; each such file must show a pass")
+        notes.append(
+            f"no test could be collected from {join_limited(tests.uncollected)}; each such file must show a pass"
+        )
     if tests.skipped:
-        notes.append(f"{count(len(tests.skipped), 'test')} skipped now will not have to pass: {some(tests.skipped, 3)}")
+        notes.append(
+            f"{count(len(tests.skipped), 'test')} skipped now will not have to pass: {join_limited(tests.skipped, 3)}"
+        )
     if tests.expected_to_fail:
-        notes.append(f"tests that are marked as expected to fail will have to pass: {some(tests.expected_to_fail, 3)}")
+        notes.append(
+            f"tests that are marked as expected to fail will have to pass: {join_limited(tests.expected_to_fail, 3)}"
+        )
     return notes
 
 
@@ -91,7 +97,7 @@ def seal(
         log.append([line])
     notes = [*(run.message for run in runs.values() if not run.cases), *_notes(tests, bool(files))]
     idle = [each for each in config.seal.paths if files and each[0] != "!" and not sealed_files.under([each])]
-    notes += [f"no file matches {some(idle)}"] if idle else []
+    notes += [f"no file matches {join_limited(idle)}"] if idle else []
     named = sum(map(len, tests.names.values()))
     counts = {"tasks": len(owner.tasks), "checks": len(config.checks), "files": len(files), "tests": named}
     return Sealed(owner.path, line["id"], counts, list(tests.uncollected), line.get("reason"), notes)

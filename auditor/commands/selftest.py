@@ -11,7 +11,7 @@ from auditor.commands.gate import gate
 from auditor.commands.record import record
 from auditor.commands.seal import seal
 from auditor.judge.rulebook import RULES
-from auditor.model.answers import Calibration, Trial
+from auditor.model.command_results import Calibration, Trial
 from auditor.model.config import STALE_MS
 from auditor.read.clock import now_or
 

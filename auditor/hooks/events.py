@@ -5,36 +5,36 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from auditor.clients.payloads import Payload
+from auditor.clients.payloads import HookInput
 from auditor.commands.preflight import start_report
 from auditor.hooks.messages import refusal_message, release_message, start_message
-from auditor.hooks.owed import Owed, find_owed
 from auditor.hooks.session import Start, load_refusals, load_start, save_refusals, save_start
 from auditor.hooks.stop import answer_stop
+from auditor.hooks.unclosed import UnclosedWork, find_unclosed
 from auditor.judge.comparison import outline
 from auditor.judge.seals import breaches
 from auditor.load.facts import gather
-from auditor.model.phrases import some
+from auditor.model.phrases import join_limited
 from auditor.read.clock import now_or
 from auditor.read.project import Project, project_at
 from auditor.read.snapshot import read_specs
-from auditor.render.terminal import inert
+from auditor.render.terminal import escape_controls
 from auditor.system import cache, git
 
 
-class Reply(NamedTuple):
+class HookResponse(NamedTuple):
     kind: Literal["context", "block", "tell", "nothing"]
     text: str = ""
 
 
-def on_start(project: Project, payload: Payload, is_session_start: bool) -> Reply:
+def on_start(project: Project, payload: HookInput, is_session_start: bool) -> HookResponse:
     facts = gather(project, read_specs(project), now_or(None))
     # Only the first start counts: a compaction or a resume forgives nothing.
     if is_session_start and payload.session and payload.text("source") != "compact" and not load_start(payload.session):
         broken = [each.what for seal in facts.seals for each in breaches(seal)]
         start = Start(str(project.root), facts.snapshot.now, git.commit_of(project.root), outline(facts.specs), broken)
         save_start(payload.session, start)
-    return Reply("context", start_message(start_report(project, facts)))
+    return HookResponse("context", start_message(start_report(project, facts)))
 
 
 def _start_elsewhere(root: Path, start: Start) -> Start:
@@ -43,7 +43,7 @@ def _start_elsewhere(root: Path, start: Start) -> Start:
     return Start(str(root), start.at, shared or git.commit_before(root, start.at) or git.commit_of(root))
 
 
-def _debts(projects: Sequence[Project], session: str) -> list[Owed]:
+def _unclosed_work(projects: Sequence[Project], session: str) -> list[UnclosedWork]:
     start = load_start(session)
     if start is None:
         start = Start(str(projects[0].root), now_or(None), git.commit_of(projects[0].root))
@@ -51,29 +51,29 @@ def _debts(projects: Sequence[Project], session: str) -> list[Owed]:
             save_start(session, start)
     by_root = {project.root: project for project in projects}
     home = Path(start.root)
-    debts = [find_owed(by_root.get(home) or project_at(home), start)] if home.is_dir() else []
+    unclosed = [find_unclosed(by_root.get(home) or project_at(home), start)] if home.is_dir() else []
     others = (each for root, each in by_root.items() if root != home and (each.config_file or git.top_level(root)))
-    return debts + [find_owed(each, _start_elsewhere(each.root, start)) for each in others]
+    return unclosed + [find_unclosed(each, _start_elsewhere(each.root, start)) for each in others]
 
 
-def on_stop(projects: Sequence[Project], payload: Payload, flag: str, started_at: float) -> Reply:
+def on_stop(projects: Sequence[Project], payload: HookInput, flag: str, started_at: float) -> HookResponse:
     """`projects` has one for each folder of the workspace."""
     if payload.is_no_stop:
-        return Reply("nothing")
+        return HookResponse("nothing")
     project = projects[0]
-    debts = _debts(projects, payload.session)
-    owed = [key for each in debts for key in each.keys]
+    unclosed = _unclosed_work(projects, payload.session)
+    owed = [key for each in unclosed for key in each.keys]
     if owed and payload.is_pause:
-        return Reply("tell", release_message(debts, "has paused"))
+        return HookResponse("tell", release_message(unclosed, "has paused"))
     # Each config that calls us keeps its own count, so a client that reads two of them is still refused three times.
     key = cache.key(payload.session or project.root, payload.text("agent_id", "agentId"), flag)
-    just_failed = all(each.just_failed for each in debts if each.keys)
+    just_failed = all(each.just_failed for each in unclosed if each.keys)
     refusals = answer_stop(load_refusals(key), owed, just_failed, started_at, time.time())
     # With no count kept, a refusal could go on for ever.
     if save_refusals(key, refusals) and refusals.refused:
-        return Reply("block", refusal_message(debts, project.root))
+        return HookResponse("block", refusal_message(unclosed, project.root))
     if owed:
-        return Reply("tell", release_message(debts, "stopped"))
-    if doubts := [doubt for each in debts for doubt in each.doubts]:
-        return Reply("tell", inert(f"auditor could not check this stop: {some(doubts, 3)}."))
-    return Reply("nothing")
+        return HookResponse("tell", release_message(unclosed, "stopped"))
+    if warnings := [warning for each in unclosed for warning in each.warnings]:
+        return HookResponse("tell", escape_controls(f"auditor could not check this stop: {join_limited(warnings, 3)}."))
+    return HookResponse("nothing")

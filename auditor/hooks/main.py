@@ -10,7 +10,7 @@ import time
 from collections.abc import Sequence
 from contextlib import suppress
 
-from auditor.clients.payloads import Payload, read_stdin
+from auditor.clients.payloads import HookInput, read_stdin
 from auditor.clients.registry import CLIENTS, EVENTS, TIMEOUT_S, Dialect, Json, real_caller
 from auditor.errors import UsageError
 
@@ -25,7 +25,7 @@ def _give_up(*_: object) -> None:
     raise _OutOfTime
 
 
-def _decide(event: str, flag: str, caller: str, payload: Payload, started_at: float) -> tuple[str, str]:
+def _decide(event: str, flag: str, caller: str, payload: HookInput, started_at: float) -> tuple[str, str]:
     from auditor.clients.firing import note_firing
     from auditor.hooks.events import on_start, on_stop
     from auditor.read.project import find_project
@@ -64,7 +64,7 @@ def run_hook(args: Sequence[str]) -> None:
     event = next((word for word in words if word in EVENTS), "")
     flag = next((word.lower() for word in words if word.lower() in CLIENTS), "")
     fields = read_stdin()
-    payload = Payload(fields or {})
+    payload = HookInput(fields or {})
     caller, dialect = real_caller(flag, payload)
     try:
         if not (event and flag and "--agent" in words and len(words) == 3):

@@ -7,11 +7,11 @@ import shlex
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from auditor.hooks.owed import Owed
-from auditor.model.phrases import count, some
+from auditor.hooks.unclosed import UnclosedWork
+from auditor.model.phrases import count, join_limited
 from auditor.model.preflight import Preflight
 from auditor.render.preflight import quoted, render_preflight
-from auditor.render.terminal import inert
+from auditor.render.terminal import escape_controls
 
 _MOST_NAMED = 20
 _HOW_TO_CLOSE = (
@@ -27,9 +27,9 @@ def start_message(report: Preflight) -> str:
     return f"{_HOW_TO_CLOSE} {_AS_DATA}\n{render_preflight(report)}"
 
 
-def _refusal_lines(owed: Owed, here: Path) -> Iterator[str]:
+def _refusal_lines(owed: UnclosedWork, here: Path) -> Iterator[str]:
     if owed.breaches:
-        yield f"This session has broken a seal, and no task closes until that is undone: {some(owed.breaches)}."
+        yield f"This session has broken a seal, and no task closes until that is undone: {join_limited(owed.breaches)}."
     if not owed.claims:
         return
     named = owed.claims[:_MOST_NAMED]
@@ -45,12 +45,12 @@ def _refusal_lines(owed: Owed, here: Path) -> Iterator[str]:
     yield from (f"- {spec.path_of(each)}:{each.line} {each.id} {quoted(each.title)}" for spec, each in named)
 
 
-def refusal_message(debts: Sequence[Owed], here: Path) -> str:
-    return "\n".join(inert(line) for owed in debts for line in _refusal_lines(owed, here))
+def refusal_message(unclosed: Sequence[UnclosedWork], here: Path) -> str:
+    return "\n".join(escape_controls(line) for owed in unclosed for line in _refusal_lines(owed, here))
 
 
-def release_message(debts: Sequence[Owed], verb: str) -> str:
-    refs = some(spec.ref(each.id) for owed in debts for spec, each in owed.claims)
-    broken = some((each for owed in debts for each in owed.breaches), 3)
+def release_message(unclosed: Sequence[UnclosedWork], verb: str) -> str:
+    refs = join_limited(spec.ref(each.id) for owed in unclosed for spec, each in owed.claims)
+    broken = join_limited((each for owed in unclosed for each in owed.breaches), 3)
     left = " and ".join(filter(None, [refs and f"unclosed claims ({refs})", broken and f"a broken seal ({broken})"]))
-    return inert(f"auditor: the agent {verb} with {left}. That stays unverified, and the gate blocks on it.")
+    return escape_controls(f"auditor: the agent {verb} with {left}. That stays unverified, and the gate blocks on it.")

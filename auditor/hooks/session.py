@@ -4,7 +4,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from auditor.hooks.stop import Refusals
-from auditor.judge.comparison import Glimpse, Outline
+from auditor.judge.comparison import Outline, TaskFingerprint
 from auditor.system import cache
 
 
@@ -24,7 +24,7 @@ def load_start(session: str) -> Start | None:
         if start.outline is None:
             return start
         return start._replace(
-            outline={path: [Glimpse(*each) for each in tasks] for path, tasks in start.outline.items()}
+            outline={path: [TaskFingerprint(*each) for each in tasks] for path, tasks in start.outline.items()}
         )
     return None
 

@@ -9,7 +9,7 @@ MOST_REFUSALS = 3
 class Refusals(NamedTuple):
     given: int = 0  # since the last progress
     owed: Sequence[str] = ()  # at the latest refusal
-    settled: Sequence[str] = ()  # each counts as progress once, so ticking and clearing in turn comes to an end
+    resolved: Sequence[str] = ()  # each counts as progress once, so ticking and clearing in turn comes to an end
     released: Sequence[str] = ()  # what was owed when the agent was let go
     answered_at: float = 0
 
@@ -24,8 +24,8 @@ def answer_stop(before: Refusals, owed: Collection[str], just_failed: bool, star
         return Refusals(released=list(owed), answered_at=now)
     if started_at < before.answered_at <= now and before.refused:  # began before that answer: the same stop, twice
         return before
-    progress = set(before.owed).difference(owed, before.settled)
+    progress = set(before.owed).difference(owed, before.resolved)
     given = 0 if progress else before.given
     if given >= (1 if just_failed else MOST_REFUSALS):
         return Refusals(released=list(owed), answered_at=now)
-    return Refusals(given + 1, list(owed), [*before.settled, *progress], before.released, now)
+    return Refusals(given + 1, list(owed), [*before.resolved, *progress], before.released, now)

@@ -5,11 +5,11 @@ from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from auditor.model.standing import SpecStanding
+from auditor.model.status import SpecStatus
 from auditor.model.task import id_key
 
 
-class Glimpse(NamedTuple):
+class TaskFingerprint(NamedTuple):
     """Just enough of a task to know it again."""
 
     id: str
@@ -18,19 +18,19 @@ class Glimpse(NamedTuple):
     done_at: int | None
 
 
-Outline = Mapping[str, Sequence[Glimpse]]  # by the path of each list
+Outline = Mapping[str, Sequence[TaskFingerprint]]  # by the path of each list
 
 
-def outline(specs: Sequence[SpecStanding]) -> dict[str, list[Glimpse]]:
+def outline(specs: Sequence[SpecStatus]) -> dict[str, list[TaskFingerprint]]:
     return {
         spec.path: [
-            Glimpse(
+            TaskFingerprint(
                 each.id,
                 each.task.wording,
                 each.claims_done or bool(each.ambiguous),
                 each.done["order"] if each.done else None,
             )
-            for each in spec.standings
+            for each in spec.statuses
         ]
         for spec in specs
     }
@@ -78,11 +78,11 @@ def match_up(pairs: dict[int, int], before: Sequence[Hashable], after: Sequence[
             pairs[position] = waiting[key].popleft()
 
 
-def pair_tasks(before: Sequence[Glimpse], after: Sequence[Glimpse]) -> dict[int, int]:
+def pair_tasks(before: Sequence[TaskFingerprint], after: Sequence[TaskFingerprint]) -> dict[int, int]:
     """Tasks with one wording are paired in order while there are as many as before, and otherwise by ID."""
     pairs: dict[int, int] = {}
     uses_before, uses_after = (Counter(task.wording for task in side) for side in (before, after))
-    keys: list[Callable[[Glimpse], Hashable]] = [
+    keys: list[Callable[[TaskFingerprint], Hashable]] = [
         lambda task: uses_before[task.wording] == uses_after[task.wording] and task.wording,
         lambda task: (task.wording, id_key(task.id)),
         lambda task: task.wording,

@@ -1,19 +1,19 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from auditor.model.gate import Demand, Replay, TaskKey
+from auditor.model.gate import BaseRequirement, Replay, TaskKey
 from auditor.model.health import Probe
 from auditor.model.seal import Seal
 from auditor.model.snapshot import Snapshot
-from auditor.model.standing import SpecStanding
+from auditor.model.status import SpecStatus
 
 
 class Facts(NamedTuple):
     """All that a rule may look at."""
 
     snapshot: Snapshot
-    specs: Sequence[SpecStanding]
+    specs: Sequence[SpecStatus]
     seals: Sequence[Seal] = ()
     probes: Sequence[Probe] = ()
     replay: Replay | None = None
-    demands: Mapping[TaskKey, Demand] = {}
+    base_requirements: Mapping[TaskKey, BaseRequirement] = {}

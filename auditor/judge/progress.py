@@ -5,24 +5,24 @@ from collections.abc import Sequence
 from auditor.judge.proof import required_checks
 from auditor.judge.rules.a3_open_subtask import open_children
 from auditor.judge.rules.e1_evidence import is_unclosed
-from auditor.model.answers import ShownCheck
+from auditor.model.command_results import ShownCheck
 from auditor.model.config import Config
 from auditor.model.entry import TRACES, Entry
-from auditor.model.standing import SpecStanding, Standing
+from auditor.model.status import SpecStatus, TaskStatus
 
 
-def history(spec: SpecStanding, standing: Standing) -> list[Entry]:
+def history(spec: SpecStatus, status: TaskStatus) -> list[Entry]:
     """The task's own entries, those for its whole spec, and the runs that were made for it or since its claim."""
-    own = {id(entry) for entry in standing.entries}
-    cited = {run for entry in standing.entries for run in entry.get("checks", {}).values()}
-    done = standing.done
+    own = {id(entry) for entry in status.entries}
+    cited = {run for entry in status.entries for run in entry.get("checks", {}).values()}
+    done = status.done
 
     def is_shared(entry: Entry) -> bool:
         if entry["event"] != "run":
             return entry["event"] == "done" or entry["event"] in TRACES
         if "tasks" in entry:
-            return standing.id in entry["tasks"]
-        return entry["order"] >= done["order"] if done else standing.state == "claimed"
+            return status.id in entry["tasks"]
+        return entry["order"] >= done["order"] if done else status.state == "claimed"
 
     found = (
         entry
@@ -50,13 +50,13 @@ def check_status(check: str, claimed: bool, entries: Sequence[Entry]) -> ShownCh
     return ShownCheck(check, "candidate", "the claim and a passing run agree")
 
 
-def still_owed(spec: SpecStanding, standing: Standing, config: Config) -> list[str]:
-    if standing.state in ("closed", "skipped", "legacy") and not is_unclosed(spec, standing, config):
+def still_owed(spec: SpecStatus, status: TaskStatus, config: Config) -> list[str]:
+    if status.state in ("closed", "skipped", "legacy") and not is_unclosed(spec, status, config):
         return []
     return [
-        *(f"subtask {child.id}" for child in open_children(spec, standing)),
-        *(f"check {name}" for name in required_checks(standing.task, config)),
-        *(f"{tag.kind} {tag.value}".strip() for tag in standing.task.tags if tag.kind != "check"),
+        *(f"subtask {child.id}" for child in open_children(spec, status)),
+        *(f"check {name}" for name in required_checks(status.task, config)),
+        *(f"{tag.kind} {tag.value}".strip() for tag in status.task.tags if tag.kind != "check"),
         "closure",
     ]
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 from auditor.judge.facts import Facts
 from auditor.model.phrases import shorten
 from auditor.model.result import Level, Result, Verdict
-from auditor.model.standing import SpecStanding, Standing
+from auditor.model.status import SpecStatus, TaskStatus
 
 
 class Rule(NamedTuple):
@@ -22,23 +22,23 @@ class Rule(NamedTuple):
 
     def on_task(
         self,
-        spec: SpecStanding,
-        standing: Standing,
+        spec: SpecStatus,
+        status: TaskStatus,
         verdict: Verdict,
         message: str,
         fix: str | None = None,
         cause: str | None = None,
     ) -> Result:
-        task = standing.task
-        path = spec.spec.path if standing.listed else spec.path_of(standing)
+        task = status.task
+        path = spec.spec.path if status.listed else spec.path_of(status)
         # Each task has several results, and this builds one in half the time that Result() takes.
         return tuple.__new__(Result, (self.id, verdict, self.level, path, task.line, task.id, message, fix, cause))
 
 
-def named(standing: Standing) -> str:
-    return f'{standing.id} "{shorten(standing.title, 48)}"' if standing.title else standing.id
+def named(status: TaskStatus) -> str:
+    return f'{status.id} "{shorten(status.title, 48)}"' if status.title else status.id
 
 
-def finish_command(spec: SpecStanding, standing: Standing) -> str:
-    skip = "" if standing.listed else " --skip 'not in the list'"
-    return f"auditor finish {spec.ref(standing.id)}{skip}"
+def finish_command(spec: SpecStatus, status: TaskStatus) -> str:
+    skip = "" if status.listed else " --skip 'not in the list'"
+    return f"auditor finish {spec.ref(status.id)}{skip}"

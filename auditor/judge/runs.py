@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from auditor.model.log_format import Counts
-from auditor.model.phrases import count, near_miss, some
+from auditor.model.phrases import count, join_limited, near_miss
 from auditor.model.run import Case
 
 
@@ -19,7 +19,7 @@ def why_no_pass(
 ) -> str | None:
     """`cases` is None for a check that declares no JUnit report, and when `report_fault` says why there is none."""
     if failed := [case.name for case in cases or () if case.status == "failed"]:
-        return f"{count(len(failed), 'test')} did not pass: {some(failed, 3)}"
+        return f"{count(len(failed), 'test')} did not pass: {join_limited(failed, 3)}"
     if exit_code:
         return f"it exited {exit_code}" if exit_code > 0 else f"signal {-exit_code} ended it"
     if report_fault:
@@ -27,7 +27,7 @@ def why_no_pass(
     if cases is not None and not any(case.status == "passed" for case in cases):
         return f"it exited 0, but {'every test was skipped' if cases else 'no test ran'}"
     if changed:
-        return f"tracked files changed while it ran: {some(changed, 3)}"
+        return f"tracked files changed while it ran: {join_limited(changed, 3)}"
     return None
 
 

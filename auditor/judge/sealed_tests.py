@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from auditor.model.entry import Entry
-from auditor.model.phrases import count, some
+from auditor.model.phrases import count, join_limited
 from auditor.model.run import Case, Run
 
 _TEST_FILE = re.compile(
@@ -80,7 +80,7 @@ def missing_sealed_tests(seal: Entry, runs: Mapping[str, Run]) -> Iterator[str]:
         status = {case.full_name: case.status for case in passed[check].cases}
         for fate, wanted in (("did not run", None), ("was skipped, or is expected to fail", "skipped")):
             if names := [name for name in sealed[check] if status.get(name) == wanted]:
-                yield f'check "{check}" is no pass: {count(len(names), "sealed test")} {fate}: {some(names, 5)}'
+                yield f'check "{check}" is no pass: {count(len(names), "sealed test")} {fate}: {join_limited(names, 5)}'
     uncollected = seal.get("uncollected", {})
     owners = _Owners(uncollected)
     shown = {

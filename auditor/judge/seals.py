@@ -7,23 +7,23 @@ from auditor.judge.rules.e1_evidence import is_unclosed
 from auditor.model.config import Config
 from auditor.model.entry import TRACES, Entry
 from auditor.model.seal import Breach, Seal, SealSummary
-from auditor.model.standing import SpecStanding, Standing
+from auditor.model.status import SpecStatus, TaskStatus
 from auditor.model.task import id_key
 
 
-def latest_seal(spec: SpecStanding) -> Entry | None:
+def latest_seal(spec: SpecStatus) -> Entry | None:
     return next((entry for entry in reversed(spec.by_id.values()) if entry["event"] == "seal"), None)
 
 
-def _is_over(spec: SpecStanding, standing: Standing, config: Config) -> bool:
-    return standing.task.optional if standing.state == "open" else not is_unclosed(spec, standing, config)
+def _is_over(spec: SpecStatus, status: TaskStatus, config: Config) -> bool:
+    return status.task.optional if status.state == "open" else not is_unclosed(spec, status, config)
 
 
-def is_complete(spec: SpecStanding, config: Config, but_for: Collection[str] = ()) -> bool:
+def is_complete(spec: SpecStatus, config: Config, but_for: Collection[str] = ()) -> bool:
     return all(each.id in but_for or _is_over(spec, each, config) for each in spec.tasks)
 
 
-def has_ended(seal: Entry, committed: SpecStanding, config: Config) -> bool:
+def has_ended(seal: Entry, committed: SpecStatus, config: Config) -> bool:
     """Whether the spec, as committed with this seal, is fully closed or skipped. A later task does not revive it."""
     if seal["id"] not in committed.by_id or committed.spec.hides_claims:
         return False

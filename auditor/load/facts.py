@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from auditor.judge.facts import Facts
 from auditor.judge.rulebook import apply_rules
 from auditor.judge.seals import has_ended, latest_seal, summarise
-from auditor.judge.standing import settle
+from auditor.judge.status import compute_status
 from auditor.model.entry import Entry
 from auditor.model.report import Report
 from auditor.model.seal import Seal
 from auditor.model.snapshot import Spec
-from auditor.model.standing import SpecStanding
+from auditor.model.status import SpecStatus
 from auditor.read.commit import Commit
 from auditor.read.project import Project
 from auditor.read.sealed_files import SealedFiles
@@ -18,7 +18,7 @@ from auditor.read.snapshot import take_snapshot
 from auditor.system import git
 
 
-def _as_committed(project: Project, sealed: Sequence[SpecStanding]) -> Sequence[SpecStanding]:
+def _as_committed(project: Project, sealed: Sequence[SpecStatus]) -> Sequence[SpecStatus]:
     if not git.governs(project.root):
         return sealed  # there is no commit to wait for
     head = git.commit_of(project.root)
@@ -27,12 +27,12 @@ def _as_committed(project: Project, sealed: Sequence[SpecStanding]) -> Sequence[
     commit = Commit(project.root, head, "HEAD")
     paths = [spec.path for spec in sealed]
     has_moved = any(path not in commit.files for path in paths)
-    return [settle(spec) for spec in commit.specs(commit.lists([project.config]) if has_moved else paths)]
+    return [compute_status(spec) for spec in commit.specs(commit.lists([project.config]) if has_moved else paths)]
 
 
 def unended(
-    project: Project, specs: Sequence[SpecStanding], committed: Sequence[SpecStanding]
-) -> Iterator[tuple[SpecStanding, Entry]]:
+    project: Project, specs: Sequence[SpecStatus], committed: Sequence[SpecStatus]
+) -> Iterator[tuple[SpecStatus, Entry]]:
     holders = {
         entry_id: spec for spec in committed for entry_id, entry in spec.by_id.items() if entry["event"] == "seal"
     }
@@ -43,12 +43,12 @@ def unended(
                 yield spec, seal
 
 
-def read_seal(project: Project, files: SealedFiles, path: str, entry: Entry, spec: SpecStanding | None) -> Seal:
+def read_seal(project: Project, files: SealedFiles, path: str, entry: Entry, spec: SpecStatus | None) -> Seal:
     tasks = spec.spec.tasks if spec else ()
     return Seal(path, entry, tasks, files.hashes(entry.get("paths", ())), project.config, project.config_name)
 
 
-def seals_in_force(project: Project, specs: Sequence[SpecStanding]) -> list[Seal]:
+def seals_in_force(project: Project, specs: Sequence[SpecStatus]) -> list[Seal]:
     sealed = list(filter(latest_seal, specs))
     if not sealed:
         return []
@@ -60,8 +60,8 @@ def seals_in_force(project: Project, specs: Sequence[SpecStanding]) -> list[Seal
 
 
 def gather(project: Project, specs: Sequence[Spec], now: int, scopes: Sequence[str] = ()) -> Facts:
-    standings = [settle(spec) for spec in specs]
-    return Facts(take_snapshot(project, specs, now, scopes), standings, seals_in_force(project, standings))
+    statuses = [compute_status(spec) for spec in specs]
+    return Facts(take_snapshot(project, specs, now, scopes), statuses, seals_in_force(project, statuses))
 
 
 def report_on(project: Project, facts: Facts) -> Report:

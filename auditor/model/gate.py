@@ -18,7 +18,7 @@ class Replay(NamedTuple):
     base: str | None
 
 
-class Demand(NamedTuple):
+class BaseRequirement(NamedTuple):
     """What the base asks of a new claim and no replay covers, so that its closure has to show it."""
 
     tags: Sequence[Tag]

@@ -9,7 +9,7 @@ def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def some(names: Iterable[str], most: int = 8) -> str:
+def join_limited(names: Iterable[str], most: int = 8) -> str:
     listed = list(names)
     rest = f" and {len(listed) - most:,} more" if len(listed) > most else ""
     return ", ".join(listed[:most]) + rest
@@ -37,7 +37,7 @@ def near_miss(name: str, known: Iterable[str]) -> str:
 
 def unknown(kind: str, name: str, known: Iterable[str]) -> str:
     names = list(known)
-    exist = f"the {kind}s are: {some(names, 20)}" if names else "there are none"
+    exist = f"the {kind}s are: {join_limited(names, 20)}" if names else "there are none"
     return f'unknown {kind} "{shorten(name)}"{near_miss(name, names)}; {exist}'
 
 

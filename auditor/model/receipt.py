@@ -12,14 +12,14 @@ class Observation(NamedTuple):
     at: int
 
 
-class Payload(NamedTuple):
+class ReviewData(NamedTuple):
     checksum: str
     points: Sequence[Observation]
     baseline: Sequence[Observation]
     data: object
 
 
-class Reply(NamedTuple):
+class ReviewReply(NamedTuple):
     decision: Decision
     checksum: str
     evidence: Sequence[Observation]

@@ -4,19 +4,19 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from auditor.model.answers import CheckRun
+from auditor.model.command_results import CheckRun
 from auditor.model.gate import DroppedTask
 from auditor.model.health import HookState, Plugins
 from auditor.model.result import Result
 from auditor.model.seal import SealSummary
-from auditor.model.standing import SpecStanding
+from auditor.model.status import SpecStatus
 
 
 @dataclass(frozen=True)
 class Report:
     root: Path
     now: int
-    specs: Sequence[SpecStanding]
+    specs: Sequence[SpecStatus]
     results: Sequence[Result]
     seals: Sequence[SealSummary]
 

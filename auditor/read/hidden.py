@@ -36,7 +36,7 @@ def exposures(project: Project) -> list[str]:
     return found
 
 
-def hiding_doubts(project: Project) -> list[str]:
+def hiding_warnings(project: Project) -> list[str]:
     """An absent folder is the best isolation there is, but it looks just like a misspelt one."""
     folders = hidden_folders(project)
     if not folders and any(check.hidden for check in project.config.checks.values()):

@@ -1,6 +1,6 @@
 from collections.abc import Sequence
 
-from auditor.model.phrases import printable, some
+from auditor.model.phrases import join_limited, printable
 from auditor.model.snapshot import Problem, Snapshot, Spec
 from auditor.read.discover import find_lists, select_lists, spec_names
 from auditor.read.project import Project
@@ -31,7 +31,7 @@ def no_list_found(project: Project, scope: str = ".") -> Problem:
     if ignored := [
         each for each in select_lists(git.ignored_files(project.root), project.config) if _is_under(each, scope)
     ]:
-        message = f"no task list was found, and git ignores {printable(some(ignored, 3))}"
+        message = f"no task list was found, and git ignores {printable(join_limited(ignored, 3))}"
         fix = "stop ignoring it, or name the file itself to `auditor audit`"
     return Problem(project.config_name if scope == "." else printable(scope), None, "no list was found", message, fix)
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from auditor.judge.rules.a2_stale import NO_TIME
-from auditor.model.phrases import count, some
+from auditor.model.phrases import count, join_limited
 from auditor.model.report import Report
 from auditor.model.result import Result
 
@@ -22,7 +22,7 @@ def _one_line(group: Sequence[Result], names: dict[str, str]) -> Result:
     elif len(paths) > 1:
         what = f"{count(len(group), 'task')} in {count(len(paths), 'spec')}"
     else:
-        what = f"{count(len(group), 'task')} ({some((finding.task or '' for finding in group), 4)})"
+        what = f"{count(len(group), 'task')} ({join_limited((finding.task or '' for finding in group), 4)})"
     fix = first.fix
     if len({finding.fix for finding in group}) > 1 or first.task is None:
         fix = f"{first.fix}  # the first; -v shows each"

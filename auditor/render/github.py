@@ -4,14 +4,14 @@ from auditor.model.phrases import count, shorten
 from auditor.model.report import GateReport, Report
 from auditor.model.result import Result
 from auditor.render.health import decision_line, extra_lines
-from auditor.render.terminal import inert
+from auditor.render.terminal import escape_controls
 from auditor.render.text import tally
 
 _MOST = 10  # of each kind: GitHub drops the rest of a step's annotations
 
 
 def _escaped(text: str) -> str:
-    return inert(shorten(text, 2000)).replace("%", "%25")
+    return escape_controls(shorten(text, 2000)).replace("%", "%25")
 
 
 def _annotation(kind: str, finding: Result, prefix: str) -> str:
@@ -38,5 +38,5 @@ def render_github(report: Report, prefix: str) -> str:
         lines += [_annotation(kind, each, prefix) for each in findings[:_MOST]]
     if left_out := len(worst_first) - len(lines):
         lines.append(f"::notice::{count(left_out, 'more finding')} left out; `auditor audit -v` shows each.")
-    lines += map(inert, [*extra_lines(report, verbose=False), tally(report)])
-    return "\n".join([*lines, inert(decision_line(report))] if isinstance(report, GateReport) else lines)
+    lines += map(escape_controls, [*extra_lines(report, verbose=False), tally(report)])
+    return "\n".join([*lines, escape_controls(decision_line(report))] if isinstance(report, GateReport) else lines)

@@ -1,6 +1,6 @@
 """What `health` and `gate` add to a report, as plain lines that text and Markdown share."""
 
-from auditor.model.phrases import count, shorten, some
+from auditor.model.phrases import count, join_limited, shorten
 from auditor.model.report import GateReport, HealthReport, Report
 
 _MOST = 10
@@ -18,7 +18,7 @@ def health_lines(report: HealthReport, verbose: bool) -> list[str]:
     probes = [
         f"plugin {each.name}: {each.state} ({each.reason})" for each in worst_first if verbose or each.state != "ready"
     ]
-    hooks = some(f"{agent} {state}" for agent, state in report.hooks.items() if state != "absent")
+    hooks = join_limited(f"{agent} {state}" for agent, state in report.hooks.items() if state != "absent")
     return [
         *_at_most(probes, len(probes) if verbose else _MOST),
         f"Plugins: {plugins.band}, {plugins.ready} of {plugins.total} ready." if plugins.band else "Plugins: none.",
@@ -36,9 +36,9 @@ def gate_lines(report: GateReport) -> list[str]:
 
 
 def decision_line(report: GateReport) -> str:
-    replayed = f" Replayed: {some(report.replayed)}." if report.replayed else ""
+    replayed = f" Replayed: {join_limited(report.replayed)}." if report.replayed else ""
     if report.blocking:
-        rules = some(dict.fromkeys(each.rule for each in report.blocking))
+        rules = join_limited(dict.fromkeys(each.rule for each in report.blocking))
         return f"Gate: block, on {count(len(report.blocking), 'finding')} ({rules}).{replayed}"
     return f"Gate: pass.{replayed}"
 

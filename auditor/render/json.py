@@ -7,7 +7,7 @@ from pydantic_core import to_json
 from auditor.model.config import PROOFS
 from auditor.model.report import GateReport, HealthReport, Report
 from auditor.model.result import Result
-from auditor.model.standing import STATES, Standing
+from auditor.model.status import STATES, TaskStatus
 from auditor.render.json_shapes import GateJson, HealthJson, ProbeJson, ReportJson, ResultJson, SummaryJson, TaskJson
 
 # JSON may hold these as they are, but a terminal obeys C1 controls and a GitHub runner obeys `##[`.
@@ -21,15 +21,15 @@ def dump(data: object) -> str:
     return text.replace(b"##[", b"##\\u005b").decode()
 
 
-def task_json(standing: Standing) -> TaskJson:
-    task = standing.task
+def task_json(status: TaskStatus) -> TaskJson:
+    task = status.task
     return {
         "id": task.id,
         "line": task.line,
         "title": task.title,
         "ticked": task.ticked,
-        "state": standing.state,
-        "proof": standing.proof,
+        "state": status.state,
+        "proof": status.proof,
     }
 
 
@@ -48,8 +48,8 @@ def result_json(result: Result) -> ResultJson:
 
 
 def report_json(report: Report) -> ReportJson:
-    standings = [standing for spec in report.specs for standing in spec.tasks]
-    states, proofs = Counter(each.state for each in standings), Counter(each.proof for each in standings)
+    statuses = [status for spec in report.specs for status in spec.tasks]
+    states, proofs = Counter(each.state for each in statuses), Counter(each.proof for each in statuses)
     return {
         "schema": 1,
         "now": report.now,

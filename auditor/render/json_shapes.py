@@ -4,13 +4,13 @@ from typing import Literal
 
 from typing_extensions import TypedDict
 
-from auditor.model.answers import CheckRun
+from auditor.model.command_results import CheckRun
 from auditor.model.config import Proof
 from auditor.model.gate import DroppedTask
 from auditor.model.health import Band, HookState, PluginState
 from auditor.model.result import Level, Verdict
 from auditor.model.seal import SealSummary
-from auditor.model.standing import State
+from auditor.model.status import State
 
 
 class TaskJson(TypedDict):

@@ -6,7 +6,7 @@ from auditor.model.phrases import shorten
 from auditor.model.report import GateReport, Report
 from auditor.render.fold import fold
 from auditor.render.health import decision_line, extra_lines
-from auditor.render.terminal import inert
+from auditor.render.terminal import escape_controls
 from auditor.render.text import tally
 
 _MOST_BYTES = 450_000  # for the findings, and again for the rest: GitHub takes a summary of up to 1 MiB
@@ -14,7 +14,7 @@ _MOST_BYTES = 450_000  # for the findings, and again for the rest: GitHub takes 
 
 def _code(text: str) -> str:
     """A code span, in which nothing is markup, a link or a mention."""
-    text = inert(shorten(text, 2000))
+    text = escape_controls(shorten(text, 2000))
     fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
     return f"{fence} {text} {fence}"
 

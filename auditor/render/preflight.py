@@ -1,10 +1,10 @@
 import json
 from collections.abc import Iterator, Sequence
 
-from auditor.model.phrases import count, shorten, some
+from auditor.model.phrases import count, join_limited, shorten
 from auditor.model.preflight import ListedTask, Preflight
 from auditor.model.seal import SealSummary
-from auditor.render.terminal import inert
+from auditor.render.terminal import escape_controls
 
 _FEW = 5
 
@@ -33,7 +33,7 @@ def _seal(seal: SealSummary) -> str:
 
 def render_preflight(report: Preflight) -> str:
     tasks, still_open = sum(spec.total for spec in report.specs), sum(spec.open for spec in report.specs)
-    checks = some(f"{each.check} ({each.program if each.found else 'cannot start'})" for each in report.checks)
+    checks = join_limited(f"{each.check} ({each.program if each.found else 'cannot start'})" for each in report.checks)
     pointers = [
         f"{each.spec}:{each.task}: {each.path}{f':{each.line}' if each.line else ''}" for each in report.pointers
     ]
@@ -52,4 +52,4 @@ def render_preflight(report: Preflight) -> str:
         *_section("Pointers handed on", pointers, 10),
         *_section("Notes", report.notes),
     ]
-    return "\n".join(map(inert, parts))
+    return "\n".join(map(escape_controls, parts))

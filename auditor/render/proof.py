@@ -1,8 +1,8 @@
 """The answers of `seal`, `repro`, `receipt` and `selftest`, for a person."""
 
-from auditor.model.answers import Calibration, Receipt, ReceiptRequest, Reproduced, Sealed, Trial
+from auditor.model.command_results import Calibration, Receipt, ReceiptRequest, Reproduced, Sealed, Trial
 from auditor.model.phrases import count
-from auditor.render.answers import lines, quoted_output
+from auditor.render.command_results import lines, quoted_output
 from auditor.render.json import dump
 
 

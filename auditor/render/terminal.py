@@ -11,7 +11,7 @@ _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\
 _COLOURS = {"red": "1;31", "yellow": "1;33", "green": "32", "dim": "2", "bold": "1"}
 
 
-def inert(text: str) -> str:
+def escape_controls(text: str) -> str:
     """One line with no control character, in which a GitHub runner finds no command."""
     escaped = _UNSAFE.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
     return re.sub(r"^(\s*):(?=:)", r"\1\\:", escaped).replace("##[", "##\\[")
@@ -43,4 +43,4 @@ class Screen(NamedTuple):
         if root != self.cwd:
             near = self.cwd.is_relative_to(root) or root.is_relative_to(self.cwd)
             path = relpath(root / path, self.cwd) if near else str(root / path)
-        return inert(f"{path}:{line}" if line else path)
+        return escape_controls(f"{path}:{line}" if line else path)

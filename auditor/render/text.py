@@ -7,11 +7,11 @@ from pathlib import Path
 from auditor.model.phrases import count
 from auditor.model.report import GateReport, Report
 from auditor.model.result import Result
-from auditor.model.standing import STATES
-from auditor.render.answers import render_run
+from auditor.model.status import STATES
+from auditor.render.command_results import render_run
 from auditor.render.fold import fold
 from auditor.render.health import decision_line, extra_lines
-from auditor.render.terminal import Screen, inert, pad, width
+from auditor.render.terminal import Screen, escape_controls, pad, width
 
 _WIDEST_PLACE = 48
 
@@ -22,7 +22,9 @@ def result_line(result: Result, root: Path, screen: Screen, place_width: int = 0
     else:
         level = screen.paint(result.level.upper(), "red" if result.level == "fail" else "yellow")
     place = pad(screen.place(root, result.path, result.line), place_width)
-    return f"{level} {result.rule} {result.verdict:<14} {screen.paint(place, 'bold')}  {inert(result.message)}"
+    return (
+        f"{level} {result.rule} {result.verdict:<14} {screen.paint(place, 'bold')}  {escape_controls(result.message)}"
+    )
 
 
 def finding_lines(report: Report, findings: Sequence[Result], screen: Screen, verbose: bool = False) -> list[str]:
@@ -33,17 +35,17 @@ def finding_lines(report: Report, findings: Sequence[Result], screen: Screen, ve
     for finding in shown:
         lines.append(result_line(finding, report.root, screen, place_width))
         if finding.fix:
-            lines.append(f"     {screen.paint('fix:', 'dim')} {inert(finding.fix)}")
+            lines.append(f"     {screen.paint('fix:', 'dim')} {escape_controls(finding.fix)}")
     return lines
 
 
 def tally(report: Report) -> str:
-    standings = [standing for spec in report.specs for standing in spec.tasks]
-    states = Counter(standing.state for standing in standings)
-    proofs = Counter(standing.proof for standing in standings if standing.state == "closed")
+    statuses = [status for spec in report.specs for status in spec.tasks]
+    states = Counter(status.state for status in statuses)
+    proofs = Counter(status.proof for status in statuses if status.state == "closed")
     by_proof = ", ".join(f"{proofs[proof]:,} {proof}" for proof in ("task", "suite", "trace") if proofs[proof])
     parts = [f"{states[s]:,} {s}{f' (proof: {by_proof})' if s == 'closed' else ''}" for s in STATES if states[s]]
-    tasks = f"{count(len(report.specs), 'spec')}, {count(len(standings), 'task')}{': ' if parts else ''}"
+    tasks = f"{count(len(report.specs), 'spec')}, {count(len(statuses), 'task')}{': ' if parts else ''}"
     verdicts = ", ".join(f"{number:,} {verdict}" for verdict, number in report.summary.items())
     return f"{tasks}{', '.join(parts)}. Results: {verdicts}."
 
@@ -53,7 +55,7 @@ def render_text(report: Report, screen: Screen, verbose: bool = False) -> str:
     lines = [render_run(run) for run in report.runs] if isinstance(report, GateReport) else []
     for heading, findings in report.sections:
         lines += [*([f"{heading}:"] if is_gate else []), *finding_lines(report, findings, screen, verbose)]
-    lines += [*map(inert, extra_lines(report, verbose)), tally(report)]
+    lines += [*map(escape_controls, extra_lines(report, verbose)), tally(report)]
     if isinstance(report, GateReport):
-        lines.append(screen.paint(inert(decision_line(report)), "red" if report.blocking else "green"))
+        lines.append(screen.paint(escape_controls(decision_line(report)), "red" if report.blocking else "green"))
     return "\n".join(lines)

@@ -45,14 +45,24 @@ def _tried(words: list[str], cwd: Path) -> list[str]:
 
 def around_check(folder: Path, scratch: Path, hidden: list[Path]) -> list[str]:
     """No network, and nothing writable but `folder` and `scratch`. A writable .git would run code later, outside."""
-    walls = ["--ro-bind", "/", "/", *_ALWAYS, "--unshare-net", "--unshare-ipc", "--setenv", "TMPDIR", str(scratch)]
-    walls += ["--tmpfs", "/run"] if Path("/run").is_dir() else []  # services' sockets work even on a read-only mount
-    walls += [*_binds("--bind", [folder, scratch]), *_binds("--ro-bind", [folder / ".git"]), *_masks(hidden)]
-    return _tried(walls, folder)
+    bwrap_args = ["--ro-bind", "/", "/", *_ALWAYS, "--unshare-net", "--unshare-ipc", "--setenv", "TMPDIR", str(scratch)]
+    bwrap_args += (
+        ["--tmpfs", "/run"] if Path("/run").is_dir() else []
+    )  # services' sockets work even on a read-only mount
+    bwrap_args += [*_binds("--bind", [folder, scratch]), *_binds("--ro-bind", [folder / ".git"]), *_masks(hidden)]
+    return _tried(bwrap_args, folder)
 
 
 def around_agent(cwd: Path, read_only: list[Path], hidden: list[Path]) -> list[str]:
     # A mount point cannot be renamed, so no folder above a wall can be moved aside and made anew.
     above = {parent for path in (*read_only, *hidden) for parent in path.parents[:-1]}
-    walls = ["--bind", "/", "/", *_binds("--bind", above), *_ALWAYS, *_binds("--ro-bind", read_only), *_masks(hidden)]
-    return _tried(walls, cwd)
+    bwrap_args = [
+        "--bind",
+        "/",
+        "/",
+        *_binds("--bind", above),
+        *_ALWAYS,
+        *_binds("--ro-bind", read_only),
+        *_masks(hidden),
+    ]
+    return _tried(bwrap_args, cwd)

@@ -9,28 +9,28 @@ from typing import Any
 
 from auditor.model.limits import MIB
 
-_MOST_BYTES = 128 * MIB  # on each shelf
+_MOST_BYTES = 128 * MIB  # on each namespace
 _MOST_FILES = 500
 
 
-def _shelves(shelf: str) -> list[Path]:
+def _folders(namespace: str) -> list[Path]:
     """The usual place, then one for sandboxes in which the home folder is read-only."""
     usual = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
     spare = Path(os.environ.get("TMPDIR") or "/tmp", f"closure-auditor-{os.getuid()}")
-    return [home / shelf for home in (Path(usual, "closure-auditor"), spare) if home.is_absolute()]
+    return [home / namespace for home in (Path(usual, "closure-auditor"), spare) if home.is_absolute()]
 
 
-def _is_ours(shelf: Path) -> bool:
-    return shelf.parent.lstat().st_uid == os.getuid()  # anyone may have made a folder of that name in /tmp
+def _is_ours(namespace: Path) -> bool:
+    return namespace.parent.lstat().st_uid == os.getuid()  # anyone may have made a folder of that name in /tmp
 
 
 def key(*parts: object) -> str:
     return hashlib.sha256(json.dumps([str(part) for part in parts]).encode()).hexdigest()[:32]
 
 
-def find(shelf: str, name: str) -> Path | None:
+def find(namespace: str, name: str) -> Path | None:
     copies = []
-    for folder in _shelves(shelf):
+    for folder in _folders(namespace):
         with suppress(OSError):
             if _is_ours(folder):
                 copies.append(((folder / name).stat().st_mtime_ns, folder / name))
@@ -47,8 +47,8 @@ def _prune(folder: Path) -> None:
                 os.unlink(file)
 
 
-def put(shelf: str, name: str, data: bytes) -> Path | None:
-    for folder in _shelves(shelf):
+def put(namespace: str, name: str, data: bytes) -> Path | None:
+    for folder in _folders(namespace):
         draft = folder / f".{os.getpid()}"
         with suppress(OSError):
             folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)  # output can hold secrets
@@ -63,12 +63,12 @@ def put(shelf: str, name: str, data: bytes) -> Path | None:
     return None
 
 
-def save(shelf: str, name: str, value: object) -> bool:
-    return put(shelf, name, json.dumps(value).encode()) is not None
+def save(namespace: str, name: str, value: object) -> bool:
+    return put(namespace, name, json.dumps(value).encode()) is not None
 
 
-def load(shelf: str, name: str) -> Any:
-    file = find(shelf, name)
+def load(namespace: str, name: str) -> Any:
+    file = find(namespace, name)
     with suppress(OSError, ValueError):
         return file and json.loads(file.read_bytes())
     return None

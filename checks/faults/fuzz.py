@@ -13,7 +13,7 @@ import atheris
 with atheris.instrument_imports(include=["auditor"]):
     from auditor.judge.facts import Facts
     from auditor.judge.rulebook import apply_rules
-    from auditor.judge.standing import settle
+    from auditor.judge.status import compute_status
     from auditor.model.config import Check, Config
     from auditor.model.report import Report
     from auditor.model.snapshot import Snapshot
@@ -52,7 +52,7 @@ WORDS = [
 def audit(task_list: bytes, log: bytes) -> Report:
     files = {"tasks.md": task_list, "tasks.log": log}
     spec = load_spec("tasks.md", ".", ["tasks.log"], lambda path, limit: files[path])
-    facts = Facts(Snapshot(CONFIG, 1_767_225_600_000, [spec]), [settle(spec)])
+    facts = Facts(Snapshot(CONFIG, 1_767_225_600_000, [spec]), [compute_status(spec)])
     report = Report(Path(), facts.snapshot.now, facts.specs, apply_rules(facts), [])
     assert json.loads(render_json(report))["summary"] == report.summary
     assert "\x1b" not in render_text(report, Screen(Path()), verbose=True)

@@ -6,38 +6,38 @@ from typing import NamedTuple
 from auditor.act.log_writer import OpenLog, open_log
 from auditor.act.reuse import recent_pass, remember, sole_runner
 from auditor.act.runner import Progress, Runner
-from auditor.commands.finish.closing import Findings, answer, close_tasks, skip_tasks
+from auditor.commands.finish.closing import FinishContext, answer, close_tasks, skip_tasks
 from auditor.errors import Refused, UsageError
-from auditor.judge.closure import is_settled, obstacles, wants_closing
+from auditor.judge.closure import is_closed_and_proved, obstacles, wants_closing
 from auditor.judge.proof import required_checks
 from auditor.judge.seals import breaches
 from auditor.load.facts import seals_in_force
 from auditor.load.lookup import Lookup
-from auditor.model.answers import CheckRun, Finished, FinishedTask
+from auditor.model.command_results import CheckRun, Finished, FinishedTask
 from auditor.model.run import Run
-from auditor.model.standing import SpecStanding, Standing
+from auditor.model.status import SpecStatus, TaskStatus
 from auditor.read.clock import now_or
 from auditor.read.hidden import is_isolated
 from auditor.read.project import Project
 
 
 class _Batch(NamedTuple):
-    spec: SpecStanding
-    tasks: list[Standing]
+    spec: SpecStatus
+    tasks: list[TaskStatus]
 
 
 def _named(lookup: Lookup, refs: Sequence[str], spec_name: str | None) -> list[_Batch]:
     batches: dict[str, _Batch] = {}
     found = (lookup.task(ref, spec_name) for ref in refs)
-    for spec, standing in {(spec.path, standing.id): (spec, standing) for spec, standing in found}.values():
-        batches.setdefault(spec.path, _Batch(spec, [])).tasks.append(standing)
+    for spec, status in {(spec.path, status.id): (spec, status) for spec, status in found}.values():
+        batches.setdefault(spec.path, _Batch(spec, [])).tasks.append(status)
     return list(batches.values())
 
 
 def _unclosed(lookup: Lookup, spec_name: str | None, isolated: bool | None) -> list[_Batch]:
     config = lookup.project.config
     batches = (
-        _Batch(spec, [each for each in spec.standings if wants_closing(spec, each, config, isolated)])
+        _Batch(spec, [each for each in spec.statuses if wants_closing(spec, each, config, isolated)])
         for spec in lookup.specs(spec_name)
     )
     return [batch for batch in batches if batch.tasks]
@@ -49,10 +49,12 @@ def _checks_to_run(project: Project, batches: Sequence[_Batch], isolated: bool |
     needs: dict[str, dict[str, _Batch]] = {}
     for spec, tasks in batches:
         ids = {each.id for each in tasks}
-        for standing in tasks:
-            if not is_settled(spec, standing, config, isolated) and not any(obstacles(spec, standing, config, ids)):
-                for name in required_checks(standing.task, config):
-                    needs.setdefault(name, {}).setdefault(spec.path, _Batch(spec, [])).tasks.append(standing)
+        for status in tasks:
+            if not is_closed_and_proved(spec, status, config, isolated) and not any(
+                obstacles(spec, status, config, ids)
+            ):
+                for name in required_checks(status.task, config):
+                    needs.setdefault(name, {}).setdefault(spec.path, _Batch(spec, [])).tasks.append(status)
     return {name: list(by_spec.values()) for name, by_spec in needs.items()}
 
 
@@ -70,7 +72,7 @@ def _run_and_log(runner: Runner, name: str, needed_by: Sequence[_Batch]) -> Run:
 
 
 def _each_spec(
-    project: Project, batches: Sequence[_Batch], act: Callable[[OpenLog, list[Standing]], list[FinishedTask]]
+    project: Project, batches: Sequence[_Batch], act: Callable[[OpenLog, list[TaskStatus]], list[FinishedTask]]
 ) -> list[FinishedTask]:
     answers = []
     for spec, tasks in batches:
@@ -112,7 +114,7 @@ def finish(
             whole = [each for each in batches if not (each.spec.path in seals and breaches(seals[each.spec.path]))]
             for name, needed_by in _checks_to_run(project, whole, isolated).items():
                 runs[name] = recent_pass(runner, name, now) or _run_and_log(runner, name, needed_by)
-        found = Findings(runner, runs, seals, isolated)
+        found = FinishContext(runner, runs, seals, isolated)
         answers = _each_spec(project, batches, lambda log, each: close_tasks(log, each, found, now_or(now)))
     unread = [] if tasks else [each for each in lookup.specs(spec) if each.spec.hides_claims]
     notes = [f"{each.path} or its log could not be read whole; `auditor audit` says why" for each in unread]

@@ -11,7 +11,7 @@ from auditor.judge.closure import (
     checks_passed,
     evidence_for,
     failed_tags,
-    is_settled,
+    is_closed_and_proved,
     lapsed_repros,
     obstacles,
     proof_to_come,
@@ -20,13 +20,13 @@ from auditor.judge.closure import (
 from auditor.judge.proof import required_checks
 from auditor.judge.sealed_tests import missing_sealed_tests
 from auditor.judge.seals import breaches, is_complete, latest_seal
-from auditor.model.answers import FinishedTask
+from auditor.model.command_results import FinishedTask
 from auditor.model.config import Config
-from auditor.model.phrases import duration, some
+from auditor.model.phrases import duration, join_limited
 from auditor.model.receipt import MAX_AGE_S
 from auditor.model.run import Run
 from auditor.model.seal import Seal
-from auditor.model.standing import SpecStanding, Standing
+from auditor.model.status import SpecStatus, TaskStatus
 from auditor.model.task import Task
 from auditor.read.named_files import hash_tagged, ignored_tagged, missing_paths
 from auditor.read.wording import almost_tags
@@ -35,15 +35,15 @@ _CHANGED = "the task was changed or removed meanwhile; run the command again"
 
 
 def answer(
-    spec: SpecStanding,
-    standing: Standing,
+    spec: SpecStatus,
+    status: TaskStatus,
     outcome: Literal["closed", "already_closed", "skipped", "refused"],
     **more: Any,
 ) -> FinishedTask:
-    return FinishedTask(spec.path_of(standing), standing.line, standing.id, standing.title, outcome, **more)
+    return FinishedTask(spec.path_of(status), status.line, status.id, status.title, outcome, **more)
 
 
-class Findings(NamedTuple):
+class FinishContext(NamedTuple):
     """What `finish` found out before it took any spec's lock."""
 
     runner: Runner
@@ -53,32 +53,32 @@ class Findings(NamedTuple):
 
 
 def _refusals(
-    standing: Standing, config: Config, found: Findings, seal: Seal | None, files: Mapping[str, str]
+    status: TaskStatus, config: Config, found: FinishContext, seal: Seal | None, files: Mapping[str, str]
 ) -> list[str]:
-    task = standing.task
+    task = status.task
     runs = {name: found.runs[name] for name in required_checks(task, config) if name in found.runs}
     return [
         *(run.message for run in runs.values() if not run.passed),
         *failed_tags(task, config, runs, files),
-        *lapsed_repros(standing, runs),
+        *lapsed_repros(status, runs),
         *(missing_sealed_tests(seal.entry, runs) if seal else ()),
     ]
 
 
 def _closure(
-    log: OpenLog, standing: Standing, found: Findings, files: Mapping[str, str], now: int
+    log: OpenLog, status: TaskStatus, found: FinishContext, files: Mapping[str, str], now: int
 ) -> tuple[Any, list[str]]:
     """The line to append, and the notes that go with it."""
     runner, seal = found.runner, found.seals.get(log.spec.path)
-    missing = missing_paths(log.project.root, standing.task, runner.tree)
-    evidence = evidence_for(standing, log.project.config, found.runs, files)
+    missing = missing_paths(log.project.root, status.task, runner.tree)
+    evidence = evidence_for(status, log.project.config, found.runs, files)
     about = {"missing": missing or None, "seal": seal and seal.entry["id"], "isolated": found.isolated}
-    line = log.line_for(standing, "finalize_ok", now, **evidence, **about, tree=runner.tree.hash, **runner.identity)
+    line = log.line_for(status, "finalize_ok", now, **evidence, **about, tree=runner.tree.hash, **runner.identity)
     notes = [f"it names {path}, which the tree lacks" for path in missing]
-    notes += [f'"{each}" is not a tag, so it was not checked' for each in almost_tags(standing.title)]
-    ignored = ignored_tagged(log.project.root, standing.task, runner.tree)
+    notes += [f'"{each}" is not a tag, so it was not checked' for each in almost_tags(status.title)]
+    ignored = ignored_tagged(log.project.root, status.task, runner.tree)
     notes += [f"git ignores {path}, so the gate blocks in a fresh clone unless a check makes it" for path in ignored]
-    if (age_ms := receipt_age(standing, now)) > MAX_AGE_S * 1000:
+    if (age_ms := receipt_age(status, now)) > MAX_AGE_S * 1000:
         notes.append(f"its receipt was given {duration(age_ms)} ago")
     if found.isolated is False:
         notes.append("the hidden folders can be read from here, so this closure fails rule S-2")
@@ -91,38 +91,38 @@ def _mark_completion(log: OpenLog, lines: Sequence[Any]) -> None:
         lines[-1]["completes"] = True
 
 
-def close_tasks(log: OpenLog, wanted: Sequence[Standing], found: Findings, now: int) -> list[FinishedTask]:
+def close_tasks(log: OpenLog, wanted: Sequence[TaskStatus], found: FinishContext, now: int) -> list[FinishedTask]:
     spec, root, config = log.spec, log.project.root, log.project.config
     files = hash_tagged(root, (path for each in wanted for path in each.task.tagged("file")), found.runner.tree.files)
     seal = found.seals.get(spec.path)
     broken = (
-        [f"the seal is broken: {some((each.what for each in damage), 5)}"]
+        [f"the seal is broken: {join_limited((each.what for each in damage), 5)}"]
         if seal and (damage := breaches(seal))
         else []
     )
     answers, lines = [], []
     closing: dict[str, Task] = {}
     for asked in sorted(wanted, key=lambda each: -each.line):  # children stand below their parents
-        standing = log.current(asked)
-        if standing is None:
+        status = log.current(asked)
+        if status is None:
             answers.append(answer(spec, asked, "refused", reasons=[_CHANGED]))
             continue
-        if is_settled(spec, standing, config, found.isolated):
-            answers.append(answer(spec, standing, "already_closed", proof=standing.proof))
+        if is_closed_and_proved(spec, status, config, found.isolated):
+            answers.append(answer(spec, status, "already_closed", proof=status.proof))
             continue
-        task = standing.task
+        task = status.task
         reasons = [
             *broken,
-            *obstacles(spec, standing, config, closing),
-            *_refusals(standing, config, found, seal, files),
+            *obstacles(spec, status, config, closing),
+            *_refusals(status, config, found, seal, files),
         ]
         if reasons or not checks_passed(task, config, found.runs):
-            answers.append(answer(spec, standing, "refused", reasons=reasons or [_CHANGED]))
+            answers.append(answer(spec, status, "refused", reasons=reasons or [_CHANGED]))
             continue
-        line, notes = _closure(log, standing, found, files, now)
+        line, notes = _closure(log, status, found, files, now)
         lines.append(line)
         closing[task.id] = task
-        answers.append(answer(spec, standing, "closed", proof=proof_to_come(task, config), notes=notes))
+        answers.append(answer(spec, status, "closed", proof=proof_to_come(task, config), notes=notes))
     lines.reverse()
     _mark_completion(log, lines)
     # A log must stand on its own, so a pass that another spec's log holds is copied into this one.
@@ -132,13 +132,13 @@ def close_tasks(log: OpenLog, wanted: Sequence[Standing], found: Findings, now: 
     return answers[::-1]
 
 
-def skip_tasks(log: OpenLog, wanted: Sequence[Standing], reason: str, now: int) -> list[FinishedTask]:
+def skip_tasks(log: OpenLog, wanted: Sequence[TaskStatus], reason: str, now: int) -> list[FinishedTask]:
     root = log.project.root
-    present = [standing for each in wanted if (standing := log.current(each))]
+    present = [status for each in wanted if (status := log.current(each))]
     fields = {"reason": without_local_paths(reason, root), "withdrawn": True}
-    lines = [log.line_for(standing, "finalize_skipped", now, **fields) for standing in present]
+    lines = [log.line_for(status, "finalize_skipped", now, **fields) for status in present]
     _mark_completion(log, lines)
     log.append(lines)
-    set_boxes(root, log.spec.path, [standing.task for standing in present], ticked=False)
+    set_boxes(root, log.spec.path, [status.task for status in present], ticked=False)
     gone = (answer(log.spec, each, "refused", reasons=[_CHANGED]) for each in wanted if not log.current(each))
     return [*(answer(log.spec, each, "skipped") for each in present), *gone]

@@ -7,8 +7,8 @@ from auditor.commands.gate.replay import replay_claims
 from auditor.commands.gate.scope import Scope, change_since, whole_project
 from auditor.commands.health import health_report, probe_plugins
 from auditor.judge.proof import required_checks
-from auditor.model.answers import CheckRun
-from auditor.model.gate import Demand, TaskKey
+from auditor.model.command_results import CheckRun
+from auditor.model.gate import BaseRequirement, TaskKey
 from auditor.model.report import GateReport
 from auditor.model.task import Task
 from auditor.read.base import read_base
@@ -25,14 +25,18 @@ def _claimed_tasks(scope: Scope) -> dict[TaskKey, Task]:
     }
 
 
-def _demands(scope: Scope, tasks: dict[TaskKey, Task], replay: bool) -> dict[TaskKey, Demand]:
+def _base_requirements(scope: Scope, tasks: dict[TaskKey, Task], replay: bool) -> dict[TaskKey, BaseRequirement]:
     if replay:
         return {
-            key: Demand([tag for tag in tags if tag.kind in ("repro", "receipt")], [])
+            key: BaseRequirement([tag for tag in tags if tag.kind in ("repro", "receipt")], [])
             for key, tags in scope.new.items()
         }
     config = scope.project.config
-    return {key: Demand(tags, required_checks(tasks[key], config)) for key, tags in scope.new.items() if key in tasks}
+    return {
+        key: BaseRequirement(tags, required_checks(tasks[key], config))
+        for key, tags in scope.new.items()
+        if key in tasks
+    }
 
 
 def gate(
@@ -51,7 +55,9 @@ def gate(
         else change_since(read_base(root, base), now_or(now))
     )
     project, tasks = scope.project, _claimed_tasks(scope)
-    facts = scope.facts._replace(probes=probe_plugins(project, scope.policy), demands=_demands(scope, tasks, replay))
+    facts = scope.facts._replace(
+        probes=probe_plugins(project, scope.policy), base_requirements=_base_requirements(scope, tasks, replay)
+    )
     with sole_runner(project, now, progress) as runner:
         if replay:
             facts = facts._replace(replay=replay_claims(runner, tasks, base if scope.policy else None))

@@ -3,11 +3,11 @@
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from auditor.judge.change import Descent
+from auditor.judge.change import TaskMatch
 from auditor.model.gate import TaskKey
 from auditor.model.result import Result
 from auditor.model.snapshot import NO_TASK
-from auditor.model.standing import SpecStanding
+from auditor.model.status import SpecStatus
 
 _Place = tuple[str | None, str | None]
 
@@ -20,10 +20,10 @@ class Inherited(NamedTuple):
 
 
 def inherited_findings(
-    lineage: Sequence[Descent],
+    matches: Sequence[TaskMatch],
     base_results: Sequence[Result],
     claims: Collection[TaskKey],
-    specs: Sequence[SpecStanding],
+    specs: Sequence[SpecStatus],
 ) -> set[tuple[str, _Place]]:
     rules_at: dict[_Place, set[str]] = {}
     for result in base_results:
@@ -32,16 +32,14 @@ def inherited_findings(
     by_path = {spec.path: spec for spec in specs}
     return {
         (rule, (by_path[path].path_of(now), now.id))
-        for old_spec, old, path, now in lineage
+        for old_spec, old, path, now in matches
         if path and now and (path, now.id) not in claims
         for rule in (*rules_at.get((old_spec.path_of(old), old.id), ()), "A-2")  # time passes without any change
     }
 
 
-def blocking(
-    results: Sequence[Result], specs: Sequence[SpecStanding], inherited: Inherited, soft: bool
-) -> list[Result]:
-    claimed = {(spec.path_of(each), each.id) for spec in specs for each in spec.standings if each.claims_done}
+def blocking(results: Sequence[Result], specs: Sequence[SpecStatus], inherited: Inherited, soft: bool) -> list[Result]:
+    claimed = {(spec.path_of(each), each.id) for spec in specs for each in spec.statuses if each.claims_done}
 
     def blocks(finding: Result) -> bool:
         place = (finding.path, finding.task)

@@ -7,17 +7,17 @@ from typing import NamedTuple
 from auditor.commands.gate.decision import Inherited, inherited_findings
 from auditor.commands.gate.seals import seals_for_change
 from auditor.errors import UsageError
-from auditor.judge.change import descents, dropped_tasks, lost_tags, without_excuses
+from auditor.judge.change import dropped_tasks, lost_tags, match_tasks, without_excuses
 from auditor.judge.comparison import new_claims, outline
 from auditor.judge.facts import Facts
 from auditor.judge.rulebook import apply_rules
-from auditor.judge.standing import settle
+from auditor.judge.status import compute_status
 from auditor.load.facts import gather
 from auditor.model.config import Config
 from auditor.model.gate import DroppedTask, TaskKey
-from auditor.model.phrases import MERGE_FIRST, count, some
+from auditor.model.phrases import MERGE_FIRST, count, join_limited
 from auditor.model.snapshot import Snapshot, Spec
-from auditor.model.standing import SpecStanding
+from auditor.model.status import SpecStatus
 from auditor.model.task import Tag
 from auditor.read.base import Base
 from auditor.read.commit import Commit
@@ -38,7 +38,7 @@ class Scope(NamedTuple):
     notes: Sequence[str] = ()
 
 
-def _every_claim(specs: Sequence[SpecStanding]) -> set[TaskKey]:
+def _every_claim(specs: Sequence[SpecStatus]) -> set[TaskKey]:
     return {
         (spec.path, each.id) for spec in specs for each in spec.tasks if each.claims_done and each.state != "legacy"
     }
@@ -64,7 +64,7 @@ def _config_notes(ref: str, differs: bool, claims_something: bool, left_out: Col
     elif differs:
         yield f"the config differs from that of {ref}; the change claims nothing, so its own config was used"
     if left_out:
-        yield f"this change's config leaves out {some(sorted(left_out))}, which `finish` cannot see"
+        yield f"this change's config leaves out {join_limited(sorted(left_out))}, which `finish` cannot see"
 
 
 def change_since(base: Base, now: int) -> Scope:
@@ -74,18 +74,18 @@ def change_since(base: Base, now: int) -> Scope:
     own_lists = find_lists(own.root, own.config)
     lists = own_lists if strict == own else sorted({*own_lists, *find_lists(own.root, strict.config)})
     read = [read_spec(own.root, path, name) for path, name in spec_names(lists).items()]
-    specs = list(map(settle, read))
+    specs = list(map(compute_status, read))
     configs = [own.config, strict.config]
-    at_fork = list(map(settle, base.fork.specs(base.fork.lists(configs))))
-    at_tip = at_fork if base.tip is base.fork else list(map(settle, base.tip.specs(base.tip.lists(configs))))
+    at_fork = list(map(compute_status, base.fork.specs(base.fork.lists(configs))))
+    at_tip = at_fork if base.tip is base.fork else list(map(compute_status, base.tip.specs(base.tip.lists(configs))))
     new = set(new_claims(outline(at_fork), outline(specs)))
     if new and isinstance(base.tip.config, UsageError):
         raise UsageError(f"{base.tip.config}. Mend it {MERGE_FIRST}.")
     # A change that claims nothing answers to its own config. That is how a new one gets merged.
     project = strict if new else own
     specs = list(without_excuses(specs, new, at_tip))
-    lineage = list(descents(at_fork, specs))
-    lost = lost_tags(lineage if at_tip is at_fork else list(descents(at_tip, specs)), new)
+    matches = list(match_tasks(at_fork, specs))
+    lost = lost_tags(matches if at_tip is at_fork else list(match_tasks(at_tip, specs)), new)
     tags = {claim: lost.get(claim, []) for claim in new}
     facts = Facts(take_snapshot(project, read, now), specs, seals_for_change(base, specs, at_tip, at_fork, new))
     notes = list(_config_notes(ref, strict != own, bool(new), set(lists) - set(own_lists)))
@@ -95,14 +95,14 @@ def change_since(base: Base, now: int) -> Scope:
         new,
         base.tip if new else None,
         tags,
-        dropped=list(dropped_tasks(lineage, specs, base.tip.has_config)),
+        dropped=list(dropped_tasks(matches, specs, base.tip.has_config)),
     )
     if base.fork_is_head:
         return scope._replace(
             claims=_every_claim(specs), notes=[f"the merge base with {ref} is HEAD, so every claim was judged", *notes]
         )
     base_results = apply_rules(Facts(Snapshot(project.config, now, [each.spec for each in at_fork]), at_fork))
-    inherited = Inherited(inherited_findings(lineage, base_results, new, specs), _unchanged_files(base, read))
+    inherited = Inherited(inherited_findings(matches, base_results, new, specs), _unchanged_files(base, read))
     return scope._replace(
         inherited=inherited, notes=[f"{count(len(new), 'new claim')} since the merge base with {ref}", *notes]
     )

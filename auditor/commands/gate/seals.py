@@ -6,16 +6,16 @@ from auditor.judge.comparison import outline, pair_specs
 from auditor.load.facts import read_seal, unended
 from auditor.model.gate import TaskKey
 from auditor.model.seal import Seal
-from auditor.model.standing import SpecStanding
+from auditor.model.status import SpecStatus
 from auditor.read.base import Base
 from auditor.read.sealed_files import SealedFiles
 
 
 def seals_for_change(
     base: Base,
-    specs: Sequence[SpecStanding],
-    at_tip: Sequence[SpecStanding],
-    at_fork: Sequence[SpecStanding],
+    specs: Sequence[SpecStatus],
+    at_tip: Sequence[SpecStatus],
+    at_fork: Sequence[SpecStatus],
     new: Collection[TaskKey],
 ) -> list[Seal]:
     """The base's seals, whatever became of their logs. Only a change that claims nothing may replace them."""

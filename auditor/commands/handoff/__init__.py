@@ -12,7 +12,7 @@ from auditor.errors import UsageError
 from auditor.judge.progress import latest, still_owed
 from auditor.judge.rule import finish_command
 from auditor.load.lookup import Lookup
-from auditor.model.answers import Handoff
+from auditor.model.command_results import Handoff
 from auditor.model.log_format import Pointer
 from auditor.model.phrases import printable
 from auditor.read.clock import now_or
@@ -53,7 +53,7 @@ def handoff(
     """Pass a task on, with `pointers`, or those that `query` finds in its spec's documents, or those it last had."""
     lookup = Lookup(root)
     project = lookup.project
-    owner, standing = lookup.task(task, spec)
+    owner, status = lookup.task(task, spec)
     mode: Literal["pointer", "retrieve"] = "pointer"
     searched: dict[str, str] = {}
     notes: list[str] = []
@@ -69,13 +69,13 @@ def handoff(
             mode, passed = "retrieve", search(documents.found, query)
         notes = [*documents.notes, *([] if passed else ["no document in the spec's folder matches the query"])]
     else:
-        earlier = latest(standing.entries, "handoff")
+        earlier = latest(status.entries, "handoff")
         passed = list(earlier.get("pointers", ())) if earlier else []
         notes = [f"{each['path']} has changed or gone since" for each in passed if not _is_current(project.root, each)]
-    log_for_task(project, owner, standing, "handoff", now_or(now), mode=mode, pointers=passed, **searched)
-    stage = latest(standing.entries, "stage")
-    about = (owner.path_of(standing), standing.line, standing.id, standing.title, standing.state)
-    owed = still_owed(owner, standing, project.config)
+    log_for_task(project, owner, status, "handoff", now_or(now), mode=mode, pointers=passed, **searched)
+    stage = latest(status.entries, "stage")
+    about = (owner.path_of(status), status.line, status.id, status.title, status.state)
+    owed = still_owed(owner, status, project.config)
     return Handoff(
-        *about, stage.get("stage") if stage else None, owed, mode, passed, notes, finish_command(owner, standing)
+        *about, stage.get("stage") if stage else None, owed, mode, passed, notes, finish_command(owner, status)
     )

@@ -5,7 +5,7 @@ from auditor.act.log_writer import log_for_task
 from auditor.commands.receipt.judge import why_invalid
 from auditor.commands.receipt.parse import parse_payload, parse_reply
 from auditor.load.lookup import Lookup
-from auditor.model.answers import Receipt, ReceiptRequest
+from auditor.model.command_results import Receipt, ReceiptRequest
 from auditor.model.receipt import MAX_AGE_S
 from auditor.model.result import Verdict
 from auditor.read.clock import now_or

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from auditor.model.phrases import shorten
-from auditor.model.receipt import Observation, Payload, Reply
+from auditor.model.receipt import Observation, ReviewData, ReviewReply
 
 _MOST_REASONS = 20
 
@@ -48,7 +48,7 @@ def _fault(cited: Observation, series: _Series | None, in_baseline: bool, now: i
     return None
 
 
-def why_invalid(payload: Payload, reply: Reply, now: int, max_age_s: float) -> list[str]:
+def why_invalid(payload: ReviewData, reply: ReviewReply, now: int, max_age_s: float) -> list[str]:
     reasons = []
     if reply.checksum != payload.checksum:
         reasons.append(f"the checksum is not that of this payload, which is {payload.checksum}")

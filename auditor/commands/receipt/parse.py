@@ -7,7 +7,7 @@ from typing import Annotated
 from pydantic import AliasChoices, BaseModel, BeforeValidator, Field, ValidationError
 
 from auditor.errors import UsageError
-from auditor.model.receipt import Decision, Observation, Payload, Reply
+from auditor.model.receipt import Decision, Observation, ReviewData, ReviewReply
 from auditor.read.clock import parse_time
 from auditor.read.files import Unreadable, decode, parse_json
 
@@ -50,7 +50,7 @@ def _plain(observations: list[_Observation]) -> list[Observation]:
     return [Observation(each.metric, each.value, each.observed_at) for each in observations]
 
 
-def parse_payload(data: bytes, name: str) -> Payload:
+def parse_payload(data: bytes, name: str) -> ReviewData:
     try:
         content = parse_json(decode(data))
         payload = _Payload.model_validate(content)
@@ -58,10 +58,10 @@ def parse_payload(data: bytes, name: str) -> Payload:
         raise UsageError(f"the payload {name} {_cause(error)}") from error
     if not payload.points:
         raise UsageError(f'the payload {name} has no observation in "points"')
-    return Payload(hashlib.sha256(data).hexdigest(), _plain(payload.points), _plain(payload.baseline), content)
+    return ReviewData(hashlib.sha256(data).hexdigest(), _plain(payload.points), _plain(payload.baseline), content)
 
 
-def parse_reply(data: bytes) -> Reply | str:
+def parse_reply(data: bytes) -> ReviewReply | str:
     """The reply, bare or in its one code fence, or why it is none."""
     try:
         text = decode(data)
@@ -71,4 +71,4 @@ def parse_reply(data: bytes) -> Reply | str:
         reply = _Reply.model_validate(parse_json(pieces[1] if len(pieces) == 3 else text))
     except (Unreadable, ValueError, RecursionError) as error:
         return f"the reply {_cause(error)}"
-    return Reply(reply.verdict, reply.checksum.strip().lower().removeprefix("sha256:"), _plain(reply.evidence))
+    return ReviewReply(reply.verdict, reply.checksum.strip().lower().removeprefix("sha256:"), _plain(reply.evidence))

@@ -14,7 +14,7 @@ from auditor.commands.repro.judge import Side, judge_after, judge_before, reprod
 from auditor.errors import UsageError
 from auditor.judge.runs import why_no_pass
 from auditor.load.lookup import Lookup
-from auditor.model.answers import Reproduced
+from auditor.model.command_results import Reproduced
 from auditor.model.config import Check
 from auditor.read.clock import now_or
 from auditor.read.files import inside, sha256_of

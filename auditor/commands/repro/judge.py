@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from auditor.model.phrases import shorten, some
+from auditor.model.phrases import join_limited, shorten
 from auditor.model.result import Verdict
 from auditor.model.run import Case
 
@@ -49,7 +49,7 @@ def _blame_on_surroundings(side: Side) -> str | None:
     if line := _line_about_surroundings("\n".join(map(_own_words, failed)) if failed else side.output):
         return line
     if unloaded := [case.name for case in failed if not case.is_test]:
-        return f"{some(unloaded, 3)} could not be loaded"
+        return f"{join_limited(unloaded, 3)} could not be loaded"
     if side.exit_code in (126, 127):
         return f"exit {side.exit_code}: a program is missing or not runnable"
     return side.why_no_pass if side.expects_report and not failed else None
@@ -87,7 +87,7 @@ def judge_after(before: Side, after: Side, expect: str) -> Judgment:
         return "unverified", f"after: the check still fails: {after.why_no_pass}"
     passed = {case.full_name for case in after.cases or () if case.status == "passed"}
     if gone := [case.full_name for case in reproducing_tests(before, expect) if case.full_name not in passed]:
-        return "unverified", f"after: what failed before is gone or skipped, not fixed: {some(gone, 3)}"
+        return "unverified", f"after: what failed before is gone or skipped, not fixed: {join_limited(gone, 3)}"
     if not after.expects_report and expect in after.output:
         return "unverified", f'after: "{shorten(expect)}" is printed by a pass too, so it does not mark the failure'
     return "verified", f'it fails before with "{shorten(expect)}", and passes after'

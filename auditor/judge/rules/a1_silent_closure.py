@@ -3,41 +3,37 @@ from collections.abc import Iterator
 from auditor.judge.facts import Facts
 from auditor.judge.rule import Rule, finish_command, named
 from auditor.model.result import Result
-from auditor.model.standing import SpecStanding, Standing
+from auditor.model.status import SpecStatus, TaskStatus
 
 
-def _silent(spec: SpecStanding, standing: Standing) -> Result:
-    if not standing.listed:
+def _silent(spec: SpecStatus, status: TaskStatus) -> Result:
+    if not status.listed:
         found, cause = "is logged as done, but the list has no such task", "logged as done, and not in the list"
     else:
-        claim = "is ticked" if standing.ticked else "is logged as done"
-        traced_before = any(entry["event"].startswith("finalize") for entry in standing.entries)
+        claim = "is ticked" if status.ticked else "is logged as done"
+        traced_before = any(entry["event"].startswith("finalize") for entry in status.entries)
         found = f"{claim}, but the log has no finalize for it{' since that claim' if traced_before else ''}"
         cause = "claimed, with no finalize in the log"
-    return RULE.on_task(
-        spec, standing, "unverified", f"{named(standing)} {found}", finish_command(spec, standing), cause
-    )
+    return RULE.on_task(spec, status, "unverified", f"{named(status)} {found}", finish_command(spec, status), cause)
 
 
 def _judge(facts: Facts) -> Iterator[Result]:
     for spec in facts.specs:
-        for standing in spec.standings:
+        for status in spec.statuses:
             if not spec.spec.log_readable:
-                if standing.claims_done:
-                    message = f"{named(standing)} is claimed, and its log cannot be read"
+                if status.claims_done:
+                    message = f"{named(status)} is claimed, and its log cannot be read"
                     fix = "mend the log that L-1 names"
-                    yield RULE.on_task(spec, standing, "not_applicable", message, fix, "the log cannot be read")
-            elif standing.trace:
-                whose = "" if "task" in standing.trace else " for the whole spec"
-                yield RULE.on_task(spec, standing, "verified", f"traced by {standing.trace['event']}{whose}")
-            elif entry := standing.ambiguous:
-                message = (
-                    f"{named(standing)} shares its ID, so {entry['log']}:{entry['line']} may be about another task"
-                )
-                fix = finish_command(spec, standing)
-                yield RULE.on_task(spec, standing, "not_applicable", message, fix, "an entry's ID fits two tasks")
-            elif standing.state == "claimed":
-                yield _silent(spec, standing)
+                    yield RULE.on_task(spec, status, "not_applicable", message, fix, "the log cannot be read")
+            elif status.trace:
+                whose = "" if "task" in status.trace else " for the whole spec"
+                yield RULE.on_task(spec, status, "verified", f"traced by {status.trace['event']}{whose}")
+            elif entry := status.ambiguous:
+                message = f"{named(status)} shares its ID, so {entry['log']}:{entry['line']} may be about another task"
+                fix = finish_command(spec, status)
+                yield RULE.on_task(spec, status, "not_applicable", message, fix, "an entry's ID fits two tasks")
+            elif status.state == "claimed":
+                yield _silent(spec, status)
 
 
 RULE = Rule(

@@ -5,49 +5,49 @@ from auditor.judge.rule import Rule, finish_command, named
 from auditor.model.limits import CLOCK_SKEW_MS
 from auditor.model.phrases import duration
 from auditor.model.result import Result
-from auditor.model.standing import SpecStanding, Standing
+from auditor.model.status import SpecStatus, TaskStatus
 
 NO_TIME = "the log has no time to measure from"
 
 
-def _is_under_way(standing: Standing) -> bool:
-    if standing.state == "open":
-        return any(entry["event"] != "adopted" for entry in standing.entries)
-    return standing.state == "claimed"
+def _is_under_way(status: TaskStatus) -> bool:
+    if status.state == "open":
+        return any(entry["event"] != "adopted" for entry in status.entries)
+    return status.state == "claimed"
 
 
-def _untraced(spec: SpecStanding, standing: Standing, now: int, stale_ms: int) -> Result:
-    finish = finish_command(spec, standing)
+def _untraced(spec: SpecStatus, status: TaskStatus, now: int, stale_ms: int) -> Result:
+    finish = finish_command(spec, status)
     if spec.newest_ts is None:
-        message = f"{named(standing)} may be stale, but {NO_TIME}"
-        return RULE.on_task(spec, standing, "not_applicable", message, finish, NO_TIME)
+        message = f"{named(status)} may be stale, but {NO_TIME}"
+        return RULE.on_task(spec, status, "not_applicable", message, finish, NO_TIME)
     quiet_ms = now - spec.newest_ts
     if -quiet_ms > CLOCK_SKEW_MS:
-        message = f"{named(standing)} may be stale, but the log's newest time is {duration(-quiet_ms)} ahead"
+        message = f"{named(status)} may be stale, but the log's newest time is {duration(-quiet_ms)} ahead"
         fix = "correct the clock, or that line of the log"
-        return RULE.on_task(spec, standing, "not_applicable", message, fix, "the log's newest time is in the future")
+        return RULE.on_task(spec, status, "not_applicable", message, fix, "the log's newest time is in the future")
     if quiet_ms > stale_ms:
         quiet = f"the log has been quiet for {duration(quiet_ms)} (limit: {duration(stale_ms)})"
-        message = f"{named(standing)} is not closed, and {quiet}"
-        return RULE.on_task(spec, standing, "unverified", message, finish, "not closed, and the log has gone quiet")
-    return RULE.on_task(spec, standing, "verified", "the time has not run out")
+        message = f"{named(status)} is not closed, and {quiet}"
+        return RULE.on_task(spec, status, "unverified", message, finish, "not closed, and the log has gone quiet")
+    return RULE.on_task(spec, status, "verified", "the time has not run out")
 
 
 def _judge(facts: Facts) -> Iterator[Result]:
     for spec in facts.specs:
-        for standing in spec.standings:
-            if not spec.spec.log_readable and standing.claims_done:
+        for status in spec.statuses:
+            if not spec.spec.log_readable and status.claims_done:
                 # The part that could not be read may hold any time at all.
-                yield _untraced(spec._replace(newest_ts=None), standing, 0, 0)
-            elif standing.trace:
-                yield RULE.on_task(spec, standing, "verified", "traced")
-            elif _is_under_way(standing):
-                yield _untraced(spec, standing, facts.snapshot.now, facts.snapshot.config.stale_ms)
+                yield _untraced(spec._replace(newest_ts=None), status, 0, 0)
+            elif status.trace:
+                yield RULE.on_task(spec, status, "verified", "traced")
+            elif _is_under_way(status):
+                yield _untraced(spec, status, facts.snapshot.now, facts.snapshot.config.stale_ms)
 
 
-def next_deadline(spec: SpecStanding, now: int, stale_ms: int) -> int | None:
+def next_deadline(spec: SpecStatus, now: int, stale_ms: int) -> int | None:
     """The next moment at which this rule's verdicts for a spec change, though no file does."""
-    if spec.newest_ts is None or not any(not each.trace and _is_under_way(each) for each in spec.standings):
+    if spec.newest_ts is None or not any(not each.trace and _is_under_way(each) for each in spec.statuses):
         return None
     moments = (spec.newest_ts - CLOCK_SKEW_MS, spec.newest_ts + stale_ms + 1)
     return next((moment for moment in moments if moment > now), None)

@@ -2,26 +2,26 @@ from collections.abc import Iterator
 
 from auditor.judge.facts import Facts
 from auditor.judge.rule import Rule, named
-from auditor.model.phrases import count, some
+from auditor.model.phrases import count, join_limited
 from auditor.model.result import Result
-from auditor.model.standing import SpecStanding, Standing
+from auditor.model.status import SpecStatus, TaskStatus
 
 
-def open_children(spec: SpecStanding, parent: Standing) -> list[Standing]:
-    children = (spec.standings[position] for position in parent.task.children)
+def open_children(spec: SpecStatus, parent: TaskStatus) -> list[TaskStatus]:
+    children = (spec.statuses[position] for position in parent.task.children)
     return [each for each in children if not (each.ticked or each.task.optional or each.state in ("closed", "skipped"))]
 
 
 def _judge(facts: Facts) -> Iterator[Result]:
     for spec in facts.specs:
-        for standing in spec.standings:
-            if not (standing.task.children and standing.ticked) or standing.state == "legacy":
+        for status in spec.statuses:
+            if not (status.task.children and status.ticked) or status.state == "legacy":
                 continue
-            if children := open_children(spec, standing):
+            if children := open_children(spec, status):
                 ids = [child.id for child in children]
-                message = f"{named(standing)} is ticked, but has {count(len(ids), 'open subtask')}: {some(ids)}"
+                message = f"{named(status)} is ticked, but has {count(len(ids), 'open subtask')}: {join_limited(ids)}"
                 fix = "auditor finish " + " ".join(map(spec.ref, ids))
-                yield RULE.on_task(spec, standing, "unverified", message, fix, "ticked above an open subtask")
+                yield RULE.on_task(spec, status, "unverified", message, fix, "ticked above an open subtask")
 
 
 RULE = Rule(

@@ -5,17 +5,17 @@ from auditor.judge.proof import cited_pass, falls_short, required_checks, unknow
 from auditor.judge.rule import Rule, finish_command, named
 from auditor.model.config import Config
 from auditor.model.entry import Entry
-from auditor.model.phrases import MERGE_FIRST, some, unknown
+from auditor.model.phrases import MERGE_FIRST, join_limited, unknown
 from auditor.model.result import Result
-from auditor.model.standing import SpecStanding, Standing
+from auditor.model.status import SpecStatus, TaskStatus
 
 
-def _uncited(spec: SpecStanding, standing: Standing, trace: Entry, config: Config) -> list[str]:
+def _uncited(spec: SpecStatus, status: TaskStatus, trace: Entry, config: Config) -> list[str]:
     # A closure says what was required of it, so that adding to `require` later reopens nothing.
-    checks = trace["checks"] if "checks" in trace else required_checks(standing.task, config)
+    checks = trace["checks"] if "checks" in trace else required_checks(status.task, config)
     hidden = {name for name, check in config.checks.items() if check.hidden}
     tags = (
-        tag for tag in standing.task.tags if not (tag.kind == "check" and (tag.value in checks or tag.value in hidden))
+        tag for tag in status.task.tags if not (tag.kind == "check" and (tag.value in checks or tag.value in hidden))
     )
     return [
         *(f'check "{name}"' for name in checks if not cited_pass(trace, name, spec.by_id)),
@@ -23,64 +23,68 @@ def _uncited(spec: SpecStanding, standing: Standing, trace: Entry, config: Confi
     ]
 
 
-def evidence_result(spec: SpecStanding, standing: Standing, config: Config) -> Result | None:
-    trace, task, proof = standing.trace, standing.task, standing.proof
-    if proof is None or standing.state == "legacy":
+def evidence_result(spec: SpecStatus, status: TaskStatus, config: Config) -> Result | None:
+    trace, task, proof = status.trace, status.task, status.proof
+    if proof is None or status.state == "legacy":
         return None
     if proof == ("task" if task.tags else "suite") and not falls_short(proof, config):
-        return RULE.on_task(spec, standing, "verified", "the closure cites a pass for all that was required")
-    uncited = _uncited(spec, standing, trace, config) if trace else []
+        return RULE.on_task(spec, status, "verified", "the closure cites a pass for all that was required")
+    uncited = _uncited(spec, status, trace, config) if trace else []
     if (uncited or not trace) and (strangers := unknown_checks(task, config)):
-        message = f"{named(standing)} needs an {unknown('check', strangers[0], config.checks)}"
+        message = f"{named(status)} needs an {unknown('check', strangers[0], config.checks)}"
         fix = "correct the name, or add the check to the config"
-        return RULE.on_task(spec, standing, "not_applicable", message, fix, f'the check "{strangers[0]}" is unknown')
+        return RULE.on_task(spec, status, "not_applicable", message, fix, f'the check "{strangers[0]}" is unknown')
     if not trace:
         return None
-    fix = finish_command(spec, standing)
+    fix = finish_command(spec, status)
     if uncited:
-        message = f"{named(standing)} has a {trace['event']} that cites no pass for {some(uncited)}"
-        return RULE.on_task(spec, standing, "unverified", message, fix, "traced, with no pass for what is required")
+        message = f"{named(status)} has a {trace['event']} that cites no pass for {join_limited(uncited)}"
+        return RULE.on_task(spec, status, "unverified", message, fix, "traced, with no pass for what is required")
     if falls_short(proof, config):
-        message = f'{named(standing)} has proof "{proof}", and min_proof is "{config.min_proof}"'
+        message = f'{named(status)} has proof "{proof}", and min_proof is "{config.min_proof}"'
         if config.min_proof == "task" and not task.tags:
             fix = f"add a tag such as (test: NAME) to the task, then run {fix}"
-        return RULE.on_task(spec, standing, "unverified", message, fix, "the proof falls short of min_proof")
-    return RULE.on_task(spec, standing, "verified", "the closure shows all that was required") if task.tags else None
+        return RULE.on_task(spec, status, "unverified", message, fix, "the proof falls short of min_proof")
+    return RULE.on_task(spec, status, "verified", "the closure shows all that was required") if task.tags else None
 
 
-def is_unclosed(spec: SpecStanding, standing: Standing, config: Config) -> bool:
+def is_unclosed(spec: SpecStatus, status: TaskStatus, config: Config) -> bool:
     """Whether this is a claim that lacks a closure or its proof."""
-    if standing.state == "claimed" or standing.ambiguous:
+    if status.state == "claimed" or status.ambiguous:
         return True
-    result = evidence_result(spec, standing, config)
+    result = evidence_result(spec, status, config)
     return result is not None and result.verdict != "verified"
 
 
-def _unmet(spec: SpecStanding, standing: Standing, facts: Facts) -> Result | None:
+def _unmet(spec: SpecStatus, status: TaskStatus, facts: Facts) -> Result | None:
     """What the base demands of a new claim, and its closure does not show."""
-    demand, trace, checks = facts.demands.get((spec.path, standing.id)), standing.trace, facts.snapshot.config.checks
-    if not demand or not trace:
+    requirement, trace, checks = (
+        facts.base_requirements.get((spec.path, status.id)),
+        status.trace,
+        facts.snapshot.config.checks,
+    )
+    if not requirement or not trace:
         return None
-    unmet = list(map(str, unshown_tags(trace, demand.tags, spec.by_id)))
-    for name in demand.checks:
+    unmet = list(map(str, unshown_tags(trace, requirement.tags, spec.by_id)))
+    for name in requirement.checks:
         run = cited_pass(trace, name, spec.by_id)
         if not (run and name in checks and run.get("definition") == checks[name].definition):
             unmet.append(f'check "{name}"')
     if not unmet:
         return None
-    message = f"{named(standing)} cites no pass for {some(unmet)}, as the base has it"
+    message = f"{named(status)} cites no pass for {join_limited(unmet)}, as the base has it"
     fix = f"restore it and close the task again, or merge that edit {MERGE_FIRST}"
-    return RULE.on_task(spec, standing, "unverified", message, fix, "not closed by the rules of the base")
+    return RULE.on_task(spec, status, "unverified", message, fix, "not closed by the rules of the base")
 
 
 def _judge(facts: Facts) -> Iterator[Result]:
     config = facts.snapshot.config
     for spec in facts.specs:
         if spec.spec.log_readable:
-            for standing in spec.standings:
-                result = evidence_result(spec, standing, config)
-                if facts.demands and (result is None or result.verdict == "verified"):
-                    result = _unmet(spec, standing, facts) or result
+            for status in spec.statuses:
+                result = evidence_result(spec, status, config)
+                if facts.base_requirements and (result is None or result.verdict == "verified"):
+                    result = _unmet(spec, status, facts) or result
                 if result:
                     yield result
 

@@ -7,7 +7,7 @@ from auditor.judge.sealed_tests import missing_sealed_tests
 from auditor.model.gate import Replay
 from auditor.model.phrases import MERGE_FIRST, unknown
 from auditor.model.result import Result
-from auditor.model.standing import SpecStanding, Standing
+from auditor.model.status import SpecStatus, TaskStatus
 
 
 def _check_result(name: str, replay: Replay, facts: Facts) -> Result:
@@ -23,17 +23,17 @@ def _check_result(name: str, replay: Replay, facts: Facts) -> Result:
     return RULE.on_file(path, "unverified", run.message, "mend the code, or install what it lacks")
 
 
-def _tag_results(spec: SpecStanding, standing: Standing, replay: Replay, facts: Facts) -> Iterator[Result]:
-    task, config = replay.tasks[spec.path, standing.id], facts.snapshot.config
+def _tag_results(spec: SpecStatus, status: TaskStatus, replay: Replay, facts: Facts) -> Iterator[Result]:
+    task, config = replay.tasks[spec.path, status.id], facts.snapshot.config
     if failed := list(failed_tags(task, config, replay.runs, replay.files)):
         fix = f"restore what the tag names, or run: auditor finish {spec.ref(task.id)} --skip REASON"
-        if task.tags != standing.task.tags:
+        if task.tags != status.task.tags:
             fix += f"; a tag that {replay.base} has is removed {MERGE_FIRST}"
         yield RULE.on_task(
-            spec, standing, "unverified", f"{named(standing)} {'; '.join(failed)}", fix, "a tag does not hold"
+            spec, status, "unverified", f"{named(status)} {'; '.join(failed)}", fix, "a tag does not hold"
         )
     elif (task.tagged("test") or task.tagged("file")) and checks_passed(task, config, replay.runs):
-        yield RULE.on_task(spec, standing, "verified", "its tags hold")
+        yield RULE.on_task(spec, status, "verified", "its tags hold")
 
 
 def _judge(facts: Facts) -> Iterator[Result]:
@@ -48,9 +48,9 @@ def _judge(facts: Facts) -> Iterator[Result]:
         results = (_check_result(name, replay, facts) for name in replay.checks)
         yield from (result for result in results if not (gaps and result.verdict == "verified"))
         for spec in facts.specs:
-            for standing in spec.standings:
-                if (spec.path, standing.id) in replay.tasks:
-                    yield from _tag_results(spec, standing, replay, facts)
+            for status in spec.statuses:
+                if (spec.path, status.id) in replay.tasks:
+                    yield from _tag_results(spec, status, replay, facts)
 
 
 RULE = Rule(

@@ -3,7 +3,7 @@ from collections.abc import Iterator, Sequence
 from auditor.judge.facts import Facts
 from auditor.judge.rule import Rule
 from auditor.model.health import Band, Plugins, Probe
-from auditor.model.phrases import some
+from auditor.model.phrases import join_limited
 from auditor.model.result import Result, Verdict
 
 
@@ -26,11 +26,13 @@ def _judge(facts: Facts) -> Iterator[Result]:
     elif plugins.band == "yellow":
         all_away = all(probe.state == "unavailable" for probe in plugins.probes)
         verdict: Verdict = "not_applicable" if all_away else "unverified"
-        down = some((probe.name for probe in plugins.probes if probe.state != "ready"), 5)
+        down = join_limited((probe.name for probe in plugins.probes if probe.state != "ready"), 5)
         message += f", and green needs {facts.snapshot.config.ready_g:.0%}"
         yield RULE.on_file(path, verdict, message, f"bring up {down}")
     elif plugins.band == "red":
-        broken = some((f"{probe.name} ({probe.reason})" for probe in plugins.probes if probe.state == "degraded"), 3)
+        broken = join_limited(
+            (f"{probe.name} ({probe.reason})" for probe in plugins.probes if probe.state == "degraded"), 3
+        )
         message += f", and a probe is broken: {broken}"
         yield RULE.on_file(path, "not_applicable", message, "mend the probe, or remove the plugin")._replace(
             level="fail"

@@ -7,19 +7,19 @@ from auditor.model.result import Result
 
 def _judge(facts: Facts) -> Iterator[Result]:
     for spec in facts.specs if facts.snapshot.config.seal.hidden else ():
-        for standing in spec.standings:
-            if standing.state != "closed" or not standing.trace:
+        for status in spec.statuses:
+            if status.state != "closed" or not status.trace:
                 continue
-            isolated = standing.trace.get("isolated")
-            fix = f"auditor sandbox -- {finish_command(spec, standing)}"
+            isolated = status.trace.get("isolated")
+            fix = f"auditor sandbox -- {finish_command(spec, status)}"
             if isolated:
-                yield RULE.on_task(spec, standing, "verified", "closed where the hidden folders could not be read")
+                yield RULE.on_task(spec, status, "verified", "closed where the hidden folders could not be read")
             elif isolated is None:
                 cause = "the closure does not say whether the hidden folders could be read"
-                yield RULE.on_task(spec, standing, "not_applicable", f"{named(standing)}: {cause}", fix, cause)
+                yield RULE.on_task(spec, status, "not_applicable", f"{named(status)}: {cause}", fix, cause)
             else:
                 cause = "closed where the hidden folders could be read"
-                yield RULE.on_task(spec, standing, "unverified", f"{named(standing)} was {cause}", fix, cause)
+                yield RULE.on_task(spec, status, "unverified", f"{named(status)} was {cause}", fix, cause)
 
 
 RULE = Rule(

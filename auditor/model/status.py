@@ -13,7 +13,7 @@ State = Literal["open", "claimed", "closed", "skipped", "legacy"]
 STATES: tuple[State, ...] = ("closed", "claimed", "skipped", "legacy", "open")
 
 
-class Standing(NamedTuple):
+class TaskStatus(NamedTuple):
     task: Task
     state: State
     proof: Proof | None
@@ -45,9 +45,9 @@ class Standing(NamedTuple):
         return self.task.ticked or self.state in ("claimed", "closed")
 
 
-class SpecStanding(NamedTuple):
+class SpecStatus(NamedTuple):
     spec: Spec
-    standings: Sequence[Standing]  # the list's tasks in order, then the unlisted claims
+    statuses: Sequence[TaskStatus]  # the list's tasks in order, then the unlisted claims
     newest_ts: int | None
     by_id: dict[str, Entry]  # the entries that closures can cite
 
@@ -56,12 +56,12 @@ class SpecStanding(NamedTuple):
         return self.spec.path
 
     @property
-    def tasks(self) -> Sequence[Standing]:
-        return self.standings[: len(self.spec.tasks)]
+    def tasks(self) -> Sequence[TaskStatus]:
+        return self.statuses[: len(self.spec.tasks)]
 
-    def path_of(self, standing: Standing) -> str:
-        """The file that the standing's line is in."""
-        return self.spec.path if standing.listed or not standing.done else standing.done["log"]
+    def path_of(self, status: TaskStatus) -> str:
+        """The file that the status's line is in."""
+        return self.spec.path if status.listed or not status.done else status.done["log"]
 
     def ref(self, task_id: str) -> str:
         """The task as one shell word that commands accept."""

@@ -8,7 +8,7 @@ from auditor.model.entry import Outcome
 from auditor.model.log_format import Counts, Pointer
 from auditor.model.result import Verdict
 from auditor.model.run import Run
-from auditor.model.standing import State
+from auditor.model.status import State
 
 _VERDICTS: dict[Outcome, Verdict] = {"passed": "verified", "unstartable": "not_applicable"}
 

@@ -9,9 +9,9 @@ from auditor.judge.comparison import Outline, new_claims, outline
 from auditor.judge.progress import latest
 from auditor.judge.rules.e1_evidence import is_unclosed
 from auditor.judge.seals import breaches
-from auditor.judge.standing import settle
+from auditor.judge.status import compute_status
 from auditor.load.facts import seals_in_force
-from auditor.model.standing import SpecStanding, Standing
+from auditor.model.status import SpecStatus, TaskStatus
 from auditor.read.commit import Commit
 from auditor.read.project import Project
 from auditor.read.snapshot import read_specs
@@ -19,12 +19,12 @@ from auditor.read.tree import read_tree
 from auditor.system import git
 
 
-class Owed(NamedTuple):
+class UnclosedWork(NamedTuple):
     root: Path
-    claims: list[tuple[SpecStanding, Standing]]
+    claims: list[tuple[SpecStatus, TaskStatus]]
     breaches: list[str]
     just_failed: bool
-    doubts: list[str]  # what could not be checked
+    warnings: list[str]  # what could not be checked
 
     @property
     def keys(self) -> list[str]:
@@ -33,17 +33,17 @@ class Owed(NamedTuple):
 
 def _outline_at(project: Project, sha: str) -> Outline:
     commit = Commit(project.root, sha, "HEAD")
-    return outline([settle(spec) for spec in commit.specs(commit.lists([project.config]))])
+    return outline([compute_status(spec) for spec in commit.specs(commit.lists([project.config]))])
 
 
-def _has_just_failed(project: Project, claims: list[tuple[SpecStanding, Standing]]) -> bool:
+def _has_just_failed(project: Project, claims: list[tuple[SpecStatus, TaskStatus]]) -> bool:
     """Whether, for every claim, the latest run in its spec is a failed `finish` on the tree as it is."""
     runs = [(latest(spec.spec.entries, "run"), each) for spec, each in claims]
     trees = {run.get("tree") if run and each.id in run.get("tasks", ()) else None for run, each in runs}
     return len(trees) == 1 and None not in trees and trees == {read_tree(project.root, project.config).hash}
 
 
-def _own_breaches(project: Project, specs: list[SpecStanding], start: Start) -> list[str]:
+def _own_breaches(project: Project, specs: list[SpecStatus], start: Start) -> list[str]:
     found = [each for seal in seals_in_force(project, specs) for each in breaches(seal)]
     if start.breaches is not None:
         return [each.what for each in found if each.what not in start.breaches]
@@ -57,21 +57,21 @@ def _earlier_commits(project: Project, start: Start) -> set[str]:
     return {sha for sha in commits if sha and (start.outline is None or sha != start.head)}
 
 
-def find_owed(project: Project, start: Start) -> Owed:
+def find_unclosed(project: Project, start: Start) -> UnclosedWork:
     root, config = project.root, project.config
-    specs = [settle(spec) for spec in read_specs(project)]
+    specs = [compute_status(spec) for spec in read_specs(project)]
     unread = (spec.spec.problems[0] for spec in specs if spec.spec.hides_claims)
-    doubts = [f"{problem.path}: {problem.message}" for problem in unread]
+    warnings = [f"{problem.path}: {problem.message}" for problem in unread]
     current = outline(specs)
     own = set(new_claims(start.outline or {}, current))
     if start.outline is not None and own:
         specs = list(without_excuses(specs, own, []))
-    every = ((spec, each) for spec in specs for each in spec.standings)
+    every = ((spec, each) for spec in specs for each in spec.statuses)
     claims = [(spec, each) for spec, each in every if (spec.path, each.id) in own and is_unclosed(spec, each, config)]
     if claims and start.outline is None and not git.governs(root):
         claims = []
-        doubts.append("there are unclosed claims, and no way to tell whether this session made them")
+        warnings.append("there are unclosed claims, and no way to tell whether this session made them")
     for sha in _earlier_commits(project, start) if claims else ():
         own = set(new_claims(_outline_at(project, sha), current))
         claims = [(spec, each) for spec, each in claims if (spec.path, each.id) in own]
-    return Owed(root, claims, _own_breaches(project, specs, start), _has_just_failed(project, claims), doubts)
+    return UnclosedWork(root, claims, _own_breaches(project, specs, start), _has_just_failed(project, claims), warnings)

@@ -14,7 +14,7 @@ from auditor.model.report import Report
 from auditor.model.result import Result
 from auditor.model.seal import Seal
 from auditor.model.snapshot import Spec
-from auditor.model.standing import SpecStanding
+from auditor.model.status import SpecStatus
 from auditor.read.discover import find_lists, spec_names
 from auditor.read.globs import matcher
 from auditor.read.project import Project
@@ -27,7 +27,7 @@ class Change(NamedTuple):
 
 
 class _Row(NamedTuple):
-    spec: SpecStanding
+    spec: SpecStatus
     results: list[Result]
     deadline: int | None
     seals: Sequence[Seal]
@@ -51,7 +51,7 @@ def changes_between(before: Iterable[Result], after: Iterable[Result]) -> list[C
     return changes
 
 
-class Board:
+class WatchState:
     def __init__(self, project: Project) -> None:
         self.project = project
         self.revision = 0  # goes up whenever a report could differ
@@ -78,7 +78,7 @@ class Board:
             [summarise(seal) for row in rows for seal in row.seals],
         )
 
-    def survey(self, project: Project, now: int) -> list[Change]:
+    def rescan(self, project: Project, now: int) -> list[Change]:
         """Find the specs anew, and read those that are new or whose files differ."""
         reconfigured, self.project = project != self.project, project
         names = spec_names(find_lists(project.root, project.config))

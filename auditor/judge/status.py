@@ -6,7 +6,7 @@ from auditor.judge.binding import Binding
 from auditor.judge.proof import proof_of
 from auditor.model.entry import TRACES, Entry
 from auditor.model.snapshot import Spec
-from auditor.model.standing import SpecStanding, Standing
+from auditor.model.status import SpecStatus, TaskStatus
 from auditor.model.task import Task
 
 _WHOLE_SPEC = "spec"  # the ID of a claim on a whole spec whose list has no task to carry it
@@ -23,7 +23,7 @@ def _not_older(entry: Entry, than: Entry) -> bool:
 
 
 def _last_words(entries: Sequence[Entry]) -> tuple[Entry | None, Entry | None, bool]:
-    """The latest standing `done`, the trace that answers it, and whether the task is still an adopted one."""
+    """The latest `done` that still counts, the trace that answers it, and whether the task is still an adopted one."""
     done = trace = None
     adopted = False
     for entry in entries:
@@ -45,9 +45,9 @@ def _last_words(entries: Sequence[Entry]) -> tuple[Entry | None, Entry | None, b
     return done, trace, adopted
 
 
-def settle_task(
+def compute_task_status(
     task: Task, entries: Sequence[Entry], spec_wide: Mapping[str, Entry], by_id: Mapping[str, Entry]
-) -> Standing:
+) -> TaskStatus:
     """`spec_wide` holds the latest `done` and the latest trace that name no task."""
     wide_done = spec_wide.get("done")
     done, trace, adopted = _last_words(sorted([*entries, wide_done], key=_position) if wide_done else entries)
@@ -59,12 +59,12 @@ def settle_task(
         latest_word = done or withdrawal
         trace = wide if latest_word is None or _not_older(wide, latest_word) else None
     if trace and trace["event"] == "finalize_skipped":
-        return Standing(task, "skipped", "trace" if task.ticked else None, entries, done, trace)
+        return TaskStatus(task, "skipped", "trace" if task.ticked else None, entries, done, trace)
     if not claimed:
-        return Standing(task, "open", None, entries, None, trace)
+        return TaskStatus(task, "open", None, entries, None, trace)
     if trace:
-        return Standing(task, "closed", proof_of(task, trace, by_id), entries, done, trace)
-    return Standing(task, "legacy" if adopted else "claimed", "claim", entries, done, None)
+        return TaskStatus(task, "closed", proof_of(task, trace, by_id), entries, done, trace)
+    return TaskStatus(task, "legacy" if adopted else "claimed", "claim", entries, done, None)
 
 
 def spec_wide_entries(entries: Sequence[Entry]) -> dict[str, Entry]:
@@ -79,16 +79,18 @@ def _unlisted_task(task_id: str, line: int) -> Task:
     return Task(task_id, task_id, line, "", False, False, "", "", (), ())
 
 
-def settle(spec: Spec) -> SpecStanding:
+def compute_status(spec: Spec) -> SpecStatus:
     binding = Binding(spec.tasks, spec.entries)
     wide = spec_wide_entries(spec.entries)
     by_id = {entry["id"]: entry for entry in spec.entries if "id" in entry and entry["event"] not in TRACES}
     bound = binding.of_task
-    standings = [settle_task(task, bound.get(position, ()), wide, by_id) for position, task in enumerate(spec.tasks)]
+    statuses = [
+        compute_task_status(task, bound.get(position, ()), wide, by_id) for position, task in enumerate(spec.tasks)
+    ]
     for position, entry in binding.ambiguous.items():
-        standing = standings[position]
-        if not standing.trace and (standing.ticked or entry["event"] == "done"):
-            standings[position] = standing._replace(ambiguous=entry)
+        status = statuses[position]
+        if not status.trace and (status.ticked or entry["event"] == "done"):
+            statuses[position] = status._replace(ambiguous=entry)
     unlisted = binding.unlisted
     if not spec.tasks and "done" in wide:
         unlisted[_WHOLE_SPEC].insert(0, wide["done"])
@@ -96,8 +98,8 @@ def settle(spec: Spec) -> SpecStanding:
         claim = next((entry for entry in reversed(entries) if entry["event"] == "done"), None)
         if claim:
             task = _unlisted_task(claim.get("task", _WHOLE_SPEC), claim["line"])
-            standing = settle_task(task, entries, {"trace": wide["trace"]} if "trace" in wide else {}, by_id)
-            if standing.done:
-                standings.append(standing._replace(listed=False))
+            status = compute_task_status(task, entries, {"trace": wide["trace"]} if "trace" in wide else {}, by_id)
+            if status.done:
+                statuses.append(status._replace(listed=False))
     newest = next((entry["ts"] for entry in reversed(spec.entries) if "ts" in entry), None)
-    return SpecStanding(spec, standings, newest, by_id)
+    return SpecStatus(spec, statuses, newest, by_id)

@@ -4,13 +4,22 @@ from collections.abc import Iterable
 from datetime import UTC, datetime
 from pathlib import Path
 
-from auditor.model.answers import CheckRun, Finished, FinishedTask, Handoff, Initialised, Recorded, Shown, TaskAnswer
-from auditor.model.phrases import count, shorten, some
-from auditor.render.terminal import Screen, inert
+from auditor.model.command_results import (
+    CheckRun,
+    Finished,
+    FinishedTask,
+    Handoff,
+    Initialised,
+    Recorded,
+    Shown,
+    TaskAnswer,
+)
+from auditor.model.phrases import count, join_limited, shorten
+from auditor.render.terminal import Screen, escape_controls
 
 
 def lines(parts: Iterable[str]) -> str:
-    return "\n".join(map(inert, parts))
+    return "\n".join(map(escape_controls, parts))
 
 
 def quoted_output(tail: str) -> list[str]:
@@ -40,7 +49,7 @@ def _finished_task(task: FinishedTask, root: Path, screen: Screen) -> str:
 
 def render_finished(finished: Finished, root: Path, screen: Screen) -> str:
     parts = [*map(render_run, finished.runs), *(_finished_task(task, root, screen) for task in finished.tasks)]
-    parts += map(inert, finished.notes)
+    parts += map(escape_controls, finished.notes)
     if any(task.proof == "trace" for task in finished.tasks):
         parts.append("No check was required, so none ran. Name one in `require`; with no config, run `auditor init`.")
     if refused := sum(task.outcome == "refused" for task in finished.tasks):
@@ -50,7 +59,7 @@ def render_finished(finished: Finished, root: Path, screen: Screen) -> str:
 
 def render_recorded(recorded: Recorded, root: Path, screen: Screen) -> str:
     what = f"stage {recorded.stage}" if recorded.stage else "done (a claim, until `auditor finish` closes it)"
-    return inert(f"{_task(recorded, root, screen)}: logged {what}")
+    return escape_controls(f"{_task(recorded, root, screen)}: logged {what}")
 
 
 def render_handoff(handoff: Handoff, root: Path, screen: Screen) -> str:
@@ -63,7 +72,11 @@ def render_handoff(handoff: Handoff, root: Path, screen: Screen) -> str:
             f"state: {handoff.state}; last stage: {handoff.stage or 'none'}; mode: {handoff.mode}",
             *(f"pointer: {place}" for place in places),
             *(f"note: {note}" for note in handoff.notes),
-            *([f"still owed: {some(handoff.owed, 20)}", f"close it with: {handoff.fix}"] if handoff.owed else []),
+            *(
+                [f"still owed: {join_limited(handoff.owed, 20)}", f"close it with: {handoff.fix}"]
+                if handoff.owed
+                else []
+            ),
         ]
     )
 
