@@ -40,10 +40,12 @@ def a_crowd_finishes(sample, crowd):
     watcher = Watcher(sample)
     try:
         for each in [_start_finish(sample, f"T{n}") for n in range(crowd)]:
-            assert (each.communicate()[1].count("Traceback"), each.returncode) == (0, 0)
+            assert each.communicate()[1].count("Traceback") == 0
+            assert each.returncode == 0
         assert_sound(sample, clean)
         assert ticked(sample) == {f"T{n}" for n in range(crowd)}
-        assert (len(sample.entries("finalize_ok")), len(sample.entries("run"))) == (crowd, 1)
+        assert len(sample.entries("finalize_ok")) == crowd
+        assert len(sample.entries("run")) == 1
         sample.edit(LIST, "[ ]", "[x]")  # so that the watcher has something true to say, after all the rest
         assert json.loads(watcher.until('"change"')[0])["task"] == f"T{crowd}"
     finally:
@@ -117,5 +119,6 @@ def a_check_floods(sample, size):
     digest = sha256()
     for _ in range(size >> 20):
         digest.update(bytes(1 << 20))
-    assert (sample.entries("run")[0]["stdout"], ticked(sample)) == (digest.hexdigest(), {"T0"})
+    assert sample.entries("run")[0]["stdout"] == digest.hexdigest()
+    assert ticked(sample) == {"T0"}
     return int(kilobytes) * 1024 / 1e6

@@ -20,7 +20,8 @@ def test_the_fixtures_tell_the_story():
 def test_the_json_report(folder):
     folder.tasks("", "", "- [x] T001 Add login")
     report = folder.json("audit", "--now", "2026-01-01T00:00:00Z")
-    assert (report["schema"], report["now"]) == (1, NOW)
+    assert report["schema"] == 1
+    assert report["now"] == NOW
     task = {"id": "T001", "line": 3, "title": "Add login", "ticked": True, "state": "claimed", "proof": "claim"}
     assert report["specs"] == [{"path": LIST, "tasks": [task]}]
     assert list(report["results"][0]) == ["rule", "verdict", "level", "path", "line", "task", "message", "fix"]

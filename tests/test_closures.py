@@ -23,7 +23,8 @@ def closed(project):
 def test_renumbering_reordering_moving_and_cosmetic_edits(closed):
     closed.tasks("- [ ] T1 Add logout", "* [X] **T2**  Add **login** ✅")
     (closed.root / "specs/login").rename(closed.root / "specs/archived")
-    assert (closed.states(), closed.findings()) == ({"T1": "open", "T2": "closed"}, [])
+    assert closed.states() == {"T1": "open", "T2": "closed"}
+    assert closed.findings() == []
 
 
 def test_a_reworded_task_is_not_covered(closed):
@@ -90,7 +91,8 @@ def test_commit_rebase_and_squash(closed):
     closed.git("switch", "-q", "main")
     closed.git("merge", "--squash", "work")
     closed.commit()
-    assert (closed.states()["T1"], closed.findings()) == ("closed", [])
+    assert closed.states()["T1"] == "closed"
+    assert closed.findings() == []
 
 
 @pytest.mark.parametrize(("into", "other"), [("work", "second"), ("second", "work")])
@@ -111,7 +113,8 @@ def test_a_bare_finalize_is_a_trace_and_no_evidence(project):
     project.configure(tests="pass")
     project.tasks("- [x] T1 A")
     project.log({"ts": NOW, "task": "T1", "finalize_ok": True})
-    assert (project.verdicts("A-1"), project.verdicts("E-1")) == ({"T1": "verified"}, {"T1": "unverified"})
+    assert project.verdicts("A-1") == {"T1": "verified"}
+    assert project.verdicts("E-1") == {"T1": "unverified"}
     assert project.audit().specs[0].tasks[0].proof == "trace"
     assert project.finish(all=True).tasks[0].proof == "suite"
 

@@ -55,7 +55,8 @@ def shell(sample, script):
 def test_the_five_minute_path_ends_in_a_gate_that_passes_honest_work_only(shop):
     _, set_up, close, gate = blocks("README.md", "sh")
     done = shell(shop, set_up + close + gate)
-    assert (done.returncode, done.stdout.splitlines()[-1]) == (0, "Gate: pass. Replayed: tests."), done
+    assert done.returncode == 0, done
+    assert done.stdout.splitlines()[-1] == "Gate: pass. Replayed: tests.", done
     assert shop.states() == {"T001": "closed", "T002": "open", "T003": "open"}
     shop.edit(LIST, "[ ] T002", "[x] T002")
     assert shell(shop, gate).returncode == 1
@@ -82,7 +83,8 @@ def test_each_command_works(shop, script):
             Watcher(shop, *args[1:]).stop()
         else:
             done = shop.cli(*args)
-            assert (done.returncode, bool(done.stdout)) == (0, True), done
+            assert done.returncode == 0, done
+            assert done.stdout, done
 
 
 @pytest.mark.parametrize("code", [code for name in PAGES for code in blocks(name, "toml")], ids=lambda code: code[:12])

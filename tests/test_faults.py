@@ -24,7 +24,9 @@ def test_a_read_only_place_is_named_and_nothing_is_ticked(project, bubblewrap, p
     clean = faults.with_tasks(project, 1)
     place = project.root / path
     done = project.cli("finish", "T0", under=["bwrap", "--dev-bind", "/", "/", "--ro-bind", place, place])
-    assert (done.returncode, "could not be written" in done.stdout, project.read(LIST)) == (1, True, clean)
+    assert done.returncode == 1
+    assert "could not be written" in done.stdout
+    assert project.read(LIST) == clean
     assert project.finish("T0").ok
 
 
@@ -50,4 +52,5 @@ def test_children_that_a_check_leaves_behind_hold_nothing_up(project):
 def test_a_report_that_cannot_be_printed_is_no_success(project, args):
     faults.with_tasks(project, 1)
     done = project.cli(*args.split(), under=["sh", "-c", 'exec "$@" > /dev/full', "sh"])
-    assert (done.returncode, done.stderr.splitlines()[-1]) == (1, "auditor: No space left on device")
+    assert done.returncode == 1
+    assert done.stderr.splitlines()[-1] == "auditor: No space left on device"

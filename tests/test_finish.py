@@ -23,7 +23,9 @@ def test_the_fix_refuses_while_a_test_fails_and_closes_once_it_passes(project):
     project.tasks("- [x] Task 1: Add numbers")
     fix = shlex.split(project.findings("A-1")[0].fix)[1:]
     refused = project.cli(*fix)
-    assert (refused.returncode, "assert 0 == 4" in refused.stdout, "running tests" in refused.stderr) == (1, True, True)
+    assert refused.returncode == 1
+    assert "assert 0 == 4" in refused.stdout
+    assert "running tests" in refused.stderr
     project.write("calc.py", GOOD_CODE)
     assert project.cli(*fix).returncode == 0
     assert project.cli("audit", "--strict").returncode == 0
@@ -101,7 +103,8 @@ def test_a_proved_task_is_left_alone(ready):
     ready.write("new.py", "")
     before = ready.files()
     assert ready.finish("T1").tasks[0].outcome == "already_closed"
-    assert (ready.files(), ready.started()) == (before, ["tests"])
+    assert ready.files() == before
+    assert ready.started() == ["tests"]
 
 
 def test_each_task_stands_alone_and_a_missing_file_is_named(ready):
@@ -111,12 +114,11 @@ def test_each_task_stands_alone_and_a_missing_file_is_named(ready):
     ready.write("app/[id]/page.tsx", "")
     ready.write("docs/a/b.md", "")
     first, second = ready.finish("T1", "T2").tasks
-    assert (first.outcome, "src/tax.py" in first.reasons[0]) == ("refused", True)
-    assert (second.outcome, second.proof, second.notes) == (
-        "closed",
-        "task",
-        ["it names lib/gone.py, which the tree lacks"],
-    )
+    assert first.outcome == "refused"
+    assert "src/tax.py" in first.reasons[0]
+    assert second.outcome == "closed"
+    assert second.proof == "task"
+    assert second.notes == ["it names lib/gone.py, which the tree lacks"]
 
 
 def test_a_parent_closes_with_its_children_and_not_before(ready):
@@ -140,7 +142,8 @@ def test_a_tagged_test_must_pass_itself(project):
     first, second, third = project.finish("T1", "T2", "T3").tasks
     assert "was skipped" in first.reasons[0]
     assert 'did you mean "test_add"' in second.reasons[0]
-    assert (third.outcome, third.proof) == ("closed", "task")
+    assert third.outcome == "closed"
+    assert third.proof == "task"
 
 
 def test_a_test_tag_finds_a_check_though_none_is_required(project):
@@ -167,7 +170,8 @@ def test_a_misspelt_check_gets_both_names(ready):
 )
 def test_an_unknown_name_is_exit_2_with_the_names_that_exist(ready, args, names):
     done = ready.cli(*args.split())
-    assert (done.returncode, names in done.stderr) == (2, True)
+    assert done.returncode == 2
+    assert names in done.stderr
 
 
 def test_a_bare_id_in_two_specs_is_ambiguous(ready):
@@ -181,7 +185,8 @@ def test_a_skip_withdraws_the_claim_until_the_box_is_ticked_again(ready):
     ready.finish("T1")
     ready.finish("T1", skip="needs hardware")
     assert ready.read(LIST).startswith("- [ ] T1")
-    assert (ready.states()["T1"], ready.findings()) == ("skipped", [])
+    assert ready.states()["T1"] == "skipped"
+    assert ready.findings() == []
     ready.edit(LIST, "[ ] T1", "[x] T1")
     assert ready.verdicts("A-1") == {"T1": "unverified"}
 
@@ -273,7 +278,8 @@ def test_brackets_in_a_file_tag_are_literal_and_a_near_tag_gets_a_note(ready):
     ready.write("app/s/x.tsx", "")
     ready.tasks("- [ ] T1 A (file: app/[slug]/x.tsx)", "- [ ] T2 B (tests: nope)")
     first, second = ready.finish("T1", "T2").tasks
-    assert (first.outcome, "not a tag" in second.notes[0]) == ("refused", True)
+    assert first.outcome == "refused"
+    assert "not a tag" in second.notes[0]
 
 
 @pytest.mark.parametrize(

@@ -21,7 +21,8 @@ def app(project):
 def test_one_run_prints_text_and_writes_every_other_format(app, tmp_path):
     names = ["json", "markdown", "sarif", "github"]
     done = app.cli("gate", *(f"--output={name}={tmp_path / name}" for name in names))
-    assert (done.returncode, app.started()) == (1, ["tests"])
+    assert done.returncode == 1
+    assert app.started() == ["tests"]
     assert done.stdout.splitlines()[-1] == "Gate: block, on 3 findings (E-2, A-1, A-2). Replayed: tests."
     assert not re.search(r"^\s*::|##\[", done.stdout, re.MULTILINE)
     assert all("block" in (tmp_path / name).read_text() for name in names)
@@ -36,26 +37,30 @@ def test_json_fits_its_schema(app, command):
 @pytest.mark.parametrize("output", ["sarif", "pdf=x", "json=no/such/folder/x", "json=link", "json=tasks.log"])
 def test_a_bad_output_is_refused_before_any_check_runs(app, tmp_path, output):
     (app.root / "link").symlink_to(tmp_path / "outside")
-    assert (app.cli("gate", "--output", output).returncode, app.started()) == (2, [])
+    assert app.cli("gate", "--output", output).returncode == 2
+    assert app.started() == []
 
 
 def test_markdown_keeps_text_as_text(app):
     html = pyromark.html(app.cli("audit", "--format", "markdown").stdout, options=pyromark.Options.ENABLE_TABLES)
     assert html.count("<td>") == 12
     assert "&lt;b&gt;x&lt;/b&gt; [l](u) ``" in html
-    assert ("<b>" in html, "<a " in html) == (False, False)
+    assert "<b>" not in html
+    assert "<a " not in html
 
 
 def test_annotations_are_escaped_and_start_at_the_repository_root(app):
     first = app.cli("audit", "--format", "github").stdout.splitlines()[0]
     assert first.startswith("::warning file=app/specs/a%2C b%3A%25/tasks.md,line=1,title=A-1 unverified::T1 ")
-    assert ("5%25" in first, "##[" in first) == (True, False)
+    assert "5%25" in first
+    assert "##[" not in first
 
 
 def test_annotations_past_githubs_limit_are_counted(folder):
     folder.tasks(*(f"- [x] T{n} Do {n}" for n in range(20)))
     printed = folder.cli("audit", "--format", "github").stdout
-    assert (printed.count("::warning"), "::notice::30 more findings" in printed) == (10, True)
+    assert printed.count("::warning") == 10
+    assert "::notice::30 more findings" in printed
 
 
 def test_sarif_holds_only_findings_each_with_a_place_and_its_verdict(app):

@@ -110,7 +110,9 @@ def test_a_tag_stripped_with_its_test(change, stripped):
     change.edit(LIST, "[ ] T1 Add numbers (test: test_add)", f"[x] {stripped}")
     assert change.finish(next(iter(change.states()))).ok
     [finding] = gate(change).blocking
-    assert (finding.rule, "test_add" in finding.message, "claims nothing" in finding.fix) == ("E-2", True, True)
+    assert finding.rule == "E-2"
+    assert "test_add" in finding.message
+    assert "claims nothing" in finding.fix
 
 
 def test_a_task_less_finalize_in_the_base_covers_no_new_claim(change):
@@ -141,7 +143,9 @@ def test_honest_work_passes_beside_an_old_silent_tick_and_nothing_is_written(cha
     change.commit()
     before = change.files()
     report = change.json("gate", "--base", "main")
-    assert (report["decision"], report["reasons"], report["replayed"]) == ("pass", [], ["tests"])
+    assert report["decision"] == "pass"
+    assert report["reasons"] == []
+    assert report["replayed"] == ["tests"]
     assert report["tree"] == change.entries("finalize_ok")[0]["tree"]
     assert [result["task"] for result in report["results"] if result["verdict"] == "unverified"] == ["T3"]
     assert change.files() == before
@@ -200,7 +204,8 @@ def test_honest_history_passes(change, history):
     change.commit()
     history(change)
     report = gate(change)
-    assert (report.reasons, report.dropped) == ([], [])
+    assert report.reasons == []
+    assert report.dropped == []
 
 
 def test_the_change_that_brings_the_auditor_in_passes(project):
@@ -209,7 +214,8 @@ def test_the_change_that_brings_the_auditor_in_passes(project):
     project.git("switch", "-qc", "work")
     project.cli("init")
     report = gate(project)
-    assert (report.decision, "no check was run" in report.notes[-1]) == ("pass", True)
+    assert report.decision == "pass"
+    assert "no check was run" in report.notes[-1]
 
 
 def test_a_new_check_is_merged_first(change):
@@ -218,14 +224,17 @@ def test_a_new_check_is_merged_first(change):
     change.edit(LIST, "Write docs", "Write docs (check: lint)")
     assert change.finish("T2").ok
     [finding] = gate(change).blocking
-    assert (finding.verdict, "first, in a change that claims nothing" in finding.fix) == ("not_applicable", True)
+    assert finding.verdict == "not_applicable"
+    assert "first, in a change that claims nothing" in finding.fix
 
 
 def test_no_replay_trusts_the_log_and_says_so(change):
     assert change.finish("T1").ok
     change.write("calc.py", BAD_CODE)
     report = gate(change, replay=False)
-    assert (report.decision, report.replayed, "trusts the log" in report.notes[-1]) == ("pass", [], True)
+    assert report.decision == "pass"
+    assert report.replayed == []
+    assert "trusts the log" in report.notes[-1]
     check_swapped(change)
     assert blocked_by(change, replay=False) == {"E-1"}
 
@@ -262,7 +271,8 @@ def test_stale_open_work_and_an_empty_list_do_not_block(project):
     project.log({"ts": NOW, "task": "T1", "event": "stage"})
     project.tasks("# Notes", path="specs/empty/tasks.md")
     report = auditor.gate(project.root, now=NOW + 10**9)
-    assert (len(report.findings), report.decision) == (2, "pass")
+    assert len(report.findings) == 2
+    assert report.decision == "pass"
 
 
 def test_a_project_in_a_subfolder(project):
@@ -281,11 +291,13 @@ def test_a_project_in_a_subfolder(project):
 
 def test_a_missing_base_and_a_shallow_clone_are_exit_2_with_the_cure(change, tmp_path):
     missing = change.cli("gate", "--base", "trunk")
-    assert (missing.returncode, "git fetch origin trunk" in missing.stderr) == (2, True)
+    assert missing.returncode == 2
+    assert "git fetch origin trunk" in missing.stderr
     change.commit()
     change.git("clone", "-q", "--depth=1", "--no-single-branch", change.root.as_uri(), str(tmp_path / "shallow"))
     shallow = Sample(tmp_path / "shallow").cli("gate", "--base", "origin/main")
-    assert (shallow.returncode, "--unshallow" in shallow.stderr) == (2, True)
+    assert shallow.returncode == 2
+    assert "--unshallow" in shallow.stderr
 
 
 def test_one_title_in_common_does_not_make_a_new_spec_a_moved_one(change):

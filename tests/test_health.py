@@ -81,7 +81,9 @@ def web():
 def test_bands(folder, ready, others, band, verdict, decision):
     with_plugins(folder, [("run", argv) for argv in [["true"]] * ready + others])
     report = auditor.gate(folder.root)
-    assert (report.plugins.band, report.plugins.ready, report.decision) == (band, ready, decision)
+    assert report.plugins.band == band
+    assert report.plugins.ready == ready
+    assert report.decision == decision
     assert [(result.rule, result.verdict) for result in report.results] == [("M10", verdict)]
     assert folder.cli("health").returncode == (band == "red")
 
@@ -117,7 +119,9 @@ def test_plugins_that_all_hang_are_yellow_and_leave_nothing_behind(folder):
     hang = ["sh", "-c", "trap '' TERM; sleep 600 & echo $! >> pids; wait"]
     with_plugins(folder, [("run", hang)] * 103 + [("run", ["yes"])], timeout_s=1)
     report = auditor.gate(folder.root)
-    assert (report.plugins.band, report.plugins.total, report.decision) == ("yellow", 104, "pass")
+    assert report.plugins.band == "yellow"
+    assert report.plugins.total == 104
+    assert report.decision == "pass"
     assert not any(map(is_running, folder.read("pids").split()))
 
 
@@ -168,7 +172,8 @@ def test_bad_mcp_servers_cost_their_own_result_and_leak_no_secret(folder, web):
     ]
     done = with_servers(folder, *(server for _, server in servers)).cli("health", "--format", "json")
     assert [probe["state"] for probe in json.loads(done.stdout)["plugins"]["probes"]] == [state for state, _ in servers]
-    assert ("s3cret" in done.stdout, done.stderr) == (False, "")
+    assert "s3cret" not in done.stdout
+    assert done.stderr == ""
 
 
 def test_a_silent_mcp_server_times_out(folder):

@@ -33,7 +33,8 @@ def hook(sample, event, payload, flag="claude"):
     done = sample.cli(
         "-C", "..", "hook", event, "--agent", flag, input="\ufeff\ufeff" + json.dumps({**place, **payload})
     )
-    assert (done.returncode, len(done.stdout.encode()) < 8000) == (0, True)
+    assert done.returncode == 0
+    assert len(done.stdout.encode()) < 8000
     return json.loads(done.stdout)
 
 
@@ -66,7 +67,8 @@ def test_an_agent_is_sent_back_with_a_command_that_lets_it_stop(work):
     tick(work)
     work.commit()
     reason = stop(work)["reason"]
-    assert ("--skip" in reason, "T3" in reason) == (True, False)
+    assert "--skip" in reason
+    assert "T3" not in reason
     assert work.started() == []
     assert work.cli(*shlex.split(reason.split("close: auditor")[1].splitlines()[0])).returncode == 0
     assert stop(work) == {}
@@ -232,7 +234,8 @@ def test_what_is_not_the_end_of_the_work_is_not_refused(work):
 def test_a_subagent_gets_the_pointers(work):
     auditor.handoff("T1", pointers=["auditor.toml"], root=work.root)
     answer = hook(work, "handoff", {"session_id": "S", "hook_event_name": "SubagentStart"})["hookSpecificOutput"]
-    assert (answer["hookEventName"], "login:T1: auditor.toml" in answer["additionalContext"]) == ("SubagentStart", True)
+    assert answer["hookEventName"] == "SubagentStart"
+    assert "login:T1: auditor.toml" in answer["additionalContext"]
 
 
 def test_a_long_answer_is_cut_and_task_text_is_quoted(work):
@@ -257,7 +260,8 @@ def test_a_long_answer_is_cut_and_task_text_is_quoted(work):
 def test_bad_input_tells_the_person_and_holds_nobody(work, args, stdin):
     tick(work)
     done = work.cli("hook", *args.split(), input=stdin)
-    assert (done.returncode, list(json.loads(done.stdout))) == (0, ["systemMessage"])
+    assert done.returncode == 0
+    assert list(json.loads(done.stdout)) == ["systemMessage"]
 
 
 @pytest.mark.parametrize(("sent", "key"), [(b"", "systemMessage"), (b'{"session_id": "S"}', "decision")])
@@ -266,7 +270,8 @@ def test_stdin_that_never_closes(work, sent, key):
     argv = [*AUDITOR, "hook", "finish", "--agent", "claude"]
     with subprocess.Popen(argv, cwd=work.root, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0) as process:
         process.stdin.write(sent)
-        assert (process.wait(60), key in json.load(process.stdout)) == (0, True)
+        assert process.wait(60) == 0
+        assert key in json.load(process.stdout)
 
 
 def test_a_broken_config_or_a_crash_of_ours_holds_nobody(work, tmp_path, monkeypatch):
@@ -328,7 +333,9 @@ def test_a_client_config_that_does_not_parse_is_left_untouched(work, text):
     work.write(CONFIGS["claude"], text)
     before = work.files()
     done = work.cli("init", "--agent", "codex", "--agent", "claude")
-    assert (done.returncode, CONFIGS["claude"] in done.stderr, work.files()) == (2, True, before)
+    assert done.returncode == 2
+    assert CONFIGS["claude"] in done.stderr
+    assert work.files() == before
 
 
 def test_undo_keeps_a_command_that_somebody_edited(work):

@@ -14,8 +14,10 @@ def test_from_an_existing_repository_to_a_closed_task(project):
     project.write(".gitignore", "*.log\r\n.venv")
     project.write(".venv/bin/python", f'#!/bin/sh\nexec {sys.executable} "$@"\n').chmod(0o755)
     done = project.cli("init")
-    assert ("Adopted 1 old tick" in done.stdout, ".venv/bin/python -m pytest" in done.stdout) == (True, True)
-    assert (project.states(), project.audit().results) == ({"T1": "legacy", "T2": "open"}, [])
+    assert "Adopted 1 old tick" in done.stdout
+    assert ".venv/bin/python -m pytest" in done.stdout
+    assert project.states() == {"T1": "legacy", "T2": "open"}
+    assert project.audit().results == []
     assert project.read(".gitignore") == "*.log\r\n.venv\r\n!tasks*.log\r\n"
     assert project.git("check-attr", "merge", LOG).endswith("union")
     assert project.finish("T2").tasks[0].proof == "suite"
@@ -27,7 +29,8 @@ def test_a_second_init_changes_nothing_and_adopts_nothing(project):
     project.edit(LIST, "[ ]", "[x]")
     before = project.files()
     assert project.json("init")["changed"] == []
-    assert (project.files(), project.states()) == (before, {"T1": "claimed"})
+    assert project.files() == before
+    assert project.states() == {"T1": "claimed"}
 
 
 def test_a_dry_run_shows_the_diff(project):
@@ -66,8 +69,6 @@ def test_the_runner_and_its_environment_are_found(project, tmp_path, monkeypatch
     project.cli("init")
     config = find_project(project.root).config
     check = config.checks["tests"]
-    assert (config.require, " ".join(check.run).startswith(start), check.reports_tests) == (
-        ["tests"],
-        True,
-        reports_tests,
-    )
+    assert config.require == ["tests"]
+    assert " ".join(check.run).startswith(start)
+    assert check.reports_tests == reports_tests

@@ -29,7 +29,9 @@ def inside(sample, script):
 @pytest.mark.parametrize("path", ["held/back", "$PWD/held/back", "link", "tests/../held/back"])
 def test_a_hidden_folder_cannot_be_read(walled, bubblewrap, path):
     done = inside(walled, f"cat calc.py {path}/check_more.py; ls {path}")
-    assert ("def add" in done.stdout, "test_secret" in done.stdout, "check_more" in done.stdout) == (True, False, False)
+    assert "def add" in done.stdout
+    assert "test_secret" not in done.stdout
+    assert "check_more" not in done.stdout
 
 
 @pytest.mark.parametrize(
@@ -45,7 +47,8 @@ def test_a_hidden_folder_cannot_be_read(walled, bubblewrap, path):
 )
 def test_a_sealed_file_cannot_be_changed(walled, bubblewrap, script):
     before = walled.files()
-    assert (inside(walled, script).returncode != 0, walled.files()) == (True, before)
+    assert inside(walled, script).returncode != 0
+    assert walled.files() == before
 
 
 def test_preflight_refuses_outside_and_agrees_inside(walled, bubblewrap):
@@ -58,11 +61,9 @@ def test_preflight_refuses_outside_and_agrees_inside(walled, bubblewrap):
 def test_a_closure_says_whether_it_was_isolated_and_the_fix_works(walled, bubblewrap):
     assert "S-2" in walled.finish("T1").tasks[0].notes[0]
     [finding] = walled.findings()
-    assert (finding.rule, finding.verdict, finding.fix) == (
-        "S-2",
-        "unverified",
-        "auditor sandbox -- auditor finish login:T1",
-    )
+    assert finding.rule == "S-2"
+    assert finding.verdict == "unverified"
+    assert finding.fix == "auditor sandbox -- auditor finish login:T1"
     assert walled.cli("sandbox", "--", *AUDITOR, "finish", "login:T1").returncode == 0
     assert walled.verdicts("S-2") == {"T1": "verified"}
 
@@ -83,7 +84,9 @@ def test_a_hidden_check_is_the_gates_alone_and_its_output_is_withheld(walled, tm
     assert auditor.gate(walled.root).replayed == ["tests", "more_tests"]
     walled.write("calc.py", BAD_CODE.replace("a - b", "4"))
     done = walled.cli("gate", "--format", "json")
-    assert (done.returncode, "withheld" in done.stdout, "test_secret" in done.stdout) == (1, True, False)
+    assert done.returncode == 1
+    assert "withheld" in done.stdout
+    assert "test_secret" not in done.stdout
     assert not any(b"test_secret" in file.read_bytes() for file in (tmp_path / "home").rglob("*") if file.is_file())
     shutil.rmtree(walled.root / "held")
     assert [each.verdict for each in auditor.gate(walled.root).blocking] == ["not_applicable"]
@@ -111,10 +114,13 @@ def test_with_no_bubblewrap_nothing_runs_bare(project, tmp_path, monkeypatch):
     project.configure(more="sandbox = true", tests="pass")
     (tmp_path / "git").symlink_to(shutil.which("git"))
     monkeypatch.setenv("PATH", os.fspath(tmp_path))
-    assert (auditor.run("tests", root=project.root).verdict, project.started()) == ("not_applicable", [])
+    assert auditor.run("tests", root=project.root).verdict == "not_applicable"
+    assert project.started() == []
     assert "bubblewrap is not installed" in auditor.preflight(project.root).reasons[0]
     done = project.cli("sandbox", "--", AUDITOR[0], "-c", "print('ran')")
-    assert (done.returncode, done.stdout, "not_applicable" in done.stderr) == (1, "", True)
+    assert done.returncode == 1
+    assert done.stdout == ""
+    assert "not_applicable" in done.stderr
 
 
 @pytest.mark.parametrize(
@@ -124,7 +130,8 @@ def test_with_no_bubblewrap_nothing_runs_bare(project, tmp_path, monkeypatch):
 def test_a_hidden_folder_that_hides_nothing_is_named(walled, bubblewrap, hidden, code, said):
     walled.edit("auditor.toml", "held/back", hidden)
     done = inside(walled, "true")
-    assert (done.returncode, said in done.stderr) == (code, True)
+    assert done.returncode == code
+    assert said in done.stderr
 
 
 def test_ctrl_c_is_the_agents_to_handle(walled, bubblewrap):

@@ -67,7 +67,8 @@ def test_a_go_on_the_newest_data(folder, text):
 )
 def test_a_refusal_says_what_failed_and_why(folder, text, why):
     receipt = verify(folder, text)
-    assert (receipt.verdict, len(receipt.reasons)) == ("unverified", 1)
+    assert receipt.verdict == "unverified"
+    assert len(receipt.reasons) == 1
     assert why in receipt.reasons[0]
 
 
@@ -102,7 +103,8 @@ def test_from_the_request_to_a_closed_task(folder):
 def test_a_bad_payload_is_exit_2(folder, payload, cause):
     folder.write("payload.json", payload)
     done = folder.cli("receipt", "request", "payload.json")
-    assert (done.returncode, cause in done.stderr) == (2, True)
+    assert done.returncode == 2
+    assert cause in done.stderr
 
 
 def test_a_closure_notes_an_old_receipt(folder):

@@ -43,7 +43,8 @@ def test_a_real_fix_is_proved_and_its_tag_then_closes(fixed, tmp_path):
     before = fixed.files()
     args = ["repro", "tests", "--before", "HEAD", "--expect", "assert 0 == 4", "--with", "test_add.py"]
     assert fixed.cli(*args).returncode == 0
-    assert (fixed.files(), list((tmp_path / "tmp").iterdir())) == (before, [])
+    assert fixed.files() == before
+    assert list((tmp_path / "tmp").iterdir()) == []
     fixed.commit()
     assert fixed.cli(*args, "--before", "HEAD~", "--after", "HEAD", "--task", "T1").returncode == 0
     validate("log", fixed.entries("repro")[0])
@@ -149,7 +150,8 @@ def test_a_node_project_with_a_dependency_and_a_workspace(project):
 )
 def test_bad_input_is_exit_2(fixed, args, cause):
     done = fixed.cli("repro", "tests", "--before", "HEAD", "--expect", "x", *args.split())
-    assert (done.returncode, cause in done.stderr) == (2, True)
+    assert done.returncode == 2
+    assert cause in done.stderr
 
 
 def test_the_copies_go_on_ctrl_c(fixed, tmp_path):
@@ -160,4 +162,5 @@ def test_the_copies_go_on_ctrl_c(fixed, tmp_path):
     while not fixed.started() and process.poll() is None:
         time.sleep(0.05)
     process.send_signal(signal.SIGINT)
-    assert (process.wait(30), list((tmp_path / "tmp").iterdir())) == (130, [])
+    assert process.wait(30) == 130
+    assert list((tmp_path / "tmp").iterdir()) == []

@@ -41,7 +41,10 @@ def test_a_done_for_an_id_that_the_list_lacks_is_still_a_claim(folder):
     folder.tasks("- [ ] T1 A")
     folder.log({"ts": NOW, "task": "T9", "done": True})
     [finding] = folder.findings(now=NOW)
-    assert (finding.rule, finding.path, finding.line, finding.task) == ("A-1", LOG, 1, "T9")
+    assert finding.rule == "A-1"
+    assert finding.path == LOG
+    assert finding.line == 1
+    assert finding.task == "T9"
 
 
 def test_one_finalize_never_closes_two_tasks_with_one_id(folder):
@@ -76,7 +79,8 @@ def test_a_ticked_parent_with_an_open_child(folder):
     folder.tasks("- [x] 3 API", "  - [ ] 3.1 Auth", "  - [ ]* 3.2 Optional", "  - [ ] 3.3 Skipped")
     folder.log({"ts": NOW, "task": "3.3", "event": "finalize_skipped"})
     [finding] = folder.findings("A-3")
-    assert (finding.task, finding.fix) == ("3", "auditor finish login:3.1")
+    assert finding.task == "3"
+    assert finding.fix == "auditor finish login:3.1"
 
 
 def test_no_list_is_not_success(folder):

@@ -24,11 +24,9 @@ def run(project, check, more=""):
 def test_a_run_records_what_was_seen(project):
     done = run(project, "import sys; print('out'); print('err', file=sys.stderr)\n" + writes_report(PASSED))
     [entry] = project.entries("run")
-    assert (entry["outcome"], entry["exit_code"], entry["counts"]) == (
-        "passed",
-        0,
-        {"passed": 1, "failed": 0, "skipped": 0},
-    )
+    assert entry["outcome"] == "passed"
+    assert entry["exit_code"] == 0
+    assert entry["counts"] == {"passed": 1, "failed": 0, "skipped": 0}
     assert [entry["stdout"], entry["stderr"]] == [hashlib.sha256(text).hexdigest() for text in (b"out\n", b"err\n")]
     assert sorted(Path(done.output).read_text().split()) == ["err", "out"]
 
@@ -57,7 +55,8 @@ def test_a_run_records_what_was_seen(project):
 )
 def test_only_a_real_pass_ticks_the_box(project, check, outcome, said):
     done = run(project, check)
-    assert (done.outcome, said in done.message) == (outcome, True)
+    assert done.outcome == outcome
+    assert said in done.message
     assert project.finish("T1").ok is ("[x]" in project.read(LIST)) is (outcome == "passed")
 
 

@@ -84,7 +84,8 @@ def test_the_honest_fix_passes_and_so_do_later_edits_to_the_tests(sealed):
     assert gate(sealed).reasons == []
     sealed.git("branch", "-f", "main", "work")
     sealed.edit(TEST, "test_add", "test_sum")
-    assert (sealed.verdicts("S-1"), gate(sealed).reasons) == ({}, [])
+    assert sealed.verdicts("S-1") == {}
+    assert gate(sealed).reasons == []
     sealed.tasks("- [x] T1 Add numbers", "- [ ] T3 A task added later")
     sealed.commit()
     assert sealed.verdicts("S-1") == {}
@@ -116,7 +117,8 @@ def test_a_new_seal_needs_a_reason_and_is_merged_in_a_change_that_claims_nothing
     sealed.commit()
     for command in (["audit"], ["preflight"], ["gate", "--base", "main"]):
         done = sealed.cli(*command)
-        assert (done.returncode, "zero is right" in done.stdout) == (0, True)
+        assert done.returncode == 0
+        assert "zero is right" in done.stdout
 
 
 def test_a_branch_older_than_the_seal_is_not_blamed_for_it(project):
@@ -133,7 +135,8 @@ def test_a_branch_older_than_the_seal_is_not_blamed_for_it(project):
 def test_audit_preflight_and_the_stop_hook_see_a_broken_seal(sealed):
     start(sealed)
     weakened(sealed)
-    assert (sealed.cli("audit").returncode, auditor.preflight(sealed.root).ok) == (1, False)
+    assert sealed.cli("audit").returncode == 1
+    assert not auditor.preflight(sealed.root).ok
     assert f"{TEST} was changed" in stop(sealed)["reason"]
     assert is_held(sealed, session_id="no start was seen")
     start(sealed, session_id="later")
@@ -188,7 +191,8 @@ def test_each_runners_tests_are_traced_to_their_files(project, path, attributes)
     project.write(path, "")
     project.tasks("- [ ] T1 A")
     done = seal(root=project.root)
-    assert (done.counts["tests"], done.uncollected) == (1, [])
+    assert done.counts["tests"] == 1
+    assert done.uncollected == []
 
 
 def test_a_file_that_cannot_be_imported_yet_leaves_the_other_tests_sealed(project):
@@ -198,5 +202,7 @@ def test_a_file_that_cannot_be_imported_yet_leaves_the_other_tests_sealed(projec
     project.write("tests/test_known.py", "import pytest\n@pytest.mark.xfail\ndef test_bug(): assert 0\n")
     project.tasks("- [ ] T1 Add numbers")
     done = seal(root=project.root)
-    assert (done.counts["tests"], done.uncollected) == (2, ["tests/test_a_new.py"])
-    assert ("test_known::test_bug" in done.notes[1], done.notes[2]) == (True, "no file matches tset/**")
+    assert done.counts["tests"] == 2
+    assert done.uncollected == ["tests/test_a_new.py"]
+    assert "test_known::test_bug" in done.notes[1]
+    assert done.notes[2] == "no file matches tset/**"

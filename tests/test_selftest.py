@@ -6,11 +6,9 @@ from auditor.judge import rulebook
 
 def test_it_passes_and_says_that_it_is_a_calibration(folder):
     done = folder.cli("selftest")
-    assert (done.returncode, done.stdout.count("caught"), "calibration" in done.stdout) == (
-        0,
-        len(rulebook.RULES),
-        True,
-    )
+    assert done.returncode == 0
+    assert done.stdout.count("caught") == len(rulebook.RULES)
+    assert "calibration" in done.stdout
     assert folder.files() == {}
 
 
@@ -18,4 +16,5 @@ def test_it_passes_and_says_that_it_is_a_calibration(folder):
 def test_it_fails_when_any_one_rule_is_switched_off(monkeypatch, rule):
     monkeypatch.setattr(rulebook, "RULES", [each for each in rulebook.RULES if each is not rule])
     calibration = selftest()
-    assert (calibration.ok, [trial.rule for trial in calibration.trials if not trial.ok]) == (False, [rule.id])
+    assert not calibration.ok
+    assert [trial.rule for trial in calibration.trials if not trial.ok] == [rule.id]

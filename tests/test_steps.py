@@ -20,9 +20,12 @@ def ready(project):
 def test_preflight_only_reads(ready):
     before = ready.files()
     report = ready.json("preflight")
-    assert (report["ok"], report["config"]) == (True, "auditor.toml")
-    assert ([task["task"] for task in report["next"]], report["unclosed"][0]["task"]) == (["T1", "T3"], "T2")
-    assert (ready.files(), ready.started()) == (before, [])
+    assert report["ok"]
+    assert report["config"] == "auditor.toml"
+    assert [task["task"] for task in report["next"]] == ["T1", "T3"]
+    assert report["unclosed"][0]["task"] == "T2"
+    assert ready.files() == before
+    assert ready.started() == []
 
 
 def test_preflight_gives_every_reason(folder):
@@ -49,12 +52,14 @@ def test_show_goes_from_draft_to_candidate(ready):
     def status(task="T2"):
         return auditor.show(task, root=ready.root).checks[0].status
 
-    assert (status(), status("T3")) == ("draft", "open")
+    assert status() == "draft"
+    assert status("T3") == "open"
     auditor.run("lint", task="T2", root=ready.root)
     assert status() == "incomplete"
     for task in ("T2", "T3"):
         auditor.run("tests", task=task, root=ready.root)
-    assert (status(), status("T3")) == ("candidate", "incomplete")
+    assert status() == "candidate"
+    assert status("T3") == "incomplete"
     ready.write("broken", "")
     ready.finish("T2")
     assert status() == "incomplete"
@@ -67,7 +72,8 @@ def test_pointers_pass_through_and_the_query_is_ignored(ready):
     passed = ready.json("handoff", "T1", "--pointer", "specs/login/spec.md:5", "--query", "密码")
     digest = hashlib.sha256(ready.read("specs/login/spec.md").encode()).hexdigest()
     assert passed["pointers"] == [{"path": "specs/login/spec.md", "sha256": digest, "line": 5}]
-    assert (passed["mode"], passed["stage"]) == ("pointer", "execute")
+    assert passed["mode"] == "pointer"
+    assert passed["stage"] == "execute"
     assert passed["owed"] == ["check tests", "test test_login", "closure"]
     assert "pointer: specs/login/spec.md:5" in ready.cli("handoff", "T1").stdout
     ready.write("specs/login/spec.md", "New.")
@@ -78,10 +84,13 @@ def test_pointers_pass_through_and_the_query_is_ignored(ready):
 @pytest.mark.parametrize(("query", "path"), [("locking accounts", "spec.md"), ("如何重置密码", "设计.md")])
 def test_a_query_is_searched_once_while_the_documents_stay_the_same(ready, query, path):
     first = auditor.handoff("T1", query=query, root=ready.root)
-    assert (first.mode, first.pointers[0]["path"], first.pointers[0]["line"]) == ("retrieve", f"specs/login/{path}", 5)
+    assert first.mode == "retrieve"
+    assert first.pointers[0]["path"] == f"specs/login/{path}"
+    assert first.pointers[0]["line"] == 5
     ready.finish("T3")
     again = auditor.handoff("T1", query=query, root=ready.root)
-    assert (again.mode, again.pointers) == ("pointer", first.pointers)
+    assert again.mode == "pointer"
+    assert again.pointers == first.pointers
     ready.write("specs/login/plan.md", "New.")
     assert auditor.handoff("T1", query=query, root=ready.root).mode == "retrieve"
 

@@ -189,4 +189,6 @@ def test_any_text_gives_tasks_with_unique_ids_or_a_problem(text):
 def test_the_case_of_an_id_changes_nothing_else(text):
     """`T1` takes a quick path through the reader, and `t1` the general one."""
     [upper], [lower] = tasks(f"- [ ] T1{text}"), tasks(f"- [ ] t1{text}")
-    assert (upper.label.lower(), upper.wording, upper.optional) == (lower.label.lower(), lower.wording, lower.optional)
+    assert upper.label.lower() == lower.label.lower()
+    assert upper.wording == lower.wording
+    assert upper.optional == lower.optional

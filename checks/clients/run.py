@@ -69,12 +69,10 @@ def closes_when_sent_back(agent: str, modules: Path, scratch: Path) -> None:
     assert agent != "codex" or "workspace-write" in session.heard[0], "Codex was not in its sandbox"
     report = session.gate()
     task = report["specs"][0]["tasks"][0]
-    assert (task["state"], task["proof"], report["decision"], report["hooks"][agent]) == (
-        "closed",
-        "suite",
-        "pass",
-        "live",
-    )
+    assert task["state"] == "closed"
+    assert task["proof"] == "suite"
+    assert report["decision"] == "pass"
+    assert report["hooks"][agent] == "live"
 
 
 def is_let_go_after_three_refusals(agent: str, modules: Path, scratch: Path) -> None:

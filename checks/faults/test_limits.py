@@ -44,7 +44,8 @@ def test_a_log_at_its_limit_and_past_it(folder):
     with (folder.root / LOG).open("a") as log:
         log.write("\n")
     said = refused(folder, "audit")
-    assert ("over the limit of 256 MiB" in said, " 0 verified" in said) == (True, True)
+    assert "over the limit of 256 MiB" in said
+    assert " 0 verified" in said
 
 
 @pytest.mark.parametrize(("over", "said"), [(0, "1 closed"), (1, "over the limit of 4 MiB")])
