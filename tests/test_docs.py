@@ -33,7 +33,7 @@ def blocks(name, language):
 
 @pytest.fixture
 def shop(tmp_path, monkeypatch):
-    """The project that the examples speak of. Its main has a bug, which the work tree has mended."""
+    """The project that the examples speak of. Its main has a bug, which the work tree has fixed."""
     monkeypatch.setenv("PATH", os.path.dirname(sys.executable) + os.pathsep + os.environ["PATH"])
     shop = Sample(tmp_path / "shop")
     shop.git("init", "-q", "-b", "main")

@@ -215,7 +215,7 @@ def test_a_task_reworded_while_its_check_runs_is_not_closed(ready):
     assert ready.entries("finalize_ok") == []
 
 
-def test_a_missing_final_newline_is_mended_before_appending(ready):
+def test_a_missing_final_newline_is_added_before_appending(ready):
     ready.write(LOG, json.dumps({"ts": NOW, "task": "T1", "done": True}))
     ready.finish("T1")
     assert ready.findings() == []

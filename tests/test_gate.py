@@ -316,7 +316,7 @@ def test_a_broken_config_on_the_base_can_be_mended_by_a_change_that_claims_nothi
     on_main(change, lambda: change.write("auditor.toml", "junk="))
     assert gate(change).decision == "pass"
     tick(change)
-    with pytest.raises(auditor.UsageError, match="Mend it first"):
+    with pytest.raises(auditor.UsageError, match="Fix it first"):
         gate(change)
 
 

@@ -17,7 +17,7 @@ _IDS = [rule.id for rule in RULES]
 )
 @format_option()
 def command(rule_id: str, format_name: str) -> None:
-    """Say what a rule means and how to mend it."""
+    """Say what a rule means and how to fix it."""
     rule = next((rule for rule in RULES if rule.id.replace("-", "") == rule_id.upper().replace("-", "")), None)
     if rule is None:
         raise UsageError(unknown("rule", rule_id, _IDS))
@@ -25,5 +25,5 @@ def command(rule_id: str, format_name: str) -> None:
         about = {"rule": rule.id, "name": rule.name, "level": rule.level, "meaning": rule.meaning, "fix": rule.fix}
         click.echo(dump({"schema": 1, **about}))
     else:
-        paragraphs = [f"{rule.id} {rule.name} ({rule.level.upper()})", rule.meaning, f"To mend: {rule.fix}"]
+        paragraphs = [f"{rule.id} {rule.name} ({rule.level.upper()})", rule.meaning, f"To fix: {rule.fix}"]
         click.echo("\n\n".join(textwrap.fill(paragraph, 88) for paragraph in paragraphs))

@@ -38,7 +38,7 @@ def _refusal_lines(owed: UnclosedWork, here: Path) -> Iterator[str]:
     verb = "is" if len(owed.claims) == 1 else "are"
     yield f"{count(len(owed.claims), 'task')} claimed in this session {verb} not closed."
     if owed.just_failed:
-        yield "`finish` has failed on the code as it is, so the code needs mending first."
+        yield "`finish` has failed on the code as it is, so the code needs fixing first."
     yield f"To run the checks and close: {auditor} finish {' '.join(refs)}"
     yield f"If a task is not done: {auditor} finish {refs[0]} --skip REASON"
     yield _AS_DATA

@@ -61,7 +61,7 @@ class Commit:
 
     @cached_property
     def config(self) -> Config | UsageError | None:
-        """A broken one is handed back and not raised, or the change that mends it could never pass the gate."""
+        """A broken one is handed back and not raised, or the change that fixes it could never pass the gate."""
         for name in filter(self.files.__contains__, CONFIG_NAMES):
             try:
                 config = parse_config(self.load(name, CONFIG_BYTES), name, f"{self.name}:{name}")

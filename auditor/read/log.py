@@ -36,7 +36,7 @@ def parse_log(data: bytes, path: str) -> Log:
             not_text += isinstance(error, NotText)
             if bad <= _MOST_PROBLEMS:
                 problems.append(
-                    Problem(path, number, _CAUSE, f"this line does not count: {error}", "mend or delete it")
+                    Problem(path, number, _CAUSE, f"this line does not count: {error}", "fix or delete it")
                 )
             continue
         for entry in found:
@@ -48,5 +48,5 @@ def parse_log(data: bytes, path: str) -> Log:
         raise Unreadable("is not UTF-8 text; save it as UTF-8")
     if bad > _MOST_PROBLEMS:
         message = f"{bad - _MOST_PROBLEMS:,} more lines do not count"
-        problems.append(Problem(path, number, _CAUSE, message, "mend or delete them"))
+        problems.append(Problem(path, number, _CAUSE, message, "fix or delete them"))
     return Log(entries, problems)

@@ -80,7 +80,7 @@ def change_since(base: Base, now: int) -> Scope:
     at_tip = at_fork if base.tip is base.fork else list(map(compute_status, base.tip.specs(base.tip.lists(configs))))
     new = set(new_claims(outline(at_fork), outline(specs)))
     if new and isinstance(base.tip.config, UsageError):
-        raise UsageError(f"{base.tip.config}. Mend it {MERGE_FIRST}.")
+        raise UsageError(f"{base.tip.config}. Fix it {MERGE_FIRST}.")
     # A change that claims nothing answers to its own config. That is how a new one gets merged.
     project = strict if new else own
     specs = list(without_excuses(specs, new, at_tip))

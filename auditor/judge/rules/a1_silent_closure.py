@@ -23,7 +23,7 @@ def _judge(facts: Facts) -> Iterator[Result]:
             if not spec.spec.log_readable:
                 if status.claims_done:
                     message = f"{named(status)} is claimed, and its log cannot be read"
-                    fix = "mend the log that L-1 names"
+                    fix = "fix the log that L-1 names"
                     yield RULE.on_task(spec, status, "not_applicable", message, fix, "the log cannot be read")
             elif status.trace:
                 whose = "" if "task" in status.trace else " for the whole spec"

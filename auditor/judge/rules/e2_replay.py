@@ -20,7 +20,7 @@ def _check_result(name: str, replay: Replay, facts: Facts) -> Result:
         return RULE.on_file(path, "verified", run.message)
     if run.entry["outcome"] == "unstartable":
         return RULE.on_file(path, "not_applicable", run.message, "give this machine what the check needs")
-    return RULE.on_file(path, "unverified", run.message, "mend the code, or install what it lacks")
+    return RULE.on_file(path, "unverified", run.message, "fix the code, or install what it lacks")
 
 
 def _tag_results(spec: SpecStatus, status: TaskStatus, replay: Replay, facts: Facts) -> Iterator[Result]:
@@ -59,6 +59,6 @@ RULE = Rule(
     level="fail",
     meaning="Anyone who can write the repository can forge its log, so `gate` runs the required checks, the hidden "
     "ones and the claims' tags again, and one of them failed. It cannot be checked when the check cannot start.",
-    fix=f"Mend the code, or skip the task. A new or changed check is merged {MERGE_FIRST}.",
+    fix=f"Fix the code, or skip the task. A new or changed check is merged {MERGE_FIRST}.",
     judge=_judge,
 )

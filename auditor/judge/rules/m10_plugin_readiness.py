@@ -34,7 +34,7 @@ def _judge(facts: Facts) -> Iterator[Result]:
             (f"{probe.name} ({probe.reason})" for probe in plugins.probes if probe.state == "degraded"), 3
         )
         message += f", and a probe is broken: {broken}"
-        yield RULE.on_file(path, "not_applicable", message, "mend the probe, or remove the plugin")._replace(
+        yield RULE.on_file(path, "not_applicable", message, "fix the probe, or remove the plugin")._replace(
             level="fail"
         )
 
@@ -46,6 +46,6 @@ RULE = Rule(
     meaning="`health` and `gate` probe every plugin. The band is red, a FAIL, when a probe of ours is broken. "
     "Otherwise it is green when the share of ready plugins is at least `ready_g`, and else yellow, a WARN that does "
     "not block.",
-    fix="For red, mend the probe's script or definition. For yellow, bring up the plugins that are down.",
+    fix="For red, fix the probe's script or definition. For yellow, bring up the plugins that are down.",
     judge=_judge,
 )
