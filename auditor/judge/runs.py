@@ -8,6 +8,9 @@ from auditor.model.log_format import Counts
 from auditor.model.phrases import count, join_limited, near_miss
 from auditor.model.run import Case
 
+# The banner that pytest prints for pytest.exit(), which may leave no mark in the report.
+_PYTEST_EXIT = re.compile(r"^(?:\x1b\[\d+m)*!+ _pytest\.outcomes\.Exit\b", re.MULTILINE)
+
 
 def count_cases(cases: Sequence[Case]) -> Counts:
     statuses = Counter(case.status for case in cases)
@@ -15,17 +18,24 @@ def count_cases(cases: Sequence[Case]) -> Counts:
 
 
 def why_no_pass(
-    exit_code: int, cases: Sequence[Case] | None, report_fault: str | None, changed: Sequence[str]
+    exit_code: int, cases: Sequence[Case] | None, report_fault: str | None, changed: Sequence[str], output: str = ""
 ) -> str | None:
     """`cases` is None for a check that declares no JUnit report, and when `report_fault` says why there is none."""
-    if failed := [case.name for case in cases or () if case.status == "failed"]:
+    failed = [case.name for case in cases or () if case.status == "failed"]
+    if failed:
         return f"{count(len(failed), 'test')} did not pass: {join_limited(failed, 3)}"
-    if exit_code:
-        return f"it exited {exit_code}" if exit_code > 0 else f"signal {-exit_code} ended it"
+    if exit_code > 0:
+        return f"it exited {exit_code}"
+    if exit_code < 0:
+        return f"signal {-exit_code} ended it"
+    if _PYTEST_EXIT.search(output):
+        return "it exited 0, but pytest.exit() stopped the tests early"
     if report_fault:
         return f"it exited 0, but {report_fault}"
-    if cases is not None and not any(case.status == "passed" for case in cases):
-        return f"it exited 0, but {'every test was skipped' if cases else 'no test ran'}"
+    if cases is not None and not cases:
+        return "it exited 0, but no test ran"
+    if cases and not any(case.status == "passed" for case in cases):
+        return "it exited 0, but every test was skipped"
     if changed:
         return f"tracked files changed while it ran: {join_limited(changed, 3)}"
     return None
@@ -35,20 +45,39 @@ def _dotted(name: str) -> str:
     return re.sub(r"::|/", ".", name)
 
 
+def _has_exact_name(case: Case, wanted: str) -> bool:
+    """Runners put a test's groups before its name, and its parameters after."""
+    name = wanted.rpartition("::")[2]
+    endings = (f" {name}", f"::{name}")
+    without_parameters = case.name.partition("[")[0]
+    return f" {case.name}".endswith(endings) or f" {without_parameters}".endswith(endings)
+
+
 def cases_named(wanted: str, cases: Sequence[Case]) -> list[Case]:
     """Tests whose name contains `wanted`. One with just that name cannot be stood in for by a longer-named one."""
     where, _, name = wanted.rpartition("::")
     place = _dotted(re.sub(r"\.py(?=::|$)", "", where))
     matching = [case for case in cases if name in case.name and place in _dotted(f"{case.file} {case.full_name}")]
-    # Runners put a test's groups before its name, and its parameters after.
-    exact = [case for case in matching if f" {case.name.partition('[')[0]}".endswith((f" {name}", f"::{name}"))]
+    exact = [case for case in matching if _has_exact_name(case, wanted)]
     return exact or matching
+
+
+def stand_in(wanted: str, cases: Sequence[Case]) -> Case | None:
+    """The passed test that satisfies a `(test: …)` tag when no test has exactly that name."""
+    for case in cases_named(wanted, cases):
+        if case.status == "passed" and not _has_exact_name(case, wanted):
+            return case
+    return None
 
 
 def why_test_is_no_pass(wanted: str, cases: Sequence[Case]) -> str | None:
     matching = cases_named(wanted, cases)
     if not matching:
-        return f'no test whose name contains "{wanted}" ran{near_miss(wanted, (case.name for case in cases))}'
-    if not any(case.status == "passed" for case in matching):
-        return f"the test {matching[0].name} {'was skipped' if matching[0].status == 'skipped' else 'failed'}"
-    return None
+        hint = near_miss(wanted, (case.name for case in cases))
+        return f'no test whose name contains "{wanted}" ran{hint}'
+    if any(case.status == "passed" for case in matching):
+        return None
+    first = matching[0]
+    if first.status == "skipped":
+        return f"the test {first.name} was skipped"
+    return f"the test {first.name} failed"

@@ -6,16 +6,22 @@ from auditor.model.log_format import RunLine
 
 _SCRIPT_ENDING = re.compile(r"\.[cm]?[jt]sx?$")
 
+Status = Literal["passed", "failed", "skipped"]
+
 
 class Case(NamedTuple):
-    """One test in a JUnit report."""
+    """One test in a JUnit report. The cache keeps it as a JSON list, so a new field goes last and has a default."""
 
     classname: str
     name: str
     file: str
-    status: Literal["passed", "failed", "skipped"]
+    status: Status  # the worst of its outcomes, where a report lists it more than once
     failure: str = ""
     expected_to_fail: bool = False
+    groups: Sequence[str] = ()  # the suites, describe blocks and class around it, outermost first
+    duration_s: float | None = None  # the sum of the times that the report gives for it
+    attempts: Sequence[Status] = ()  # in the order in which they ran
+    failure_type: str = ""  # in the runner's words: "java.lang.AssertionError", "testCodeFailure"
 
     @property
     def is_test(self) -> bool:
@@ -28,7 +34,10 @@ class Case(NamedTuple):
 
     @property
     def full_name(self) -> str:
-        return self.name if self.classname in ("", self.name) else f"{self.classname}::{self.name}"
+        """Seals and repros in logs hold this name, so it cannot change. Two tests may share it."""
+        if self.classname in ("", self.name):
+            return self.name
+        return f"{self.classname}::{self.name}"
 
     @property
     def bare_name(self) -> str:
