@@ -39,8 +39,11 @@ def on_start(project: Project, payload: HookInput, is_session_start: bool) -> Ho
 
 def _start_elsewhere(root: Path, start: Start) -> Start:
     """For a worktree or another project that the agent has moved to."""
-    shared = start.head and git.merge_base(root, start.head)
-    return Start(str(root), start.at, shared or git.commit_before(root, start.at) or git.commit_of(root))
+    head = git.commit_of(root)
+    shared = None
+    if head and start.head and git.commit_of(root, start.head):  # another repository does not have that commit
+        shared = git.merge_base(root, start.head)
+    return Start(str(root), start.at, shared or git.commit_before(root, start.at) or head)
 
 
 def _unclosed_work(projects: Sequence[Project], session: str) -> list[UnclosedWork]:

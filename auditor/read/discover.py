@@ -32,7 +32,7 @@ _SPEC_HOMES = frozenset({"specs", "kitty-specs", "changes", "archive"})
 def project_files(root: Path) -> list[str]:
     """Tracked and unignored files, from the root. Outside git, only the root's .gitignore is heeded."""
     listed = git.files(root)
-    return walk(root) if listed is None else listed
+    return walk(root) if listed is None else listed.files
 
 
 def walk(root: Path) -> list[str]:

@@ -59,7 +59,7 @@ def describe_file(path: str, algorithm: str) -> str | None:
 
 
 def _read(root: Path) -> Tree:
-    indexed, doubtful, untracked = git.work_tree(root) or git.WorkTree({}, [], walk(root))
+    indexed, doubtful, untracked, _ = git.work_tree(root) or git.WorkTree({}, [], walk(root), {})
     algorithm = "sha256" if len(next(iter(indexed.values()), "")) > 50 else "sha1"
     files = dict(indexed)
     for path in {*doubtful, *(path.rstrip("/") for path in untracked if TOOL_FOLDERS.isdisjoint(path.split("/")))}:

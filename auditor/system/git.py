@@ -1,165 +1,285 @@
-"""All that the auditor asks of git. Nothing here writes to a project's `.git`, or runs a program that it names."""
+"""All that the auditor asks of git. Nothing here writes to a project's `.git`, or runs a program that it names.
+
+When git fails, that is a GitError. None or an empty list is always git's own answer, or means that there is no `.git`.
+"""
 
 import io
 import os
-from collections.abc import Iterable, Mapping
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
+from subprocess import CompletedProcess
 from typing import NamedTuple
 
+from auditor.errors import GitError
 from auditor.system.process import capture
 
 _READ_ONLY = ["git", "--no-optional-locks", "--no-replace-objects", "-c", "core.fsmonitor=false"]
+_ENV = {"GIT_NO_LAZY_FETCH": "1", "LC_ALL": "C"}  # in English, because warnings are read below
+_MOST_CHARACTERS = 600
+_SUBMODULE = "160000"
+
+FETCH_EVERYTHING = "run `git fetch --refetch --no-filter`, or clone again without --filter"
+# Words in git's message, and the fix. For dubious ownership, git prints the command itself.
+_FIXES = {
+    "git: No such file or directory": "install git, or put it on PATH",
+    "promisor remote": FETCH_EVERYTHING,
+    "lazy fetching disabled": FETCH_EVERYTHING,
+    "index file": "remove .git/index, and run `git reset`",
+    "not a git repository": "repair or remove the `.git` here or above; for a moved work tree, `git worktree repair`",
+}
+# git passes over what it cannot open, with a warning and exit code 0.
+_NOT_OPENED = re.compile(r"^warning: (?:could not open directory|unable to access) '(.*)': (.*)$", re.MULTILINE)
 
 
-def _ask(folder: Path, *args: str, stdin: bytes = b"", env: Mapping[str, str] = {}) -> bytes | None:
-    done = capture([*_READ_ONLY, *args], folder, {"GIT_NO_LAZY_FETCH": "1", **env}, stdin)
-    return done.stdout if done.returncode == 0 else None
+def _failure(folder: Path, args: Sequence[str], done: CompletedProcess[bytes]) -> GitError:
+    command = next((word for word in args if not word.startswith("-") and "=" not in word), "")
+    words = " ".join(done.stderr.decode(errors="replace").split()) or f"exit code {done.returncode}"
+    message = f"`git {command}` failed in {folder}: {words[:_MOST_CHARACTERS]}"
+    for sign, fix in _FIXES.items():
+        if sign in words:
+            return GitError(f"{message}; {fix}")
+    return GitError(message)
 
 
-def _records(output: bytes | None) -> list[str]:
-    return os.fsdecode(output or b"").split("\0")[:-1]
+def _run(
+    folder: Path, *args: str, stdin: bytes = b"", env: Mapping[str, str] = {}, may_say_no: bool = False
+) -> CompletedProcess[bytes]:
+    """`may_say_no` is for the commands whose exit code 1 is an answer."""
+    done = capture([*_READ_ONLY, *args], folder, {**_ENV, **env}, stdin)
+    said_no = may_say_no and done.returncode == 1
+    if done.returncode != 0 and not said_no:
+        raise _failure(folder, args, done)
+    return done
+
+
+def ask(folder: Path, *args: str, stdin: bytes = b"", env: Mapping[str, str] = {}) -> bytes:
+    """What a git command prints. Any exit code but 0 is a GitError."""
+    return _run(folder, *args, stdin=stdin, env=env).stdout
+
+
+def _records(output: bytes) -> list[str]:
+    return os.fsdecode(output).split("\0")[:-1]
+
+
+def _line(output: bytes) -> str | None:
+    return os.fsdecode(output).strip() or None
 
 
 def top_level(folder: Path) -> Path | None:
-    return next((each for each in (folder, *folder.parents) if (each / ".git").exists()), None)
+    for candidate in (folder, *folder.parents):
+        if os.path.lexists(candidate / ".git"):
+            return candidate
+    return None
 
 
 def governs(folder: Path) -> bool:
     """Whether git's view of this folder means anything: it is in a work tree, and not in an ignored part of one."""
     top = top_level(folder)
-    return top is not None and (top == folder or not ignored(top, [folder.relative_to(top).as_posix()]))
+    if top is None:
+        return False
+    return top == folder or not ignored(top, [folder.relative_to(top).as_posix()])
 
 
-def files(folder: Path) -> list[str] | None:
-    """Tracked and unignored files, or None where git cannot say. Tracked ones may have been deleted since."""
-    output = _ask(folder, "ls-files", "-z", "--cached", "--others", "--exclude-standard") if governs(folder) else None
-    return None if output is None else _records(output)
+def _not_opened(folder: Path, stderr: bytes) -> dict[str, str]:
+    """The folders and .gitignore files below `folder` that git warned of, each with the reason."""
+    top = top_level(folder) or folder
+    reasons = {}
+    for name, reason in _NOT_OPENED.findall(os.fsdecode(stderr)):
+        path = top / name
+        if not os.path.isabs(name) and path.is_relative_to(folder) and ".git" not in Path(name).parts:
+            reasons[path.relative_to(folder).as_posix()] = reason
+    return reasons
+
+
+class Listing(NamedTuple):
+    files: list[str]  # tracked ones may have been deleted since
+    sparse: set[str]  # those that a sparse checkout may have left out
+    not_opened: dict[str, str]  # folders and .gitignore files, each with the reason
+
+
+def files(folder: Path) -> Listing | None:
+    """Tracked and unignored files, or None outside git."""
+    if not governs(folder):
+        return None
+    done = _run(folder, "ls-files", "-z", "-t", "--cached", "--others", "--exclude-standard")
+    records = _records(done.stdout)
+    paths = [record[2:] for record in records]
+    sparse = {record[2:] for record in records if record[0] == "S"}
+    return Listing(paths, sparse, _not_opened(folder, done.stderr))
+
+
+def _is_in_repository(top: Path, path: Path) -> bool:
+    """git refuses a question about a path that is outside, behind a link, or in a submodule."""
+    if path == top:
+        return True
+    return Path(os.path.realpath(path.parent)) == path.parent and top_level(path.parent) == top
 
 
 def ignored(folder: Path, paths: Iterable[str]) -> list[str]:
-    asked = b"".join(os.fsencode(f"./{path}") + b"\0" for path in paths)
-    return [path.removeprefix("./") for path in _records(_ask(folder, "check-ignore", "-z", "--stdin", stdin=asked))]
+    top = top_level(folder)
+    if top is None:
+        return []
+    asked = [path for path in paths if _is_in_repository(top, folder / path)]
+    stdin = b"".join(os.fsencode(f"./{path}\0") for path in asked)
+    done = _run(folder, "check-ignore", "-z", "--stdin", stdin=stdin, may_say_no=True)
+    return [path.removeprefix("./") for path in _records(done.stdout)]
 
 
 def ignored_files(folder: Path) -> list[str]:
-    return (
-        _records(_ask(folder, "ls-files", "-z", "--others", "--ignored", "--exclude-standard"))
-        if governs(folder)
-        else []
-    )
+    if not governs(folder):
+        return []
+    return _records(ask(folder, "ls-files", "-z", "--others", "--ignored", "--exclude-standard"))
+
+
+def _folders_among(output: bytes) -> list[str]:
+    return [path[:-1] for path in _records(output) if path.endswith("/")]
 
 
 def ignored_folders(folder: Path) -> list[str]:
     if not governs(folder):
         return []
-    listed = _records(_ask(folder, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"))
+    output = ask(folder, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
     # git also lists a folder that merely holds nothing but ignored files today.
-    return ignored(folder, [path[:-1] for path in listed if path.endswith("/")])
+    return ignored(folder, _folders_among(output))
 
 
-def _word(folder: Path, *args: str) -> str | None:
-    return os.fsdecode(_ask(folder, *args) or b"").strip() or None
+def untracked_folders(folder: Path) -> list[str]:
+    """The topmost ones, ignored or not."""
+    return _folders_among(ask(folder, "ls-files", "-z", "--others", "--directory"))
+
+
+def tracks(folder: Path, path: Path) -> bool:
+    top = top_level(folder)
+    if top is None or not governs(folder) or not _is_in_repository(top, folder / path):
+        return False
+    return bool(ask(folder, "--literal-pathspecs", "ls-files", "-z", "--", str(path)))
+
+
+def _object_named(folder: Path, name: str) -> str | None:
+    return _line(_run(folder, "rev-parse", "--verify", "--quiet", "--end-of-options", name, may_say_no=True).stdout)
 
 
 def commit_of(folder: Path, ref: str = "HEAD") -> str | None:
     """None for an unknown ref, before the first commit, and outside git."""
     if not governs(folder):
         return None
-    return _word(folder, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{ref}^{{commit}}")
+    commit = _object_named(folder, f"{ref}^{{commit}}")
+    if commit is None and ref == "HEAD":
+        # git says the same of a damaged HEAD as of a branch that has no commit yet.
+        is_unborn = branch(folder) is not None and _object_named(folder, "HEAD") is None
+        if not is_unborn:
+            raise GitError(f"git cannot read the commit that is checked out in {folder}; run `git fsck`")
+    return commit
 
 
 def branch(folder: Path) -> str | None:
-    return _word(folder, "symbolic-ref", "--quiet", "--short", "HEAD") if governs(folder) else None
+    """None on a detached HEAD, and outside git."""
+    if not governs(folder):
+        return None
+    return _line(_run(folder, "symbolic-ref", "--quiet", "--short", "HEAD", may_say_no=True).stdout)
+
+
+def commit_before(folder: Path, ms: int) -> str | None:
+    head = commit_of(folder)
+    if head is None:
+        return None
+    return _line(ask(folder, "rev-list", "-1", f"--min-age={ms // 1000 - 1}", head, "--"))
+
+
+def is_shallow(folder: Path) -> bool:
+    return _line(ask(folder, "rev-parse", "--is-shallow-repository")) == "true"
+
+
+def merge_base(folder: Path, commit: str) -> str | None:
+    """None where the commit and HEAD have no history in common."""
+    return _line(_run(folder, "merge-base", commit, "HEAD", may_say_no=True).stdout)
 
 
 class WorkTree(NamedTuple):
     indexed: dict[str, str]  # path to "mode object-id"
     doubtful: list[str]  # tracked files that the index may be wrong about
     untracked: list[str]
+    not_opened: dict[str, str]  # as in a Listing
 
 
 def _without_filters(folder: Path) -> dict[str, str]:
     """Comparing a file with the index would run the clean filter that the repository's settings name."""
-    keys = _records(
-        _ask(folder, "config", "-z", "--name-only", "--get-regexp", r"^filter\..*\.(clean|process|required)$")
-    )
-    env = {"GIT_CONFIG_COUNT": str(len(keys))} if keys else {}
+    filters = r"^filter\..*\.(clean|process|required)$"
+    keys = _records(_run(folder, "config", "-z", "--name-only", "--get-regexp", filters, may_say_no=True).stdout)
+    if not keys:
+        return {}
+    env = {"GIT_CONFIG_COUNT": str(len(keys))}
     for number, key in enumerate(keys):
-        env |= {f"GIT_CONFIG_KEY_{number}": key, f"GIT_CONFIG_VALUE_{number}": ""}
+        env[f"GIT_CONFIG_KEY_{number}"] = key
+        env[f"GIT_CONFIG_VALUE_{number}"] = ""
     return env
 
 
 def work_tree(folder: Path) -> WorkTree | None:
-    staged = _ask(folder, "ls-files", "-z", "--stage", "-v") if governs(folder) else None
-    if staged is None:
+    """None outside git."""
+    if not governs(folder):
         return None
+    staged = ask(folder, "ls-files", "-z", "--stage", "-v")
     careful = ("-c", "core.trustctime=true", "-c", "core.checkStat=default")
     compare = ("diff-files", "-z", "--name-only", "--relative", "--ignore-submodules=all")
-    changed = _ask(folder, *careful, *compare, env=_without_filters(folder))
-    indexed, doubtful = {}, _records(changed)
+    compared = _run(folder, *careful, *compare, env=_without_filters(folder))
+    # Of a file that it cannot reach, git complains, and then takes it as unchanged.
+    missed_some = bool(compared.stderr)
+    indexed = {}
+    doubtful = _records(compared.stdout)
     for record in _records(staged):
-        about, _, path = record.partition("\t")
+        about, _, path = record.partition("\t")  # "TAG MODE OBJECT-ID STAGE"
         indexed[path] = about[2:-2]
         # git does not look at assume-unchanged and skip-worktree files, nor into submodules.
-        if changed is None or about[0] != "H" or about[2:4] == "16":
+        if missed_some or about[0] != "H" or about.startswith(_SUBMODULE, 2):
             doubtful.append(path)
-    return WorkTree(indexed, doubtful, _records(_ask(folder, "ls-files", "-z", "--others", "--exclude-standard")))
-
-
-def is_shallow(folder: Path) -> bool:
-    return _word(folder, "rev-parse", "--is-shallow-repository") == "true"
-
-
-def merge_base(folder: Path, commit: str) -> str | None:
-    return _word(folder, "merge-base", commit, "HEAD")
+    others = _run(folder, "ls-files", "-z", "--others", "--exclude-standard")
+    return WorkTree(indexed, doubtful, _records(others.stdout), _not_opened(folder, others.stderr))
 
 
 def files_in(folder: Path, commit: str, *only: str) -> dict[str, str]:
     """A commit's files below `folder`, each with its "mode object-id"."""
-    listing = _ask(folder, "--literal-pathspecs", "ls-tree", "-r", "-z", commit, "--", *only)
-    records = (record.partition("\t") for record in _records(listing))
-    return {path: about.replace(" blob", "") for about, _, path in records if " blob " in about}
-
-
-def blobs(folder: Path, limits: Mapping[str, int]) -> dict[str, bytes | None]:
-    """The content of each object, or None for one over its limit. One that the clone lacks is left out."""
-    if not limits:
-        return {}
-    headers = (_ask(folder, "cat-file", "--batch-check", stdin="\n".join(limits).encode()) or b"").decode()
-    sizes = {words[0]: int(words[2]) for words in map(str.split, headers.splitlines()) if len(words) == 3}
-    wanted = [name for name, size in sizes.items() if size <= limits[name]]
-    found: dict[str, bytes | None] = dict.fromkeys(sizes.keys() - wanted)
-    stream = io.BytesIO(_ask(folder, "cat-file", "--batch", stdin="\n".join(wanted).encode()) or b"")
-    for name in wanted:
-        if stream.readline():
-            found[name] = stream.read(sizes[name] + 1)[:-1]
+    found = {}
+    for record in _records(ask(folder, "--literal-pathspecs", "ls-tree", "-r", "-z", commit, "--", *only)):
+        about, _, path = record.partition("\t")
+        if " blob " in about:
+            found[path] = about.replace(" blob", "")
     return found
 
 
-def commit_before(folder: Path, ms: int) -> str | None:
-    return _word(folder, "rev-list", "-1", f"--min-age={ms // 1000 - 1}", "HEAD", "--") if governs(folder) else None
+def blobs(folder: Path, limits: Mapping[str, int]) -> dict[str, bytes | None]:
+    """The content of each object, or None for one over its limit."""
+    if not limits:
+        return {}
+    sizes = {}
+    for header in ask(folder, "cat-file", "--batch-check", stdin="\n".join(limits).encode()).decode().splitlines():
+        if header.endswith(" missing"):
+            raise GitError(f"the clone in {folder} lacks a committed file (git says: {header}); {FETCH_EVERYTHING}")
+        name, _, size = header.split()
+        sizes[name] = int(size)
+    wanted = [name for name, size in sizes.items() if size <= limits[name]]
+    found: dict[str, bytes | None] = dict.fromkeys(sizes)
+    stream = io.BytesIO(ask(folder, "cat-file", "--batch", stdin="\n".join(wanted).encode()))
+    for name in wanted:
+        stream.readline()  # the header again
+        found[name] = stream.read(sizes[name])
+        stream.readline()
+    return found
 
 
-def tracks(folder: Path, path: Path) -> bool:
-    return governs(folder) and bool(_ask(folder, "--literal-pathspecs", "ls-files", "-z", "--", str(path)))
-
-
-def untracked_folders(folder: Path) -> list[str]:
-    """The topmost ones, ignored or not."""
-    return [
-        path[:-1] for path in _records(_ask(folder, "ls-files", "-z", "--others", "--directory")) if path.endswith("/")
-    ]
+def hash_algorithm(object_id: str) -> str:
+    return "sha256" if len(object_id) == 64 else "sha1"
 
 
 def check_out(folder: Path, commit: str, target: Path) -> str | None:
     """Check a commit out into a new repository that borrows this one's objects. Gives the commit that it then has."""
-    objects = _word(folder, "rev-parse", "--path-format=absolute", "--git-path", "objects")
+    objects = ask(folder, "rev-parse", "--path-format=absolute", "--git-path", "objects")
     target.mkdir()
-    if (
-        _ask(target, "init", "--quiet", "--template=", f"--object-format={'sha256' if len(commit) == 64 else 'sha1'}")
-        is None
-    ):
-        return None
-    (target / ".git/objects/info/alternates").write_bytes(os.fsencode(f"{objects}\n"))
-    done = _ask(target, "-c", f"core.hooksPath={os.devnull}", "checkout", "--quiet", "--detach", commit)
-    return None if done is None else commit_of(target)
+    ask(target, "init", "--quiet", "--template=", f"--object-format={hash_algorithm(commit)}")
+    (target / ".git/objects/info/alternates").write_bytes(objects)
+    args = ("-c", f"core.hooksPath={os.devnull}", "checkout", "--quiet", "--detach", commit)
+    done = _run(target, *args)
+    if b"error: " in done.stderr:  # git leaves out a file whose content the clone lacks, and still exits 0
+        raise GitError(f"{_failure(folder, args, done)}; {FETCH_EVERYTHING}")
+    return commit_of(target)

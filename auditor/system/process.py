@@ -12,13 +12,18 @@ from pathlib import Path
 from typing import NoReturn
 
 # git exports these to its hooks, and they would aim any git that we start at the wrong repository.
-_REPOSITORY_VARIABLES = frozenset(
-    f"GIT_{name}"
-    for name in ("DIR", "WORK_TREE", "INDEX_FILE", "COMMON_DIR", "OBJECT_DIRECTORY", "PREFIX", "LITERAL_PATHSPECS")
-)
+_REPOSITORY_VARIABLES = {
+    "GIT_DIR",
+    "GIT_WORK_TREE",
+    "GIT_INDEX_FILE",
+    "GIT_COMMON_DIR",
+    "GIT_OBJECT_DIRECTORY",
+    "GIT_PREFIX",
+    "GIT_LITERAL_PATHSPECS",
+}
 # An ignored signal stays ignored in the next program, and Python itself ignores the last two.
 _WITH_DEFAULT_SIGNALS = """import os, signal, sys
-for each in signal.SIGINT, signal.SIGPIPE, signal.SIGXFSZ: signal.signal(each, signal.SIG_DFL)
+for number in signal.SIGINT, signal.SIGPIPE, signal.SIGXFSZ: signal.signal(number, signal.SIG_DFL)
 os.execvp(sys.argv[1], sys.argv[1:])"""
 _GRACE_S = 0.5
 _STEP_S = 0.05
@@ -27,7 +32,15 @@ Sink = Callable[[bytes], None]
 
 
 def environment(extra: Mapping[str, str]) -> dict[str, str]:
-    return {**{name: value for name, value in os.environ.items() if name not in _REPOSITORY_VARIABLES}, **extra}
+    inherited = {name: value for name, value in os.environ.items() if name not in _REPOSITORY_VARIABLES}
+    return {**inherited, **extra}
+
+
+def _debug(argv: Sequence[str], cwd: Path, ending: str, started_at: float) -> None:
+    """With AUDITOR_DEBUG set, a line on stderr for each process. The environment is left out: it holds secrets."""
+    if os.environ.get("AUDITOR_DEBUG"):
+        elapsed_ms = round((time.monotonic() - started_at) * 1000)
+        sys.stderr.write(f"auditor: debug: {list(argv)!r} in {str(cwd)!r}: {ending}, {elapsed_ms} ms\n")
 
 
 def find_program(name: str, cwd: Path, env: Mapping[str, str] = {}) -> str | None:
@@ -44,10 +57,15 @@ def capture(
     argv: Sequence[str], cwd: Path, env: Mapping[str, str] = {}, stdin: bytes = b""
 ) -> subprocess.CompletedProcess[bytes]:
     """Run a trusted tool to its end. A missing one gives exit code 127, as it would in a shell."""
+    started_at = time.monotonic()
     try:
-        return subprocess.run(argv, cwd=cwd, env=environment(env), input=stdin, capture_output=True, check=False)
+        done = subprocess.run(argv, cwd=cwd, env=environment(env), input=stdin, capture_output=True, check=False)
     except OSError as error:
-        return subprocess.CompletedProcess(argv, 127, b"", f"{argv[0]}: {error.strerror}".encode())
+        done = subprocess.CompletedProcess(
+            argv, 127, b"", os.fsencode(f"{error.filename or argv[0]}: {error.strerror}")
+        )
+    _debug(argv, cwd, f"exit code {done.returncode}", started_at)
+    return done
 
 
 def _end_group(child: subprocess.Popen[bytes]) -> None:
@@ -65,15 +83,28 @@ def started(
     argv: Sequence[str], cwd: Path, env: Mapping[str, str], conversing: bool = False
 ) -> Iterator[subprocess.Popen[bytes]]:
     """A project's command, in a process group that ends with the block. To converse, it gets stdin for stderr."""
-    pipe, nothing = subprocess.PIPE, subprocess.DEVNULL
-    stdin, stderr = (pipe, nothing) if conversing else (nothing, pipe)
-    with subprocess.Popen(
-        argv, cwd=cwd, env=environment(env), stdin=stdin, stdout=pipe, stderr=stderr, start_new_session=True
-    ) as child:
-        try:
-            yield child
-        finally:
-            _end_group(child)
+    started_at = time.monotonic()
+    try:
+        child = subprocess.Popen(
+            argv,
+            cwd=cwd,
+            env=environment(env),
+            stdin=subprocess.PIPE if conversing else subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL if conversing else subprocess.PIPE,
+            start_new_session=True,
+        )
+    except OSError as error:
+        _debug(argv, cwd, f"could not start ({error.strerror})", started_at)
+        raise
+    try:
+        with child:
+            try:
+                yield child
+            finally:
+                _end_group(child)
+    finally:
+        _debug(argv, cwd, f"exit code {child.returncode}", started_at)
 
 
 def _pump(pipes: selectors.BaseSelector, timeout_s: float) -> bool:
@@ -122,4 +153,5 @@ def supervise(
 def become(wrapper: Sequence[str], argv: Sequence[str]) -> NoReturn:
     """Replace this process with a wrapped command, which has the terminal, the signals and the exit code to itself."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # or Ctrl-C would end the wrapper, though the command handles it
+    _debug([*wrapper, *argv], Path.cwd(), "takes this process over", time.monotonic())
     os.execvp(wrapper[0], [*wrapper, sys.executable, "-I", "-S", "-c", _WITH_DEFAULT_SIGNALS, *argv])
