@@ -1,19 +1,26 @@
 import contextlib
 import json
+import subprocess
+import sys
+from typing import get_args, get_type_hints
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from sample import LOG, NOW
+from pydantic import TypeAdapter
+from sample import FIXTURES, LOG, NOW
 
 from auditor.judge.facts import Facts
 from auditor.judge.rulebook import apply_rules
 from auditor.judge.status import compute_status
 from auditor.model.config import Config
+from auditor.model.entry import Entry, Event
 from auditor.model.limits import LOG_LINE_BYTES
+from auditor.model.log_format import LogLine
 from auditor.model.snapshot import Snapshot
 from auditor.read.files import Unreadable
 from auditor.read.log import parse_log
+from auditor.read.log_schema import EVENTS
 from auditor.read.spec import load_spec
 
 
@@ -42,6 +49,75 @@ def events(text):
 )
 def test_every_spelling_reads_alike(line):
     assert events(line) == [("done", "T1", NOW)]
+
+
+def example(schema, definitions):
+    """A value that fits a JSON Schema, with every optional field filled in."""
+    if "$ref" in schema:
+        return example(definitions[schema["$ref"].rpartition("/")[2]], definitions)
+    if "const" in schema:
+        return schema["const"]
+    if "enum" in schema:
+        return schema["enum"][0]
+    if "properties" in schema:
+        return {name: example(field, definitions) for name, field in schema["properties"].items()}
+    if "additionalProperties" in schema:
+        return {"key": example(schema["additionalProperties"], definitions)}
+    if schema["type"] == "array":
+        return [example(item, definitions) for item in schema.get("prefixItems") or [schema["items"]]]
+    return {"string": "text", "integer": NOW, "number": 1.5, "boolean": True}[schema["type"]]
+
+
+@pytest.mark.parametrize("spelling", [str, str.upper], ids=["ours", "other"])
+@pytest.mark.parametrize("line_type", get_args(LogLine))
+def test_the_reader_keeps_every_field_that_an_event_declares(line_type, spelling):
+    schema = TypeAdapter(line_type).json_schema()
+    line = example(schema, schema.get("$defs"))
+    text = json.dumps({spelling(name): value for name, value in line.items()})
+    assert read(text).entries == [{**line, "log": "tasks.log", "line": 1, "order": NOW}]
+
+
+def test_the_reader_keeps_all_that_the_release_wrote():
+    logs = list(FIXTURES.glob("released/**/tasks*.log"))
+    assert logs
+    for log in logs:
+        written = [json.loads(line) for line in log.read_text().splitlines() if line.startswith('{"v"')]
+        kept = [entry for entry in read(log.read_bytes()).entries if "v" in entry]
+        for line, entry in zip(written, kept, strict=True):
+            assert line.items() <= entry.items()
+
+
+def test_a_field_has_one_type_on_every_event():
+    shapes = {}
+    for line_type in get_args(LogLine):
+        for name, hint in get_type_hints(line_type).items():
+            if name != "event":
+                assert shapes.setdefault(name, hint) == hint, name
+
+
+def test_rules_can_name_only_declared_fields_and_events():
+    declared = {name for line_type in get_args(LogLine) for name in get_type_hints(line_type)}
+    assert get_type_hints(Entry).keys() - declared == {"log", "line", "order"}
+    assert declared.isdisjoint({"log", "line", "order"})
+    assert set(get_args(Event)) == set(EVENTS)
+
+
+@pytest.mark.parametrize("field", [{"commit": 5}, {"counts": {"passed": "all"}}, {"argv": None}, {"missing": "a"}])
+def test_a_malformed_field_that_the_release_passed_over_is_left_out(field):
+    line = {"v": 1, "id": "a", "ts": NOW, "event": "run"}
+    assert read(json.dumps(line | field)) == read(json.dumps(line))
+
+
+@pytest.mark.parametrize("field", [{"checks": ["tests"]}, {"twin": [0, 2]}, {"withdrawn": "yes"}])
+def test_a_malformed_field_that_the_release_read_spoils_its_line(field):
+    log = read(json.dumps({"v": 1, "id": "a", "ts": NOW, "event": "finalize_ok", **field}))
+    assert log.entries == []
+    assert "is malformed" in log.problems[0].message
+
+
+def test_reading_a_log_does_not_load_pydantic():
+    code = "import sys, auditor.read.log; print('pydantic' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"
 
 
 def test_false_is_no_trace_and_unknown_events_are_passed_over():

@@ -16,7 +16,7 @@ from auditor.judge.binding import TaskIndex
 from auditor.judge.status import compute_status, spec_wide_entries
 from auditor.model.entry import LIST_NAME, LOG_NAME, LOG_VERSION
 from auditor.model.limits import LOG_BYTES, LOG_LINE_BYTES
-from auditor.model.log_format import LogLine
+from auditor.model.log_format import LogLine, Stamp
 from auditor.model.status import SpecStatus, TaskStatus
 from auditor.read.clock import FIRST_MS
 from auditor.read.files import over_limit
@@ -26,26 +26,37 @@ from auditor.system import git
 from auditor.system.locks import locked
 
 
+def new_stamp(now: int) -> Stamp:
+    """The start of a line that is about no one task, as in `SealLine(**new_stamp(now), event="seal", …)`."""
+    return Stamp(v=LOG_VERSION, id=os.urandom(8).hex(), ts=max(now, FIRST_MS))
+
+
 def new_line(event: str, now: int, **fields: object) -> Any:
     """A line of `LogLine`'s, without the fields that are None."""
-    line = {"v": LOG_VERSION, "id": os.urandom(8).hex(), "ts": max(now, FIRST_MS), "event": event, **fields}
+    line = {**new_stamp(now), "event": event, **fields}
     return {name: value for name, value in line.items() if value is not None}
 
 
 def log_path(project: Project, list_path: str) -> str:
-    branch = git.branch(project.root) if project.config.log_per_branch else None
-    name = "tasks." + re.sub(r"[^\w.-]+", "-", branch)[:60] + ".log" if branch else LOG_NAME
+    name = LOG_NAME
+    if project.config.log_per_branch and (branch := git.branch(project.root)):
+        safe_branch = re.sub(r"[^\w.-]+", "-", branch)[:60]
+        name = f"tasks.{safe_branch}.log"
     return posixpath.join(posixpath.dirname(list_path), name)
 
 
 def encode(lines: Sequence[LogLine], list_path: str) -> bytes:
     list_name = posixpath.basename(list_path).lower()
-    whose = {} if list_name == LIST_NAME else {"list": list_name}
-    texts = (json.dumps({**line, **whose}, ensure_ascii=False, separators=(",", ":")) for line in lines)
-    encoded = [text.encode(errors="replace") for text in texts]
-    if any(len(line) > LOG_LINE_BYTES for line in encoded):
-        raise Refused(f"the log entry {over_limit(LOG_LINE_BYTES)}")
-    return b"".join(line + b"\n" for line in encoded)
+    encoded = []
+    for line in lines:
+        fields = {"v": line["v"], "id": line["id"], "ts": line["ts"], "event": line["event"], **line}  # these lead
+        if list_name != LIST_NAME:
+            fields["list"] = list_name
+        data = json.dumps(fields, ensure_ascii=False, separators=(",", ":")).encode(errors="replace")
+        if len(data) > LOG_LINE_BYTES:
+            raise Refused(f"the log entry {over_limit(LOG_LINE_BYTES)}")
+        encoded.append(data + b"\n")
+    return b"".join(encoded)
 
 
 def _append(file: Path, data: bytes) -> None:
@@ -81,7 +92,7 @@ class OpenLog:
 
     @cached_property
     def _by_name(self) -> dict[tuple[str, str], TaskStatus]:
-        return {(each.id, each.task.wording): each for each in self.spec.statuses}
+        return {(status.id, status.task.wording): status for status in self.spec.statuses}
 
     @cached_property
     def _spec_wide_ts(self) -> int:
@@ -89,26 +100,35 @@ class OpenLog:
 
     @cached_property
     def _twins(self) -> dict[str, tuple[int, int]]:
-        groups = (group for group in self._index.by_wording.values() if len(group) > 1)
-        return {self._index.tasks[at].id: (nth, len(group)) for group in groups for nth, at in enumerate(group, 1)}
+        """For each task that shares its wording: which of them it is, and how many there are."""
+        twins = {}
+        for positions in self._index.by_wording.values():
+            if len(positions) > 1:
+                for nth, position in enumerate(positions, 1):
+                    twins[self._index.tasks[position].id] = (nth, len(positions))
+        return twins
 
     def current(self, status: TaskStatus) -> TaskStatus | None:
         """The same task now, or None if it was changed or removed since it was read."""
         return self._by_name.get((status.id, status.task.wording))
 
-    def line_for(self, status: TaskStatus, event: str, now: int, **fields: object) -> Any:
-        """A line about a task, stamped after all that is logged for it: another machine's clock may be ahead."""
+    def stamp(self, status: TaskStatus, now: int) -> Stamp:
+        """The start of a line about a task. It follows all logged for it, since another clock may be ahead."""
         status = self.current(status) or status
-        after = max([self._spec_wide_ts, *(entry["order"] for entry in status.entries)])
-        task = status.task
-        about = {"task": task.id, "wording": task.wording or None, "twin": self._twins.get(task.id)}
-        return new_line(event, max(now, after + 1), **about, **fields)
+        newest = max([self._spec_wide_ts, *(entry["order"] for entry in status.entries)])
+        stamp = new_stamp(max(now, newest + 1))
+        stamp["task"] = status.id
+        if status.task.wording:
+            stamp["wording"] = status.task.wording
+        if status.id in self._twins:
+            stamp["twin"] = self._twins[status.id]
+        return stamp
 
     def append(self, lines: Sequence[LogLine]) -> None:
         if not lines:
             return
         if not self.spec.spec.log_readable:
-            problem = next(each for each in self.spec.spec.problems if each.cause == "a log is unreadable")
+            problem = next(problem for problem in self.spec.spec.problems if problem.cause == "a log is unreadable")
             raise Refused(f"{problem.path}: {problem.message}")
         with writing(self.project.root, log_path(self.project, self.spec.path)) as file:
             _append(file, encode(lines, self.spec.path))
@@ -126,6 +146,6 @@ def log_for_task(
 ) -> str:
     """Append one entry about a task, and give its ID."""
     with open_log(project, spec) as log:
-        line = log.line_for(status, event, now, **fields)
+        line = new_line(event, now, **log.stamp(status, now), **fields)
         log.append([line])
     return str(line["id"])

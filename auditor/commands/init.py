@@ -13,6 +13,7 @@ from auditor.errors import UsageError
 from auditor.judge.status import compute_status
 from auditor.model.command_results import Initialised
 from auditor.model.entry import LOG_NAME
+from auditor.model.log_format import AdoptedLine
 from auditor.model.phrases import count
 from auditor.model.status import SpecStatus, TaskStatus
 from auditor.read.clock import now_or
@@ -29,7 +30,7 @@ def _old_ticks(spec: SpecStatus) -> list[TaskStatus]:
 def _adopt(project: Project, spec: SpecStatus) -> None:
     with open_log(project, spec) as log:
         now = now_or(None)
-        log.append([log.line_for(each, "adopted", now) for each in _old_ticks(log.spec)])
+        log.append([AdoptedLine(**log.stamp(status, now), event="adopted") for status in _old_ticks(log.spec)])
 
 
 def _config_edit(root: Path, notes: list[str], steps: list[str]) -> Edit:

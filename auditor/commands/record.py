@@ -1,12 +1,12 @@
 import hashlib
 from pathlib import Path
-from typing import Literal, get_args
+from typing import cast, get_args
 
-from auditor.act.log_writer import log_for_task
+from auditor.act.log_writer import open_log
 from auditor.errors import UsageError
 from auditor.load.lookup import Lookup
 from auditor.model.command_results import Recorded
-from auditor.model.entry import Stage
+from auditor.model.log_format import DoneLine, Stage, StageLine
 from auditor.model.phrases import unknown
 from auditor.read.clock import now_or
 from auditor.read.files import read_input
@@ -29,7 +29,14 @@ def record(
         raise UsageError(unknown("stage", stage, get_args(Stage)))
     lookup = Lookup(root)
     owner, status = lookup.task(task, spec)
-    digest = hashlib.sha256(read_input(lookup.start / reply, "reply")).hexdigest() if reply else None
-    event: Literal["done", "stage"] = "done" if done else "stage"
-    entry_id = log_for_task(lookup.project, owner, status, event, now_or(now), stage=stage, reply=digest)
-    return Recorded(owner.path_of(status), status.line, status.id, status.title, entry_id, event, stage)
+    reply_hash = hashlib.sha256(read_input(lookup.start / reply, "reply")).hexdigest() if reply else None
+    with open_log(lookup.project, owner) as log:
+        stamp = log.stamp(status, now_or(now))
+        if done:
+            line: DoneLine | StageLine = DoneLine(**stamp, event="done")
+        else:
+            line = StageLine(**stamp, event="stage", stage=cast(Stage, stage))
+        if reply_hash:
+            line["reply"] = reply_hash
+        log.append([line])
+    return Recorded(owner.path_of(status), status.line, status.id, status.title, line["id"], line["event"], stage)

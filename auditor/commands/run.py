@@ -19,13 +19,17 @@ def run(
     """Run one allow-listed check, and log the run for a task, or else for a spec."""
     lookup = Lookup(root)
     lookup.check(check)
-    owner, status = lookup.task(task, spec) if task is not None else (lookup.spec(spec), None)
+    status = None
+    if task is None:
+        owner = lookup.spec(spec)
+    else:
+        owner, status = lookup.task(task, spec)
     with sole_runner(lookup.project, now, progress) as runner:
         done = runner.run(check)
         remember(runner, done, owner.path)
         with open_log(lookup.project, owner) as log:
             entry = done.entry
             if status:
-                entry = {**log.line_for(status, "run", entry["ts"]), **entry}
+                entry = {**log.stamp(status, entry["ts"]), **entry}  # the run keeps its own ID and time
             log.append([entry])
     return CheckRun.of(done)

@@ -2,7 +2,7 @@ import os
 from pathlib import Path
 
 from auditor.act.identity import without_local_paths
-from auditor.act.log_writer import new_line, open_log
+from auditor.act.log_writer import new_stamp, open_log
 from auditor.act.reuse import sole_runner
 from auditor.act.runner import Progress
 from auditor.errors import Refused, UsageError
@@ -12,6 +12,7 @@ from auditor.judge.seals import latest_seal
 from auditor.load.lookup import Lookup
 from auditor.model.command_results import Sealed
 from auditor.model.config import Check
+from auditor.model.log_format import SealLine
 from auditor.model.phrases import count, join_limited
 from auditor.read.clock import now_or
 from auditor.read.project import Project
@@ -78,21 +79,27 @@ def seal(
             if files and name in config.checks and config.checks[name].reports_tests
         }
     tests = name_sealed_tests(files, runs)
-    line = new_line(
-        "seal",
-        max(now_or(now), earlier["order"] + 1 if earlier else 0),
-        wordings={each.id: each.task.wording for each in owner.tasks},
+    ts = now_or(now)
+    if earlier:
+        ts = max(ts, earlier["order"] + 1)
+    line = SealLine(
+        **new_stamp(ts),
+        **runner.identity,
+        event="seal",
+        wordings={status.id: status.task.wording for status in owner.tasks},
         checks={name: check.definition for name, check in config.checks.items()},
-        require=config.require,
-        hidden=len(config.seal.hidden) or None,
-        paths=config.seal.paths,
+        require=list(config.require),
+        paths=list(config.seal.paths),
         files=files,
         sealed_tests=tests.names,
-        uncollected=tests.uncollected or None,
-        reason=reason and without_local_paths(reason, project.root),
         tree=runner.tree.hash,
-        **runner.identity,
     )
+    if config.seal.hidden:
+        line["hidden"] = len(config.seal.hidden)
+    if tests.uncollected:
+        line["uncollected"] = tests.uncollected
+    if reason is not None:
+        line["reason"] = without_local_paths(reason, project.root)
     with open_log(project, owner) as log:
         log.append([line])
     notes = [*(run.message for run in runs.values() if not run.cases), *_notes(tests, bool(files))]

@@ -86,7 +86,8 @@ def lapsed_repros(status: TaskStatus, runs: Mapping[str, Run]) -> Iterator[str]:
         if tag.kind == "repro" and run and run.passed and (logged := _logged_proof(status, tag)):
             passed = {case.bare_name for case in run.cases if case.status == "passed"}
             if gone := [name for name in logged.get("reproduced", ()) if name not in passed]:
-                yield f"{tag}: {join_limited(gone, 3)} showed the bug, and no longer runs; restore it, or run `repro` again"
+                names = join_limited(gone, 3)
+                yield f"{tag}: {names} showed the bug, and no longer runs; restore it, or run `repro` again"
 
 
 def receipt_age(status: TaskStatus, now: int) -> int:
@@ -94,9 +95,10 @@ def receipt_age(status: TaskStatus, now: int) -> int:
     return now - receipt["order"] if receipt else 0
 
 
-def evidence_for(status: TaskStatus, config: Config, runs: Mapping[str, Run], files: Mapping[str, str]) -> Evidence:
+def add_evidence(
+    evidence: Evidence, status: TaskStatus, config: Config, runs: Mapping[str, Run], files: Mapping[str, str]
+) -> None:
     task = status.task
-    evidence: Evidence = {"checks": {name: runs[name].entry["id"] for name in required_checks(task, config)}}
     if task.children:
         evidence["subtasks"] = len(task.children)
     for tag in task.tags:
@@ -110,4 +112,3 @@ def evidence_for(status: TaskStatus, config: Config, runs: Mapping[str, Run], fi
                 evidence.setdefault("repros", {})[tag.value] = logged["id"]
             else:
                 evidence["receipt"] = logged["id"]
-    return evidence

@@ -1,9 +1,13 @@
-"""A log line as the reader hands it on: whatever its spelling, with only the fields that are looked at again."""
+"""A log line as the reader hands it on, whatever its spelling."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, Literal, Required, TypedDict
+from typing import Final, Literal, Required
 
-LOG_VERSION = 1
+from auditor.model.log_format import Evidence, Pointer, Subject
+from auditor.model.log_format import Outcome as Outcome
+from auditor.model.log_format import Stage as Stage
+
+LOG_VERSION: Final = 1
 LOG_NAME = "tasks.log"
 LIST_NAME = "tasks.md"
 DRAFT_LIST = ".tasks.md.tmp"  # where a list is written before it replaces the real one
@@ -12,11 +16,14 @@ Event = Literal[
     "stage", "done", "handoff", "run", "repro", "receipt", "seal", "adopted", "finalize_ok", "finalize_skipped"
 ]
 TRACES = frozenset({"finalize_ok", "finalize_skipped"})
-Stage = Literal["detect", "route", "load", "execute", "verify", "write_back"]
-Outcome = Literal["passed", "failed", "timed_out", "unstartable"]
 
 
-class Entry(TypedDict, total=False):
+class Entry(Subject, Evidence, total=False):
+    """An entry holds every field of `log_format` that its line has. This only tells mypy of those that rules read.
+
+    Anyone can write a log, so even a field that the auditor always writes may be absent.
+    """
+
     event: Required[Event | Literal["note"]]  # a note claims nothing, as in `done=false`, but shows activity
     log: Required[str]
     line: Required[int]
@@ -24,14 +31,11 @@ class Entry(TypedDict, total=False):
     v: int  # only on lines in our own format
     ts: int
     id: str
-    task: str
-    wording: str
-    twin: Sequence[int]
-    list: str
+    commit: str
     reason: str
     withdrawn: bool
     stage: str
-    pointers: Sequence[Any]
+    pointers: Sequence[Pointer]
     query: str
     documents: str
     check: str
@@ -42,11 +46,6 @@ class Entry(TypedDict, total=False):
     verdict: str
     reproduced: Sequence[str]
     checks: Mapping[str, str]
-    tests: Mapping[str, str]
-    files: Mapping[str, str]
-    repros: Mapping[str, str]
-    receipt: str
-    isolated: bool
     completes: bool
     wordings: Mapping[str, str]
     require: Sequence[str]

@@ -1,28 +1,48 @@
-"""Log format version 1, as the auditor writes it. It is for ever: fields may be added, and never changed or reused."""
+"""Log format version 1. It is for ever: fields may be added, and never changed or reused.
+
+Each event is declared here once. mypy holds the writers to it, and the reader's validator and the published schema are
+derived from it. A field's name has one type, whichever event it is on.
+"""
 
 from typing import Literal, NotRequired
 
 from typing_extensions import TypedDict
 
-from auditor.model.entry import Outcome, Stage
 from auditor.model.receipt import Decision
 from auditor.model.result import Verdict
 
+Stage = Literal["detect", "route", "load", "execute", "verify", "write_back"]
+Outcome = Literal["passed", "failed", "timed_out", "unstartable"]
 
-class _Line(TypedDict):
+
+class Subject(TypedDict, total=False):
+    """What a line is about. One with no task is about its whole spec."""
+
+    task: str
+    wording: str
+    twin: tuple[int, int]
+    list: str
+
+
+class _Line(Subject):
     v: Literal[1]
     id: str
     ts: int
-    task: NotRequired[str]
-    wording: NotRequired[str]
-    twin: NotRequired[tuple[int, int]]
-    list: NotRequired[str]
 
 
-class Identity(TypedDict):
+class _Identity(TypedDict):
     host: str
     user: str
     commit: NotRequired[str]
+
+
+# These two are unpacked into lines. mypy allows that only for a closed class, which can hold no other key.
+class Stamp(_Line, closed=True):
+    """What every line starts with."""
+
+
+class Identity(_Identity, closed=True):
+    """Who acted, and on which commit."""
 
 
 class Counts(TypedDict):
@@ -62,7 +82,7 @@ class HandoffLine(_Line):
     documents: NotRequired[str]
 
 
-class RunLine(_Line, Identity):
+class RunLine(_Line, _Identity):
     """The auditor ran a check."""
 
     event: Literal["run"]
@@ -86,22 +106,24 @@ class AdoptedLine(_Line):
     event: Literal["adopted"]
 
 
-class Evidence(TypedDict):
-    checks: dict[str, str]
-    subtasks: NotRequired[int]
-    tests: NotRequired[dict[str, str]]
-    files: NotRequired[dict[str, str]]
-    missing: NotRequired[list[str]]
-    repros: NotRequired[dict[str, str]]
-    receipt: NotRequired[str]
-    seal: NotRequired[str]
-    isolated: NotRequired[bool]
+class Evidence(TypedDict, total=False):
+    """What a closure rests on, besides its checks."""
+
+    subtasks: int
+    tests: dict[str, str]
+    files: dict[str, str]
+    missing: list[str]
+    repros: dict[str, str]
+    receipt: str
+    seal: str
+    isolated: bool
 
 
-class ClosureLine(_Line, Evidence, Identity):
+class ClosureLine(_Line, Evidence, _Identity):
     """A task was closed on this evidence."""
 
     event: Literal["finalize_ok"]
+    checks: dict[str, str]
     tree: str
     completes: NotRequired[Literal[True]]
 
@@ -115,7 +137,7 @@ class SkipLine(_Line):
     completes: NotRequired[Literal[True]]
 
 
-class SealLine(_Line, Identity):
+class SealLine(_Line, _Identity):
     """A spec's tasks, checks and test files were frozen as they stood."""
 
     event: Literal["seal"]

@@ -22,31 +22,38 @@ def parse_log(data: bytes, path: str) -> Log:
     """Every line that can be read, and a problem for each that cannot. Unreadable if no line is even text."""
     entries: list[Entry] = []
     problems: list[Problem] = []
-    order = bad = not_text = blank = number = 0
-    for number, line in enumerate(io.TextIOWrapper(io.BytesIO(data), "utf-8-sig", "surrogateescape"), 1):
+    order = 0
+    number = 0
+    blank_lines = 0
+    bad_lines = 0
+    binary_lines = 0
+    lines = io.TextIOWrapper(io.BytesIO(data), "utf-8-sig", "surrogateescape")
+    for number, line in enumerate(lines, 1):
         if line.isspace():
-            blank += 1
+            blank_lines += 1
             continue
         try:
+            # A character is at most four bytes, so a short line need not be encoded to be measured.
             if len(line) > MIB and len(line.rstrip("\n").encode(errors="surrogateescape")) > LOG_LINE_BYTES:
                 raise ValueError(f"it is over the limit of {LOG_LINE_BYTES // MIB} MiB")
             found = parse_line(line)
         except ValueError as error:
-            bad += 1
-            not_text += isinstance(error, NotText)
-            if bad <= _MOST_PROBLEMS:
-                problems.append(
-                    Problem(path, number, _CAUSE, f"this line does not count: {error}", "fix or delete it")
-                )
+            bad_lines += 1
+            if isinstance(error, NotText):
+                binary_lines += 1
+            if bad_lines <= _MOST_PROBLEMS:
+                message = f"this line does not count: {error}"
+                problems.append(Problem(path, number, _CAUSE, message, "fix or delete it"))
             continue
         for entry in found:
-            entry["order"] = order = entry.get("ts", order)
+            order = entry.get("ts", order)
+            entry["order"] = order
             entry["log"] = path
             entry["line"] = number
             entries.append(entry)
-    if not_text and not_text == number - blank:
+    if binary_lines and binary_lines == number - blank_lines:
         raise Unreadable("is not UTF-8 text; save it as UTF-8")
-    if bad > _MOST_PROBLEMS:
-        message = f"{bad - _MOST_PROBLEMS:,} more lines do not count"
+    if bad_lines > _MOST_PROBLEMS:
+        message = f"{bad_lines - _MOST_PROBLEMS:,} more lines do not count"
         problems.append(Problem(path, number, _CAUSE, message, "fix or delete them"))
     return Log(entries, problems)

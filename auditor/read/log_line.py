@@ -1,59 +1,19 @@
 """Reads one log line: ours, or one in any of the spellings that agents' own scripts use."""
 
 import re
-from typing import Any, get_args
+from typing import Any
 
-from pydantic_core import SchemaValidator, ValidationError, from_json
-from pydantic_core import core_schema as cs
+from pydantic_core import ValidationError, from_json
 
-from auditor.model.entry import LOG_VERSION, Entry, Event
+from auditor.model.entry import LOG_VERSION, Entry
 from auditor.model.phrases import shorten
-from auditor.read.clock import FIRST_MS, LAST_MS, parse_time
+from auditor.read.clock import parse_time
+from auditor.read.log_schema import DETAILS, EVENTS, OUR_LINE
 
-_EVENTS = get_args(Event)
 _FLAGS = ("done", "finalize_ok", "finalize_skipped")
 _TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False, "none": False, "null": False}
 _PAIR = re.compile(r"""([\w.-]++)=("(?:[^"\\]|\\.)*+"|'[^']*+'|[^\s"']\S*+|)(?:[\s,;]++|$)""")
 _NUMERIC_TASK = re.compile(r'"task"\s*+:\s*+([\d.]++)', re.IGNORECASE)
-
-_TEXT = cs.str_schema()
-_POINTER = cs.typed_dict_schema(
-    {
-        "path": cs.typed_dict_field(_TEXT),
-        "sha256": cs.typed_dict_field(_TEXT),
-        "line": cs.typed_dict_field(cs.int_schema(), required=False),
-    }
-)
-_DETAILS: dict[str, cs.CoreSchema] = {
-    **dict.fromkeys(["id", "wording", "list", "reason", "stage", "query", "documents"], _TEXT),
-    **dict.fromkeys(["check", "definition", "outcome", "tree", "verdict", "receipt"], _TEXT),
-    **dict.fromkeys(["checks", "tests", "files", "repros", "wordings", "uncollected"], cs.dict_schema(_TEXT, _TEXT)),
-    **dict.fromkeys(["withdrawn", "isolated", "completes"], cs.bool_schema()),
-    "task": cs.str_schema(min_length=1),
-    **dict.fromkeys(["tasks", "require", "paths", "reproduced"], cs.list_schema(_TEXT)),
-    "sealed_tests": cs.dict_schema(_TEXT, cs.list_schema(_TEXT)),
-    "hidden": cs.int_schema(),
-    "twin": cs.list_schema(cs.int_schema(ge=1), min_length=2, max_length=2),
-    "pointers": cs.list_schema(_POINTER),
-}
-
-
-def _validator(required: dict[str, cs.CoreSchema]) -> SchemaValidator:
-    fields = {
-        name: cs.typed_dict_field(schema, required=name in required) for name, schema in (_DETAILS | required).items()
-    }
-    return SchemaValidator(cs.typed_dict_schema(fields, config=cs.CoreConfig(strict=True)))
-
-
-# Nearly every line is one that we wrote, and this reads it in one call.
-_OURS = _validator(
-    {
-        "v": cs.literal_schema([LOG_VERSION]),
-        "ts": cs.int_schema(ge=FIRST_MS, le=LAST_MS),
-        "event": cs.literal_schema(list(_EVENTS)),
-        "id": _TEXT,
-    }
-)
 
 
 class NotText(ValueError):
@@ -90,26 +50,35 @@ def _fields(line: str) -> dict[str, Any]:
 
 def _task(fields: dict[str, Any], line: str) -> str | None:
     # Passing over `task_id` would turn one task's finalize into a trace for the whole spec.
-    task = next((fields[name] for name in ("task", "task_id", "taskid") if fields.get(name) is not None), None)
-    if task is None and "tasks" in fields and "v" not in fields:
-        raise ValueError('it has "tasks" and no "task"; write a line for each task')
+    given = [fields[name] for name in ("task", "task_id", "taskid") if fields.get(name) is not None]
+    if not given:
+        if "tasks" in fields and "v" not in fields:
+            raise ValueError('it has "tasks" and no "task"; write a line for each task')
+        return None
+    task = given[0]
     if isinstance(task, float) and (written := _NUMERIC_TASK.search(line)):
         return written[1]  # 1.10 is not 1.1
-    if task is not None and (type(task) not in (str, int, float) or not str(task).strip()):
+    if type(task) not in (str, int, float) or not str(task).strip():
         raise ValueError("its task is not an ID")
-    return None if task is None else str(task).strip()
+    return str(task).strip()
 
 
 def _events(fields: dict[str, Any]) -> list[str]:
     named = str(fields.get("event") or "").strip().lower()
-    events = [named] if named in _EVENTS and named not in fields.keys() & _FLAGS else []
+    has_own_flag = named in _FLAGS and named in fields  # the flag decides, as in `event=done done=false`
+    events = []
+    if named in EVENTS and not has_own_flag:
+        events.append(named)
     for flag in _FLAGS:
         truth = _TRUTH.get(str(fields.get(flag, False)).strip().lower())
         if truth is None:
             raise ValueError(f'its {flag} is "{shorten(str(fields[flag]), 20)}", not true or false')
         if truth:
             events.append(flag)
-    return events or ([] if named and named not in _EVENTS else ["note"])
+    is_unknown_event = bool(named) and named not in EVENTS
+    if not events and not is_unknown_event:
+        events.append("note")
+    return events
 
 
 def _details(fields: dict[str, Any]) -> dict[str, Any]:
@@ -117,14 +86,11 @@ def _details(fields: dict[str, Any]) -> dict[str, Any]:
         return {name: fields[name] for name in ("reason", "stage") if isinstance(fields.get(name), str)}
     given = {name: value for name, value in fields.items() if value is not None and name != "task"}
     try:
-        details: dict[str, Any] = _DETAILS_ONLY.validate_python(given)
+        details: dict[str, Any] = DETAILS.validate_python(given)
     except ValidationError as error:
         first = error.errors()[0]
         raise ValueError(f"its {first['loc'][0]} is malformed ({first['msg'].lower()})") from None
     return {**details, "v": LOG_VERSION}
-
-
-_DETAILS_ONLY = _validator({})
 
 
 def _any_spelling(line: str) -> list[Any]:
@@ -146,6 +112,6 @@ def _any_spelling(line: str) -> list[Any]:
 def parse_line(line: str) -> list[Entry]:
     """The entries on a line, yet to be given their place. A ValueError says why the line is unreadable."""
     try:
-        return [_OURS.validate_json(line)]
+        return [OUR_LINE.validate_json(line)]
     except ValidationError:
         return _any_spelling(line)

@@ -8,8 +8,8 @@ from auditor.act.identity import without_local_paths
 from auditor.act.log_writer import OpenLog
 from auditor.act.runner import Runner
 from auditor.judge.closure import (
+    add_evidence,
     checks_passed,
-    evidence_for,
     failed_tags,
     is_closed_and_proved,
     lapsed_repros,
@@ -22,6 +22,7 @@ from auditor.judge.sealed_tests import missing_sealed_tests
 from auditor.judge.seals import breaches, is_complete, latest_seal
 from auditor.model.command_results import FinishedTask
 from auditor.model.config import Config
+from auditor.model.log_format import ClosureLine, SkipLine
 from auditor.model.phrases import duration, join_limited
 from auditor.model.receipt import MAX_AGE_S
 from auditor.model.run import Run
@@ -67,13 +68,20 @@ def _refusals(
 
 def _closure(
     log: OpenLog, status: TaskStatus, found: FinishContext, files: Mapping[str, str], now: int
-) -> tuple[Any, list[str]]:
+) -> tuple[ClosureLine, list[str]]:
     """The line to append, and the notes that go with it."""
     runner, seal = found.runner, found.seals.get(log.spec.path)
     missing = missing_paths(log.project.root, status.task, runner.tree)
-    evidence = evidence_for(status, log.project.config, found.runs, files)
-    about = {"missing": missing or None, "seal": seal and seal.entry["id"], "isolated": found.isolated}
-    line = log.line_for(status, "finalize_ok", now, **evidence, **about, tree=runner.tree.hash, **runner.identity)
+    checks = {name: found.runs[name].entry["id"] for name in required_checks(status.task, log.project.config)}
+    stamp = log.stamp(status, now)
+    line = ClosureLine(**stamp, **runner.identity, event="finalize_ok", checks=checks, tree=runner.tree.hash)
+    add_evidence(line, status, log.project.config, found.runs, files)
+    if missing:
+        line["missing"] = missing
+    if seal:
+        line["seal"] = seal.entry["id"]
+    if found.isolated is not None:
+        line["isolated"] = found.isolated
     notes = [f"it names {path}, which the tree lacks" for path in missing]
     notes += [f'"{each}" is not a tag, so it was not checked' for each in almost_tags(status.title)]
     ignored = ignored_tagged(log.project.root, status.task, runner.tree)
@@ -85,7 +93,7 @@ def _closure(
     return line, notes
 
 
-def _mark_completion(log: OpenLog, lines: Sequence[Any]) -> None:
+def _mark_completion(log: OpenLog, lines: Sequence[ClosureLine | SkipLine]) -> None:
     """Says in the log when a sealed spec has no task left, so that adding one later does not revive the seal."""
     if lines and latest_seal(log.spec) and is_complete(log.spec, log.project.config, {line["task"] for line in lines}):
         lines[-1]["completes"] = True
@@ -135,8 +143,11 @@ def close_tasks(log: OpenLog, wanted: Sequence[TaskStatus], found: FinishContext
 def skip_tasks(log: OpenLog, wanted: Sequence[TaskStatus], reason: str, now: int) -> list[FinishedTask]:
     root = log.project.root
     present = [status for each in wanted if (status := log.current(each))]
-    fields = {"reason": without_local_paths(reason, root), "withdrawn": True}
-    lines = [log.line_for(status, "finalize_skipped", now, **fields) for status in present]
+    reason = without_local_paths(reason, root)
+    lines = [
+        SkipLine(**log.stamp(status, now), event="finalize_skipped", reason=reason, withdrawn=True)
+        for status in present
+    ]
     _mark_completion(log, lines)
     log.append(lines)
     set_boxes(root, log.spec.path, [status.task for status in present], ticked=False)

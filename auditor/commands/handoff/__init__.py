@@ -2,10 +2,10 @@ import os
 import re
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from auditor.act.identity import without_local_paths
-from auditor.act.log_writer import log_for_task
+from auditor.act.log_writer import open_log
 from auditor.commands.handoff.documents import read_documents
 from auditor.commands.handoff.search import search
 from auditor.errors import UsageError
@@ -13,10 +13,22 @@ from auditor.judge.progress import latest, still_owed
 from auditor.judge.rule import finish_command
 from auditor.load.lookup import Lookup
 from auditor.model.command_results import Handoff
-from auditor.model.log_format import Pointer
+from auditor.model.log_format import HandoffLine, Pointer
 from auditor.model.phrases import printable
+from auditor.model.status import SpecStatus, TaskStatus
 from auditor.read.clock import now_or
 from auditor.read.files import inside, sha256_of
+from auditor.read.project import Project
+
+
+class _Passed(NamedTuple):
+    """The pointers that go with a task, and how they were found."""
+
+    pointers: list[Pointer]
+    notes: list[str]
+    mode: Literal["pointer", "retrieve"] = "pointer"
+    query: str = ""
+    documents_hash: str = ""
 
 
 def _pointer(lookup: Lookup, given: str | Path) -> Pointer:
@@ -41,6 +53,38 @@ def _is_current(root: Path, pointer: Pointer) -> bool:
     return os.path.isfile(file) and inside(root, file) is not None and sha256_of(file) == pointer["sha256"]
 
 
+def _given(lookup: Lookup, pointers: Sequence[str | Path]) -> _Passed:
+    if isinstance(pointers, str):
+        pointers = [pointers]
+    return _Passed([_pointer(lookup, given) for given in pointers], [])
+
+
+def _searched(project: Project, spec: SpecStatus, query: str) -> _Passed:
+    """A query is searched once, until the documents change."""
+    documents = read_documents(project, spec.path)
+    logged_query = without_local_paths(" ".join(query.split()), project.root)
+    mode: Literal["pointer", "retrieve"]
+    for entry in spec.spec.entries:
+        if entry.get("query") == logged_query and entry.get("documents") == documents.hash:
+            mode = "pointer"
+            pointers = list(entry.get("pointers", ()))
+            break
+    else:
+        mode = "retrieve"
+        pointers = search(documents.found, query)
+    notes = list(documents.notes)
+    if not pointers:
+        notes.append("no document in the spec's folder matches the query")
+    return _Passed(pointers, notes, mode, logged_query, documents.hash)
+
+
+def _last_passed(root: Path, status: TaskStatus) -> _Passed:
+    earlier = latest(status.entries, "handoff")
+    pointers = list(earlier.get("pointers", ())) if earlier else []
+    notes = [f"{pointer['path']} has changed or gone since" for pointer in pointers if not _is_current(root, pointer)]
+    return _Passed(pointers, notes)
+
+
 def handoff(
     task: str,
     *,
@@ -54,28 +98,30 @@ def handoff(
     lookup = Lookup(root)
     project = lookup.project
     owner, status = lookup.task(task, spec)
-    mode: Literal["pointer", "retrieve"] = "pointer"
-    searched: dict[str, str] = {}
-    notes: list[str] = []
     if pointers:
-        passed = [_pointer(lookup, each) for each in ([pointers] if isinstance(pointers, str) else pointers)]
+        passed = _given(lookup, pointers)
     elif query and query.strip():
-        documents = read_documents(project, owner.path)
-        searched = {"query": without_local_paths(" ".join(query.split()), project.root), "documents": documents.hash}
-        same = (each for each in owner.spec.entries if all(each.get(name) == searched[name] for name in searched))
-        if earlier := next(same, None):
-            passed = list(earlier.get("pointers", ()))
-        else:
-            mode, passed = "retrieve", search(documents.found, query)
-        notes = [*documents.notes, *([] if passed else ["no document in the spec's folder matches the query"])]
+        passed = _searched(project, owner, query)
     else:
-        earlier = latest(status.entries, "handoff")
-        passed = list(earlier.get("pointers", ())) if earlier else []
-        notes = [f"{each['path']} has changed or gone since" for each in passed if not _is_current(project.root, each)]
-    log_for_task(project, owner, status, "handoff", now_or(now), mode=mode, pointers=passed, **searched)
-    stage = latest(status.entries, "stage")
-    about = (owner.path_of(status), status.line, status.id, status.title, status.state)
-    owed = still_owed(owner, status, project.config)
+        passed = _last_passed(project.root, status)
+    with open_log(project, owner) as log:
+        stamp = log.stamp(status, now_or(now))
+        line = HandoffLine(**stamp, event="handoff", mode=passed.mode, pointers=passed.pointers)
+        if passed.query:
+            line["query"] = passed.query
+            line["documents"] = passed.documents_hash
+        log.append([line])
+    last_stage = latest(status.entries, "stage")
     return Handoff(
-        *about, stage.get("stage") if stage else None, owed, mode, passed, notes, finish_command(owner, status)
+        path=owner.path_of(status),
+        line=status.line,
+        task=status.id,
+        title=status.title,
+        state=status.state,
+        stage=last_stage.get("stage") if last_stage else None,
+        owed=still_owed(owner, status, project.config),
+        mode=passed.mode,
+        pointers=passed.pointers,
+        notes=passed.notes,
+        fix=finish_command(owner, status),
     )

@@ -1,11 +1,12 @@
 import hashlib
 from pathlib import Path
 
-from auditor.act.log_writer import log_for_task
+from auditor.act.log_writer import open_log
 from auditor.commands.receipt.judge import why_invalid
 from auditor.commands.receipt.parse import parse_payload, parse_reply
 from auditor.load.lookup import Lookup
 from auditor.model.command_results import Receipt, ReceiptRequest
+from auditor.model.log_format import ReceiptLine
 from auditor.model.receipt import MAX_AGE_S
 from auditor.model.result import Verdict
 from auditor.read.clock import now_or
@@ -37,22 +38,29 @@ def verify_receipt(
     sent = parse_payload(read_input(payload, "payload"), str(payload))
     words = read_input(reply, "reply")
     answer = parse_reply(words)
-    decision = None if isinstance(answer, str) else answer.decision
-    reasons = [answer] if isinstance(answer, str) else why_invalid(sent, answer, now_or(now), max_age_s)
+    if isinstance(answer, str):
+        decision = None
+        reasons = [answer]
+    else:
+        decision = answer.decision
+        reasons = why_invalid(sent, answer, now_or(now), max_age_s)
     valid = not reasons
     if valid and decision != "go":
         reasons = [f"the reviewer says {decision}"]
     verdict: Verdict = "unverified" if reasons else "verified"
     if task is not None:
         lookup = Lookup(".")
-        about = {"decision": decision, "checksum": sent.checksum, "reply": hashlib.sha256(words).hexdigest()}
-        log_for_task(
-            lookup.project,
-            *lookup.task(task, spec),
-            "receipt",
-            now_or(now),
-            verdict=verdict,
-            max_age_s=max_age_s,
-            **about,
-        )
+        owner, status = lookup.task(task, spec)
+        with open_log(lookup.project, owner) as log:
+            line = ReceiptLine(
+                **log.stamp(status, now_or(now)),
+                event="receipt",
+                verdict=verdict,
+                checksum=sent.checksum,
+                reply=hashlib.sha256(words).hexdigest(),
+                max_age_s=max_age_s,
+            )
+            if decision:
+                line["decision"] = decision
+            log.append([line])
     return Receipt(verdict, valid, decision, sent.checksum, reasons)
