@@ -1,13 +1,23 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint faults picture
+.PHONY: demo test coverage lint faults picture
 
 demo: .venv/installed
 	$(BIN)/auditor -C fixtures audit
 
+# `COVERAGE=1 make test` also measures which lines run.
 test: .venv/installed-dev
+ifeq ($(COVERAGE),1)
+	$(BIN)/coverage erase
+	$(BIN)/coverage run -m pytest -q -n auto
+else
 	$(BIN)/python -m pytest -q -n auto
+endif
+
+# Reports on the last measured run, and fails below the floor in pyproject.toml.
+coverage: .venv/installed-dev
+	$(BIN)/coverage report
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
