@@ -139,30 +139,48 @@ class Sample:
 
 
 class Watcher:
+    """A running `auditor watch`. `sees` and `says` check the very next line, so a false alarm fails the test."""
+
     def __init__(self, sample, *args, under=()):
         argv = [*under, *AUDITOR, "watch", "--format", "json", *args]
         self.process = subprocess.Popen(
             argv, cwd=sample.root, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
         )
         self.lines = queue.Queue()
-        threading.Thread(target=lambda: [self.lines.put(line) for line in self.process.stdout], daemon=True).start()
+        self._reader = threading.Thread(target=self._read_lines, daemon=True)
+        self._reader.start()
         self.at_start = self.until("auditor: watching")
 
-    def until(self, text):
-        seen = [self.lines.get(timeout=30)]
-        while text not in seen[-1]:
-            seen.append(self.lines.get(timeout=30))
-        return seen
+    def _read_lines(self):
+        for line in self.process.stdout:
+            self.lines.put(line)
 
-    def sees(self, change, rule, task=None, path=None):
-        while True:
-            result = json.loads(self.until('"change"')[-1])
-            if (result["change"], result["rule"], result["task"]) == (change, rule, task) and path in (
-                None,
-                result["path"],
-            ):
-                return True
+    def _next_line(self):
+        return self.lines.get(timeout=30)
+
+    def until(self, text):
+        """Every line up to and including the first that holds the text."""
+        lines = [self._next_line()]
+        while text not in lines[-1]:
+            lines.append(self._next_line())
+        return lines
+
+    def says(self, text):
+        line = self._next_line()
+        assert text in line, line
+
+    def sees(self, change, rule, task=None, path=LIST):
+        line = self._next_line()
+        assert line.startswith("{"), line
+        result = json.loads(line)
+        assert result["change"] == change, line
+        assert result["rule"] == rule, line
+        assert result["task"] == task, line
+        assert result["path"] == path, line
 
     def stop(self):
+        """Returns the lines that nothing has read."""
         self.process.send_signal(signal.SIGTERM)
         assert self.process.wait(30) == 0
+        self._reader.join(30)
+        return list(self.lines.queue)

@@ -17,44 +17,57 @@ def watch(project):
     started = []
 
     def start(*args, **options):
-        started.append(Watcher(project, *args, **options))
-        return started[-1]
+        watcher = Watcher(project, *args, **options)
+        started.append(watcher)
+        assert [line for line in watcher.at_start if line.startswith("{")] == []
+        return watcher
 
     yield start
     for watcher in started:
-        watcher.stop()
+        assert watcher.stop() == []
+
+
+def sees_silent_tick(watcher, change, task, path=LIST):
+    """A tick with no log entry has two findings: it is not closed, and its age cannot be told."""
+    watcher.sees(change, "A-1", task, path)
+    watcher.sees(change, "A-2", task, path)
 
 
 @pytest.mark.parametrize("args", [[], ["--poll"]])
 def test_a_tick_warns_and_a_finalize_clears_it(project, watch, args):
     watcher = watch(*args)
     project.edit(LIST, "[ ] T1", "[x] T1")
-    assert watcher.sees("appeared", "A-1", "T1")
+    sees_silent_tick(watcher, "appeared", "T1")
     project.log("task=T1 finalize_ok=true")
-    assert watcher.sees("cleared", "A-1", "T1")
+    sees_silent_tick(watcher, "cleared", "T1")
 
 
 def test_saves_by_rename_are_seen_every_time(project, watch):
     watcher = watch()
     for task in ("T1", "T2"):
-        project.write("specs/login/.save", project.read(LIST).replace(f"[ ] {task}", f"[x] {task}")).replace(
-            project.root / LIST
-        )
-        assert watcher.sees("appeared", "A-1", task)
+        ticked = project.read(LIST).replace(f"[ ] {task}", f"[x] {task}")
+        draft = project.write("specs/login/.save", ticked)
+        draft.replace(project.root / LIST)
+        sees_silent_tick(watcher, "appeared", task)
 
 
 def test_new_moved_and_remade_spec_folders(project, watch):
     watcher = watch()
     project.tasks("- [x] N1 New", path="plans/deep/new/tasks.md")
-    assert watcher.sees("appeared", "A-1", "N1")
+    sees_silent_tick(watcher, "appeared", "N1", "plans/deep/new/tasks.md")
     (project.root / "plans/deep/new").rename(project.root / "specs/moved")
-    assert watcher.sees("appeared", "A-1", "N1", "specs/moved/tasks.md")
+    sees_silent_tick(watcher, "cleared", "N1", "plans/deep/new/tasks.md")
+    sees_silent_tick(watcher, "appeared", "N1", "specs/moved/tasks.md")
     project.tasks("- [ ] N1 New", path="specs/moved/tasks.md")
-    assert watcher.sees("cleared", "A-1", "N1", "specs/moved/tasks.md")
+    sees_silent_tick(watcher, "cleared", "N1", "specs/moved/tasks.md")
     shutil.rmtree(project.root / "specs")
-    for task in ("R1", "R2"):
-        project.tasks(f"- [x] {task} Remade")
-        assert watcher.sees("appeared", "A-1", task)
+    watcher.sees("appeared", "L-1", path=None)
+    project.tasks("- [x] R1 Remade")
+    sees_silent_tick(watcher, "appeared", "R1")
+    watcher.sees("cleared", "L-1", path=None)
+    project.tasks("- [x] R2 Remade")
+    sees_silent_tick(watcher, "cleared", "R1")
+    sees_silent_tick(watcher, "appeared", "R2")
 
 
 def test_a_branch_switch(project, watch):
@@ -65,33 +78,57 @@ def test_a_branch_switch(project, watch):
     project.git("switch", "-q", "main")
     watcher = watch()
     project.git("switch", "-q", "other")
-    assert watcher.sees("appeared", "A-1", "O1")
+    sees_silent_tick(watcher, "appeared", "O1", "specs/other/tasks.md")
     project.git("switch", "-q", "main")
-    assert watcher.sees("cleared", "A-1", "O1")
+    sees_silent_tick(watcher, "cleared", "O1", "specs/other/tasks.md")
 
 
 def test_it_outlives_a_broken_list_and_a_broken_config(project, watch):
     watcher = watch()
     project.write(LIST, b"\xff\xfe")
-    assert watcher.sees("appeared", "L-1")
+    watcher.sees("appeared", "L-1")
     project.write("auditor.toml", "exclud = []")
-    watcher.until('did you mean "exclude"')
+    watcher.says('did you mean "exclude"')
     project.tasks("- [x] T1 A")
-    assert watcher.sees("appeared", "A-1", "T1")
+    watcher.sees("cleared", "L-1")
+    sees_silent_tick(watcher, "appeared", "T1")
     project.write("auditor.toml", 'exclude = ["login"]')
-    assert watcher.sees("cleared", "A-1", "T1")
+    sees_silent_tick(watcher, "cleared", "T1")
+    watcher.sees("appeared", "L-1", path=None)
+
+
+def test_a_false_alarm_would_fail_these_tests(project, watch):
+    watcher = watch()
+    project.edit(LIST, "[ ] T1", "[x] T1")
+    with pytest.raises(AssertionError, match='"rule":"A-1"'):
+        watcher.sees("appeared", "A-2", "T1")
+    watcher.sees("appeared", "A-2", "T1")
+
+
+def test_edits_that_claim_nothing_raise_no_alarm(project, watch):
+    watcher = watch()
+    project.write("specs/login/notes.md", "- [x] N1 Not a task list")
+    project.tasks("- [x] B1 In an ignored folder", path="build/tasks.md")
+    project.tasks("# Login", "- [ ] T1 A, reworded", "- [ ] T2 B", "- [ ] T3 C")
+    project.edit(LIST, "[ ] T3", "[x] T3")
+    sees_silent_tick(watcher, "appeared", "T3")
 
 
 def test_a_deadline_passes_with_no_file_event(project, watch):
     project.log({"ts": NOW, "task": "T1", "event": "stage"})
     watcher = watch("--now", str(NOW + 1_797_000))
     assert len(watcher.at_start) == 1
-    assert watcher.sees("appeared", "A-2", "T1")
+    watcher.sees("appeared", "A-2", "T1")
 
 
 def watched_inodes(pid):
-    lines = (line for info in Path(f"/proc/{pid}/fdinfo").iterdir() for line in info.read_text().splitlines())
-    return {int(line.split()[2].removeprefix("ino:"), 16) for line in lines if line.startswith("inotify")}
+    inodes = set()
+    for info in Path(f"/proc/{pid}/fdinfo").iterdir():
+        for line in info.read_text().splitlines():
+            if line.startswith("inotify"):
+                inode = line.split()[2].removeprefix("ino:")
+                inodes.add(int(inode, 16))
+    return inodes
 
 
 @pytest.mark.skipif(not Path("/proc/self/fdinfo").exists(), reason="needs Linux's /proc")
@@ -100,7 +137,9 @@ def test_git_and_ignored_trees_are_not_watched_and_reading_wakes_nothing(project
     pid = watch().process.pid
     inodes = watched_inodes(pid)
     assert (project.root / "specs/login").stat().st_ino in inodes
-    assert not inodes & {each.stat().st_ino for folder in unwanted for each in (folder, folder.parent)}
+    for folder in unwanted:
+        assert folder.stat().st_ino not in inodes
+        assert folder.parent.stat().st_ino not in inodes
     reads = Path(f"/proc/{pid}/io").read_text()
     project.read(LIST)
     time.sleep(0.3)
@@ -115,7 +154,7 @@ def test_it_polls_once_the_inotify_limit_is_reached(project, watch):
     watcher = watch(under=limited)
     assert "polled" in watcher.at_start[0]
     project.edit(LIST, "[ ] T1", "[x] T1")
-    assert watcher.sees("appeared", "A-1", "T1")
+    sees_silent_tick(watcher, "appeared", "T1")
 
 
 def test_only_the_changed_spec_is_read_again(project):
@@ -126,7 +165,9 @@ def test_only_the_changed_spec_is_read_again(project):
     before = state.report(NOW).specs
     project.tasks("- [x] T1 A, changed")
     state.rescan(state.project, NOW)
-    assert [old is new for old, new in zip(before, state.report(NOW).specs, strict=True)] == [False, True]
+    after = state.report(NOW).specs
+    assert after[0] is not before[0]
+    assert after[1] is before[1]
 
 
 def test_a_sealed_file_is_watched(project, watch):
@@ -135,4 +176,4 @@ def test_a_sealed_file_is_watched(project, watch):
     project.cli("seal")
     watcher = watch()
     project.write("checks/a.txt", "lax")
-    assert watcher.sees("appeared", "S-1")
+    watcher.sees("appeared", "S-1", path="checks/a.txt")
