@@ -14,14 +14,24 @@ if TYPE_CHECKING:
     from auditor.commands.run import run
     from auditor.commands.show import show
     from auditor.errors import Refused, UsageError
-    from auditor.model.report import Report
+    from auditor.model.command_results import CheckRun, Finished, Handoff, Recorded, Shown
+    from auditor.model.preflight import Preflight
+    from auditor.model.report import GateReport, HealthReport, Report
     from auditor.model.result import Result
 
 __version__ = "0.1.0"
 __all__ = [
+    "CheckRun",
+    "Finished",
+    "GateReport",
+    "Handoff",
+    "HealthReport",
+    "Preflight",
+    "Recorded",
     "Refused",
     "Report",
     "Result",
+    "Shown",
     "UsageError",
     "audit",
     "finish",
@@ -35,10 +45,18 @@ __all__ = [
 ]
 
 # Loaded on first use: a hook starts at every stop of an agent, and should not pay for the rest.
-_HOMES = {
+_MODULE_OF_TYPE = {
+    "CheckRun": "model.command_results",
+    "Finished": "model.command_results",
+    "GateReport": "model.report",
+    "Handoff": "model.command_results",
+    "HealthReport": "model.report",
+    "Preflight": "model.preflight",
+    "Recorded": "model.command_results",
     "Refused": "errors",
     "Report": "model.report",
     "Result": "model.result",
+    "Shown": "model.command_results",
     "UsageError": "errors",
 }
 
@@ -46,4 +64,5 @@ _HOMES = {
 def __getattr__(name: str) -> object:
     if name not in __all__:
         raise AttributeError(f"module 'auditor' has no attribute {name!r}")
-    return getattr(import_module("auditor." + _HOMES.get(name, f"commands.{name}")), name)
+    module = _MODULE_OF_TYPE.get(name, f"commands.{name}")
+    return getattr(import_module(f"auditor.{module}"), name)

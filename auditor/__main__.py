@@ -1,5 +1,4 @@
 import gc
-import os
 import sys
 from contextlib import suppress
 
@@ -7,14 +6,16 @@ from contextlib import suppress
 def main() -> None:
     gc.disable()  # a report holds no cycles, and searching it for some takes a third of a large audit
     args = sys.argv[1:]
-    folder, command = (args[1:2], args[2:]) if args[:1] == ["-C"] else ([], args)
+    folder = None
+    if len(args) >= 2 and args[0] == "-C":
+        folder = args[1]
+        args = args[2:]
+    wants_help = "-h" in args or "--help" in args
     # A hook goes round click, which exits 2 on a bad flag. Clients take that for a refusal.
-    if command[:1] == ["hook"] and not {"-h", "--help"}.intersection(command):
+    if args[:1] == ["hook"] and not wants_help:
         from auditor.hooks.main import run_hook
 
-        with suppress(OSError):
-            os.chdir(*folder or ["."])
-        run_hook(command[1:])
+        run_hook(args[1:], folder)
     else:
         with suppress(KeyboardInterrupt):  # it can come while modules load, too
             from auditor.cli.main import run_command

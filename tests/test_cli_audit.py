@@ -1,10 +1,13 @@
 import os
 import pty
 import subprocess
+import sys
+import typing
 
 import pytest
 from sample import AUDITOR, LIST, NOW, REPOSITORY, Sample
 
+import auditor
 from auditor.judge.rulebook import RULES
 from auditor.render.terminal import width
 
@@ -63,7 +66,8 @@ def test_task_text_stays_text(folder, format_name):
     folder.tasks("- [x] T1 \x1b[2J\x9b\u202e ##[error]x [red]")
     printed = folder.cli("audit", "--format", format_name).stdout
     assert "[red]" in printed
-    assert not any(each in printed for each in ("\x1b", "\x9b", "##["))
+    for control in ("\x1b", "\x9b", "##["):
+        assert control not in printed
 
 
 @pytest.mark.parametrize(("env", "coloured"), [({}, True), ({"NO_COLOR": "1"}, False)])
@@ -84,3 +88,15 @@ def test_explain(folder, rule):
 def test_shell_completion(folder):
     env = {**os.environ, "_AUDITOR_COMPLETE": "bash_complete", "COMP_WORDS": "auditor wa", "COMP_CWORD": "1"}
     assert folder.cli(env=env).stdout == "plain,watch\n"
+
+
+@pytest.mark.parametrize("name", [name for name in auditor.__all__ if name.islower()])
+def test_the_type_that_a_public_function_returns_is_public(name):
+    returned = typing.get_type_hints(getattr(auditor, name))["return"]
+    assert getattr(auditor, returned.__name__) is returned
+
+
+def test_importing_the_package_loads_none_of_its_modules():
+    code = "import sys, auditor; print([name for name in sys.modules if name.startswith('auditor.')])"
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
+    assert done.stdout == "[]\n"

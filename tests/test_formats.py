@@ -65,11 +65,11 @@ def test_annotations_past_githubs_limit_are_counted(folder):
 
 def test_sarif_holds_only_findings_each_with_a_place_and_its_verdict(app):
     [run] = json.loads(app.cli("gate", "--soft", "--format", "sarif").stdout)["runs"]
-    assert [(each["ruleId"], each["level"], each["properties"]["verdict"]) for each in run["results"]] == [
+    assert [(result["ruleId"], result["level"], result["properties"]["verdict"]) for result in run["results"]] == [
         ("E-2", "error", "unverified"),
         ("A-1", "warning", "unverified"),
         ("A-2", "warning", "not_applicable"),
     ]
-    uris = [each["locations"][0]["physicalLocation"]["artifactLocation"]["uri"] for each in run["results"]]
+    uris = [result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"] for result in run["results"]]
     assert uris[:2] == ["app/auditor.toml", "app/specs/a%2C%20b%3A%25/tasks.md"]
     assert "\\[l\\](u) `` {{0}}" in run["results"][1]["message"]["text"]

@@ -30,8 +30,9 @@ def states(sample):
 
 
 def with_servers(sample, *servers, timeout_s=60):
-    sample.write(".mcp.json", "\ufeff" + json.dumps({"mcpServers": {f"s{n}": each for n, each in enumerate(servers)}}))
-    return with_plugins(sample, [("mcp", f"s{n}") for n in range(len(servers))], timeout_s)
+    by_name = {f"s{number}": server for number, server in enumerate(servers)}
+    sample.write(".mcp.json", "\ufeff" + json.dumps({"mcpServers": by_name}))
+    return with_plugins(sample, [("mcp", name) for name in by_name], timeout_s)
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -178,3 +179,22 @@ def test_bad_mcp_servers_cost_their_own_result_and_leak_no_secret(folder, web):
 
 def test_a_silent_mcp_server_times_out(folder):
     assert states(with_servers(folder, {"command": "sleep", "args": ["600"]}, timeout_s=0.5)) == ["unavailable"]
+
+
+@pytest.mark.parametrize(("content", "cause"), [(None, "cannot be read"), (b"\xff\xfe{}", "is not UTF-8")])
+def test_an_unreadable_mcp_file_is_red_and_names_the_cause(folder, content, cause):
+    with_plugins(folder, [("mcp", "docs")])
+    if content is not None:
+        folder.write(".mcp.json", content)
+    plugins = auditor.health(folder.root).plugins
+    assert plugins.band == "red"
+    assert f".mcp.json {cause}" in plugins.probes[0].reason
+
+
+def test_a_client_config_that_cannot_be_read_is_named(folder):
+    folder.tasks("- [ ] T1 A")
+    assert folder.cli("health").stderr == ""
+    folder.write(".claude/settings.json", '{"hooks": ')
+    done = folder.cli("health")
+    assert "Hooks: absent." in done.stdout
+    assert ".claude/settings.json is not plain JSON" in done.stderr

@@ -75,13 +75,10 @@ def test_an_agent_is_sent_back_with_a_command_that_lets_it_stop(work):
 
 
 def shape(value):
-    return (
-        {key: shape(each) for key, each in value.items()}
-        if isinstance(value, dict)
-        else value
-        if len(value) < 20
-        else ...
-    )
+    """The answer, with `...` in place of long text."""
+    if isinstance(value, dict):
+        return {key: shape(inner) for key, inner in value.items()}
+    return value if len(value) < 20 else ...
 
 
 NESTED = {"hookSpecificOutput": {"hookEventName": "SessionStart", "additionalContext": ...}}
@@ -355,3 +352,23 @@ def test_health_never_shows_registered_as_live(work):
     assert hooks() == {"claude": "registered", "codex": "registered"}
     start(work)
     assert hooks() == {"claude": "live", "codex": "registered"}
+
+
+def test_a_folder_that_cannot_be_entered_is_not_swapped_for_the_current_one(work):
+    done = work.cli("-C", "gone", "hook", "finish", "--agent", "claude", input=json.dumps(STOPS["claude"]))
+    assert done.returncode == 0
+    message = json.loads(done.stdout)["systemMessage"]
+    assert "could not check" in message
+    assert "-C gone" in message
+
+
+@pytest.mark.skipif(os.getuid() == 0, reason="root may look into any folder")
+def test_a_workspace_that_may_not_be_read_is_not_passed_over(work, tmp_path):
+    locked = tmp_path / "locked"
+    (locked / "project").mkdir(parents=True)
+    locked.chmod(0)
+    try:
+        answer = stop(work, cwd=str(locked / "project"))
+    finally:
+        locked.chmod(0o700)
+    assert "could not check" in answer["systemMessage"]

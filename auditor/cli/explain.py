@@ -4,6 +4,7 @@ import click
 
 from auditor.cli.options import format_option
 from auditor.errors import UsageError
+from auditor.judge.rule import Rule
 from auditor.judge.rulebook import RULES
 from auditor.model.phrases import unknown
 from auditor.render.json import dump
@@ -11,16 +12,24 @@ from auditor.render.json import dump
 _IDS = [rule.id for rule in RULES]
 
 
+def _complete(ctx: click.Context, param: click.Parameter, typed: str) -> list[str]:
+    return [rule_id for rule_id in _IDS if rule_id.startswith(typed)]
+
+
+def _find_rule(rule_id: str) -> Rule:
+    wanted = rule_id.upper().replace("-", "")
+    for rule in RULES:
+        if rule.id.replace("-", "") == wanted:
+            return rule
+    raise UsageError(unknown("rule", rule_id, _IDS))
+
+
 @click.command("explain")
-@click.argument(
-    "rule_id", metavar="RULE", shell_complete=lambda ctx, param, start: [i for i in _IDS if i.startswith(start)]
-)
+@click.argument("rule_id", metavar="RULE", shell_complete=_complete)
 @format_option()
 def command(rule_id: str, format_name: str) -> None:
     """Say what a rule means and how to fix it."""
-    rule = next((rule for rule in RULES if rule.id.replace("-", "") == rule_id.upper().replace("-", "")), None)
-    if rule is None:
-        raise UsageError(unknown("rule", rule_id, _IDS))
+    rule = _find_rule(rule_id)
     if format_name == "json":
         about = {"rule": rule.id, "name": rule.name, "level": rule.level, "meaning": rule.meaning, "fix": rule.fix}
         click.echo(dump({"schema": 1, **about}))

@@ -2,7 +2,9 @@ import click
 
 from auditor.cli.options import strict_option
 from auditor.cli.reporting import OutputFile, publish, report_options
+from auditor.clients.install import unreadable_configs
 from auditor.commands.health import health
+from auditor.render.terminal import escape_controls
 
 
 @click.command("health")
@@ -15,4 +17,6 @@ def command(strict: bool, verbose: bool, format_name: str, outputs: tuple[Output
     """
     report = health(now=now)
     publish(report, format_name, outputs, verbose)
+    for problem in unreadable_configs(report.root):
+        click.echo(escape_controls(f"auditor: {problem}; its hooks are shown as absent"), err=True)
     return report.exit_code(strict)

@@ -22,5 +22,9 @@ def command(agents: tuple[str, ...], undo: bool, dry_run: bool, format_name: str
 
     The first run adopts today's ticks as legacy. Later runs leave the config alone.
     """
-    done = (remove_hooks if undo else init)(agents=list(dict.fromkeys(agents)), dry_run=dry_run)
+    distinct_agents = list(dict.fromkeys(agents))
+    if undo:
+        done = remove_hooks(agents=distinct_agents, dry_run=dry_run)
+    else:
+        done = init(agents=distinct_agents, dry_run=dry_run)
     print_answer(done, format_name, lambda: render_initialised(done))

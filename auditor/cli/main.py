@@ -35,8 +35,12 @@ class _Commands(click.Group):
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for audience, names in COMMANDS.items():
+            rows = []
+            for name in names:
+                summary = self.get_command(ctx, name).get_short_help_str(70)
+                rows.append((f"{name:<9}", summary))
             with formatter.section(audience):
-                formatter.write_dl([(f"{n:<9}", self.get_command(ctx, n).get_short_help_str(70)) for n in names])
+                formatter.write_dl(rows)
 
 
 @click.group(
@@ -55,7 +59,8 @@ def auditor(folder: Path | None) -> None:
 
 
 def _complain(message: str) -> None:
-    click.echo("\n".join(map(escape_controls, f"auditor: {message}".split("\n"))), err=True)
+    for line in f"auditor: {message}".split("\n"):
+        click.echo(escape_controls(line), err=True)
 
 
 def _run() -> int:
@@ -64,13 +69,19 @@ def _run() -> int:
     except click.ClickException as error:
         error.show()
         return 2
-    except (UsageError, Refused) as error:
+    except UsageError as error:
         _complain(str(error))
-        return 2 if isinstance(error, UsageError) else 1
+        return 2
+    except Refused as error:
+        _complain(str(error))
+        return 1
     except click.Abort:
         return 130
     except OSError as error:
-        _complain(f"{error.filename}: {error.strerror}" if error.filename else str(error.strerror or error))
+        if error.filename:
+            _complain(f"{error.filename}: {error.strerror}")
+        else:
+            _complain(str(error.strerror or error))
         return 1
     except Exception as error:
         if os.environ.get("AUDITOR_DEBUG"):

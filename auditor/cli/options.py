@@ -42,4 +42,7 @@ def here() -> tuple[Path, Screen]:
 
 
 def print_answer(answer: Any, format_name: str, as_text: Callable[[], str]) -> None:
-    click.echo(dump({"schema": 1, **vars(answer)}) if format_name == "json" else as_text())
+    if format_name == "json":
+        click.echo(dump({"schema": 1, **vars(answer)}))
+    else:
+        click.echo(as_text())

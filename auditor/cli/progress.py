@@ -18,13 +18,22 @@ def shown_progress() -> Iterator[Callable[[str, float], None]]:
         from rich.text import Text
 
         with Console(stderr=True).status("") as status:
-            yield lambda activity, seconds: status.update(Text(escape_controls(f"{activity} ({seconds:.0f} s)")))
+
+            def update(activity: str, seconds: float) -> None:
+                status.update(Text(escape_controls(f"{activity} ({seconds:.0f} s)")))
+
+            yield update
         return
     said: set[tuple[str, float]] = set()
 
     def say(activity: str, seconds: float) -> None:
-        if (moment := (activity, seconds // _PIPE_INTERVAL_S)) not in said:
-            said.add(moment)
-            click.echo(escape_controls(f"auditor: {activity}{f' ({seconds:.0f} s)' if moment[1] else ''}"), err=True)
+        interval = seconds // _PIPE_INTERVAL_S
+        if (activity, interval) in said:
+            return
+        said.add((activity, interval))
+        line = f"auditor: {activity}"
+        if interval > 0:
+            line += f" ({seconds:.0f} s)"
+        click.echo(escape_controls(line), err=True)
 
     yield say

@@ -22,7 +22,8 @@ from auditor.render.terminal import Screen
 from auditor.render.text import render_text
 from auditor.system import git
 
-_FORMATS = ("text", "json", "markdown", "sarif", "github")
+_REPORT_ONLY_FORMATS = ("markdown", "sarif", "github")
+_FORMATS = ("text", "json", *_REPORT_ONLY_FORMATS)
 
 
 class OutputFile(NamedTuple):
@@ -35,22 +36,35 @@ def _output_file(value: str) -> OutputFile:
     format_name, _, name = value.partition("=")
     if format_name.lower() not in _FORMATS or not name:
         raise ValueError(f"give FORMAT=FILE, where FORMAT is one of {', '.join(_FORMATS)}")
-    path, root = Path(os.path.abspath(name)), find_project(".").root
+    path = Path(os.path.abspath(name))
+    root = find_project(".").root
     if path.is_relative_to(root) and inside(root, path) is None:
         raise ValueError(f"{name} is a link that leads out of the project")
     if path.name.lower() in (LIST_NAME, *CONFIG_NAMES, "-") or LOG_FILE.fullmatch(path.name):
         raise ValueError(f"a report cannot go to {name}; name a file of its own, or print it with --format")
-    if path.is_dir() or not os.access(path if path.exists() else path.parent, os.W_OK):
+    must_be_writable = path if path.exists() else path.parent
+    if path.is_dir() or not os.access(must_be_writable, os.W_OK):
         raise ValueError(f"{name} cannot be written")
     return OutputFile(format_name.lower(), path)
 
 
 def report_options(command: Callable[..., Any]) -> Callable[..., Any]:
     help_text = "Also write the report to FILE in that format. May be repeated."
-    outputs = click.option(
+    output_option = click.option(
         "--output", "outputs", type=_output_file, multiple=True, metavar="FORMAT=FILE", help=help_text
     )
-    return verbose_option(format_option(*_FORMATS[2:])(outputs(now_option(command))))
+    command = now_option(command)
+    command = output_option(command)
+    command = format_option(*_REPORT_ONLY_FORMATS)(command)
+    return verbose_option(command)
+
+
+def _repository_prefix(root: Path) -> str:
+    """What leads from the repository's root to the project's."""
+    top = git.top_level(root)
+    if top is None or top == root:
+        return ""
+    return f"{root.relative_to(top).as_posix()}/"
 
 
 def _render(report: Report, format_name: str, where: Screen, verbose: bool) -> str:
@@ -60,9 +74,10 @@ def _render(report: Report, format_name: str, where: Screen, verbose: bool) -> s
         return render_json(report)
     if format_name == "markdown":
         return render_markdown(report, verbose)
-    from_top = report.root.relative_to(git.top_level(report.root) or report.root).as_posix()
-    prefix = "" if from_top == "." else f"{from_top}/"
-    return render_sarif(report, prefix) if format_name == "sarif" else render_github(report, prefix)
+    prefix = _repository_prefix(report.root)
+    if format_name == "sarif":
+        return render_sarif(report, prefix)
+    return render_github(report, prefix)
 
 
 def publish(report: Report, format_name: str, outputs: Sequence[OutputFile], verbose: bool) -> None:

@@ -22,17 +22,20 @@ def _change_line(change: Change, state: WatchState) -> str:
     if change.kind == "cleared":
         place = screen().place(state.project.root, result.path, result.line)
         return f"cleared {result.rule} {place}  {escape_controls(result.task or result.message)}"
-    return result_line(result, state.project.root, screen()) + (
-        f"  fix: {escape_controls(result.fix)}" if result.fix else ""
-    )
+    line = result_line(result, state.project.root, screen())
+    if result.fix:
+        line += f"  fix: {escape_controls(result.fix)}"
+    return line
 
 
 def _print_lines(state: WatchState, poll: bool, now: int | None, as_json: bool) -> None:
     with closing(follow(state, poll, now, _notify)) as updates:
         for number, (_, changes) in enumerate(updates):
             for change in changes:
-                as_object = {**result_json(change.result), "change": change.kind}
-                click.echo(dump(as_object) if as_json else _change_line(change, state))
+                if as_json:
+                    click.echo(dump({**result_json(change.result), "change": change.kind}))
+                else:
+                    click.echo(_change_line(change, state))
             if number == 0:
                 _notify(f"watching {state.project.root}")
 
@@ -45,9 +48,13 @@ def _draw_live(state: WatchState, poll: bool, now: int | None, verbose: bool) ->
     with Live(console=Console(), auto_refresh=False) as live, closing(follow(state, poll, now, _notify)) as updates:
         for moment, _ in updates:
             report = state.report(moment)
-            lines = finding_lines(report, report.findings, screen(), verbose)[: live.console.height]
-            head = [screen().paint("Watching. Ctrl-C ends it.", "dim"), tally(report), ""]
-            live.update(Text.from_ansi("\n".join([*head, *(lines or ["No findings."])])), refresh=True)
+            lines = [screen().paint("Watching. Ctrl-C ends it.", "dim"), tally(report), ""]
+            findings = finding_lines(report, report.findings, screen(), verbose)
+            if findings:
+                lines += findings[: live.console.height]
+            else:
+                lines.append("No findings.")
+            live.update(Text.from_ansi("\n".join(lines)), refresh=True)
 
 
 @click.command("watch")
@@ -66,4 +73,4 @@ def command(poll: bool, verbose: bool, format_name: str, now: int | None) -> Non
         if format_name == "text" and sys.stdout.isatty():
             _draw_live(state, poll, now, verbose)
         else:
-            _print_lines(state, poll, now, format_name == "json")
+            _print_lines(state, poll, now, as_json=format_name == "json")

@@ -8,17 +8,21 @@ from auditor.read.files import Unreadable, read_bytes
 from auditor.system import cache
 
 
-def _registration(root: Path, agent: str) -> str:
+def _registration(root: Path, agent: str) -> str | None:
     """Changes with the client's config, since a client may stop running an edited hook until it is trusted again."""
     try:
-        return cache.key(root, agent, read_bytes(root / CLIENTS[agent].config, CONFIG_BYTES))
+        config = read_bytes(root / CLIENTS[agent].config, CONFIG_BYTES)
     except Unreadable:
-        return cache.key(root, agent)
+        return None
+    return cache.key(root, agent, config)
 
 
 def note_firing(root: Path, agent: str) -> None:
-    cache.save("fired", _registration(root, agent), True)
+    registration = _registration(root, agent)
+    if registration is not None:
+        cache.save("fired", registration, True)
 
 
 def has_fired(root: Path, agent: str) -> bool:
-    return cache.find("fired", _registration(root, agent)) is not None
+    registration = _registration(root, agent)
+    return registration is not None and cache.find("fired", registration) is not None

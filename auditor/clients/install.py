@@ -21,13 +21,18 @@ def _parse(path: str, data: bytes) -> dict[str, Any]:
         settings = parse_json(decode(data).strip() or "{}")
         json.dumps(settings, allow_nan=False)  # 1e400 would be written back as Infinity
     except Unreadable as error:
-        raise UsageError(f"{path} {error}. Nothing was changed.") from error
+        raise UsageError(f"{path} {error}") from error
     except (ValueError, RecursionError) as error:
-        raise UsageError(f"{path} is not plain JSON: {error}. Nothing was changed.") from error
-    hooks = settings.get("hooks", {}) if isinstance(settings, dict) else None
-    if not isinstance(hooks, dict):
-        raise UsageError(f'{path} should be a JSON object whose "hooks" is one too. Nothing was changed.')
-    return dict(settings)
+        raise UsageError(f"{path} is not plain JSON: {error}") from error
+    if not isinstance(settings, dict) or not isinstance(settings.get("hooks", {}), dict):
+        raise UsageError(f'{path} should be a JSON object whose "hooks" is one too')
+    return settings
+
+
+def _hooks_in_config(root: Path, agent: str) -> dict[str, Any]:
+    path = CLIENTS[agent].config
+    settings = _parse(path, content(root, path))
+    return dict(settings.get("hooks", {}))
 
 
 def _is_ours(handler: object) -> bool:
@@ -41,56 +46,89 @@ def _without_ours(handlers: list[Any]) -> list[Any]:
         if not (isinstance(handler, dict) and _is_ours(handler)):
             kept.append(handler)
         elif isinstance(handler.get("hooks"), list):
-            kept += [{**handler, "hooks": others}] if (others := _without_ours(handler["hooks"])) else []
+            others = _without_ours(handler["hooks"])
+            if others:
+                kept.append({**handler, "hooks": others})
         elif not _AS_WRITTEN.fullmatch(str(handler.get("command") or handler.get("bash"))):
             kept.append(handler)
     return kept
 
 
 def _saved_like(before: bytes, settings: dict[str, Any]) -> bytes:
-    indent = re.search(rb"\n([ \t]+)\S", before)
-    text = json.dumps(settings, indent=indent[1].decode() if indent else 2, ensure_ascii=False) + "\n"
-    return text.replace("\n", "\r\n" if b"\r\n" in before else "\n").encode(errors="backslashreplace")
+    first_indent = re.search(rb"\n([ \t]+)\S", before)
+    indent = first_indent[1].decode() if first_indent else "  "
+    line_end = "\r\n" if b"\r\n" in before else "\n"
+    text = json.dumps(settings, indent=indent, ensure_ascii=False) + "\n"
+    return text.replace("\n", line_end).encode(errors="backslashreplace")
+
+
+def _edited_hooks(old_hooks: dict[str, Any], agent: str, remove: bool) -> dict[str, Any]:
+    client = CLIENTS[agent]
+    hooks = dict(old_hooks)
+    for our_event, their_event in client.events.items():
+        handlers = hooks.get(their_event, [])
+        if not isinstance(handlers, list):
+            raise UsageError(f'{client.config}: "hooks.{their_event}" should be a list')
+        is_installed = _is_ours(handlers)
+        if remove and is_installed:
+            hooks[their_event] = _without_ours(handlers)
+            if not hooks[their_event]:
+                del hooks[their_event]
+        elif not remove and not is_installed:
+            hooks[their_event] = [*handlers, handler_for(agent, our_event)]
+    return hooks
 
 
 def hook_edits(root: Path, agent: str, remove: bool) -> list[Edit]:
     client = CLIENTS[agent]
     before = content(root, client.config)
-    old = _parse(client.config, before)
-    hooks = dict(old.get("hooks", {}))
-    for ours, theirs in client.events.items():
-        handlers = hooks.get(theirs, [])
-        if not isinstance(handlers, list):
-            raise UsageError(f'{client.config}: "hooks.{theirs}" should be a list. Nothing was changed.')
-        if not remove and not _is_ours(handlers):
-            hooks[theirs] = [*handlers, handler_for(agent, ours)]
-        elif remove and _is_ours(handlers):
-            hooks[theirs] = _without_ours(handlers)
-            if not hooks[theirs]:
-                del hooks[theirs]
-    if hooks == old.get("hooks", {}):
+    try:
+        settings = _parse(client.config, before)
+        old_hooks = settings.get("hooks", {})
+        hooks = _edited_hooks(old_hooks, agent, remove)
+    except UsageError as error:
+        raise UsageError(f"{error}. Nothing was changed.") from error
+    if hooks == old_hooks:
         return []
-    new = {**({} if remove else client.skeleton), **old, "hooks": hooks}
-    if not hooks:
-        del new["hooks"]
-    return [Edit(client.config, before, None if new in ({}, client.skeleton) else _saved_like(before, new))]
+    if not remove:
+        settings = {**client.skeleton, **settings}
+    if hooks:
+        settings["hooks"] = hooks
+    else:
+        del settings["hooks"]
+    if settings in ({}, client.skeleton):  # nothing of the user's is left, so the file goes
+        return [Edit(client.config, before, None)]
+    return [Edit(client.config, before, _saved_like(before, settings))]
 
 
 def has_edited_hook(root: Path, agent: str) -> bool:
-    hooks = _parse(CLIENTS[agent].config, content(root, CLIENTS[agent].config)).get("hooks", {})
-    return any(_is_ours(_without_ours(each)) for each in hooks.values() if isinstance(each, list))
+    for handlers in _hooks_in_config(root, agent).values():
+        if isinstance(handlers, list) and _is_ours(_without_ours(handlers)):
+            return True
+    return False
 
 
 def _state(root: Path, agent: str) -> HookState:
-    client = CLIENTS[agent]
     try:
-        hooks = _parse(client.config, content(root, client.config)).get("hooks", {})
+        hooks = _hooks_in_config(root, agent)
     except UsageError:
-        return "absent"
-    if not _is_ours(hooks.get(client.events["finish"])):
+        return "absent"  # the state that promises least; `unreadable_configs` gives the cause
+    stop_event = CLIENTS[agent].events["finish"]
+    if not _is_ours(hooks.get(stop_event)):
         return "absent"
     return "live" if has_fired(root, agent) else "registered"
 
 
 def hook_states(root: Path) -> dict[str, HookState]:
     return {agent: _state(root, agent) for agent in CLIENTS}
+
+
+def unreadable_configs(root: Path) -> list[str]:
+    """What is wrong with each client's config that cannot be read."""
+    problems = []
+    for agent in CLIENTS:
+        try:
+            _hooks_in_config(root, agent)
+        except UsageError as error:
+            problems.append(str(error))
+    return problems

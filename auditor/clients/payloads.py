@@ -3,42 +3,74 @@
 import json
 import os
 import select
+import stat
 import time
 from collections.abc import Mapping
-from contextlib import suppress
 from typing import Any, NamedTuple
 
-from auditor.model.limits import PAYLOAD_BYTES
+from auditor.model.limits import MIB, PAYLOAD_BYTES
 
 _PATIENCE_S = 2
+_STDIN = 0
 
 
 def _parse(data: bytes) -> dict[str, Any] | None:
-    with suppress(ValueError, RecursionError):
-        fields = json.loads(data.decode(errors="replace").lstrip("\ufeff"))  # Cursor on Windows sends two BOMs
-        return fields if isinstance(fields, dict) else None
-    return None
+    text = data.decode(errors="replace").lstrip("\ufeff")  # Cursor on Windows sends two BOMs
+    try:
+        fields = json.loads(text)
+    except (ValueError, RecursionError):
+        return None
+    return fields if isinstance(fields, dict) else None
+
+
+def _next_chunk(deadline: float) -> bytes:
+    """Empty once stdin has ended, has broken, or has been silent until the deadline."""
+    seconds_left = deadline - time.monotonic()
+    if seconds_left <= 0:
+        return b""
+    try:
+        readable, _, _ = select.select([_STDIN], [], [], seconds_left)
+        return os.read(_STDIN, MIB) if readable else b""
+    except OSError:
+        return b""
 
 
 def read_stdin() -> dict[str, Any] | None:
     """One JSON object, or None. Some clients never close stdin, so this does not wait for its end."""
     data = bytearray()
     deadline = time.monotonic() + _PATIENCE_S
-    with suppress(OSError):
-        while len(data) <= PAYLOAD_BYTES and (left := deadline - time.monotonic()) > 0:
-            if not select.select([0], [], [], left)[0] or not (chunk := os.read(0, 1 << 20)):
-                break
-            data += chunk
-            if chunk.rstrip().endswith(b"}") and (fields := _parse(bytes(data))) is not None:
+    while len(data) <= PAYLOAD_BYTES:
+        chunk = _next_chunk(deadline)
+        if not chunk:
+            break
+        data += chunk
+        if chunk.rstrip().endswith(b"}"):
+            fields = _parse(bytes(data))
+            if fields is not None:
                 return fields
     return None
+
+
+def _is_folder(path: str) -> bool:
+    """A folder that is gone holds no work. One that we may not look at could, so that error is raised."""
+    try:
+        return stat.S_ISDIR(os.stat(path).st_mode)
+    except PermissionError:
+        raise
+    except (OSError, ValueError):
+        return False
 
 
 class HookInput(NamedTuple):
     fields: Mapping[str, Any]
 
     def text(self, *names: str) -> str:
-        return next((value for name in names if isinstance(value := self.fields.get(name), str) and value), "")
+        """The first of these fields that holds text."""
+        for name in names:
+            value = self.fields.get(name)
+            if isinstance(value, str) and value:
+                return value
+        return ""
 
     @property
     def session(self) -> str:
@@ -50,20 +82,24 @@ class HookInput(NamedTuple):
 
     @property
     def folders(self) -> list[str]:
+        candidates = [self.text("cwd")]
         roots = self.fields.get("workspace_roots")
-        candidates = [self.text("cwd"), *(roots if isinstance(roots, list) else [])]
-        return [each for each in candidates if isinstance(each, str) and os.path.isdir(each)] or ["."]
+        if isinstance(roots, list):
+            candidates += [root for root in roots if isinstance(root, str)]
+        folders = [path for path in candidates if _is_folder(path)]
+        return folders or ["."]
 
     @property
     def is_no_stop(self) -> bool:
         """A run that was aborted, or the stop that Claude Code sends for its own compaction."""
         aborted = self.text("status") in ("aborted", "error")
-        return aborted or (self.event == "SubagentStop" and self.fields.get("agent_type") == "")
+        is_compaction = self.event == "SubagentStop" and self.fields.get("agent_type") == ""
+        return aborted or is_compaction
 
     @property
     def is_pause(self) -> bool:
         """Work goes on in the background, and another stop will follow."""
         tasks = self.fields.get("background_tasks")
-        return isinstance(tasks, list) and any(
-            isinstance(each, dict) and each.get("status", "running") == "running" for each in tasks
-        )
+        if not isinstance(tasks, list):
+            return False
+        return any(isinstance(task, dict) and task.get("status", "running") == "running" for task in tasks)

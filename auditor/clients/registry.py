@@ -35,25 +35,35 @@ def _block(event: str, text: str) -> Json:
     return {"decision": "block", "reason": text}
 
 
-_COMMON = Dialect(_nested_context, _block, lambda text: {"systemMessage": text})
-_CURSOR = Dialect(
-    lambda event, text: {"additional_context": text} if event.lower() == "sessionstart" else {},
-    lambda event, text: {"followup_message": text},
-    lambda text: {},
-)
-_COPILOT = Dialect(
-    lambda event, text: {"additionalContext": text}, _block, lambda text: {"type": "progress", "message": text}
-)
-_VS_CODE = Dialect(
-    # Under PascalCase event names, nothing in a start payload tells Copilot's CLI from VS Code.
-    lambda event, text: _nested_context(event, text) | _COPILOT.context(event, text),
-    lambda event, text: (
-        {"hookSpecificOutput": {"hookEventName": event, **_block(event, text)}}
-        if event == "Stop"
-        else _block(event, text)
-    ),
-    _COMMON.tell,
-)
+def _system_message(text: str) -> Json:
+    return {"systemMessage": text}
+
+
+def _cursor_context(event: str, text: str) -> Json:
+    if event.lower() == "sessionstart":
+        return {"additional_context": text}
+    return {}
+
+
+def _copilot_context(event: str, text: str) -> Json:
+    return {"additionalContext": text}
+
+
+def _vs_code_context(event: str, text: str) -> Json:
+    """Under PascalCase event names, nothing in a start payload tells Copilot's CLI from VS Code."""
+    return _nested_context(event, text) | _copilot_context(event, text)
+
+
+def _vs_code_block(event: str, text: str) -> Json:
+    if event == "Stop":
+        return {"hookSpecificOutput": {"hookEventName": event, **_block(event, text)}}
+    return _block(event, text)
+
+
+_COMMON = Dialect(context=_nested_context, block=_block, tell=_system_message)
+_CURSOR = Dialect(context=_cursor_context, block=lambda event, text: {"followup_message": text}, tell=lambda text: {})
+_COPILOT = Dialect(context=_copilot_context, block=_block, tell=lambda text: {"type": "progress", "message": text})
+_VS_CODE = Dialect(context=_vs_code_context, block=_vs_code_block, tell=_system_message)
 
 
 def _grouped(timeout: int) -> Callable[[str, str], Json]:
@@ -109,26 +119,39 @@ CLIENTS = {
 
 def handler_for(agent: str, event: str) -> Json:
     """Codex asks for trust again whenever this changes, so it should not."""
-    client, bare = CLIENTS[agent], f"auditor hook {event} --agent {agent}"
+    client = CLIENTS[agent]
+    bare = f"auditor hook {event} --agent {agent}"
     # A missing program exits 127, which Gemini CLI would take for a refusal, for ever.
-    return client.handler(bare, f"{bare} || echo '{json.dumps(client.dialect.tell(_MISSING))}'")
+    fallback = json.dumps(client.dialect.tell(_MISSING))
+    return client.handler(bare, f"{bare} || echo '{fallback}'")
+
+
+def _is_from_copilot_cli(payload: HookInput) -> bool:
+    if "stopReason" in payload.fields or "stop_reason" in payload.fields:
+        return True
+    return "sessionId" in payload.fields and not payload.event
+
+
+def _is_from_vs_code(flag: str, payload: HookInput) -> bool:
+    if not payload.event:
+        return False
+    if flag == "claude":
+        return "timestamp" in payload.fields and "prompt_id" not in payload.fields
+    return flag == "copilot"
 
 
 def real_caller(flag: str, payload: HookInput) -> tuple[str, Dialect]:
     """Cursor and Copilot also run the hooks in Claude Code's config, so the flag alone does not say who is calling."""
-    keys = payload.fields.keys()
-    if "cursor_version" in keys:
-        name = "cursor"
-    elif "turn_id" in keys:
-        name = "codex"
-    elif payload.event == "AfterAgent":
-        name = "gemini"
-    elif keys & {"stopReason", "stop_reason"} or ("sessionId" in keys and not payload.event):
-        name = "copilot"
-    elif payload.event and (
-        flag == "copilot" or (flag == "claude" and "timestamp" in keys and "prompt_id" not in keys)
-    ):
+    if "cursor_version" in payload.fields:
+        return "cursor", _CURSOR
+    if "turn_id" in payload.fields:
+        return "codex", _COMMON
+    if payload.event == "AfterAgent":
+        return "gemini", _COMMON
+    if _is_from_copilot_cli(payload):
+        return "copilot", _COPILOT
+    if _is_from_vs_code(flag, payload):
         return "copilot", _VS_CODE
-    else:
-        name = flag
-    return name, CLIENTS[name].dialect if name in CLIENTS else _COMMON
+    if flag in CLIENTS:
+        return flag, CLIENTS[flag].dialect
+    return flag, _COMMON

@@ -4,6 +4,7 @@ Clients read anything else as a refusal, so the rest of the auditor is loaded on
 """
 
 import json
+import os
 import signal
 import sys
 import time
@@ -30,23 +31,29 @@ def _decide(event: str, flag: str, caller: str, payload: HookInput, started_at: 
     from auditor.hooks.events import on_start, on_stop
     from auditor.read.project import find_project
 
-    project, *others = map(find_project, payload.folders)
+    projects = [find_project(folder) for folder in payload.folders]
+    project = projects[0]
     if caller == flag and payload.session:
         note_firing(project.root, flag)
     if event == "finish":
-        return on_stop([project, *others], payload, flag, started_at)
+        return on_stop(projects, payload, flag, started_at)
     return on_start(project, payload, is_session_start=event == "preflight")
 
 
-def _shaped(dialect: Dialect, event: str, kind: str, text: str) -> Json:
+def _shaped(dialect: Dialect, client_event: str, kind: str, text: str) -> Json:
     if kind == "tell":
         return dialect.tell(text)
-    return {} if kind == "nothing" else (dialect.context if kind == "context" else dialect.block)(event, text)
+    if kind == "context":
+        return dialect.context(client_event, text)
+    if kind == "block":
+        return dialect.block(client_event, text)
+    return {}
 
 
-def _encoded(dialect: Dialect, event: str, kind: str, text: str) -> bytes:
+def _encoded(dialect: Dialect, client_event: str, kind: str, text: str) -> bytes:
     while True:
-        data = json.dumps(_shaped(dialect, event, kind, text), ensure_ascii=False).encode(errors="replace")
+        answer = _shaped(dialect, client_event, kind, text)
+        data = json.dumps(answer, ensure_ascii=False).encode(errors="replace")
         if len(data) <= _MOST_BYTES:
             return data
         text = text[: len(text) * 3 // 4] + "…"
@@ -55,12 +62,37 @@ def _encoded(dialect: Dialect, event: str, kind: str, text: str) -> bytes:
 def _cause(error: BaseException) -> str:
     if isinstance(error, _OutOfTime):
         return "it ran out of time"
-    return json.dumps(str(error) if isinstance(error, UsageError) else repr(error), ensure_ascii=False)[1:-1]
+    message = str(error) if isinstance(error, UsageError) else repr(error)
+    return json.dumps(message, ensure_ascii=False)[1:-1]  # escapes control characters; the quotes are dropped
 
 
-def run_hook(args: Sequence[str]) -> None:
+def _split_words(args: Sequence[str]) -> list[str]:
+    words = []
+    for arg in args:
+        if arg.startswith("--agent="):
+            words += arg.split("=", 1)
+        else:
+            words.append(arg)
+    return words
+
+
+def _enter(folder: str) -> None:
+    try:
+        os.chdir(folder)
+    except OSError as error:
+        raise UsageError(f"-C {folder}: {error.strerror}") from error
+
+
+def _client_event(event: str, payload: HookInput) -> str:
+    """The name of the event, as the answer must give it."""
+    if payload.event.lower() in ("subagentstart", "subagentstop"):
+        return payload.event
+    return EVENTS.get(event, "")
+
+
+def run_hook(args: Sequence[str], folder: str | None = None) -> None:
     started_at = time.time() - time.process_time()
-    words = [part for arg in args for part in (arg.split("=", 1) if arg.startswith("--agent=") else [arg])]
+    words = _split_words(args)
     event = next((word for word in words if word in EVENTS), "")
     flag = next((word.lower() for word in words if word.lower() in CLIENTS), "")
     fields = read_stdin()
@@ -71,17 +103,20 @@ def run_hook(args: Sequence[str]) -> None:
             raise UsageError(f"the command is `auditor hook {'|'.join(EVENTS)} --agent {'|'.join(CLIENTS)}`")
         if fields is None and event == "finish":
             raise UsageError("the client sent no JSON object on stdin")
-        for each in (signal.SIGALRM, signal.SIGTERM, signal.SIGINT):
-            signal.signal(each, _give_up)
+        if folder is not None:
+            _enter(folder)
+        for signal_number in (signal.SIGALRM, signal.SIGTERM, signal.SIGINT):
+            signal.signal(signal_number, _give_up)
         signal.alarm(TIMEOUT_S - 10)
         kind, text = _decide(event, flag, caller, payload, started_at)
     except (Exception, _OutOfTime) as error:
-        kind, text = "tell", f"auditor could not check this session's ticks: {_cause(error)}"
+        kind = "tell"
+        text = f"auditor could not check this session's ticks: {_cause(error)}"
     finally:
         signal.alarm(0)
-    name = payload.event if payload.event.lower() in ("subagentstart", "subagentstop") else EVENTS.get(event, "")
+    answer = _encoded(dialect, _client_event(event, payload), kind, text)
     with suppress(OSError, AttributeError):  # the client may have closed its end
-        sys.stdout.buffer.write(_encoded(dialect, name, kind, text) + b"\n")
+        sys.stdout.buffer.write(answer + b"\n")
         sys.stdout.flush()
         if kind == "tell" and not dialect.tell(text):
             sys.stderr.write(f"{text}\n")

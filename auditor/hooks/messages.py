@@ -27,30 +27,42 @@ def start_message(report: Preflight) -> str:
     return f"{_HOW_TO_CLOSE} {_AS_DATA}\n{render_preflight(report)}"
 
 
-def _refusal_lines(owed: UnclosedWork, here: Path) -> Iterator[str]:
-    if owed.breaches:
-        yield f"This session has broken a seal, and no task closes until that is undone: {join_limited(owed.breaches)}."
-    if not owed.claims:
+def _refusal_lines(work: UnclosedWork, here: Path) -> Iterator[str]:
+    if work.breaches:
+        yield f"This session has broken a seal, and no task closes until that is undone: {join_limited(work.breaches)}."
+    if not work.claims:
         return
-    named = owed.claims[:_MOST_NAMED]
-    auditor = "auditor" if owed.root == here else f"auditor -C {shlex.quote(str(owed.root))}"
-    refs = [spec.ref(each.id) for spec, each in named]
-    verb = "is" if len(owed.claims) == 1 else "are"
-    yield f"{count(len(owed.claims), 'task')} claimed in this session {verb} not closed."
-    if owed.just_failed:
+    named = work.claims[:_MOST_NAMED]
+    auditor = "auditor" if work.root == here else f"auditor -C {shlex.quote(str(work.root))}"
+    refs = [spec.ref(task.id) for spec, task in named]
+    verb = "is" if len(work.claims) == 1 else "are"
+    yield f"{count(len(work.claims), 'task')} claimed in this session {verb} not closed."
+    if work.just_failed:
         yield "`finish` has failed on the code as it is, so the code needs fixing first."
     yield f"To run the checks and close: {auditor} finish {' '.join(refs)}"
     yield f"If a task is not done: {auditor} finish {refs[0]} --skip REASON"
     yield _AS_DATA
-    yield from (f"- {spec.path_of(each)}:{each.line} {each.id} {quoted(each.title)}" for spec, each in named)
+    for spec, task in named:
+        yield f"- {spec.path_of(task)}:{task.line} {task.id} {quoted(task.title)}"
 
 
 def refusal_message(unclosed: Sequence[UnclosedWork], here: Path) -> str:
-    return "\n".join(escape_controls(line) for owed in unclosed for line in _refusal_lines(owed, here))
+    lines: list[str] = []
+    for work in unclosed:
+        lines += _refusal_lines(work, here)
+    return "\n".join(map(escape_controls, lines))
 
 
 def release_message(unclosed: Sequence[UnclosedWork], verb: str) -> str:
-    refs = join_limited(spec.ref(each.id) for owed in unclosed for spec, each in owed.claims)
-    broken = join_limited((each for owed in unclosed for each in owed.breaches), 3)
-    left = " and ".join(filter(None, [refs and f"unclosed claims ({refs})", broken and f"a broken seal ({broken})"]))
+    refs = []
+    breaches: list[str] = []
+    for work in unclosed:
+        refs += [spec.ref(task.id) for spec, task in work.claims]
+        breaches += work.breaches
+    problems = []
+    if refs:
+        problems.append(f"unclosed claims ({join_limited(refs)})")
+    if breaches:
+        problems.append(f"a broken seal ({join_limited(breaches, 3)})")
+    left = " and ".join(problems)
     return escape_controls(f"auditor: the agent {verb} with {left}. That stays unverified, and the gate blocks on it.")

@@ -8,9 +8,9 @@ MOST_REFUSALS = 3
 
 class Refusals(NamedTuple):
     given: int = 0  # since the last progress
-    owed: Sequence[str] = ()  # at the latest refusal
+    unclosed: Sequence[str] = ()  # at the latest refusal
     resolved: Sequence[str] = ()  # each counts as progress once, so ticking and clearing in turn comes to an end
-    released: Sequence[str] = ()  # what was owed when the agent was let go
+    released: Sequence[str] = ()  # what was unclosed when the agent was let go
     answered_at: float = 0
 
     @property
@@ -18,14 +18,25 @@ class Refusals(NamedTuple):
         return self.given > 0
 
 
-def answer_stop(before: Refusals, owed: Collection[str], just_failed: bool, started_at: float, now: float) -> Refusals:
+def answer_stop(
+    before: Refusals, unclosed: Collection[str], just_failed: bool, started_at: float, now: float
+) -> Refusals:
     """`just_failed`: `finish` has failed on this very content, so asking for it again and again would be futile."""
-    if not set(owed).difference(before.released):
-        return Refusals(released=list(owed), answered_at=now)
-    if started_at < before.answered_at <= now and before.refused:  # began before that answer: the same stop, twice
+    let_go = Refusals(released=list(unclosed), answered_at=now)
+    if set(unclosed).issubset(before.released):
+        return let_go
+    is_same_stop = started_at < before.answered_at <= now  # this call began before that answer was given
+    if is_same_stop and before.refused:
         return before
-    progress = set(before.owed).difference(owed, before.resolved)
+    progress = set(before.unclosed).difference(unclosed, before.resolved)
     given = 0 if progress else before.given
-    if given >= (1 if just_failed else MOST_REFUSALS):
-        return Refusals(released=list(owed), answered_at=now)
-    return Refusals(given + 1, list(owed), [*before.resolved, *progress], before.released, now)
+    most_refusals = 1 if just_failed else MOST_REFUSALS
+    if given >= most_refusals:
+        return let_go
+    return Refusals(
+        given=given + 1,
+        unclosed=list(unclosed),
+        resolved=[*before.resolved, *progress],
+        released=before.released,
+        answered_at=now,
+    )

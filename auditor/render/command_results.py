@@ -12,6 +12,7 @@ from auditor.model.command_results import (
     Initialised,
     Recorded,
     Shown,
+    ShownEntry,
     TaskAnswer,
 )
 from auditor.model.phrases import count, join_limited, shorten
@@ -31,30 +32,50 @@ def _task(answer: TaskAnswer, root: Path, screen: Screen) -> str:
     return f"{screen.place(root, answer.path, answer.line)}  {answer.task}{title}"
 
 
+def _run_summary(run: CheckRun) -> str:
+    if run.outcome == "unstartable":
+        return run.message
+    facts = []
+    if run.counts:
+        facts += [f"{number} {status}" for status, number in run.counts.items() if number]
+    if run.reused:
+        facts.append("reused: same content")
+    else:
+        facts.append(f"{run.duration_ms / 1000:.1f} s")
+    return f"{run.message} ({', '.join(facts)})"
+
+
 def render_run(run: CheckRun) -> str:
-    facts = [f"{number} {status}" for status, number in (run.counts or {}).items() if number]
-    facts += ["reused: same content"] if run.reused else [f"{run.duration_ms / 1000:.1f} s"]
-    tail = quoted_output(run.tail)
-    whole = [f"  whole output: {run.output}"] if tail and run.output else []
-    return lines([*tail, *whole, run.message + ("" if run.outcome == "unstartable" else f" ({', '.join(facts)})")])
+    parts = quoted_output(run.tail)
+    if parts and run.output:
+        parts.append(f"  whole output: {run.output}")
+    parts.append(_run_summary(run))
+    return lines(parts)
 
 
 def _finished_task(task: FinishedTask, root: Path, screen: Screen) -> str:
-    label = screen.paint(task.outcome.replace("_", " "), "red" if task.outcome == "refused" else "green")
-    head = _task(task, root, screen) + (f" (proof: {task.proof})" if task.proof else "")
-    return f"{label} " + lines(
-        [head, *(f"  {each}" for each in task.reasons), *(f"  note: {each}" for each in task.notes)]
-    )
+    colour = "red" if task.outcome == "refused" else "green"
+    label = screen.paint(task.outcome.replace("_", " "), colour)
+    head = _task(task, root, screen)
+    if task.proof:
+        head += f" (proof: {task.proof})"
+    reasons = [f"  {reason}" for reason in task.reasons]
+    notes = [f"  note: {note}" for note in task.notes]
+    return f"{label} {lines([head, *reasons, *notes])}"
 
 
 def render_finished(finished: Finished, root: Path, screen: Screen) -> str:
-    parts = [*map(render_run, finished.runs), *(_finished_task(task, root, screen) for task in finished.tasks)]
-    parts += map(escape_controls, finished.notes)
+    parts = [render_run(run) for run in finished.runs]
+    parts += [_finished_task(task, root, screen) for task in finished.tasks]
+    parts += [escape_controls(note) for note in finished.notes]
     if any(task.proof == "trace" for task in finished.tasks):
         parts.append("No check was required, so none ran. Name one in `require`; with no config, run `auditor init`.")
-    if refused := sum(task.outcome == "refused" for task in finished.tasks):
+    refused = sum(task.outcome == "refused" for task in finished.tasks)
+    if refused:
         parts.append(f"{count(refused, 'task')} not closed. If one is not done: auditor finish TASK --skip REASON")
-    return "\n".join(parts) or "Nothing to finish: no claim lacks a closure."
+    if not parts:
+        return "Nothing to finish: no claim lacks a closure."
+    return "\n".join(parts)
 
 
 def render_recorded(recorded: Recorded, root: Path, screen: Screen) -> str:
@@ -63,43 +84,53 @@ def render_recorded(recorded: Recorded, root: Path, screen: Screen) -> str:
 
 
 def render_handoff(handoff: Handoff, root: Path, screen: Screen) -> str:
-    places = (
-        screen.place(root, each["path"], each.get("line")) + f"  {each['sha256'][:12]}" for each in handoff.pointers
-    )
-    return lines(
-        [
-            _task(handoff, root, screen),
-            f"state: {handoff.state}; last stage: {handoff.stage or 'none'}; mode: {handoff.mode}",
-            *(f"pointer: {place}" for place in places),
-            *(f"note: {note}" for note in handoff.notes),
-            *(
-                [f"still owed: {join_limited(handoff.owed, 20)}", f"close it with: {handoff.fix}"]
-                if handoff.owed
-                else []
-            ),
-        ]
-    )
+    parts = [
+        _task(handoff, root, screen),
+        f"state: {handoff.state}; last stage: {handoff.stage or 'none'}; mode: {handoff.mode}",
+    ]
+    for pointer in handoff.pointers:
+        place = screen.place(root, pointer["path"], pointer.get("line"))
+        parts.append(f"pointer: {place}  {pointer['sha256'][:12]}")
+    parts += [f"note: {note}" for note in handoff.notes]
+    if handoff.owed:
+        parts.append(f"still owed: {join_limited(handoff.owed, 20)}")
+        parts.append(f"close it with: {handoff.fix}")
+    return lines(parts)
+
+
+def _entry_line(entry: ShownEntry) -> str:
+    when = "no time"
+    if entry.ts is not None:
+        when = f"{datetime.fromtimestamp(entry.ts // 1000, UTC):%Y-%m-%dT%H:%M:%SZ}"
+    line = f"  {when:<20}  {entry.event} {entry.detail}".rstrip()
+    if entry.output:
+        line += f"  output: {entry.output}"
+    return line
 
 
 def render_shown(shown: Shown, root: Path, screen: Screen) -> str:
     parts = [_task(shown, root, screen), f"state: {shown.state}; proof: {shown.proof or 'none'}"]
     parts += [f'check "{check.check}": {check.status} ({check.reason})' for check in shown.checks]
-    for entry in shown.entries:
-        when = "no time" if entry.ts is None else f"{datetime.fromtimestamp(entry.ts // 1000, UTC):%Y-%m-%dT%H:%M:%SZ}"
-        parts.append(
-            f"  {when:<20}  {entry.event} {entry.detail}".rstrip()
-            + (f"  output: {entry.output}" if entry.output else "")
-        )
-    return lines(parts if shown.entries else [*parts, "The log has no entry for it."])
+    parts += [_entry_line(entry) for entry in shown.entries]
+    if not shown.entries:
+        parts.append("The log has no entry for it.")
+    return lines(parts)
 
 
 def render_initialised(done: Initialised) -> str:
-    wrote, adopted = ("Would change", "Would adopt") if done.dry_run else ("Changed", "Adopted")
-    parts = done.diff.splitlines() if done.dry_run else []
-    parts.append(f"{wrote} {', '.join(done.changed)}." if done.changed else "Nothing to change.")
+    parts = []
+    if done.dry_run:
+        parts += done.diff.splitlines()
+    if done.changed:
+        verb = "Would change" if done.dry_run else "Changed"
+        parts.append(f"{verb} {', '.join(done.changed)}.")
+    else:
+        parts.append("Nothing to change.")
     parts += [f"  {note}" for note in done.notes]
     if done.adopted:
-        parts.append(f"{adopted} {count(done.adopted, 'old tick')} as legacy: counted, and not judged.")
-    return lines(
-        parts if done.dry_run or not done.steps else [*parts, "Next:", *(f"  - {step}" for step in done.steps)]
-    )
+        verb = "Would adopt" if done.dry_run else "Adopted"
+        parts.append(f"{verb} {count(done.adopted, 'old tick')} as legacy: counted, and not judged.")
+    if done.steps and not done.dry_run:
+        parts.append("Next:")
+        parts += [f"  - {step}" for step in done.steps]
+    return lines(parts)

@@ -7,36 +7,47 @@ from auditor.render.health import decision_line, extra_lines
 from auditor.render.terminal import escape_controls
 from auditor.render.text import tally
 
-_MOST = 10  # of each kind: GitHub drops the rest of a step's annotations
+_MOST_ANNOTATIONS = 10  # of each kind: GitHub drops the rest of a step's annotations
 
 
 def _escaped(text: str) -> str:
     return escape_controls(shorten(text, 2000)).replace("%", "%25")
 
 
+def _property(name: str, value: str) -> str:
+    escaped = _escaped(value).replace(":", "%3A").replace(",", "%2C")
+    return f"{name}={escaped}"
+
+
 def _annotation(kind: str, finding: Result, prefix: str) -> str:
-    properties = {
-        "file": finding.path and prefix + finding.path,
-        "line": finding.line,
-        "title": f"{finding.rule} {finding.verdict}",
-    }
-    values = (
-        f"{name}={_escaped(str(value)).replace(':', '%3A').replace(',', '%2C')}"
-        for name, value in properties.items()
-        if value
-    )
-    return f"::{kind} {','.join(values)}::{_escaped(finding.message)}%0AFix: {_escaped(finding.fix or '')}"
+    properties = []
+    if finding.path:
+        properties.append(_property("file", prefix + finding.path))
+    if finding.line:
+        properties.append(_property("line", str(finding.line)))
+    properties.append(_property("title", f"{finding.rule} {finding.verdict}"))
+    message = _escaped(finding.message)
+    fix = _escaped(finding.fix or "")
+    return f"::{kind} {','.join(properties)}::{message}%0AFix: {fix}"
+
+
+def _worst_first(finding: Result) -> tuple[bool, bool]:
+    return finding.level != "fail", finding.verdict != "unverified"
 
 
 def render_github(report: Report, prefix: str) -> str:
     """`prefix` leads from the repository's root to the project's."""
-    errors = set(report.errors)
-    worst_first = sorted(report.findings, key=lambda each: (each.level != "fail", each.verdict != "unverified"))
-    lines = []
-    for kind in ("error", "warning"):
-        findings = [each for each in worst_first if (each in errors) == (kind == "error")]
-        lines += [_annotation(kind, each, prefix) for each in findings[:_MOST]]
-    if left_out := len(worst_first) - len(lines):
+    findings = sorted(report.findings, key=_worst_first)
+    known_errors = set(report.errors)
+    errors = [finding for finding in findings if finding in known_errors]
+    warnings = [finding for finding in findings if finding not in known_errors]
+    lines = [_annotation("error", finding, prefix) for finding in errors[:_MOST_ANNOTATIONS]]
+    lines += [_annotation("warning", finding, prefix) for finding in warnings[:_MOST_ANNOTATIONS]]
+    left_out = len(findings) - len(lines)
+    if left_out:
         lines.append(f"::notice::{count(left_out, 'more finding')} left out; `auditor audit -v` shows each.")
-    lines += map(escape_controls, [*extra_lines(report, verbose=False), tally(report)])
-    return "\n".join([*lines, escape_controls(decision_line(report))] if isinstance(report, GateReport) else lines)
+    lines += [escape_controls(line) for line in extra_lines(report, verbose=False)]
+    lines.append(escape_controls(tally(report)))
+    if isinstance(report, GateReport):
+        lines.append(escape_controls(decision_line(report)))
+    return "\n".join(lines)

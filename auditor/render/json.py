@@ -34,22 +34,22 @@ def task_json(status: TaskStatus) -> TaskJson:
 
 
 def result_json(result: Result) -> ResultJson:
-    rule, verdict, level, path, line, task, message, fix, _ = result
     return {
-        "rule": rule,
-        "verdict": verdict,
-        "level": level,
-        "path": path,
-        "line": line,
-        "task": task,
-        "message": message,
-        "fix": fix,
+        "rule": result.rule,
+        "verdict": result.verdict,
+        "level": result.level,
+        "path": result.path,
+        "line": result.line,
+        "task": result.task,
+        "message": result.message,
+        "fix": result.fix,
     }
 
 
 def report_json(report: Report) -> ReportJson:
     statuses = [status for spec in report.specs for status in spec.tasks]
-    states, proofs = Counter(each.state for each in statuses), Counter(each.proof for each in statuses)
+    states = Counter(status.state for status in statuses)
+    proofs = Counter(status.proof for status in statuses)
     return {
         "schema": 1,
         "now": report.now,
@@ -58,8 +58,8 @@ def report_json(report: Report) -> ReportJson:
         "summary": cast(SummaryJson, report.summary),
         "seals": list(report.seals),
         "counts": {
-            "states": {each: states[each] for each in STATES},
-            "proofs": {each: proofs[each] for each in PROOFS},
+            "states": {state: states[state] for state in STATES},
+            "proofs": {proof: proofs[proof] for proof in PROOFS},
         },
     }
 
@@ -67,8 +67,8 @@ def report_json(report: Report) -> ReportJson:
 def _health_json(report: HealthReport) -> HealthJson:
     plugins = report.plugins
     probes: list[ProbeJson] = [
-        {"name": each.name, "state": each.state, "verdict": each.verdict, "reason": each.reason}
-        for each in plugins.probes
+        {"name": probe.name, "state": probe.state, "verdict": probe.verdict, "reason": probe.reason}
+        for probe in plugins.probes
     ]
     return {
         **report_json(report),
@@ -94,4 +94,6 @@ def _gate_json(report: GateReport) -> GateJson:
 def render_json(report: Report) -> str:
     if isinstance(report, GateReport):
         return dump(_gate_json(report))
-    return dump(_health_json(report) if isinstance(report, HealthReport) else report_json(report))
+    if isinstance(report, HealthReport):
+        return dump(_health_json(report))
+    return dump(report_json(report))

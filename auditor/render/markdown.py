@@ -4,6 +4,7 @@ import re
 
 from auditor.model.phrases import shorten
 from auditor.model.report import GateReport, Report
+from auditor.model.result import Result
 from auditor.render.fold import fold
 from auditor.render.health import decision_line, extra_lines
 from auditor.render.terminal import escape_controls
@@ -15,44 +16,60 @@ _MOST_BYTES = 450_000  # for the findings, and again for the rest: GitHub takes 
 def _code(text: str) -> str:
     """A code span, in which nothing is markup, a link or a mention."""
     text = escape_controls(shorten(text, 2000))
-    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
+    longest_run = max(map(len, re.findall("`+", text)), default=0)
+    fence = "`" * (longest_run + 1)
     return f"{fence} {text} {fence}"
 
 
 def _fitting(lines: list[str]) -> list[str]:
     size = 0
     for number, line in enumerate(lines):
-        if (size := size + len(line.encode()) + 1) > _MOST_BYTES:
+        size += len(line.encode()) + 1
+        if size > _MOST_BYTES:
             return [*lines[:number], "", f"{len(lines) - number:,} more lines are left out; the JSON report has all."]
     return lines
 
 
+def _escape_pipes(cell: str) -> str:
+    """A pipe would end the cell. Backslashes before it are doubled, or they would undo the escape."""
+    return re.sub(r"(\\*)\|", r"\1\1\\|", cell)
+
+
+def _row(finding: Result) -> str:
+    place = finding.path or "."
+    if finding.line:
+        place += f":{finding.line}"
+    cells = [
+        finding.level.upper(),
+        finding.rule,
+        finding.verdict,
+        _code(place),
+        _code(finding.message),
+        _code(finding.fix or ""),
+    ]
+    return f"| {' | '.join(map(_escape_pipes, cells))} |"
+
+
+def _decision(report: GateReport) -> str:
+    first_sentence, _, rest = decision_line(report).partition(". ")
+    decision = f"**{first_sentence.rstrip('.')}.**"
+    if rest:
+        decision += f" {_code(rest)}"
+    return decision
+
+
 def render_markdown(report: Report, verbose: bool = False) -> str:
-    parts = ["## Closure audit", ""]
+    lines = ["## Closure audit", ""]
     if isinstance(report, GateReport):
-        head, _, rest = decision_line(report).partition(". ")
-        parts += [f"**{head.rstrip('.')}.**" + (f" {_code(rest)}" if rest else ""), ""]
-    parts.append(tally(report))
+        lines += [_decision(report), ""]
+    lines.append(tally(report))
     for heading, findings in report.sections:
-        rows = []
-        for each in findings if verbose else fold(report, findings):
-            place = f"{each.path or '.'}{f':{each.line}' if each.line else ''}"
-            cells = [
-                each.level.upper(),
-                each.rule,
-                each.verdict,
-                _code(place),
-                _code(each.message),
-                _code(each.fix or ""),
-            ]
-            rows.append("| " + " | ".join(re.sub(r"(\\*)\|", r"\1\1\\|", cell) for cell in cells) + " |")
-        parts += [
-            "",
-            f"### {heading}",
-            "",
-            "| Level | Rule | Verdict | Place | Cause | Fix |",
-            "|---|---|---|---|---|---|",
-            *rows,
-        ]
+        shown = findings if verbose else fold(report, findings)
+        lines += ["", f"### {heading}", ""]
+        lines += ["| Level | Rule | Verdict | Place | Cause | Fix |", "|---|---|---|---|---|---|"]
+        lines += [_row(finding) for finding in shown]
+    lines = _fitting(lines)
     extras = [f"- {_code(line)}" for line in extra_lines(report, verbose)]
-    return "\n".join([*_fitting(parts), *(["", *_fitting(extras)] if extras else [])])
+    if extras:
+        lines += ["", *_fitting(extras)]
+    return "\n".join(lines)

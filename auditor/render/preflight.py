@@ -1,5 +1,5 @@
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from auditor.model.phrases import count, join_limited, shorten
 from auditor.model.preflight import ListedTask, Preflight
@@ -14,11 +14,14 @@ def quoted(title: str) -> str:
     return json.dumps(shorten(title, 80), ensure_ascii=False)
 
 
-def _section(heading: str, items: Sequence[str], most: int = _FEW) -> Iterator[str]:
-    if items:
-        yield f"{heading}:"
-        yield from (f"  {item}" for item in items[:most])
-        yield from [f"  and {len(items) - most:,} more"] if len(items) > most else []
+def _section(heading: str, items: Sequence[str], most: int = _FEW) -> list[str]:
+    if not items:
+        return []
+    lines = [f"{heading}:"]
+    lines += [f"  {item}" for item in items[:most]]
+    if len(items) > most:
+        lines.append(f"  and {len(items) - most:,} more")
+    return lines
 
 
 def _task(task: ListedTask) -> str:
@@ -26,30 +29,49 @@ def _task(task: ListedTask) -> str:
 
 
 def _seal(seal: SealSummary) -> str:
-    return f"{seal.path}: {'whole' if seal.whole else 'broken'}" + (
-        f"; sealed again for {quoted(seal.reason)}" if seal.reason else ""
-    )
+    state = "whole" if seal.whole else "broken"
+    line = f"{seal.path}: {state}"
+    if seal.reason:
+        line += f"; sealed again for {quoted(seal.reason)}"
+    return line
+
+
+def _config_line(report: Preflight) -> str:
+    checks = []
+    for check in report.checks:
+        program = check.program if check.found else "cannot start"
+        checks.append(f"{check.check} ({program})")
+    return f"Config: {report.config or 'none'}. Required checks: {join_limited(checks) or 'none'}."
+
+
+def _size_line(report: Preflight) -> str:
+    tasks = sum(spec.total for spec in report.specs)
+    still_open = sum(spec.open for spec in report.specs)
+    return f"{count(len(report.specs), 'spec')}, {count(tasks, 'task')}, {still_open:,} open."
+
+
+def _pointer_lines(report: Preflight) -> list[str]:
+    lines = []
+    for pointer in report.pointers:
+        place = f"{pointer.path}:{pointer.line}" if pointer.line else pointer.path
+        lines.append(f"{pointer.spec}:{pointer.task}: {place}")
+    return lines
 
 
 def render_preflight(report: Preflight) -> str:
-    tasks, still_open = sum(spec.total for spec in report.specs), sum(spec.open for spec in report.specs)
-    checks = join_limited(f"{each.check} ({each.program if each.found else 'cannot start'})" for each in report.checks)
-    pointers = [
-        f"{each.spec}:{each.task}: {each.path}{f':{each.line}' if each.line else ''}" for each in report.pointers
-    ]
-    parts = [
-        *(["Work may start."] if report.ok else _section("Work may not start", report.reasons, len(report.reasons))),
-        f"Config: {report.config or 'none'}. Required checks: {checks or 'none'}.",
-        f"{count(len(report.specs), 'spec')}, {count(tasks, 'task')}, {still_open:,} open.",
-        *(
-            []
-            if report.isolated is None
-            else [f"Hidden folders {'cannot' if report.isolated else 'can'} be read from here."]
-        ),
-        *_section("Sealed, so their tasks, checks and tests may not change", list(map(_seal, report.seals))),
-        *_section("Next tasks", list(map(_task, report.next))),
-        *_section("Unclosed claims", list(map(_task, report.unclosed))),
-        *_section("Pointers handed on", pointers, 10),
-        *_section("Notes", report.notes),
-    ]
-    return "\n".join(map(escape_controls, parts))
+    lines = []
+    if report.ok:
+        lines.append("Work may start.")
+    else:
+        lines += _section("Work may not start", report.reasons, most=len(report.reasons))
+    lines.append(_config_line(report))
+    lines.append(_size_line(report))
+    if report.isolated is not None:
+        verb = "cannot" if report.isolated else "can"
+        lines.append(f"Hidden folders {verb} be read from here.")
+    lines += _section("Sealed, so their tasks, checks and tests may not change", [_seal(seal) for seal in report.seals])
+    lines += _section("Next tasks", [_task(task) for task in report.next])
+    lines += _section("Unclosed claims", [_task(task) for task in report.unclosed])
+    lines += _section("Pointers handed on", _pointer_lines(report), most=10)
+    lines += _section("Notes", report.notes)
+    return "\n".join(map(escape_controls, lines))

@@ -8,38 +8,49 @@ from auditor.render.json import dump
 
 def render_sealed(sealed: Sealed) -> str:
     sizes = (count(number, nouns.removesuffix("s")) for nouns, number in sealed.counts.items())
-    head = f"Sealed {sealed.path}: {', '.join(sizes)}."
-    return lines(
-        [head, *(f"  note: {note}" for note in sealed.notes), "Commit the log, and merge it before the work starts."]
-    )
+    parts = [f"Sealed {sealed.path}: {', '.join(sizes)}."]
+    parts += [f"  note: {note}" for note in sealed.notes]
+    parts.append("Commit the log, and merge it before the work starts.")
+    return lines(parts)
 
 
 def render_reproduced(done: Reproduced) -> str:
-    sides = f"before {done.before[:12]}, after {done.after[:12] if done.after else 'the work tree'}"
-    return lines([*quoted_output(done.tail), f'{done.verdict}: {done.message} (check "{done.check}"; {sides})'])
+    after = done.after[:12] if done.after else "the work tree"
+    sides = f"before {done.before[:12]}, after {after}"
+    parts = quoted_output(done.tail)
+    parts.append(f'{done.verdict}: {done.message} (check "{done.check}"; {sides})')
+    return lines(parts)
 
 
 def render_request(request: ReceiptRequest) -> str:
-    parts = {"Checksum": request.checksum, "Contract": dump(request.contract), "Data": dump(request.data)}
-    return "\n\n".join([request.instructions, *(f"{name}:\n{text}" for name, text in parts.items())])
+    paragraphs = [
+        request.instructions,
+        f"Checksum:\n{request.checksum}",
+        f"Contract:\n{dump(request.contract)}",
+        f"Data:\n{dump(request.data)}",
+    ]
+    return "\n\n".join(paragraphs)
 
 
 def render_receipt(receipt: Receipt) -> str:
     if receipt.verdict == "verified":
         return "verified: the reviewer says go, on the newest data"
-    return lines(
-        [
-            f"unverified: the reply is {'valid, and no go' if receipt.valid else 'refused'}",
-            *(f"  {reason}" for reason in receipt.reasons),
-        ]
-    )
+    state = "valid, and no go" if receipt.valid else "refused"
+    parts = [f"unverified: the reply is {state}"]
+    parts += [f"  {reason}" for reason in receipt.reasons]
+    return lines(parts)
 
 
 def _trial(trial: Trial) -> str:
-    good, bad = ("caught", "MISSED") if trial.rule else ("passes", "FAILS")
-    return f"{good if trial.ok else bad:<7}{trial.rule or '':<5}{trial.planted}"
+    if trial.rule:
+        outcome = "caught" if trial.ok else "MISSED"
+    else:
+        outcome = "passes" if trial.ok else "FAILS"
+    return f"{outcome:<7}{trial.rule or '':<5}{trial.planted}"
 
 
 def render_calibration(calibration: Calibration) -> str:
-    outcome = f"The self-test {'passed' if calibration.ok else 'failed'}."
-    return lines([*map(_trial, calibration.trials), outcome, *calibration.notes])
+    parts = [_trial(trial) for trial in calibration.trials]
+    parts.append("The self-test passed." if calibration.ok else "The self-test failed.")
+    parts += calibration.notes
+    return lines(parts)

@@ -14,6 +14,8 @@ from auditor.model.result import Result
 from auditor.render.json import dump
 
 _MOST_RESULTS = 25_000  # GitHub rejects a run with more
+# SARIF reads `[a](b)` as a link, and `{0}` as a placeholder.
+_ESCAPES = str.maketrans({"\\": "\\\\", "[": "\\[", "]": "\\]", "{": "{{", "}": "}}"})
 
 
 def _rule(rule: Rule) -> dict[str, object]:
@@ -33,10 +35,7 @@ def _result(finding: Result, is_error: bool, prefix: str) -> dict[str, object]:
         "artifactLocation": {"uri": quote(prefix + (finding.path or "auditor.toml"))},
         "region": {"startLine": finding.line or 1, "startColumn": 1},
     }
-    # SARIF reads `[a](b)` as a link, and `{0}` as a placeholder.
-    text = f"{finding.message}. Fix: {finding.fix}".translate(
-        {ord(c): f"\\{c}" for c in "\\[]"} | {ord(c): c * 2 for c in "{}"}
-    )
+    text = f"{finding.message}. Fix: {finding.fix}".translate(_ESCAPES)
     return {
         "ruleId": finding.rule,
         "level": "error" if is_error else "warning",
@@ -48,11 +47,13 @@ def _result(finding: Result, is_error: bool, prefix: str) -> dict[str, object]:
 
 def render_sarif(report: Report, prefix: str) -> str:
     errors = set(report.errors)
-    findings = sorted(report.findings, key=lambda each: each not in errors)
-    about = {"summary": report.summary, "leftOut": max(0, len(findings) - _MOST_RESULTS)}
+    findings = sorted(report.findings, key=lambda finding: finding not in errors)
+    properties: dict[str, object] = {"summary": report.summary, "leftOut": max(0, len(findings) - _MOST_RESULTS)}
+    if isinstance(report, GateReport):
+        properties["decision"] = report.decision
     run = {
         "tool": {"driver": {"name": "closure-auditor", "version": __version__, "rules": list(map(_rule, RULES))}},
-        "results": [_result(each, each in errors, prefix) for each in findings[:_MOST_RESULTS]],
-        "properties": {**about, "decision": report.decision} if isinstance(report, GateReport) else about,
+        "results": [_result(finding, finding in errors, prefix) for finding in findings[:_MOST_RESULTS]],
+        "properties": properties,
     }
     return dump({"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]})

@@ -17,10 +17,17 @@ def escape_controls(text: str) -> str:
     return re.sub(r"^(\s*):(?=:)", r"\1\\:", escaped).replace("##[", "##\\[")
 
 
+def _character_width(character: str) -> int:
+    if unicodedata.combining(character):
+        return 0
+    is_wide = unicodedata.east_asian_width(character) in ("W", "F")
+    return 2 if is_wide else 1
+
+
 def width(text: str) -> int:
     if text.isascii():
         return len(text)
-    return sum(0 if unicodedata.combining(c) else 2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in text)
+    return sum(map(_character_width, text))
 
 
 def pad(text: str, columns: int) -> str:
@@ -41,6 +48,6 @@ class Screen(NamedTuple):
         if path is None:
             return "."
         if root != self.cwd:
-            near = self.cwd.is_relative_to(root) or root.is_relative_to(self.cwd)
-            path = relpath(root / path, self.cwd) if near else str(root / path)
+            is_near = self.cwd.is_relative_to(root) or root.is_relative_to(self.cwd)
+            path = relpath(root / path, self.cwd) if is_near else str(root / path)
         return escape_controls(f"{path}:{line}" if line else path)

@@ -1,4 +1,3 @@
-from contextlib import suppress
 from pathlib import Path
 
 from auditor.clients.install import hook_states
@@ -16,15 +15,19 @@ from auditor.read.project import Project, find_project
 from auditor.read.snapshot import read_specs
 
 
+def _read_mcp_json(project: Project, policy: Commit | None) -> str | Unreadable:
+    """A failure is handed on and not raised: it degrades the MCP plugins, and the others are still probed."""
+    try:
+        if policy and MCP_FILE in policy.files:
+            return decode(policy.load(MCP_FILE, CONFIG_BYTES))
+        return decode(read_bytes(project.root / MCP_FILE, CONFIG_BYTES))
+    except Unreadable as error:
+        return error
+
+
 def probe_plugins(project: Project, policy: Commit | None = None) -> list[Probe]:
     """A server's definition is policy too, so it comes from the `policy` commit where that has one."""
-    mcp_json = None
-    with suppress(Unreadable):
-        if policy and MCP_FILE in policy.files:
-            mcp_json = decode(policy.load(MCP_FILE, CONFIG_BYTES))
-        else:
-            mcp_json = decode(read_bytes(project.root / MCP_FILE, CONFIG_BYTES))
-    return probe_all(project.config.plugins, project.root, mcp_json)
+    return probe_all(project.config.plugins, project.root, _read_mcp_json(project, policy))
 
 
 def health_report(project: Project, facts: Facts) -> HealthReport:

@@ -12,22 +12,27 @@ _PLAIN_FLAGS = frozenset({"-u", "-x", "-eu", "-B"})  # those that take no value 
 _INTERPRETER = re.compile(r"(?:python[\d.]*|sh|bash|dash|zsh|node|ruby|perl|php)")
 
 
+def _script_of(argv: Sequence[str]) -> str | None:
+    """The file that an interpreter is told to run, where that is plain to see."""
+    if not _INTERPRETER.fullmatch(os.path.basename(argv[0])):
+        return None
+    words = [word for word in argv[1:] if word not in _PLAIN_FLAGS]
+    if not words or words[0].startswith("-"):
+        return None
+    return words[0]
+
+
 def why_it_cannot_start(argv: Sequence[str], root: Path, env: Mapping[str, str] = {}) -> Answer | None:
     """A program that is not installed is the outside's fault. A script of the project's that is missing is ours."""
-    if not find_program(argv[0], root, env):
-        if len(argv[0].split()) != 1:
+    program = argv[0]
+    if not find_program(program, root, env):
+        if len(program.split()) != 1:
             return "degraded", "its first word is no program's name; give each argument as a string of its own"
-        return (
-            ("degraded", "its script is missing or not runnable")
-            if "/" in argv[0]
-            else ("unavailable", "its program is not on PATH")
-        )
-    script = next((word for word in argv[1:] if word not in _PLAIN_FLAGS), "-")
-    if (
-        _INTERPRETER.fullmatch(os.path.basename(argv[0]))
-        and not script.startswith("-")
-        and not os.path.exists(root / script)
-    ):
+        if "/" in program:
+            return "degraded", "its script is missing or not runnable"
+        return "unavailable", "its program is not on PATH"
+    script = _script_of(argv)
+    if script is not None and not os.path.exists(root / script):
         return "degraded", "its script is missing"
     return None
 
@@ -48,4 +53,6 @@ def probe_command(argv: Sequence[str], root: Path, timeout_s: float, tick: Calla
         return "degraded", "exit 126: something that it runs is not runnable"
     if code == 127:
         return "unavailable", "exit 127: a program that it runs is not on PATH"
-    return "failing" if code else "ready", f"exit {code}"
+    if code != 0:
+        return "failing", f"exit {code}"
+    return "ready", "exit 0"

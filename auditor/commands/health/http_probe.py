@@ -28,15 +28,19 @@ def answer_for(status: int) -> Answer:
         return "unavailable", f"HTTP {status}: it wants a login"
     if 300 <= status < 400:  # the page that it leads to, often a login form, would say nothing about this one
         return "failing", f"HTTP {status}: redirects are not followed"
-    return "ready" if 200 <= status < 300 else "failing", f"HTTP {status}"
+    if 200 <= status < 300:
+        return "ready", f"HTTP {status}"
+    return "failing", f"HTTP {status}"
 
 
 def _get(url: str, timeout_s: float) -> Answer:
     opener = urllib.request.OpenerDirector()
-    opener.add_handler(urllib.request.ProxyHandler({} if is_local(url) else None))
-    opener.add_handler(
-        urllib.request.HTTPSHandler() if url.lower().startswith("https") else urllib.request.HTTPHandler()
-    )
+    if not is_local(url):
+        opener.add_handler(urllib.request.ProxyHandler())
+    if url.lower().startswith("https"):
+        opener.add_handler(urllib.request.HTTPSHandler())
+    else:
+        opener.add_handler(urllib.request.HTTPHandler())
     try:
         with opener.open(quote(url, safe="%/:?#[]@!$&'()*+,;="), timeout=timeout_s) as response:
             return answer_for(response.status)
@@ -44,7 +48,8 @@ def _get(url: str, timeout_s: float) -> Answer:
         return UNUSABLE_URL
     except OSError as error:
         cause = getattr(error, "reason", error)
-        return "unavailable", f"unreachable: {getattr(cause, 'strerror', None) or type(cause).__name__}"
+        why = getattr(cause, "strerror", None) or type(cause).__name__
+        return "unavailable", f"unreachable: {why}"
     except http.client.HTTPException:
         return "failing", "its answer is not HTTP"
 

@@ -38,32 +38,45 @@ class _Flood(Exception):
 
 
 @asynccontextmanager
-async def _over_pipes(child: subprocess.Popen[bytes], seen: list[Answer]) -> AsyncIterator[Any]:
+async def _over_pipes(child: subprocess.Popen[bytes], faults: list[Answer]) -> AsyncIterator[Any]:
     assert child.stdin and child.stdout
-    to_server, from_server = child.stdin.fileno(), child.stdout.fileno()
+    to_server = child.stdin.fileno()
+    from_server = child.stdout.fileno()
     os.set_blocking(to_server, False)
     incoming, for_client = anyio.create_memory_object_stream[SessionMessage | Exception]()
     from_client, outgoing = anyio.create_memory_object_stream[SessionMessage]()
 
+    async def deliver(line: bytes) -> None:
+        if not line.lstrip().startswith(b"{"):  # servers print banners too
+            return
+        try:
+            message = jsonrpc_message_adapter.validate_json(line)
+        except ValueError:  # and logs in JSON
+            return
+        await incoming.send(SessionMessage(message))
+
     async def read() -> None:
-        pending, total = b"", 0
+        pending = b""
+        total = 0
         with incoming, suppress(anyio.BrokenResourceError):
             while total <= PAYLOAD_BYTES:
                 await anyio.wait_readable(from_server)
-                if not (chunk := os.read(from_server, 1 << 16)):
+                chunk = os.read(from_server, 1 << 16)
+                if not chunk:
                     return
                 total += len(chunk)
-                *lines, pending = (pending + chunk).split(b"\n") if b"\n" in chunk else [pending + chunk]
-                for line in lines:
-                    if line.lstrip().startswith(b"{"):  # servers print banners too
-                        with suppress(ValueError):
-                            await incoming.send(SessionMessage(jsonrpc_message_adapter.validate_json(line)))
-            seen.append(_FLOODED)
+                pending += chunk
+                if b"\n" in chunk:
+                    *lines, pending = pending.split(b"\n")
+                    for line in lines:
+                        await deliver(line)
+            faults.append(_FLOODED)
 
     async def write() -> None:
-        async for each in outgoing:
+        async for request in outgoing:
+            line = request.message.model_dump_json(by_alias=True, exclude_unset=True) + "\n"
             with suppress(OSError):  # reading finds out that the server has gone
-                os.write(to_server, each.message.model_dump_json(by_alias=True, exclude_unset=True).encode() + b"\n")
+                os.write(to_server, line.encode())
 
     with for_client, from_client, outgoing:
         async with anyio.create_task_group() as tasks:
@@ -74,14 +87,16 @@ async def _over_pipes(child: subprocess.Popen[bytes], seen: list[Answer]) -> Asy
 
 
 class _Capped(httpx2.AsyncByteStream):
-    def __init__(self, stream: Any, seen: list[Answer]) -> None:
-        self._stream, self._seen = stream, seen
+    def __init__(self, stream: Any, faults: list[Answer]) -> None:
+        self._stream = stream
+        self._faults = faults
 
     async def __aiter__(self) -> AsyncIterator[bytes]:
         total = 0
         async for chunk in self._stream:
-            if (total := total + len(chunk)) > PAYLOAD_BYTES:
-                self._seen.append(_FLOODED)
+            total += len(chunk)
+            if total > PAYLOAD_BYTES:
+                self._faults.append(_FLOODED)
                 raise _Flood
             yield chunk
 
@@ -90,11 +105,13 @@ class _Capped(httpx2.AsyncByteStream):
 
 
 @asynccontextmanager
-async def _over_http(server: Server, seen: list[Answer]) -> AsyncIterator[Any]:
+async def _over_http(server: Server, faults: list[Answer]) -> AsyncIterator[Any]:
     async def watch(response: httpx2.Response) -> None:
-        response.stream = _Capped(response.stream, seen)
-        if response.request.method == "POST" and response.status_code >= 300 and response.status_code not in (307, 308):
-            seen.append(answer_for(response.status_code))
+        response.stream = _Capped(response.stream, faults)
+        status = response.status_code
+        is_refusal = status >= 300 and status not in (307, 308)
+        if response.request.method == "POST" and is_refusal:
+            faults.append(answer_for(status))
 
     headers = {"Accept-Encoding": "identity", **server.headers}
     hooks = {"response": [watch]}
@@ -119,7 +136,11 @@ def _explain(error: BaseException) -> Answer:
     return "failing", "its answer is not MCP"
 
 
-async def _list_tools(transport: Any, seen: list[Answer], timeout_s: float, tick: Callable[[], None]) -> Answer | None:
+async def _list_tools(
+    transport: Any, faults: list[Answer], timeout_s: float, tick: Callable[[], None]
+) -> Answer | None:
+    """None if time ran out. `faults` holds what the transport knows better than the SDK's error does."""
+
     async def keep_ticking() -> None:
         while True:
             tick()
@@ -131,33 +152,54 @@ async def _list_tools(transport: Any, seen: list[Answer], timeout_s: float, tick
             async with anyio.create_task_group() as tasks:
                 tasks.start_soon(keep_ticking)
                 async with Client(transport) as client:
-                    answer = "ready", f"it lists {count(len((await client.list_tools()).tools), 'tool')}"
+                    listing = await client.list_tools()
+                    answer = "ready", f"it lists {count(len(listing.tools), 'tool')}"
                 tasks.cancel_scope.cancel()
     except Exception as error:
-        return answer or (seen[-1] if seen else _explain(error))
-    return answer or (_FLOODED if _FLOODED in seen else None)
+        if answer is None:  # once the tools are listed, a failure to close changes nothing
+            return faults[-1] if faults else _explain(error)
+    if answer is None and _FLOODED in faults:
+        return _FLOODED
+    return answer
+
+
+def _how_it_ended(child: subprocess.Popen[bytes]) -> Answer | None:
+    try:
+        code = child.wait(0.5)
+    except subprocess.TimeoutExpired:
+        return None
+    if code < 0:
+        return "degraded", f"it died on signal {-code}"
+    return "unavailable", f"it exited {code} without answering"
+
+
+def _probe_stdio(server: Server, root: Path, timeout_s: float, tick: Callable[[], None]) -> Answer | None:
+    argv = [server.command, *server.args]
+    if obstacle := why_it_cannot_start(argv, root, server.env):
+        return obstacle
+    faults: list[Answer] = []
+    with started(argv, root, server.env, conversing=True) as child:
+        answer = anyio.run(_list_tools, _over_pipes(child, faults), faults, timeout_s, tick)
+        if answer is None:
+            return None
+        state, _ = answer
+        if state == "unavailable":
+            return _how_it_ended(child) or answer
+        return answer
+
+
+def _probe_http(server: Server, timeout_s: float, tick: Callable[[], None]) -> Answer | None:
+    if not is_usable(server.url):
+        return UNUSABLE_URL
+    faults: list[Answer] = []
+    return anyio.run(_list_tools, _over_http(server, faults), faults, timeout_s, tick)
 
 
 def probe_server(server: Server, root: Path, timeout_s: float, tick: Callable[[], None]) -> Answer:
-    seen: list[Answer] = []  # what the transport knows better than the SDK's error does
-    if not server.command:
-        if not is_usable(server.url):
-            return UNUSABLE_URL
-        answer = anyio.run(_list_tools, _over_http(server, seen), seen, timeout_s, tick)
+    if server.command:
+        answer = _probe_stdio(server, root, timeout_s, tick)
     else:
-        argv = [server.command, *server.args]
-        if cannot := why_it_cannot_start(argv, root, server.env):
-            return cannot
-        with started(argv, root, server.env, conversing=True) as child:
-            answer = anyio.run(_list_tools, _over_pipes(child, seen), seen, timeout_s, tick)
-            if answer and answer[0] == "unavailable":
-                with suppress(subprocess.TimeoutExpired):
-                    code = child.wait(0.5)
-                    return (
-                        ("degraded", f"it died on signal {-code}")
-                        if code < 0
-                        else ("unavailable", f"it exited {code} without answering")
-                    )
+        answer = _probe_http(server, timeout_s, tick)
     if answer is None:
         raise TimeoutError
     return answer

@@ -18,9 +18,10 @@ class NoServer(Exception):
 
 
 def _value_of(variable: re.Match[str]) -> str:
-    value = os.environ.get(variable[1]) or variable[2]
+    name, default = variable.groups()
+    value = os.environ.get(name) or default
     if value is None:  # most often a token that this machine was not given
-        raise NoServer(("unavailable", f"it needs the variable {variable[1]}, which is not set"))
+        raise NoServer(("unavailable", f"it needs the variable {name}, which is not set"))
     return value
 
 
@@ -40,9 +41,7 @@ class _File(BaseModel):
     mcpServers: dict[str, JsonValue]
 
 
-def server_named(name: str, mcp_json: str | None) -> Server:
-    if mcp_json is None:
-        raise NoServer(("degraded", ".mcp.json is missing, or is not UTF-8 text"))
+def server_named(name: str, mcp_json: str) -> Server:
     try:
         servers = _File.model_validate_json(mcp_json).mcpServers
     except ValidationError as error:
@@ -54,7 +53,8 @@ def server_named(name: str, mcp_json: str | None) -> Server:
         server = Server.model_validate(servers[name])
     except ValidationError as error:
         first = error.errors()[0]
-        raise NoServer(("degraded", f".mcp.json: {'.'.join(map(str, first['loc']))}: {first['msg']}")) from None
+        field = ".".join(map(str, first["loc"]))
+        raise NoServer(("degraded", f".mcp.json: {field}: {first['msg']}")) from None
     if not (server.command or server.url):
         raise NoServer(("degraded", ".mcp.json gives it neither a command nor a url"))
     return server

@@ -9,25 +9,28 @@ from auditor.commands.health.command_probe import Answer, probe_command
 from auditor.commands.health.http_probe import probe_url
 from auditor.model.config import Plugin
 from auditor.model.health import Probe
+from auditor.read.files import Unreadable
 
 MCP_FILE = ".mcp.json"
 _MOST_AT_ONCE = 200  # each holds a few file descriptors, and a process often gets only 1,024
 
 
-def _probe_mcp(name: str, mcp_json: str | None, root: Path, timeout_s: float, tick: Callable[[], None]) -> Answer:
+def _probe_mcp(name: str, mcp_json: str | Unreadable, root: Path, timeout_s: float, tick: Callable[[], None]) -> Answer:
     from auditor.commands.health.mcp_config import NoServer, server_named
 
     try:
         from auditor.commands.health.mcp_client import probe_server
     except ImportError:
         return "degraded", "the auditor was installed without its [mcp] extra"
+    if isinstance(mcp_json, Unreadable):
+        return "degraded", f"{MCP_FILE} {mcp_json}"
     try:
         return probe_server(server_named(name, mcp_json), root, timeout_s, tick)
     except NoServer as error:
         return error.answer
 
 
-def _probe(plugin: Plugin, root: Path, mcp_json: str | None, tick: Callable[[], None]) -> Answer:
+def _probe(plugin: Plugin, root: Path, mcp_json: str | Unreadable, tick: Callable[[], None]) -> Answer:
     try:
         if plugin.run is not None:
             return probe_command(plugin.run, root, plugin.timeout_s, tick)
@@ -42,7 +45,7 @@ def _probe(plugin: Plugin, root: Path, mcp_json: str | None, tick: Callable[[], 
         return "degraded", f"the probe broke: {type(error).__name__}"
 
 
-def probe_all(plugins: Mapping[str, Plugin], root: Path, mcp_json: str | None) -> list[Probe]:
+def probe_all(plugins: Mapping[str, Plugin], root: Path, mcp_json: str | Unreadable) -> list[Probe]:
     interrupted = threading.Event()
 
     def tick() -> None:
