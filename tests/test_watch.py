@@ -94,7 +94,7 @@ def test_it_outlives_a_broken_list_and_a_broken_config(project, watch):
     sees_silent_tick(watcher, "appeared", "T1")
     project.write("auditor.toml", 'exclude = ["login"]')
     sees_silent_tick(watcher, "cleared", "T1")
-    watcher.sees("appeared", "L-1", path=None)
+    watcher.sees("appeared", "L-1", path="auditor.toml")
 
 
 def test_a_false_alarm_would_fail_these_tests(project, watch):
