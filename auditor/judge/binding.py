@@ -1,12 +1,14 @@
 """Decides which task each log entry is about.
 
 An entry with a wording belongs to the task with that wording, and to one task only. An entry without one binds by ID.
+A wording leaves out the label, so an entry does not follow a change of label that is no renumbering.
 """
 
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 
+from auditor.judge.numbering import Numbering, is_same_task
 from auditor.model.entry import TRACES, Entry
 from auditor.model.task import Task, generated_id, id_key
 
@@ -32,27 +34,32 @@ class TaskIndex:
         return self._by_key.get(id_key(task_id), [])
 
 
-def _place_among_twins(entries: list[Entry], twins: list[int], tasks: Sequence[Task]) -> list[int | None]:
+def _place_among_twins(
+    entries: list[Entry], twins: list[int], tasks: Sequence[Task], numbering: Numbering
+) -> list[int | None]:
     """For entries of one wording that several tasks share, or once shared, the position of each one's task."""
     by_key: dict[str, int] = {}
     for position in reversed(twins):
         task = tasks[position]
         for name in (task.label, generated_id(task.label, task.wording, task.context), task.id):
             by_key[id_key(name)] = position
-    by_id = [by_key.get(id_key(entry["task"])) for entry in entries]
-    if None not in by_id:
-        return by_id
+    places_by_id = [by_key.get(id_key(entry["task"])) for entry in entries]
+    if None not in places_by_id:
+        return places_by_id
     # An ID has gone, so the list was renumbered, and an ID that is still there may be another twin's now.
-    unmatched = by_id.count(None) == len(by_id)
+    every_id_has_gone = all(place is None for place in places_by_id)
     first_ticked = next((position for position in twins if tasks[position].ticked), twins[0])
-    places = []
-    for entry, place in zip(entries, by_id, strict=True):
-        nth, of = entry.get("twin", (1, 1))
-        if nth <= of == len(twins):
-            place = twins[nth - 1]
-        elif of == 1 and unmatched:
-            place = first_ticked
-        places.append(place)
+    places: list[int | None] = []
+    for entry, place in zip(entries, places_by_id, strict=True):
+        rank, twins_then = entry.get("twin", (1, 1))
+        if place is not None and numbering.is_word(tasks[place].id):
+            places.append(place)  # renumbering does not move a word such as `IPv6`
+        elif rank <= twins_then == len(twins):
+            places.append(twins[rank - 1])
+        elif twins_then == 1 and every_id_has_gone:
+            places.append(first_ticked)
+        else:
+            places.append(place)
     return places
 
 
@@ -62,48 +69,64 @@ class Binding:
         self.unlisted: dict[str, list[Entry]] = defaultdict(list)
         self.ambiguous: dict[int, Entry] = {}
         self._index = TaskIndex(tasks)
-        entries = [entry for entry in entries if "task" in entry]
-        places = self._places_by_wording(entries)
-        # An entry that only has an ID follows the next trace of that ID, so both survive a later renumbering.
-        next_trace: dict[str, int | None] = {}
-        ambiguous: dict[str, Entry] = {}
-        all_placed = None not in places
-        for entry, place in zip(reversed(entries), reversed(places), strict=True):
-            if not all_placed:
-                task_id = entry["task"]
-                key = id_key(task_id)
-                if "wording" in entry and entry["event"] in TRACES:
-                    next_trace[key] = place
-                elif place is None and key in next_trace and entry["event"] not in TRACES:
-                    place = next_trace[key]
-                elif place is None and ("wording" not in entry or entry["event"] == "done"):
-                    candidates = self._index.with_id(task_id)
-                    if not candidates:
-                        self.unlisted[key].append(entry)
-                    elif len(candidates) == 1:
-                        place = candidates[0]
-                    elif entry["event"] == "done" or entry["event"] in TRACES:
-                        ambiguous.setdefault(key, entry)
+        task_entries = [entry for entry in entries if "task" in entry]
+        places = self._places_by_wording(task_entries)
+        if None in places:
+            self._place_the_rest_by_id(task_entries, places)
+        for entry, place in zip(task_entries, places, strict=True):
             if place is not None:
                 self.of_task[place].append(entry)
-        for newest_first in (*self.of_task.values(), *self.unlisted.values()):
-            newest_first.reverse()
-        for key, entry in ambiguous.items():
-            self.ambiguous.update(dict.fromkeys(self._index.with_id(key), entry))
 
     def _places_by_wording(self, entries: Sequence[Entry]) -> list[int | None]:
+        tasks = self._index.tasks
         by_wording = self._index.by_wording
+        logged = Numbering(entry["task"] for entry in entries if "wording" in entry)
+        listed = Numbering(task.id for task in tasks)
         places: list[int | None] = [None] * len(entries)
         shared: dict[str, list[int]] = defaultdict(list)
         for number, entry in enumerate(entries):
             wording = entry.get("wording", "")
             twins = by_wording.get(wording)
-            if twins and len(twins) == 1 and "twin" not in entry:
-                places[number] = twins[0]
-            elif twins:
+            if not twins:
+                continue
+            if len(twins) > 1 or "twin" in entry:
                 shared[wording].append(number)
+                continue
+            task_id = tasks[twins[0]].id
+            if entry["task"] == task_id or is_same_task(entry["task"], logged, task_id, listed):
+                places[number] = twins[0]
         for wording, numbers in shared.items():
-            found = _place_among_twins([entries[n] for n in numbers], by_wording[wording], self._index.tasks)
+            found = _place_among_twins([entries[number] for number in numbers], by_wording[wording], tasks, listed)
             for number, place in zip(numbers, found, strict=True):
-                places[number] = place
+                if place is not None and is_same_task(entries[number]["task"], logged, tasks[place].id, listed):
+                    places[number] = place
         return places
+
+    def _place_the_rest_by_id(self, entries: Sequence[Entry], places: list[int | None]) -> None:
+        """Fills in `places`, and notes the entries whose ID names no task, or several."""
+        # An entry that only has an ID follows the next trace of that ID, so both survive a later renumbering.
+        next_trace: dict[str, int | None] = {}
+        ambiguous: dict[str, Entry] = {}
+        for number in reversed(range(len(entries))):
+            entry = entries[number]
+            key = id_key(entry["task"])
+            is_trace = entry["event"] in TRACES
+            if is_trace and "wording" in entry:
+                next_trace[key] = places[number]
+            elif places[number] is not None:
+                continue
+            elif key in next_trace and not is_trace:
+                places[number] = next_trace[key]
+            elif "wording" not in entry or entry["event"] == "done":
+                candidates = self._index.with_id(entry["task"])
+                if not candidates:
+                    self.unlisted[key].append(entry)
+                elif len(candidates) == 1:
+                    places[number] = candidates[0]
+                elif is_trace or entry["event"] == "done":
+                    ambiguous.setdefault(key, entry)
+        for newest_first in self.unlisted.values():
+            newest_first.reverse()
+        for key, entry in ambiguous.items():
+            for position in self._index.with_id(key):
+                self.ambiguous[position] = entry

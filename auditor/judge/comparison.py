@@ -5,7 +5,8 @@ from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from auditor.model.status import SpecStatus
+from auditor.judge.numbering import Numbering, is_same_task, label_key
+from auditor.model.status import SpecStatus, TaskStatus
 from auditor.model.task import id_key
 
 
@@ -21,48 +22,55 @@ class TaskFingerprint(NamedTuple):
 Outline = Mapping[str, Sequence[TaskFingerprint]]  # by the path of each list
 
 
+def _fingerprint(status: TaskStatus) -> TaskFingerprint:
+    claimed = status.claims_done or bool(status.ambiguous)
+    done_at = status.done["order"] if status.done else None
+    return TaskFingerprint(status.id, status.task.wording, claimed, done_at)
+
+
 def outline(specs: Sequence[SpecStatus]) -> dict[str, list[TaskFingerprint]]:
-    return {
-        spec.path: [
-            TaskFingerprint(
-                each.id,
-                each.task.wording,
-                each.claims_done or bool(each.ambiguous),
-                each.done["order"] if each.done else None,
-            )
-            for each in spec.statuses
-        ]
-        for spec in specs
-    }
+    return {spec.path: list(map(_fingerprint, spec.statuses)) for spec in specs}
+
+
+def _wordings_of_lists_only_in(side: Outline, other: Outline) -> dict[str, set[str]]:
+    return {path: {task.wording for task in side[path]} for path in side.keys() - other.keys()}
+
+
+def _likeness_of_moves(before: Outline, after: Outline) -> dict[tuple[str, str], tuple[float, bool]]:
+    """By new and old path, for each likely move: the share of tasks in common, and whether the name was kept."""
+    vanished = _wordings_of_lists_only_in(before, after)
+    appeared = _wordings_of_lists_only_in(after, before)
+    vanished_with: dict[str, list[str]] = defaultdict(list)
+    for old_path, wordings in vanished.items():
+        for wording in wordings:
+            vanished_with[wording].append(old_path)
+    in_common: Counter[tuple[str, str]] = Counter()
+    for new_path, wordings in appeared.items():
+        for wording in wordings:
+            for old_path in vanished_with.get(wording, ()):
+                in_common[new_path, old_path] += 1
+    likeness = {}
+    for (new_path, old_path), shared in in_common.items():
+        old_name = posixpath.basename(posixpath.dirname(old_path))
+        # OpenSpec's archive puts a date before the folder's name.
+        same_name = posixpath.dirname(new_path).endswith(old_name)
+        share = shared / max(len(appeared[new_path]), len(vanished[old_path]))
+        if same_name or share > 0.5:  # a "Write tests" in common does not make two specs one
+            likeness[new_path, old_path] = (share, same_name)
+    return likeness
 
 
 def pair_specs(before: Outline, after: Outline) -> dict[str, str]:
     """For each list, its earlier path. A new list has moved from the vanished one that it is most like."""
     pairs = {path: path for path in after if path in before}
-    vanished_with: dict[str, list[str]] = defaultdict(list)
-    for path in before.keys() - after.keys():
-        for wording in {task.wording for task in before[path]}:
-            vanished_with[wording].append(path)
-    scores: Counter[tuple[str, str]] = Counter()
-    sizes_before, sizes_after = (
-        {path: len({task.wording for task in each[path]}) for path in each} for each in (before, after)
-    )
-    for path in after.keys() - before.keys():
-        for wording in {task.wording for task in after[path]}:
-            for old in vanished_with.get(wording, ()):
-                scores[path, old] += 1
-    likeness = {}
-    for (path, old), shared in scores.items():
-        # OpenSpec's archive puts a date before the folder's name.
-        same_name = posixpath.dirname(path).endswith(posixpath.basename(posixpath.dirname(old)))
-        share = shared / max(sizes_after[path], sizes_before[old])
-        if same_name or share > 0.5:  # a "Write tests" in common does not make two specs one
-            likeness[path, old] = (share, same_name)
+    likeness = _likeness_of_moves(before, after)
+    moves = sorted(likeness)  # ties go by path
+    moves.sort(key=lambda move: likeness[move], reverse=True)
     taken = set()
-    for path, old in sorted(sorted(likeness), key=likeness.__getitem__, reverse=True):
-        if path not in pairs and old not in taken:
-            pairs[path] = old
-            taken.add(old)
+    for new_path, old_path in moves:
+        if new_path not in pairs and old_path not in taken:
+            pairs[new_path] = old_path
+            taken.add(old_path)
     return pairs
 
 
@@ -80,16 +88,41 @@ def match_up(pairs: dict[int, int], before: Sequence[Hashable], after: Sequence[
 
 def pair_tasks(before: Sequence[TaskFingerprint], after: Sequence[TaskFingerprint]) -> dict[int, int]:
     """Tasks with one wording are paired in order while there are as many as before, and otherwise by ID."""
+    if [(task.id, task.wording) for task in before] == [(task.id, task.wording) for task in after]:
+        return {position: position for position in range(len(after))}
+    uses_before = Counter(task.wording for task in before)
+    uses_after = Counter(task.wording for task in after)
+    old_numbering = Numbering(task.id for task in before)
+    new_numbering = Numbering(task.id for task in after)
+
+    def with_first_word(task: TaskFingerprint) -> Hashable:
+        has_twins = uses_before[task.wording] > 1 or uses_after[task.wording] > 1
+        if has_twins and new_numbering.is_word(task.id):
+            return task.wording, label_key(task.id)
+        return None
+
+    def while_as_many(task: TaskFingerprint) -> Hashable:
+        return task.wording if uses_before[task.wording] == uses_after[task.wording] else None
+
     pairs: dict[int, int] = {}
-    uses_before, uses_after = (Counter(task.wording for task in side) for side in (before, after))
+    match_up(pairs, [(task.wording, label_key(task.id)) for task in before], list(map(with_first_word, after)))
     keys: list[Callable[[TaskFingerprint], Hashable]] = [
-        lambda task: uses_before[task.wording] == uses_after[task.wording] and task.wording,
+        while_as_many,
         lambda task: (task.wording, id_key(task.id)),
         lambda task: task.wording,
     ]
     for key in keys:
         match_up(pairs, list(map(key, before)), list(map(key, after)))
-    return pairs
+    return {
+        new: old
+        for new, old in pairs.items()
+        if is_same_task(before[old].id, old_numbering, after[new].id, new_numbering)
+    }
+
+
+def _is_old_claim(task: TaskFingerprint, earlier: TaskFingerprint) -> bool:
+    claimed_again = task.done_at is not None and task.done_at != earlier.done_at
+    return earlier.claimed and not claimed_again
 
 
 def new_claims(before: Outline, after: Outline) -> Iterator[tuple[str, str]]:
@@ -99,6 +132,7 @@ def new_claims(before: Outline, after: Outline) -> Iterator[tuple[str, str]]:
         earlier = before.get(earlier_path.get(path, ""), ())
         pairs = pair_tasks(earlier, tasks)
         for position, task in enumerate(tasks):
-            was = earlier[pairs[position]] if position in pairs else None
-            if task.claimed and not (was and was.claimed and task.done_at in (None, was.done_at)):
+            if not task.claimed:
+                continue
+            if position not in pairs or not _is_old_claim(task, earlier[pairs[position]]):
                 yield path, task.id
