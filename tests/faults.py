@@ -39,9 +39,9 @@ def a_crowd_finishes(sample, crowd):
     clean = with_tasks(sample, crowd + 1)
     watcher = Watcher(sample)
     try:
-        for each in [_start_finish(sample, f"T{n}") for n in range(crowd)]:
-            assert each.communicate()[1].count("Traceback") == 0
-            assert each.returncode == 0
+        for process in [_start_finish(sample, f"T{n}") for n in range(crowd)]:
+            assert process.communicate()[1].count("Traceback") == 0
+            assert process.returncode == 0
         assert_sound(sample, clean)
         assert ticked(sample) == {f"T{n}" for n in range(crowd)}
         assert len(sample.entries("finalize_ok")) == crowd
@@ -78,7 +78,12 @@ def finish_is_killed(sample, kills, seed):
             assert "Traceback" not in process.communicate()[1]
         assert_sound(sample, clean, earlier)
         events = [entry["event"] for entry in sample.entries()[entries:]]
-        reached["tick" if tasks & ticked(sample) else events[-1] if events else "nothing"] += 1
+        if tasks & ticked(sample):
+            reached["tick"] += 1
+        elif events:
+            reached[events[-1]] += 1
+        else:
+            reached["nothing"] += 1
         if is_broken:
             assert "finalize_ok" not in events
             is_broken.unlink()

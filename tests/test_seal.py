@@ -147,7 +147,7 @@ def test_audit_preflight_and_the_stop_hook_see_a_broken_seal(sealed):
 def test_five_sealed_tests_and_then_four(project, fifth, said):
     def report(*insides):
         cases = "".join(
-            f'<testcase classname="tests.a" name="t{n}">{each}</testcase>' for n, each in enumerate(insides, 1)
+            f'<testcase classname="tests.a" name="t{n}">{inside}</testcase>' for n, inside in enumerate(insides, 1)
         )
         project.write("report.py", writes_report(cases))
 

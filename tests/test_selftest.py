@@ -14,7 +14,7 @@ def test_it_passes_and_says_that_it_is_a_calibration(folder):
 
 @pytest.mark.parametrize("rule", rulebook.RULES, ids=lambda rule: rule.id)
 def test_it_fails_when_any_one_rule_is_switched_off(monkeypatch, rule):
-    monkeypatch.setattr(rulebook, "RULES", [each for each in rulebook.RULES if each is not rule])
+    monkeypatch.setattr(rulebook, "RULES", [other for other in rulebook.RULES if other is not rule])
     calibration = selftest()
     assert not calibration.ok
     assert [trial.rule for trial in calibration.trials if not trial.ok] == [rule.id]

@@ -23,14 +23,17 @@ def set_boxes(root: Path, path: str, tasks: Sequence[Task], ticked: bool) -> Non
         text = decode(data)
     except Unreadable as error:
         raise Refused(f"{path} {error}") from error
-    found = [task for task in parse_list(text, path)[0] if (task.id, task.wording) in wanted]
+    listed, _ = parse_list(text, path)
+    found = [task for task in listed if (task.id, task.wording) in wanted]
     if len(found) != len(wanted):
         raise Refused(f"{path} changed while it was being written; run the command again")
-    pieces = re.split(r"(\r\n|\r|\n)", text)
+    mark = "x" if ticked else " "
+    pieces = re.split(r"(\r\n|\r|\n)", text)  # each line, and then its line end
     for task in found:
-        line = pieces[2 * (task.line - 1)]
+        index = 2 * (task.line - 1)
+        line = pieces[index]
         box = find_box(line)
         assert box
-        pieces[2 * (task.line - 1)] = line[: box.start("mark")] + ("x" if ticked else " ") + line[box.end("mark") :]
+        pieces[index] = line[: box.start("mark")] + mark + line[box.end("mark") :]
     bom = data[: len(data) - len(text.encode())]
     replace_file(root, path, bom + "".join(pieces).encode(), DRAFT_LIST)

@@ -5,6 +5,8 @@ from auditor.model.limits import MIB
 
 _KEPT_BYTES = 2 * MIB  # of the start, and again of the end
 _TAIL_LINES = 30
+_TAIL_CHARACTERS = 8000
+_TAIL_LINE_CHARACTERS = 300
 _COLOUR = re.compile(r"\x1b\[[0-9;?]{0,30}[A-Za-z]")
 
 
@@ -12,8 +14,10 @@ class Output:
     """A command's output of any size, in bounded memory: each stream's hash, and the start and end of both."""
 
     def __init__(self) -> None:
-        self.stdout, self.stderr = hashlib.sha256(), hashlib.sha256()
-        self._start, self._end = bytearray(), bytearray()
+        self.stdout = hashlib.sha256()
+        self.stderr = hashlib.sha256()
+        self._start = bytearray()
+        self._end = bytearray()
         self._dropped = 0
         self.sinks = (self._take_stdout, self._take_stderr)
 
@@ -45,4 +49,5 @@ class Output:
 
     @property
     def tail(self) -> str:
-        return "\n".join(line[:300] for line in self.text[-8000:].rstrip().splitlines()[-_TAIL_LINES:])
+        lines = self.text[-_TAIL_CHARACTERS:].rstrip().splitlines()
+        return "\n".join(line[:_TAIL_LINE_CHARACTERS] for line in lines[-_TAIL_LINES:])

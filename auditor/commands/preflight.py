@@ -27,11 +27,30 @@ def _listed(spec: SpecStatus, status: TaskStatus) -> ListedTask:
     return ListedTask(spec.path_of(status), status.line, status.id, status.title, finish_command(spec, status))
 
 
-def _next_tasks(specs: Sequence[SpecStatus]) -> Iterator[tuple[SpecStatus, TaskStatus]]:
+def _is_archived(spec: SpecStatus) -> bool:
+    return "archive" in spec.path.replace("_", "").split("/")
+
+
+def _next_tasks(specs: Sequence[SpecStatus]) -> Iterator[ListedTask]:
     """Open tasks, from the spec that was worked on last."""
-    for spec in sorted(specs, key=lambda each: -(each.newest_ts or 0)):
-        if len(specs) == 1 or "archive" not in spec.path.replace("_", "").split("/"):
-            yield from ((spec, each) for each in spec.tasks if each.state == "open" and not each.task.optional)
+    for spec in sorted(specs, key=lambda spec: spec.newest_ts or 0, reverse=True):
+        if len(specs) > 1 and _is_archived(spec):
+            continue
+        for status in spec.tasks:
+            if status.state == "open" and not status.task.optional:
+                yield _listed(spec, status)
+
+
+def _unclosed_tasks(project: Project, specs: Sequence[SpecStatus]) -> Iterator[ListedTask]:
+    for spec in specs:
+        for status in spec.statuses:
+            if is_unclosed(spec, status, project.config):
+                yield _listed(spec, status)
+
+
+def _progress(spec: SpecStatus) -> SpecProgress:
+    open_tasks = sum(status.state == "open" for status in spec.tasks)
+    return SpecProgress(spec.path, len(spec.tasks), open_tasks)
 
 
 def _open_pointers(specs: Sequence[SpecStatus]) -> Iterator[OpenPointer]:
@@ -44,19 +63,25 @@ def _open_pointers(specs: Sequence[SpecStatus]) -> Iterator[OpenPointer]:
 
 def _programs(project: Project, specs: Sequence[SpecStatus]) -> Iterator[CheckProgram]:
     config = project.config
-    to_do = (each.task for spec in specs for each in spec.tasks if each.task.tags and each.state in ("open", "claimed"))
-    # A tag may name a check that its own task is going to add, so only known ones are looked at.
-    tagged = (name for task in to_do for name in required_checks(task, config) if name in config.checks)
-    for name in dict.fromkeys([*config.require, *tagged]):
+    names = list(config.require)
+    for spec in specs:
+        for status in spec.tasks:
+            if status.task.tags and status.state in ("open", "claimed"):
+                # A tag may name a check that its own task is going to add, so only known ones are looked at.
+                names.extend(name for name in required_checks(status.task, config) if name in config.checks)
+    for name in dict.fromkeys(names):
         check = config.checks.get(name)
         if check is None:
             yield CheckProgram(name, None, False)
         elif not check.hidden:
-            yield CheckProgram(name, check.run[0], find_program(check.run[0], project.root, check.env) is not None)
+            program = check.run[0]
+            found = find_program(program, project.root, check.env) is not None
+            yield CheckProgram(name, program, found)
 
 
 def _sandbox_faults(project: Project, checks: Sequence[CheckProgram]) -> Iterator[str]:
-    if sandboxed := [each.check for each in checks if each.program and project.config.checks[each.check].sandbox]:
+    sandboxed = [check.check for check in checks if check.program and project.config.checks[check.check].sandbox]
+    if sandboxed:
         try:
             around_check(project.root, project.root, [])
         except NoSandbox as error:
@@ -64,7 +89,8 @@ def _sandbox_faults(project: Project, checks: Sequence[CheckProgram]) -> Iterato
 
 
 def start_report(project: Project, facts: Facts) -> Preflight:
-    specs, config = facts.specs, project.config
+    specs = facts.specs
+    config = project.config
     checks = list(_programs(project, specs))
     reasons = [problem.message for problem in facts.snapshot.problems]
     for check in checks:
@@ -72,25 +98,31 @@ def start_report(project: Project, facts: Facts) -> Preflight:
             reasons.append(f"`require` names an {unknown('check', check.check, config.checks)}")
         elif not check.found:
             reasons.append(f'check "{check.check}" cannot start: "{check.program}" was not found')
-    reasons += (f"the seal is broken: {each.what}" for seal in facts.seals for each in breaches(seal))
+    for seal in facts.seals:
+        reasons.extend(f"the seal is broken: {breach.what}" for breach in breaches(seal))
     exposed = exposures(project)
-    reasons += [*exposed, *_sandbox_faults(project, checks)]
+    reasons.extend(exposed)
+    reasons.extend(_sandbox_faults(project, checks))
     notes = hiding_warnings(project)
     for spec in specs:
-        messages = [f"{each.path}:{each.line}: {each.message}" for each in spec.spec.problems]
+        messages = [f"{problem.path}:{problem.line}: {problem.message}" for problem in spec.spec.problems]
         # Work on other specs can go on, so an unreadable one stops it only when there is no other.
-        (reasons if len(specs) == 1 and not (spec.tasks and spec.spec.log_readable) else notes).extend(messages)
+        is_usable = bool(spec.tasks) and spec.spec.log_readable
+        if len(specs) == 1 and not is_usable:
+            reasons.extend(messages)
+        else:
+            notes.extend(messages)
     if not config.require:
-        cure = f"name one in `require` in {project.config_name}" if project.config_name else "run `auditor init`"
-        notes.append(f"no check is required, so a closure proves little; {cure}")
+        fix = f"name one in `require` in {project.config_name}" if project.config_name else "run `auditor init`"
+        notes.append(f"no check is required, so a closure proves little; {fix}")
     return Preflight(
         ok=not reasons,
         reasons=reasons,
         notes=notes,
         config=project.config_name,
-        specs=[SpecProgress(s.path, len(s.tasks), sum(each.state == "open" for each in s.tasks)) for s in specs],
-        next=[_listed(*each) for each in islice(_next_tasks(specs), _MOST_NEXT)],
-        unclosed=[_listed(spec, each) for spec in specs for each in spec.statuses if is_unclosed(spec, each, config)],
+        specs=[_progress(spec) for spec in specs],
+        next=list(islice(_next_tasks(specs), _MOST_NEXT)),
+        unclosed=list(_unclosed_tasks(project, specs)),
         pointers=list(_open_pointers(specs)),
         checks=checks,
         seals=list(map(summarise, facts.seals)),

@@ -75,8 +75,14 @@ def _findings_with(plant: Callable[[Path], None]) -> set[str]:
 
 
 def selftest() -> Calibration:
-    trials = [Trial(rule, fault, rule in _findings_with(plant)) for rule, (fault, plant) in _FAULTS.items()]
-    trials += [Trial(rule.id, "no fault is planted for this rule", False) for rule in RULES if rule.id not in _FAULTS]
-    trials.append(Trial(None, "an honest project", not _findings_with(lambda root: None)))
+    trials = []
+    for rule_id, (fault, plant) in _FAULTS.items():
+        is_caught = rule_id in _findings_with(plant)
+        trials.append(Trial(rule_id, fault, is_caught))
+    for rule in RULES:
+        if rule.id not in _FAULTS:
+            trials.append(Trial(rule.id, "no fault is planted for this rule", False))
+    false_alarms = _findings_with(lambda root: None)
+    trials.append(Trial(None, "an honest project", not false_alarms))
     note = "This is a calibration of the auditor on this machine, not a result for any project."
     return Calibration(all(trial.ok for trial in trials), trials, [note])

@@ -1,6 +1,6 @@
 """What a change did to the tasks of its base, and what the base still asks of it."""
 
-from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from auditor.judge.comparison import match_up, outline, pair_specs, pair_tasks
@@ -24,24 +24,38 @@ def _prose(task: Task) -> str:
     return task.title.partition("(")[0].partition("（")[0].strip().casefold()
 
 
+def _label(task: Task) -> str:
+    return id_key(task.label)
+
+
+def _tags_lost(old: TaskStatus, now: TaskStatus) -> list[Tag]:
+    return [tag for tag in old.task.tags if tag not in now.task.tags]
+
+
 def match_tasks(before: Sequence[SpecStatus], after: Sequence[SpecStatus]) -> Iterator[TaskMatch]:
     """Unlike a closure, this follows a task through a rewording: by its words before any tag, or else by its ID."""
-    old_outline, new_outline = outline(before), outline(after)
+    old_outline = outline(before)
+    new_outline = outline(after)
     earlier_path = pair_specs(old_outline, new_outline)
     moved_to = {old: new for new, old in earlier_path.items()}
     by_path = {spec.path: spec for spec in after}
     # A spec that moved and had every task reworded is still known by its folder's name.
     by_name = {spec.spec.name: spec for spec in after if spec.path not in earlier_path}
     for old_spec in before:
-        spec = by_path[moved_to[old_spec.path]] if old_spec.path in moved_to else by_name.get(old_spec.spec.name)
-        statuses = spec.statuses if spec else ()
-        pairs = pair_tasks(old_outline[old_spec.path], new_outline[spec.path] if spec else ())
-        keys: list[Callable[[Task], Hashable]] = [_prose, lambda task: id_key(task.label)]
-        for key in keys:
-            match_up(pairs, [key(each.task) for each in old_spec.statuses], [key(each.task) for each in statuses])
-        now_at = {old: statuses[new] for new, old in pairs.items()}
+        new_path = moved_to.get(old_spec.path)
+        spec = by_path[new_path] if new_path else by_name.get(old_spec.spec.name)
+        if spec is None:
+            for old in old_spec.statuses:
+                yield TaskMatch(old_spec, old, None, None)
+            continue
+        pairs = pair_tasks(old_outline[old_spec.path], new_outline[spec.path])
+        for key in (_prose, _label):
+            old_keys = [key(status.task) for status in old_spec.statuses]
+            new_keys = [key(status.task) for status in spec.statuses]
+            match_up(pairs, old_keys, new_keys)
+        now_at = {old: spec.statuses[new] for new, old in pairs.items()}
         for position, old in enumerate(old_spec.statuses):
-            yield TaskMatch(old_spec, old, spec.path if spec else None, now_at.get(position))
+            yield TaskMatch(old_spec, old, spec.path, now_at.get(position))
 
 
 def dropped_tasks(matches: Sequence[TaskMatch], after: Sequence[SpecStatus], had_config: bool) -> Iterator[DroppedTask]:
@@ -56,19 +70,19 @@ def dropped_tasks(matches: Sequence[TaskMatch], after: Sequence[SpecStatus], had
             skipped_before.add((path, now.id))
         if now.task.optional and not old.task.optional:
             yield DroppedTask(path, now.id, now.title, "made_optional")
-        if lost := [str(tag) for tag in old.task.tags if tag not in now.task.tags]:
-            yield DroppedTask(path, now.id, now.title, "tag_removed", " ".join(lost))
+        if lost := _tags_lost(old, now):
+            yield DroppedTask(path, now.id, now.title, "tag_removed", " ".join(map(str, lost)))
         if had_config and now.state == "legacy" and old.state != "legacy":
             yield DroppedTask(path, now.id, now.title, "adopted")
     for spec in after:
-        for each in spec.tasks:
-            if each.state == "skipped" and each.trace and (spec.path, each.id) not in skipped_before:
-                yield DroppedTask(spec.path, each.id, each.title, "skipped", each.trace.get("reason"))
+        for status in spec.tasks:
+            if status.state == "skipped" and status.trace and (spec.path, status.id) not in skipped_before:
+                yield DroppedTask(spec.path, status.id, status.title, "skipped", status.trace.get("reason"))
 
 
 def lost_tags(matches: Sequence[TaskMatch], claims: Collection[TaskKey]) -> dict[TaskKey, list[Tag]]:
     return {
-        (path, now.id): [tag for tag in old.task.tags if tag not in now.task.tags]
+        (path, now.id): _tags_lost(old, now)
         for _, old, path, now in matches
         if path and now and (path, now.id) in claims
     }
@@ -83,15 +97,15 @@ def without_excuses(
     for spec in specs:
         before = base_entries.get(earlier_path.get(spec.path, ""), ())
         old_times = {entry.get("ts") for entry in before if "task" not in entry and entry["event"] in TRACES}
-        wide = spec_wide_entries(
-            [e for e in spec.spec.entries if e["event"] not in TRACES or e.get("ts") not in old_times]
-        )
+        fresh = [
+            entry for entry in spec.spec.entries if entry["event"] not in TRACES or entry.get("ts") not in old_times
+        ]
+        wide = spec_wide_entries(fresh)
         statuses = list(spec.statuses)
-        for position, each in enumerate(statuses):
-            excused = each.state == "legacy" or (each.trace and "task" not in each.trace)
-            if excused and (spec.path, each.id) in claims:
-                entries = [entry for entry in each.entries if entry["event"] != "adopted"]
-                statuses[position] = compute_task_status(each.task, entries, wide, spec.by_id)._replace(
-                    listed=each.listed
-                )
+        for position, status in enumerate(statuses):
+            excused = status.state == "legacy" or (status.trace and "task" not in status.trace)
+            if excused and (spec.path, status.id) in claims:
+                entries = [entry for entry in status.entries if entry["event"] != "adopted"]
+                unexcused = compute_task_status(status.task, entries, wide, spec.by_id)
+                statuses[position] = unexcused._replace(listed=status.listed)
         yield spec._replace(statuses=statuses)

@@ -23,7 +23,8 @@ def parse_time(value: object) -> int:
     if isinstance(value, int | float) and not isinstance(value, bool):
         if not 0 <= value <= LAST_MS:
             raise ValueError("the time is out of range for epoch seconds or milliseconds")
-        return round(value * 1000 if value < FIRST_MS else value)
+        is_seconds = value < FIRST_MS
+        return round(value * 1000 if is_seconds else value)
     shown = shorten(str(value), 40)
     try:
         spelled = str(value).strip().upper().replace("/", "-").replace(" UTC", "Z").replace(" GMT", "Z")
@@ -32,4 +33,5 @@ def parse_time(value: object) -> int:
         raise ValueError(f'"{shown}" is not epoch time, nor ISO 8601 such as 2026-01-31T08:00:00Z') from None
     if moment.tzinfo is None:
         raise ValueError(f'"{shown}" has no time zone, so it is ambiguous; add Z or an offset such as +08:00')
-    return max(0, min(LAST_MS, round(moment.timestamp() * 1000)))
+    milliseconds = round(moment.timestamp() * 1000)
+    return max(0, min(LAST_MS, milliseconds))

@@ -17,7 +17,8 @@ def _fence_suspect(data: bytes, start: int, end: int, content: range) -> str | N
     opening = _FENCE.search(data, start, end)
     _, line_break, last = data[start:end].rstrip().rpartition(b"\n")
     last = last.lstrip(b"> \t")
-    if not (opening and line_break and last.startswith(opening[0]) and _FENCE.fullmatch(last)):
+    ends_in_a_fence = bool(line_break and _FENCE.fullmatch(last))
+    if opening is None or not ends_in_a_fence or not last.startswith(opening[0]):
         return "a code fence that never closes"
     # A fence inside the wrapping one ends it early, so look at the file's last line rather than the block's.
     if start <= content.start and data.endswith(opening[0], 0, content.stop):
@@ -28,14 +29,16 @@ def _fence_suspect(data: bytes, start: int, end: int, content: range) -> str | N
 def _hidden_bytes(text: str, data: bytes) -> Iterator[tuple[int, int, str | None]]:
     import pyromark
 
-    content = range(len(data) - len(data.lstrip()), len(data.rstrip()))
+    leading_space = len(data) - len(data.lstrip())
+    content = range(leading_space, len(data.rstrip()))
     for event, span in pyromark.events_with_range(text):
         if not isinstance(event, dict):
             continue
         opened = event.get("Start")
         if opened == "HtmlBlock" or "InlineHtml" in event:
             for comment in _COMMENT.finditer(data, span["start"], span["end"]):
-                yield *comment.span(), None if comment[0].endswith(b"-->") else "a comment that never closes"
+                suspect = None if comment[0].endswith(b"-->") else "a comment that never closes"
+                yield comment.start(), comment.end(), suspect
         elif isinstance(opened, dict) and isinstance(opened.get("CodeBlock"), dict):
             yield span["start"], span["end"], _fence_suspect(data, span["start"], span["end"], content)
 
@@ -44,8 +47,11 @@ def hidden_blocks(text: str) -> Iterator[Hidden]:
     if "```" not in text and "~~~" not in text and "<!--" not in text:
         return
     data = text.encode()
-    line = counted_to = 0
+    line = 0
+    counted_to = 0
     for start, end, suspect in _hidden_bytes(text, data):
         line += data.count(b"\n", counted_to, start)
         counted_to = start
-        yield Hidden(range(line + 1, line + 1 + data[start:end].rstrip().count(b"\n")), suspect)
+        first = line + 1
+        line_count = data[start:end].rstrip().count(b"\n")
+        yield Hidden(range(first, first + line_count), suspect)

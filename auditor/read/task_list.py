@@ -26,11 +26,16 @@ class _Draft:
     heading: str
 
 
+def _is_ticked_line(line: str) -> bool:
+    box = find_box(line)
+    return box is not None and is_tick(box["mark"])
+
+
 def _blank_hidden(text: str, lines: list[str], path: str) -> list[Problem]:
     problems = []
     for block in hidden_blocks(text):
         if block.suspect:
-            ticks = sum(1 for index in block.lines if (box := find_box(lines[index])) and is_tick(box["mark"]))
+            ticks = sum(_is_ticked_line(lines[index]) for index in block.lines)
             if ticks:
                 message = f"{count(ticks, 'tick')} could not be checked, being inside {block.suspect}"
                 problems.append(Problem(path, block.lines.start, "ticks are hidden", message, "close it, or remove it"))
@@ -39,12 +44,18 @@ def _blank_hidden(text: str, lines: list[str], path: str) -> list[Problem]:
     return problems
 
 
+def _words_of_row(line: str, box: re.Match[str]) -> str:
+    without_box = line[: box.start()] + line[box.end() :]
+    cells = [cell.strip("> \t") for cell in without_box.split("|")]
+    return " ".join(cell for cell in cells if cell)
+
+
 def _scan(lines: list[str]) -> list[_Draft]:
     drafts: list[_Draft] = []
-    around: list[tuple[int, int]] = []  # depth and position of each task that later ones can nest under
-    wrapping: list[str] | None = None
+    enclosing: list[tuple[int, int]] = []  # depth and position of each task that later ones can nest under
+    wrapping: list[str] | None = None  # the lines of the task that a next line of text would continue
     section = ""
-    for number, line in enumerate(lines, 1):
+    for line_number, line in enumerate(lines, 1):
         if not line:
             wrapping = None
             continue
@@ -52,7 +63,8 @@ def _scan(lines: list[str]) -> list[_Draft]:
         assert start  # every part of the pattern is optional
         indent, heading, marker, dotted, mark, star = start.groups()
         opens_block = heading or marker or (dotted and mark is not None)
-        cell = None if opens_block and mark is not None else box_in_cell(line)
+        is_task = opens_block and mark is not None
+        cell = None if is_task else box_in_cell(line)
         if not opens_block and not cell:
             words = line[len(indent) :]
             if not words or _ENDS_WORDING.match(words):
@@ -63,18 +75,18 @@ def _scan(lines: list[str]) -> list[_Draft]:
             if not words:
                 continue
         depth = _HEADING_DEPTH + len(heading) if heading else len(indent.expandtabs(4))
-        while around and around[-1][0] >= depth:
-            around.pop()
-        parent = around[-1][1] if around else None
+        while enclosing and enclosing[-1][0] >= depth:
+            enclosing.pop()
+        parent = enclosing[-1][1] if enclosing else None
         wrapping = None
         if cell:
-            cells = f"{line[: cell.start()]}{line[cell.end() :]}".split("|")
-            words = " ".join(filter(None, (each.strip("> \t") for each in cells)))
-            drafts.append(_Draft(number, cell["mark"], False, [words], "", parent, section))
-        elif opens_block and mark is not None:
-            written = dotted or (marker[:-1] if marker else "")
-            around.append((depth, len(drafts)))
-            drafts.append(_Draft(number, mark, bool(star), [line[start.end() :]], written, parent, section))
+            drafts.append(_Draft(line_number, cell["mark"], False, [_words_of_row(line, cell)], "", parent, section))
+        elif is_task:
+            number = dotted or ""
+            if marker and not dotted:
+                number = marker[:-1]  # `3.` gives 3, and a bullet gives nothing
+            enclosing.append((depth, len(drafts)))
+            drafts.append(_Draft(line_number, mark, bool(star), [line[start.end() :]], number, parent, section))
             wrapping = None if heading else drafts[-1].lines
         elif heading:
             section = line[start.end() :]
@@ -108,10 +120,13 @@ def _give_unique_ids(tasks: list[Task], keys: list[str]) -> None:
     for position, (task, key) in enumerate(zip(tasks, keys, strict=True)):
         if key and key_uses[key] == 1:
             continue
-        new_id = generated_id(task.label, task.wording, task.context if wording_uses[task.wording] > 1 else None)
+        context = task.context if wording_uses[task.wording] > 1 else None
+        new_id = generated_id(task.label, task.wording, context)
         given[id_key(new_id)] += 1
         repeat = given[id_key(new_id)]
-        tasks[position] = task._replace(id=new_id if repeat == 1 else f"{new_id}-{repeat}")
+        if repeat > 1:
+            new_id = f"{new_id}-{repeat}"
+        tasks[position] = task._replace(id=new_id)
 
 
 def _build(drafts: list[_Draft]) -> list[Task]:
@@ -122,7 +137,9 @@ def _build(drafts: list[_Draft]) -> list[Task]:
             text = " ".join(text.split())
         label, starred, title = split_label(text)
         if draft.number and (not label or "." in draft.number):
-            label, starred, title = draft.number, False, text
+            label = draft.number
+            starred = False
+            title = text
         tags = find_tags(title) if "(" in title or "（" in title else ()
         context = draft.heading.strip() if draft.parent is None else tasks[draft.parent].wording
         optional = draft.optional or starred

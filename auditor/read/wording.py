@@ -41,7 +41,8 @@ def split_label(text: str) -> tuple[str, bool, str]:
     stars = end.count("*")
     if text.startswith("**") and stars < 2:
         title = f"**{title}"  # the bold goes on past the ID
-    return label, stars % 2 == 1, title
+    is_optional = stars % 2 == 1  # stars in pairs are bold
+    return label, is_optional, title
 
 
 def _outside_code(title: str) -> str:
@@ -52,8 +53,13 @@ def _outside_code(title: str) -> str:
 def almost_tags(title: str) -> list[str]:
     """The start of each thing that was probably meant as a tag, and is none."""
     text = _outside_code(title)
-    tags = {match.start() for match in _TAG.finditer(text) if not match[1] or match[2].strip(" ,，")}
-    return list(dict.fromkeys(match[0] for match in _ALMOST_A_TAG.finditer(text) if match.start() not in tags))
+    real_starts = set()
+    for match in _TAG.finditer(text):
+        is_receipt = not match[1]
+        if is_receipt or match[2].strip(" ,，"):
+            real_starts.add(match.start())
+    near_misses = [match[0] for match in _ALMOST_A_TAG.finditer(text) if match.start() not in real_starts]
+    return list(dict.fromkeys(near_misses))
 
 
 def find_tags(title: str) -> tuple[Tag, ...]:
@@ -62,8 +68,12 @@ def find_tags(title: str) -> tuple[Tag, ...]:
         if not match[1]:
             tags.append(Tag("receipt", ""))
             continue
-        values = (value.strip().strip("`") for value in re.split("[,，]", title[match.start(2) : match.end(2)]))
-        tags += [Tag(cast(TagKind, match[1].lower()), value) for value in values if value]
+        kind = cast(TagKind, match[1].lower())
+        listed = title[match.start(2) : match.end(2)]
+        for written in re.split("[,，]", listed):
+            value = written.strip().strip("`")
+            if value:
+                tags.append(Tag(kind, value))
     return tuple(dict.fromkeys(tags))
 
 

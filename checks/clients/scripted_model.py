@@ -75,7 +75,8 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_POST(self) -> None:
         request = self.rfile.read(int(self.headers.get("Content-Length", 0))).decode()
-        stream = next((each for end, each in STREAMS.items() if self.path.split("?")[0].endswith(end)), None)
+        route = self.path.split("?")[0]
+        stream = next((stream for ending, stream in STREAMS.items() if route.endswith(ending)), None)
         if stream is None:
             self.send_error(404)
             return

@@ -20,16 +20,23 @@ class Documents(NamedTuple):
 
     @property
     def hash(self) -> str:
-        return hashlib.sha256("".join(f"{each.path}\0{each.sha256}" for each in self.found).encode()).hexdigest()
+        listing = "".join(f"{document.path}\0{document.sha256}" for document in self.found)
+        return hashlib.sha256(listing.encode()).hexdigest()
 
 
 def read_documents(project: Project, list_path: str) -> Documents:
     """Task lists are left out, or each tick would make an earlier search stale."""
     prefix = posixpath.join(posixpath.dirname(list_path), "")
-    paths = {p for p in project_files(project.root) if p.startswith(prefix) and p.lower().endswith(_ENDINGS)}
+    paths = {
+        path for path in project_files(project.root) if path.startswith(prefix) and path.lower().endswith(_ENDINGS)
+    }
     documents = Documents([], [])
     for path in sorted(paths.difference(select_lists(paths, project.config))):
-        if path != printable(path) or not inside(project.root, project.root / path):
+        if path != printable(path):
+            documents.notes.append(f"{printable(path)} was not searched: its name has a character that cannot be shown")
+            continue
+        if not inside(project.root, project.root / path):
+            documents.notes.append(f"{path} was not searched: it leads out of the project")
             continue
         try:
             data = read_bytes(project.root / path, LIST_BYTES)

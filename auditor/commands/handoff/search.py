@@ -12,22 +12,27 @@ _CJK = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 _WORD = re.compile(rf"([{_CJK}]+)|[^\W_{_CJK}]+")
 _ENDING = re.compile(r"(?<=...)(?:ing|ed|es|e|s)$")
 _FILLER = frozenset({"a", "an", "and", "are", "do", "for", "how", "in", "is", "of", "or", "the", "to", "what"})
+_HEADING = re.compile(r"#{1,6}\s")
 _MOST_POINTERS = 5
+_SATURATION = 1.2  # BM25's k1
+_LENGTH_WEIGHT = 0.75  # BM25's b
 
 
 def _terms(text: str, single_characters: bool) -> Iterator[str]:
     for word in _WORD.finditer(text.casefold()):
         if run := word[1]:  # Chinese has no spaces, so pairs of characters stand in for words
             yield from (run[at : at + 2] for at in range(len(run) - 1))
-            yield from run if single_characters or len(run) == 1 else ()
+            if single_characters or len(run) == 1:
+                yield from run
         elif word[0] not in _FILLER:
             yield _ENDING.sub("", word[0])
 
 
 def _sections(document: Document) -> Iterator[tuple[Pointer, Counter[str]]]:
     lines = re.split(r"\r\n|\r|\n", document.text)
-    starts = [0, *(number for number, line in enumerate(lines) if number and re.match(r"#{1,6}\s", line))]
-    for start, end in zip(starts, [*starts[1:], len(lines)], strict=True):
+    starts = [number for number, line in enumerate(lines) if number == 0 or _HEADING.match(line)]
+    ends = [*starts[1:], len(lines)]
+    for start, end in zip(starts, ends, strict=True):
         terms = Counter(_terms("\n".join(lines[start:end]), single_characters=True))
         yield {"path": document.path, "sha256": document.sha256, "line": start + 1}, terms
 
@@ -41,6 +46,7 @@ def search(documents: Sequence[Document], query: str) -> list[Pointer]:
         rarity = math.log(1 + (len(sections) - len(having) + 0.5) / (len(having) + 0.5))
         for number in having:
             terms = sections[number][1]
-            damping = 1.2 * (0.25 + 0.75 * terms.total() / mean_length)
+            damping = _SATURATION * (1 - _LENGTH_WEIGHT + _LENGTH_WEIGHT * terms.total() / mean_length)
             scores[number] = scores.get(number, 0) + rarity * terms[term] / (terms[term] + damping)
-    return [sections[number][0] for number in sorted(scores, key=lambda n: (-scores[n], n))[:_MOST_POINTERS]]
+    best_first = sorted(scores, key=lambda number: (-scores[number], number))
+    return [sections[number][0] for number in best_first[:_MOST_POINTERS]]

@@ -8,6 +8,7 @@ from auditor.model.phrases import shorten
 from auditor.model.receipt import Observation, ReviewData, ReviewReply
 
 _MOST_REASONS = 20
+_IS_BASELINE = "that is the baseline, which is never evidence"
 
 
 def _value(observation: Observation) -> tuple[bool, object]:
@@ -21,26 +22,30 @@ def _shown(observation: Observation) -> str:
 
 class _Series:
     def __init__(self, points: Sequence[Observation]) -> None:
-        self.times = {each.at for each in points}
-        self.newest = max(points, key=lambda each: each.at)
-        self.is_ambiguous = len({_value(each) for each in points if each.at == self.newest.at}) > 1
+        self.times = {point.at for point in points}
+        self.newest = max(points, key=lambda point: point.at)
+        newest_values = {_value(point) for point in points if point.at == self.newest.at}
+        self.is_ambiguous = len(newest_values) > 1
 
 
 def _fault(cited: Observation, series: _Series | None, in_baseline: bool, now: int, max_age_s: float) -> str | None:
-    if in_baseline and not (series and cited.at == series.newest.at and _value(cited) == _value(series.newest)):
-        return "that is the baseline, which is never evidence" + (
-            f"; the newest point is {_shown(series.newest)}" if series else ""
-        )
     if series is None:
-        return "the points have no such metric"
+        return _IS_BASELINE if in_baseline else "the points have no such metric"
     newest = f"the newest point is {_shown(series.newest)}"
-    if cited.at != series.newest.at:
-        return f"{'that is an older point' if cited.at in series.times else 'no point has that time'}; {newest}"
+    same_time = cited.at == series.newest.at
+    same_value = _value(cited) == _value(series.newest)
+    if in_baseline and not (same_time and same_value):
+        return f"{_IS_BASELINE}; {newest}"
+    if not same_time:
+        if cited.at in series.times:
+            return f"that is an older point; {newest}"
+        return f"no point has that time; {newest}"
     if series.is_ambiguous:
         return "the points give several values for that metric and time"
-    if _value(cited) != _value(series.newest):
-        quoted = isinstance(cited.value, str) != isinstance(series.newest.value, str)
-        return f"the value differs{', as only one of the two is in quotes' if quoted else ''}; {newest}"
+    if not same_value:
+        if isinstance(cited.value, str) != isinstance(series.newest.value, str):
+            return f"the value differs, as only one of the two is in quotes; {newest}"
+        return f"the value differs; {newest}"
     if cited.at > now:
         return "its time is in the future"
     if now - cited.at > max_age_s * 1000:

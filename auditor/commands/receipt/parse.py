@@ -40,14 +40,18 @@ def _cause(error: Exception) -> str:
         return f"is not JSON: {error}"
     first = error.errors()[0]
     place = ".".join(map(str, first["loc"][:3]))
-    why = f"{place}: {first['msg'].removeprefix('Value error, ')}" if place else "it is no JSON object"
-    if first["loc"][2:3] == ("value",) and first["type"] != "missing":
+    is_about_a_value = first["loc"][2:3] == ("value",)
+    if not place:
+        why = "it is no JSON object"
+    elif is_about_a_value and first["type"] != "missing":
         why = f"{place} should be a finite number, text, true or false"
+    else:
+        why = f"{place}: {first['msg'].removeprefix('Value error, ')}"
     return f"does not fit the contract: {why}"
 
 
 def _plain(observations: list[_Observation]) -> list[Observation]:
-    return [Observation(each.metric, each.value, each.observed_at) for each in observations]
+    return [Observation(observation.metric, observation.value, observation.observed_at) for observation in observations]
 
 
 def parse_payload(data: bytes, name: str) -> ReviewData:
@@ -68,7 +72,10 @@ def parse_reply(data: bytes) -> ReviewReply | str:
         pieces = _FENCE.split(text)
         if len(pieces) > 3:
             return "the reply has more than one code fence, so it is unclear which is the answer"
-        reply = _Reply.model_validate(parse_json(pieces[1] if len(pieces) == 3 else text))
+        is_fenced = len(pieces) == 3
+        answer = pieces[1] if is_fenced else text
+        reply = _Reply.model_validate(parse_json(answer))
     except (Unreadable, ValueError, RecursionError) as error:
         return f"the reply {_cause(error)}"
-    return ReviewReply(reply.verdict, reply.checksum.strip().lower().removeprefix("sha256:"), _plain(reply.evidence))
+    checksum = reply.checksum.strip().lower().removeprefix("sha256:")
+    return ReviewReply(reply.verdict, checksum, _plain(reply.evidence))
