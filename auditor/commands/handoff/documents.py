@@ -33,7 +33,7 @@ def read_documents(project: Project, list_path: str) -> Documents:
     documents = Documents([], [])
     for path in sorted(paths.difference(select_lists(paths, project.config))):
         if path != printable(path):
-            documents.notes.append(f"{printable(path)} was not searched: its name has a character that cannot be shown")
+            documents.notes.append(f"{printable(path)} was not searched: its name is not UTF-8")
             continue
         if not inside(project.root, project.root / path):
             documents.notes.append(f"{path} was not searched: it leads out of the project")
