@@ -5,6 +5,8 @@ import sys
 import pytest
 from sample import LIST, LOG
 
+from auditor.act.detect import detect_checks
+from auditor.act.setup import runner_edits
 from auditor.read.project import find_project
 
 
@@ -55,6 +57,12 @@ def package(script, *needs):
         (package("jest", "jest", "jest-junit"), "npm test -- --ci", True),
         (package("jest", "jest"), "npm test -- --ci", False),
         (package("mocha"), "npm test", False),
+        (package("node --test"), "npm test", True),
+        (package("tsc && node --import tsx --test test/*.ts", "vitest"), "npm test", True),
+        (package("node --test --test-reporter=tap"), "npm test", False),
+        (package("node --test a && node --test b"), "npm test", False),
+        (package("node --test-only a.js"), "npm test", False),
+        ({**package("node --test"), "test/plain.js": "require('assert').ok(true)"}, "npm test", False),
         ({"Cargo.toml": ""}, "cargo test", False),
         ({"Cargo.toml": "", ".config/nextest.toml": '[profile.ci.junit]\npath = "j.xml"'}, "cargo nextest run", True),
         ({"go.mod": ""}, "gotestsum --junitfile", True),
@@ -72,3 +80,31 @@ def test_the_runner_and_its_environment_are_found(project, tmp_path, monkeypatch
     assert config.require == ["tests"]
     assert " ".join(check.run).startswith(start)
     assert check.reports_tests == reports_tests
+
+
+def edits_for_runners(project):
+    return {edit.path: edit.after.decode() for edit in runner_edits(project.root, detect_checks(project.root))}
+
+
+def test_jest_gets_the_properties_file_that_its_check_names(project):
+    project.write("package.json", package("jest", "jest", "jest-junit")["package.json"])
+    path = detect_checks(project.root)["tests"].check.env["JEST_JUNIT_TEST_CASE_PROPERTIES_JSON_FILE"]
+    assert '"jest.status": test.status' in edits_for_runners(project)[path]
+
+
+def test_a_projects_own_jest_properties_stay_in_use(project):
+    project.write("package.json", package("jest", "jest", "jest-junit")["package.json"])
+    project.write("junitTestCaseProperties.js", "module.exports = () => ({});")
+    assert edits_for_runners(project) == {}
+    assert "test.todo and test.failing count as passes" in project.cli("init").stdout
+    assert "CASE_PROPERTIES" not in project.read("auditor.toml")
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
+def test_nextest_is_told_once_to_report_ignored_tests(project, end):
+    project.write("Cargo.toml", "")
+    project.write(".config/nextest.toml", f'[profile.ci.junit] # for CI{end}path = "j.xml"')
+    edited = edits_for_runners(project)[".config/nextest.toml"]
+    assert edited == f'[profile.ci.junit] # for CI{end}report-skipped = "ignored"{end}path = "j.xml"'
+    project.write(".config/nextest.toml", edited)
+    assert edits_for_runners(project) == {}

@@ -2,12 +2,13 @@
 
 import difflib
 import json
+import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from auditor.act.detect import Found
+from auditor.act.detect import JEST_PROPERTIES, NEXTEST_CONFIG, Found
 from auditor.act.writes import replace_file, writing
 from auditor.errors import UsageError
 from auditor.model.limits import CONFIG_BYTES
@@ -15,6 +16,14 @@ from auditor.read.files import Unreadable, read_bytes
 
 MERGE_LINE = "tasks*.log merge=union"
 UNIGNORE_LINE = "!tasks*.log"
+
+_JEST_PROPERTIES_CODE = b"""\
+// jest-junit reports test.todo and test.failing as passes. These properties let auditor tell them apart.
+module.exports = (test) => ({
+  "jest.status": test.status,
+  "jest.failing": Boolean(test.failing),
+});
+"""
 
 
 class Edit(NamedTuple):
@@ -24,7 +33,8 @@ class Edit(NamedTuple):
 
     @property
     def diff(self) -> str:
-        before, after = ((data or b"").decode(errors="replace").splitlines() for data in (self.before, self.after))
+        before = self.before.decode(errors="replace").splitlines()
+        after = (self.after or b"").decode(errors="replace").splitlines()
         lines = difflib.unified_diff(before, after, f"a/{self.path}", f"b/{self.path}", lineterm="")
         return "".join(f"{line}\n" for line in lines)
 
@@ -36,24 +46,64 @@ def content(root: Path, path: str) -> bytes:
         raise UsageError(f"{path} {error}") from error
 
 
+def _line_end(data: bytes) -> bytes:
+    return b"\r\n" if b"\r\n" in data else b"\n"
+
+
 def with_line(root: Path, path: str, line: str) -> list[Edit]:
     before = content(root, path)
-    if line.encode() in (each.strip() for each in before.splitlines()):
+    present = [old_line.strip() for old_line in before.splitlines()]
+    if line.encode() in present:
         return []
-    line_end = b"\r\n" if b"\r\n" in before else b"\n"
-    gap = line_end if before and not before.endswith(b"\n") else b""
-    return [Edit(path, before, before + gap + line.encode() + line_end)]
+    after = before
+    if before and not before.endswith(b"\n"):
+        after += _line_end(before)
+    after += line.encode() + _line_end(before)
+    return [Edit(path, before, after)]
+
+
+def _check_table(name: str, found: Found) -> list[str]:
+    lines = []
+    if found.note:
+        lines.append(f"# Note: {found.note}.")
+    lines.append(f"[checks.{name}]")
+    lines.append(f"run = {json.dumps(found.check.run)}")
+    if found.check.junit:
+        lines.append(f"junit = {json.dumps(found.check.junit)}")
+    for variable, value in found.check.env.items():
+        lines.append(f"env.{variable} = {json.dumps(value)}")
+    return lines
 
 
 def new_config(checks: Mapping[str, Found]) -> Edit:
     lines = ["# The checks that every closure needs.", f"require = {json.dumps(list(checks))}"]
-    for name, (_, check, note) in checks.items():
-        lines += ["", *([f"# Note: {note}."] if note else []), f"[checks.{name}]", f"run = {json.dumps(check.run)}"]
-        lines += [f"junit = {json.dumps(check.junit)}"] if check.junit else []
-        lines += [f"env.{variable} = {json.dumps(value)}" for variable, value in check.env.items()]
+    for name, found in checks.items():
+        lines += ["", *_check_table(name, found)]
     if not checks:
         lines += ["", "# [checks.tests]", '# run = ["make", "test"]']
     return Edit("auditor.toml", b"", "".join(f"{line}\n" for line in lines).encode())
+
+
+def _nextest_edits(root: Path) -> list[Edit]:
+    before = content(root, NEXTEST_CONFIG)
+    if b"report-skipped" in before:
+        return []
+    setting = b'report-skipped = "ignored"' + _line_end(before)
+    after = re.sub(rb"(?m)^[ \t]*\[profile\.[\w-]+\.junit\].*\n", lambda header: header[0] + setting, before)
+    if after == before:  # the table is written in another form; the check's note says what to set
+        return []
+    return [Edit(NEXTEST_CONFIG, before, after)]
+
+
+def runner_edits(root: Path, checks: Mapping[str, Found]) -> list[Edit]:
+    """What the runners need so that their reports show the tests that did not run."""
+    edits = []
+    for found in checks.values():
+        if found.runner == "nextest":
+            edits.extend(_nextest_edits(root))
+        if JEST_PROPERTIES in found.check.env.values() and not (root / JEST_PROPERTIES).exists():
+            edits.append(Edit(JEST_PROPERTIES, b"", _JEST_PROPERTIES_CODE))
+    return edits
 
 
 def check_writable(root: Path, edits: Sequence[Edit]) -> None:

@@ -45,19 +45,36 @@ def _dotted(name: str) -> str:
     return re.sub(r"::|/", ".", name)
 
 
+def _without_parameters(name: str) -> str:
+    """pytest writes login[a], JUnit 5 writes login(String), and GoogleTest writes login/0 and DISABLED_login."""
+    name = name.partition("[")[0]
+    if " " in name:  # a sentence, in which these marks mean nothing
+        return name
+    name = name.partition("(")[0]
+    name = re.sub(r"/\d+$", "", name)
+    return name.replace("DISABLED_", "")
+
+
 def _has_exact_name(case: Case, wanted: str) -> bool:
     """Runners put a test's groups before its name, and its parameters after."""
     name = wanted.rpartition("::")[2]
-    endings = (f" {name}", f"::{name}")
-    without_parameters = case.name.partition("[")[0]
-    return f" {case.name}".endswith(endings) or f" {without_parameters}".endswith(endings)
+    separators = [" ", "::"]
+    if " " not in case.name:
+        separators += ["/", "."]  # Go's subtests, and CTest's Suite.name
+    endings = tuple(separator + name for separator in separators)
+    return f" {case.name}".endswith(endings) or f" {_without_parameters(case.name)}".endswith(endings)
+
+
+def _is_in(case: Case, place: str) -> bool:
+    whole_path = "::".join([*case.groups, case.name])
+    return place in _dotted(f"{case.file} {case.full_name} {whole_path}")
 
 
 def cases_named(wanted: str, cases: Sequence[Case]) -> list[Case]:
     """Tests whose name contains `wanted`. One with just that name cannot be stood in for by a longer-named one."""
     where, _, name = wanted.rpartition("::")
     place = _dotted(re.sub(r"\.py(?=::|$)", "", where))
-    matching = [case for case in cases if name in case.name and place in _dotted(f"{case.file} {case.full_name}")]
+    matching = [case for case in cases if name in case.name and _is_in(case, place)]
     exact = [case for case in matching if _has_exact_name(case, wanted)]
     return exact or matching
 

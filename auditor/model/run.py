@@ -4,7 +4,8 @@ from typing import Literal, NamedTuple
 
 from auditor.model.log_format import RunLine
 
-_SCRIPT_ENDING = re.compile(r"\.[cm]?[jt]sx?$")
+NODE_CLASSNAME = "test"  # what `node --test` writes where a test has no class
+SCRIPT_ENDING = re.compile(r"\.[cm]?[jt]sx?$")
 
 Status = Literal["passed", "failed", "skipped"]
 
@@ -24,13 +25,25 @@ class Case(NamedTuple):
     failure_type: str = ""  # in the runner's words: "java.lang.AssertionError", "testCodeFailure"
 
     @property
+    def is_node_file(self) -> bool:
+        """`node --test` lists a file as a test when the file fails to load, or runs no test."""
+        if self.classname != NODE_CLASSNAME or self.groups or not SCRIPT_ENDING.search(self.name):
+            return False
+        if self.file:
+            return self.file.endswith(self.name)
+        is_relative_path = "test" in self.name and " " not in self.name
+        return is_relative_path or self.name.startswith("/")
+
+    @property
     def is_test(self) -> bool:
-        """False for the stand-in that pytest, vitest or jest writes for a file that it could not load."""
+        """False for the entry that a runner writes in place of the tests of a file that it could not load."""
+        if self.is_node_file or self.classname == "Test suite failed to run":  # the second is jest's
+            return False
         place = self.file or self.classname
         if not place:
-            return not self.failure.startswith("collection")
-        is_file_name = self.name.endswith(place) and bool(_SCRIPT_ENDING.search(place))
-        return not is_file_name and self.classname != "Test suite failed to run"
+            return not self.failure.startswith("collection")  # pytest
+        is_named_after_file = self.name.endswith(place) and SCRIPT_ENDING.search(place)  # vitest
+        return not is_named_after_file
 
     @property
     def full_name(self) -> str:

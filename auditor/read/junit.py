@@ -1,4 +1,4 @@
-"""Reads JUnit XML. The totals in a report's header are often wrong, and are not used."""
+"""Reads JUnit XML. A test has passed only if the report says that it ran. Totals are often wrong, and unused."""
 
 import math
 import re
@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from auditor.model.limits import REPORT_BYTES
-from auditor.model.run import Case, Status
+from auditor.model.run import NODE_CLASSNAME, Case, Status
 from auditor.read.files import Unreadable, read_bytes
 
 if TYPE_CHECKING:
@@ -15,79 +15,131 @@ if TYPE_CHECKING:
 
 _SUITE_DEPTH = 100
 _WORST_LAST = ["passed", "skipped", "failed"]
-_SUITES = ("testsuites", "testsuite")
+
+_SUITE_TAGS = ("testsuites", "testsuite")
+_FAILURE_TAGS = ("failure", "error")
+_RETRY_TAGS = ("flakyFailure", "flakyError", "rerunFailure", "rerunError")
+
+# Values of a test's `status` or `result`. Any other, such as "disabled" or "notrun", does not say that it ran.
+_RAN = {"", "run", "completed", "pass", "passed", "success", "successful", "ok", "flaky"}
+_FAILED = {"fail", "failed", "failure", "error"}
+
+# The control characters that XML forbids: as they are, and as decimal and hexadecimal references.
+_FORBIDDEN_IN_XML = (
+    r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]"
+    r"|&#0*(?:[0-8]|1[124-9]|2[0-9]|3[01]);"
+    r"|&#x0*(?i:[0-8bcef]|1[0-9a-f]);"
+)
 
 
 def read_cases(reports: Iterable[Path]) -> list[Case]:
     """Each test once, with its worst outcome."""
     repeats: dict[tuple[str, ...], list[Case]] = {}
     for report in reports:
-        for suites, element in _test_elements(_parse(report), []):
-            case = _read_case(element, suites)
+        for case in _cases_in(_parse(report), suites=[], depth=0):
             identity = (case.classname, case.name, case.file, *case.groups)
             repeats.setdefault(identity, []).append(case)
-    return [_merge(cases) for cases in repeats.values()]
+    return _skip_idle_go_parents([_merge(cases) for cases in repeats.values()])
 
 
 def _parse(report: Path) -> "Element":
     from xml.etree import ElementTree
 
+    data = read_bytes(report, REPORT_BYTES)
     try:
-        root = ElementTree.fromstring(read_bytes(report, REPORT_BYTES))
-    except (SyntaxError, LookupError, ValueError) as error:
+        try:
+            root = ElementTree.fromstring(data)
+        except ElementTree.ParseError:
+            # Some runners copy a test's output into the report as it is, with colour codes and stray bytes.
+            text = re.sub(_FORBIDDEN_IN_XML, "\ufffd", data.decode(errors="replace"))
+            root = ElementTree.fromstring(text)
+    except (ElementTree.ParseError, LookupError, ValueError) as error:
         raise Unreadable(f"is not JUnit XML ({error})") from error
-    if root.tag not in _SUITES:
-        raise Unreadable("is not JUnit XML (it starts with neither <testsuites> nor <testsuite>)")
+    if root.tag not in _SUITE_TAGS:
+        raise Unreadable(f"is not JUnit XML ({report.name} starts with neither <testsuites> nor <testsuite>)")
     return root
 
 
-def _test_elements(parent: "Element", suites: list[str], depth: int = 0) -> Iterator[tuple[list[str], "Element"]]:
-    """Each <testcase>, with the names of the suites around it."""
+def _cases_in(parent: "Element", suites: list[str], depth: int) -> Iterator[Case]:
     if depth > _SUITE_DEPTH:
         raise Unreadable(f"nests its suites more than {_SUITE_DEPTH} deep")
-    if parent.tag == "testsuite" and parent.get("name"):
-        suites = [*suites, parent.attrib["name"]]
+    name = parent.get("name", "")
+    if parent.tag == "testsuite" and name:
+        suites = [*suites, name]
     for child in parent:
         if child.tag == "testcase":
-            yield suites, child
-        elif child.tag in _SUITES:
-            yield from _test_elements(child, suites, depth + 1)
+            yield _read_case(child, suites)
+        elif child.tag in _SUITE_TAGS:
+            yield from _cases_in(child, suites, depth + 1)
+        elif child.tag in _FAILURE_TAGS:  # the suite itself failed, in its set-up for example
+            yield Case("", name or "the suite", "", "failed", _failure_text(child), groups=suites, attempts=["failed"])
 
 
 def _read_case(element: "Element", suites: list[str]) -> Case:
     classname = element.get("classname", "").strip()
     name = element.get("name", "").strip()
-    failures = [child for child in element if child.tag in ("failure", "error")]
+    failures = [child for child in element if child.tag in _FAILURE_TAGS]
     skips = element.findall("skipped")
-    status: Status = "passed"
-    if failures:
-        status = "failed"
-    elif skips:
-        status = "skipped"
-    groups = list(suites)
-    if classname not in ("", name, *suites):
-        groups.append(classname)
-    return Case(
+    if "name" not in element.attrib and not failures:  # what pytest leaves of a test that calls pytest.exit()
+        raise Unreadable("lists a test with no name, so the run was cut short")
+    status, expected_to_fail = _outcome(element, failures, skips)
+    case = Case(
         classname,
         name,
         element.get("file", ""),
         status,
-        failure="\n".join(_words(result) for result in [*failures, *skips]),
-        expected_to_fail=any(skip.get("type") == "pytest.xfail" for skip in skips),
-        groups=groups,
+        failure="\n".join(_failure_text(result) for result in [*failures, *skips]),
+        expected_to_fail=expected_to_fail,
+        groups=_groups(suites, classname, name),
         duration_s=_seconds(element.get("time", "")),
         attempts=_attempts(element, status),
         failure_type=failures[0].get("type", "") if failures else "",
     )
+    if status == "passed" and case.is_node_file:  # the file was loaded, but no test in it ran
+        return case._replace(status="skipped", attempts=["skipped"])
+    return case
 
 
-def _words(result: "Element") -> str:
+def _outcome(element: "Element", failures: list["Element"], skips: list["Element"]) -> tuple[Status, bool]:
+    """The test's status, and whether it is marked as expected to fail."""
+    skip_types = {skip.get("type") for skip in skips}
+    # jest-junit gives these only with the properties file that `init` writes.
+    properties = {item.get("name"): item.get("value", "") for item in _properties(element)}
+    stated = {
+        element.get("status", "").lower(),
+        element.get("result", "").lower(),
+        properties.get("jest.status", ""),
+    }
+    if "todo" in skip_types:  # node runs a todo, and does not hold its failure against the run
+        return "skipped", bool(failures)
+    if failures or stated & _FAILED:
+        return "failed", False
+    if skips or not stated <= _RAN:
+        return "skipped", "pytest.xfail" in skip_types
+    if properties.get("jest.failing") == "true":
+        return "skipped", True
+    return "passed", False
+
+
+def _properties(element: "Element") -> Iterator["Element"]:
+    for block in element.findall("properties"):
+        yield from block
+
+
+def _groups(suites: list[str], classname: str, name: str) -> list[str]:
+    """Many runners fill `classname` with what the report already says elsewhere."""
+    if classname in ("", NODE_CLASSNAME, name, ".".join(suites), *suites):
+        return suites
+    return [*suites, classname]
+
+
+def _failure_text(result: "Element") -> str:
     return f"{result.get('message', '')}\n{result.text or ''}".strip()
 
 
 def _seconds(text: str) -> float | None:
-    if re.fullmatch(r"\d{1,3}(,\d{3})+\.\d+", text):  # older Surefire writes 1,234.5
-        text = text.replace(",", "")
+    if "." in text:
+        text = text.replace(",", "")  # older Surefire writes 1,234.5
     try:
         seconds = float(text)
     except ValueError:
@@ -97,11 +149,8 @@ def _seconds(text: str) -> float | None:
 
 def _attempts(element: "Element", status: Status) -> list[Status]:
     """Surefire and nextest list a test once, with an element for each further try that failed."""
-    attempts: list[Status] = []
-    for child in element:
-        if child.tag in ("flakyFailure", "flakyError", "rerunFailure", "rerunError"):
-            attempts.append("failed")
-    return [*attempts, status]
+    failed_tries: list[Status] = ["failed" for child in element if child.tag in _RETRY_TAGS]
+    return [*failed_tries, status]
 
 
 def _merge(repeats: list[Case]) -> Case:
@@ -109,5 +158,35 @@ def _merge(repeats: list[Case]) -> Case:
         return repeats[0]
     worst = max(repeats, key=lambda case: _WORST_LAST.index(case.status))
     durations = [case.duration_s for case in repeats if case.duration_s is not None]
-    attempts = [attempt for case in repeats for attempt in case.attempts]
+    attempts: list[Status] = []
+    for case in repeats:
+        attempts.extend(case.attempts)
     return worst._replace(duration_s=sum(durations) if durations else None, attempts=attempts)
+
+
+def _go_parents(case: Case) -> Iterator[tuple[str, str]]:
+    """The package and name of each test above a Go subtest: TestA/b and TestA for TestA/b/c."""
+    if not case.name.startswith(("Test", "Fuzz")) or " " in case.name:
+        return
+    parts = case.name.split("/", _SUITE_DEPTH)
+    for end in range(1, len(parts)):
+        yield case.classname, "/".join(parts[:end])
+
+
+def _skip_idle_go_parents(cases: list[Case]) -> list[Case]:
+    """Go says that a test passed even when all of its subtests were skipped."""
+    parents: set[tuple[str, str]] = set()
+    for case in cases:
+        parents.update(_go_parents(case))
+    idle = set(parents)
+    for case in cases:
+        is_innermost = (case.classname, case.name) not in parents
+        if is_innermost and case.status != "skipped":
+            idle.difference_update(_go_parents(case))
+    corrected = []
+    for case in cases:
+        if case.status == "passed" and (case.classname, case.name) in idle:
+            corrected.append(case._replace(status="skipped", attempts=["skipped"]))
+        else:
+            corrected.append(case)
+    return corrected

@@ -1,6 +1,7 @@
 """Whether two runs prove a fix: the bug before, and a pass after."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -35,29 +36,62 @@ class Side(NamedTuple):
 def _own_words(case: Case) -> str:
     """A failure without its stack and the source that pytest lists in it, where any text may stand."""
     lines = case.failure.splitlines()
-    if marked := [line for line in lines if line.startswith("E ")]:
-        return "\n".join([lines[0], *marked, lines[-1].rpartition(": ")[2]])
+    pytest_errors = [line for line in lines if line.startswith("E ")]
+    if pytest_errors:
+        message = lines[0]
+        exception_name = lines[-1].rpartition(": ")[2]
+        return "\n".join([message, *pytest_errors, exception_name])
     return "\n".join(line for line in lines if not _STACK_FRAME.match(line))
 
 
 def _line_about_surroundings(text: str) -> str | None:
-    return next((shorten(line.strip(), 160) for line in text.splitlines() if _SURROUNDINGS.search(line)), None)
+    for line in text.splitlines():
+        if _SURROUNDINGS.search(line):
+            return shorten(line.strip(), 160)
+    return None
+
+
+def _failed_cases(side: Side) -> list[Case]:
+    return [case for case in side.cases or () if case.status == "failed"]
 
 
 def _blame_on_surroundings(side: Side) -> str | None:
-    failed = [case for case in side.cases or () if case.status == "failed"]
-    if line := _line_about_surroundings("\n".join(map(_own_words, failed)) if failed else side.output):
+    failed = _failed_cases(side)
+    failure_text = side.output
+    if failed:
+        failure_text = "\n".join(_own_words(case) for case in failed)
+    if line := _line_about_surroundings(failure_text):
         return line
     if unloaded := [case.name for case in failed if not case.is_test]:
         return f"{join_limited(unloaded, 3)} could not be loaded"
     if side.exit_code in (126, 127):
         return f"exit {side.exit_code}: a program is missing or not runnable"
-    return side.why_no_pass if side.expects_report and not failed else None
+    if side.expects_report and not failed:
+        return side.why_no_pass
+    return None
 
 
 def reproducing_tests(before: Side, expect: str) -> list[Case]:
-    failures = ((case, _own_words(case)) for case in before.cases or () if case.status == "failed" and case.is_test)
-    return [case for case, words in failures if expect in words and not _line_about_surroundings(words)]
+    reproducing = []
+    for case in _failed_cases(before):
+        words = _own_words(case)
+        if case.is_test and expect in words and not _line_about_surroundings(words):
+            reproducing.append(case)
+    return reproducing
+
+
+def _not_fixed(before: Side, after: Side, expect: str) -> list[str]:
+    """The names of the tests that showed the bug and do not pass now."""
+    tests_by_name = Counter(case.full_name for case in before.cases or ())
+
+    def identity(case: Case) -> tuple[str, ...]:
+        # Groups count only where the name is shared: jest-junit renames a suite when its first test changes.
+        if tests_by_name[case.full_name] > 1:
+            return (case.full_name, *case.groups)
+        return (case.full_name,)
+
+    passed = {identity(case) for case in after.cases or () if case.status == "passed"}
+    return [case.full_name for case in reproducing_tests(before, expect) if identity(case) not in passed]
 
 
 def judge_before(before: Side, expect: str) -> Judgment | None:
@@ -85,8 +119,7 @@ def judge_after(before: Side, after: Side, expect: str) -> Judgment:
         return "not_applicable", f"after: the surroundings failed, not the code: {blame}"
     if after.why_no_pass:
         return "unverified", f"after: the check still fails: {after.why_no_pass}"
-    passed = {case.full_name for case in after.cases or () if case.status == "passed"}
-    if gone := [case.full_name for case in reproducing_tests(before, expect) if case.full_name not in passed]:
+    if gone := _not_fixed(before, after, expect):
         return "unverified", f"after: what failed before is gone or skipped, not fixed: {join_limited(gone, 3)}"
     if not after.expects_report and expect in after.output:
         return "unverified", f'after: "{shorten(expect)}" is printed by a pass too, so it does not mark the failure'
