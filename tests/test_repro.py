@@ -2,8 +2,8 @@ import shutil
 import signal
 import subprocess
 import sys
-import sysconfig
 import time
+from pathlib import Path
 
 import pytest
 from sample import AUDITOR, BAD_CODE, GOOD_CODE, PYTEST
@@ -111,7 +111,7 @@ def test_each_side_tests_its_own_code_under_an_editable_install(project, style):
     """Both ways in which build backends write one."""
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", project.root / ".venv"], check=True)
     site = next(project.root.glob(".venv/lib/*/site-packages"))
-    (site / "pytest.pth").write_text(sysconfig.get_path("purelib"))
+    (site / "pytest.pth").write_text(str(Path(pytest.__file__).parent.parent))
     (site / "editable.pth").write_text(str(project.root / "src") if style == "path" else "import finder")
     (site / "finder.py").write_text(FINDER.format(str(project.root / "src/calc/__init__.py")))
     project.write(".gitignore", ".venv\n")

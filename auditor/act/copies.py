@@ -1,10 +1,11 @@
-"""Temporary copies of a repository, for `repro`. The user's checkout is only read."""
+"""Temporary copies of a repository. The user's checkout is only read."""
 
 import os
 import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
+from auditor.act.test_runners.shape import with_first_in_variable
 from auditor.errors import Refused
 from auditor.model.config import Check
 from auditor.read.discover import TOOL_FOLDERS, project_files
@@ -13,6 +14,10 @@ from auditor.system import git
 
 # Build output is not among these: it holds the code of one side.
 _DEPENDENCIES = ("node_modules", "vendor", ".venv", "venv")
+
+
+def _holds_dependencies(folder: Path) -> bool:
+    return folder.name in _DEPENDENCIES or (folder / "pyvenv.cfg").exists()
 
 
 def _put(source: Path, copy: Path, path: str) -> None:
@@ -40,12 +45,9 @@ def _mirror_modules(source: Path, target: Path, top: Path, copy: Path) -> None:
 class Copies:
     def __init__(self, top: Path, scratch: Path) -> None:
         self._top, self._scratch = top, scratch
-        folders = git.untracked_folders(top)
-        self._dependencies = [
-            each for each in folders if Path(each).name in _DEPENDENCIES or (top / each / "pyvenv.cfg").exists()
-        ]
+        self._dependencies = [folder for folder in git.untracked_folders(top) if _holds_dependencies(top / folder)]
         (scratch / "site").mkdir()
-        shutil.copy(Path(__file__).with_name("repro_site.py"), scratch / "site/sitecustomize.py")
+        shutil.copy(Path(__file__).with_name("copy_site.py"), scratch / "site/sitecustomize.py")
 
     def _is_dependency(self, path: str) -> bool:
         return any(f"{path}/".startswith(f"{folder}/") for folder in self._dependencies)
@@ -85,15 +87,14 @@ class Copies:
             return f"{before}{copy}/{rest}" if top and not self._is_dependency(rest) else word
 
         env = {name: moved(value) for name, value in check.env.items()}
-        python_path = [str(self._scratch / "site"), env.get("PYTHONPATH", os.environ.get("PYTHONPATH"))]
         env |= {
-            "PYTHONPATH": os.pathsep.join(filter(None, python_path)),
-            "AUDITOR_REPRO_CHECKOUT": str(self._top),
-            "AUDITOR_REPRO_COPY": str(copy),
+            "AUDITOR_CHECKOUT": str(self._top),
+            "AUDITOR_COPY": str(copy),
             "UV_NO_SYNC": "1",  # or uv would point the user's environment at a copy that is about to go
             "POETRY_VIRTUALENVS_CREATE": "false",
         }
-        return check._replace(run=list(map(moved, check.run)), env=env)
+        check = check._replace(run=[moved(word) for word in check.run], env=env)
+        return with_first_in_variable(check, "PYTHONPATH", str(self._scratch / "site"), os.pathsep)
 
 
 def files_below(root: Path, path: str) -> list[str]:

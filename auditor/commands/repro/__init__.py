@@ -5,20 +5,20 @@ import tempfile
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from auditor.act.check_process import Unstartable, run_check
 from auditor.act.copies import Copies, files_below
 from auditor.act.identity import without_local_paths
-from auditor.act.log_writer import log_for_task
-from auditor.act.output import Output
-from auditor.act.runner import Progress, Unstartable, observe, ticker
+from auditor.act.log_writer import open_log
+from auditor.act.runner import Progress, ticker
 from auditor.commands.repro.judge import Side, judge_after, judge_before, reproducing_tests
 from auditor.errors import UsageError
-from auditor.judge.runs import why_no_pass
 from auditor.load.lookup import Lookup
 from auditor.model.command_results import Reproduced
-from auditor.model.config import Check
+from auditor.model.log_format import ReproLine
 from auditor.read.clock import now_or
 from auditor.read.files import inside, sha256_of
 from auditor.read.hidden import hidden_folders
+from auditor.read.project import Project
 from auditor.read.tree import read_tree
 from auditor.system import git
 
@@ -32,13 +32,14 @@ def _commit(root: Path, ref: str) -> str:
 
 
 def _overlay(lookup: Lookup, given: Sequence[str]) -> list[str]:
-    root, paths = lookup.project.root, []
-    for each in given:
-        path = inside(root, lookup.start / each)
+    root = lookup.project.root
+    paths = []
+    for name in given:
+        path = inside(root, lookup.start / name)
         if path is None or ".git" in path.split("/"):
-            raise UsageError(f"--with {each} is outside the project")
+            raise UsageError(f"--with {name} is outside the project")
         if not (os.path.isfile(root / path) or os.path.isdir(root / path)):
-            raise UsageError(f"--with {each} is no file or folder")
+            raise UsageError(f"--with {name} is no file or folder")
         paths += files_below(root, path)
     return paths
 
@@ -53,18 +54,35 @@ def _syntax_fault(root: Path, paths: Sequence[str]) -> str | None:
     return None
 
 
-def _run_side(
-    check: Check, folder: Path, hidden: list[Path], progress: Progress | None, activity: str
-) -> tuple[Side, str]:
-    output = Output()
-    try:
-        seen = observe(check, folder, hidden, output, ticker(progress, activity))
-    except Unstartable as error:
-        return Side(f"could not start: {error}"), ""
-    if seen.exit_code is None:
-        return Side(f"timed out after {check.timeout_s:g} s"), output.tail
-    why = why_no_pass(seen.exit_code, seen.cases, seen.report_fault, ())
-    return Side(None, seen.exit_code, why, seen.cases, check.reports_tests, output.text), output.tail
+class _Sides:
+    """Runs the check on each side of a fix, in a copy of its own."""
+
+    def __init__(
+        self, project: Project, check_name: str, overlay: Sequence[str], scratch: Path, progress: Progress | None
+    ) -> None:
+        top = git.top_level(project.root) or project.root
+        self._below_top = project.root.relative_to(top)
+        self._overlay = [(self._below_top / path).as_posix() for path in overlay]
+        self._copies = Copies(top, scratch)
+        self._hidden = list(hidden_folders(project).values())
+        self._check_name = check_name
+        self._check = project.config.checks[check_name]
+        self._progress = progress
+        self.tail = ""  # of the latest run's output
+
+    def run(self, side: str, commit: str | None) -> Side:
+        copy = self._copies.make(side, commit, self._overlay)
+        check = self._copies.aimed_at(copy, self._check)
+        tick = ticker(self._progress, f"running {self._check_name}, {side}")
+        self.tail = ""
+        try:
+            result = run_check(check, copy / self._below_top, self._hidden, tick)
+        except Unstartable as error:
+            return Side(f"could not start: {error}")
+        self.tail = result.output.tail
+        if result.exit_code is None:
+            return Side(f"timed out after {check.timeout_s:g} s")
+        return Side(None, result.exit_code, result.why_no_pass(), result.cases, check.reports_tests, result.output.text)
 
 
 def repro(
@@ -81,49 +99,45 @@ def repro(
     progress: Progress | None = None,
 ) -> Reproduced:
     lookup = Lookup(root)
-    project, definition = lookup.project, lookup.check(check)
+    project = lookup.project
+    definition = lookup.check(check).definition
     if not expect.strip():
         raise UsageError("--expect needs some text from the failure")
-    old, new = _commit(project.root, before), None if after is None else _commit(project.root, after)
+    old_commit = _commit(project.root, before)
+    new_commit = None if after is None else _commit(project.root, after)
     paths = _overlay(lookup, overlay)
-    target = lookup.task(task, spec) if task is not None else None
-    top = git.top_level(project.root) or project.root
-    below_top, hidden = project.root.relative_to(top), list(hidden_folders(project).values())
-    tree = None if new else read_tree(project.root, project.config).hash
+    target = None if task is None else lookup.task(task, spec)
+    tree = None if new_commit else read_tree(project.root, project.config).hash
+
     with tempfile.TemporaryDirectory(prefix="auditor-repro-", ignore_cleanup_errors=True) as scratch:
-        copies = Copies(top, Path(scratch).resolve())
-
-        def run(side: str, commit: str | None) -> tuple[Side, str]:
-            copy = copies.make(side, commit, [(below_top / path).as_posix() for path in paths])
-            return _run_side(
-                copies.aimed_at(copy, definition), copy / below_top, hidden, progress, f"running {check}, {side}"
-            )
-
+        sides = _Sides(project, check, paths, Path(scratch).resolve(), progress)
         fault = _syntax_fault(project.root, paths)
-        earlier, tail = (Side(f"did not run: {fault}"), "") if fault else run("before", old)
-        judgment = judge_before(earlier, expect)
+        old_side = Side(f"did not run: {fault}") if fault else sides.run("before", old_commit)
+        judgment = judge_before(old_side, expect)
         if judgment is None:
-            later, tail = run("after", new)
-            judgment = judge_after(earlier, later, expect)
+            judgment = judge_after(old_side, sides.run("after", new_commit), expect)
     verdict, message = judgment
+
     if target:
-        laid = {path: sha256_of(project.root / path) for path in paths}
-        about = {
-            "check": check,
-            "definition": definition.definition,
-            "expect": without_local_paths(expect, project.root),
-        }
-        log_for_task(
-            project,
-            *target,
-            "repro",
-            now_or(now),
-            verdict=verdict,
-            before=old,
-            after=new,
-            tree=tree,
-            files=laid or None,
-            reproduced=sorted({case.bare_name for case in reproducing_tests(earlier, expect)}) or None,
-            **about,
-        )
-    return Reproduced(check, verdict, message, old, new, "" if verdict == "verified" else tail)
+        owner, status = target
+        with open_log(project, owner) as log:
+            line = ReproLine(
+                **log.stamp(status, now_or(now)),
+                event="repro",
+                verdict=verdict,
+                check=check,
+                definition=definition,
+                expect=without_local_paths(expect, project.root),
+                before=old_commit,
+            )
+            if new_commit:
+                line["after"] = new_commit
+            if tree:
+                line["tree"] = tree
+            if paths:
+                line["files"] = {path: sha256_of(project.root / path) for path in paths}
+            if cases := reproducing_tests(old_side, expect):
+                line["reproduced"] = sorted({case.bare_name for case in cases})
+            log.append([line])
+    tail = "" if verdict == "verified" else sides.tail
+    return Reproduced(check, verdict, message, old_commit, new_commit, tail)

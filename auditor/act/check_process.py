@@ -1,0 +1,95 @@
+"""Runs one check in one folder, and reads what it reported. Every check that the auditor runs goes through here."""
+
+import tempfile
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from auditor.act.output import Output
+from auditor.act.reports import report_stamps
+from auditor.act.test_runners import command_words, runner_of
+from auditor.act.test_runners.shape import Selection
+from auditor.judge.runs import why_no_pass
+from auditor.model.config import JUNIT_PLACEHOLDER, Check
+from auditor.model.run import Case
+from auditor.read.files import Unreadable
+from auditor.read.junit import read_cases
+from auditor.system.bubblewrap import NoSandbox, around_check
+from auditor.system.process import find_program, supervise
+
+# Python trusts bytecode whose source has the same size and second, so it could run the code from before a quick edit.
+_DEFAULT_ENV = {"PYTHONDONTWRITEBYTECODE": "1"}
+
+
+class Unstartable(Exception):
+    """The message is a phrase that can follow "could not start:"."""
+
+
+class ProcessResult(NamedTuple):
+    program: str
+    exit_code: int | None  # None after a timeout
+    output: Output
+    duration_s: float
+    cases: list[Case] | None = None  # None where no report was read
+    report_fault: str | None = None  # why not, if the check declares one
+
+    def why_no_pass(self, changed_files: Sequence[str] = ()) -> str | None:
+        if self.exit_code is None:
+            return "it timed out"
+        return why_no_pass(self.exit_code, self.cases, self.report_fault, changed_files, self.output.text)
+
+
+def _find_program(check: Check, folder: Path) -> str:
+    name = check.run[0]
+    program = find_program(name, folder, check.env)
+    if program is None:
+        why = "missing or not runnable" if "/" in name else "not on PATH"
+        raise Unstartable(f'"{name}" is {why}; install it, or correct the check\'s `run` in the config')
+    return program
+
+
+def _sandbox_prefix(check: Check, folder: Path, scratch: Path, hidden: Sequence[Path]) -> list[str]:
+    if not check.sandbox:
+        return []
+    try:
+        return around_check(folder, scratch, [] if check.hidden else list(hidden))
+    except NoSandbox as error:
+        raise Unstartable(f"it needs a sandbox, and {error}") from error
+
+
+def _with_cases(result: ProcessResult, fresh_reports: Sequence[Path]) -> ProcessResult:
+    if not fresh_reports:
+        return result._replace(report_fault="it wrote no fresh JUnit report")
+    try:
+        return result._replace(cases=read_cases(fresh_reports))
+    except Unreadable as error:
+        return result._replace(report_fault=f"its report {error}")
+
+
+def run_check(
+    check: Check, folder: Path, hidden: Sequence[Path], tick: Callable[[], None], only: Selection | None = None
+) -> ProcessResult:
+    """`hidden` are the folders that a sandbox masks. A check whose runner we do not know runs whole, despite `only`."""
+    with tempfile.TemporaryDirectory(prefix="auditor-", ignore_cleanup_errors=True) as scratch_name:
+        scratch = Path(scratch_name)
+        if only is not None and (test_runner := runner_of(check, folder)):
+            check = test_runner.narrow(check, command_words(check, folder), only, scratch)
+        own_report = scratch / "junit.xml"
+        program = _find_program(check, folder)
+        arguments = [word.replace(JUNIT_PLACEHOLDER, str(own_report)) for word in check.run[1:]]
+        env = {name: value.replace(JUNIT_PLACEHOLDER, str(own_report)) for name, value in check.env.items()}
+        argv = [*_sandbox_prefix(check, folder, scratch, hidden), program, *arguments]
+
+        stamps_before = report_stamps(folder, check.junit, own_report)
+        output = Output()
+        started_at = time.monotonic()
+        try:
+            exit_code = supervise(argv, folder, {**_DEFAULT_ENV, **env}, check.timeout_s, output.sinks, tick)
+        except OSError as error:
+            raise Unstartable(f'"{check.run[0]}": {error.strerror}') from error
+        result = ProcessResult(program, exit_code, output, time.monotonic() - started_at)
+        if not check.reports_tests:
+            return result
+        stamps_after = report_stamps(folder, check.junit, own_report)
+        return _with_cases(result, [file for file, stamp in stamps_after.items() if stamps_before.get(file) != stamp])

@@ -1,0 +1,28 @@
+"""A plugin does the narrowing, so that it holds whatever paths the check names, and through a wrapper script."""
+
+import json
+import os
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+
+from auditor.act.test_runners.shape import Selection, TestRunner, starts, with_first_in_variable
+from auditor.model.config import Check
+
+_PLUGIN = "_auditor_selection"
+
+
+def _recognises(check: Check, words: Sequence[str]) -> bool:
+    texts = [*words, *check.env.values()]
+    return starts("pytest", words) or any("--junitxml" in text or "--junit-xml" in text for text in texts)
+
+
+def _narrow(check: Check, words: Sequence[str], selection: Selection, scratch: Path) -> Check:
+    shutil.copy(Path(__file__).with_name("pytest_plugin.py"), scratch / f"{_PLUGIN}.py")
+    wanted = {"files": list(selection.files), "tests": [case.full_name for case in selection.cases]}
+    (scratch / f"{_PLUGIN}.json").write_text(json.dumps(wanted), encoding="utf-8")
+    check = with_first_in_variable(check, "PYTHONPATH", str(scratch), os.pathsep)
+    return with_first_in_variable(check, "PYTEST_PLUGINS", _PLUGIN, ",")
+
+
+RUNNER = TestRunner("pytest", "Python", _recognises, _narrow)

@@ -1,0 +1,44 @@
+import os
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from auditor.model.config import Check
+from auditor.model.run import Case
+
+
+class Selection(NamedTuple):
+    """Which of a check's tests to run. It goes on past failures, and may run more than was asked for."""
+
+    files: Sequence[str] = ()  # from the check's folder; none means all
+    cases: Sequence[Case] = ()  # none means all in those files
+
+
+class TestRunner(NamedTuple):
+    name: str
+    language: str
+    recognises: Callable[[Check, Sequence[str]], bool]  # from the check, and the words of its command
+    narrow: Callable[[Check, Sequence[str], Selection, Path], Check]  # the path is a folder for files that it needs
+
+
+def starts(program: str, words: Sequence[str]) -> bool:
+    """Whether a word is this program, with or without a folder and an ending."""
+    return any(os.path.basename(word).partition(".")[0] == program for word in words)
+
+
+def with_arguments(check: Check, arguments: Sequence[str]) -> Check:
+    run = list(check.run)
+    if os.path.basename(run[0]) == "npm" and "--" not in run:  # or npm would take the arguments for its own
+        run.append("--")
+    return check._replace(run=[*run, *arguments])
+
+
+def with_first_in_variable(check: Check, name: str, value: str, separator: str) -> Check:
+    rest = check.env.get(name, os.environ.get(name))
+    joined = f"{value}{separator}{rest}" if rest else value
+    return check._replace(env={**check.env, name: joined})
+
+
+def js_pattern(text: str) -> str:
+    """A JavaScript regular expression that matches this very text."""
+    return "".join(f"\\{character}" if character in r"\^$.*+?()[]{}|/" else character for character in text)
