@@ -304,3 +304,60 @@ def test_finish_notes_a_tag_that_will_not_do_what_was_meant(project, words, note
         project.write(path, text)
     project.tasks(f"- [ ] T1 A {words}")
     assert project.finish("T1").tasks[0].notes == notes
+
+
+def proofs(project):
+    """The first task's proof, as each report gives it."""
+    return {command: project.json(command)["specs"][0]["tasks"][0]["proof"] for command in ("audit", "gate")}
+
+
+@pytest.mark.parametrize(
+    ("tags", "proof"),
+    [
+        ("(check: tests)", "suite"),
+        ("(check: lint)", "task"),
+        ("(check: tests, lint)", "task"),
+        ("(check: secret)", "suite"),
+        ("(check: secret) (file: auditor.toml)", "task"),
+    ],
+)
+def test_finish_audit_and_gate_agree_on_the_proof(project, tags, proof):
+    project.configure(more="hidden = true", tests="pass", lint="pass", secret="pass")
+    project.tasks(f"- [ ] T1 Add {tags}")
+    assert project.json("finish", "T1")["tasks"][0]["proof"] == proof
+    assert proofs(project) == {"audit": proof, "gate": proof}
+    assert project.findings() == []
+
+
+@pytest.mark.parametrize("check", ["tests", "secret"])
+def test_a_required_or_hidden_check_does_not_meet_min_proof(project, check):
+    project.configure('require = ["tests"]\nmin_proof = "task"', "hidden = true", tests="pass", secret="pass")
+    project.tasks(f"- [ ] T1 Add (check: {check})")
+    refused = project.cli("finish", "T1")
+    assert refused.returncode == 1
+    assert "a check that is in `require`, or is hidden, does not count" in refused.stdout
+    assert project.states() == {"T1": "open"}
+    project.edit(LIST, "Add", "Add (file: auditor.toml)")
+    assert project.cli("finish", "T1").returncode == 0
+    assert project.cli("audit", "--strict").returncode == 0
+    assert project.started() == ["tests"]
+
+
+def test_naming_a_closed_task_runs_the_checks_that_were_required_since(project):
+    project.tasks("- [ ] T001 Add")
+    assert project.json("finish", "T001")["tasks"][0]["proof"] == "trace"
+    project.configure(tests="raise SystemExit(1)")
+    assert project.json("finish", "--all")["tasks"] == []
+    assert project.cli("finish", "T001").returncode == 1
+    project.configure(tests="pass")
+    assert project.json("finish", "T001")["tasks"][0]["outcome"] == "closed"
+    assert proofs(project) == {"audit": "suite", "gate": "suite"}
+    assert project.json("finish", "T001")["tasks"][0]["outcome"] == "already_closed"
+
+
+def test_finish_names_the_test_that_stood_in_for_a_tag(project):
+    project.configure(tests=writes_report('<testcase name="test_login_page"/>'))
+    project.tasks("- [ ] T1 Log in (test: test_login)", "- [ ] T2 Show it (test: test_login_page)")
+    inexact, exact = project.json("finish", "T1", "T2")["tasks"]
+    assert inexact["notes"] == ["(test: test_login): no test has exactly that name, so test_login_page stood in for it"]
+    assert exact["notes"] == []

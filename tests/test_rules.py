@@ -1,7 +1,15 @@
+from typing import get_args
+
 import pytest
 from sample import LIST, LOG, NOW
 
+from auditor.judge.evidence import KINDS
 from auditor.model.limits import LIST_BYTES, LOG_BYTES
+from auditor.model.task import TagKind
+
+
+def test_every_tag_has_a_kind_of_evidence():
+    assert set(KINDS) == set(get_args(TagKind))
 
 
 def test_a_tick_with_no_log_is_a_silent_closure(folder):

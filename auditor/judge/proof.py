@@ -1,56 +1,69 @@
-"""What a task requires, and how much of that a trace in the log shows."""
+"""What a task requires, and how much of that a closure shows."""
 
 from collections.abc import Iterable, Mapping
 
+from auditor.judge.evidence import KINDS
+from auditor.judge.evidence.citations import cited_pass
 from auditor.model.config import PROOFS, Config, Proof
 from auditor.model.entry import Entry
 from auditor.model.task import Tag, Task
 
 
-def _named_checks(task: Task, config: Config) -> list[str]:
-    return list(dict.fromkeys([*config.require, *task.tagged("check"), *task.tagged("repro")]))
+def named_checks(task: Task, config: Config) -> list[str]:
+    """The checks in `require` and in the task's tags, hidden and unknown ones included."""
+    names = list(config.require)
+    for tag in task.tags:
+        if KINDS[tag.kind].names_a_check:
+            names.append(tag.value)
+    return list(dict.fromkeys(names))
+
+
+def needs_test_report(task: Task) -> bool:
+    return any(KINDS[tag.kind].needs_test_report for tag in task.tags)
 
 
 def required_checks(task: Task, config: Config) -> list[str]:
     """The checks that close a task. Hidden ones are the gate's alone."""
-    names = _named_checks(task, config)
-    checks = config.checks
-    if task.tagged("test") and not any(name in checks and checks[name].reports_tests for name in names):
-        names += [name for name, check in checks.items() if check.reports_tests]
-    return [name for name in names if not (name in checks and checks[name].hidden)]
+    names = named_checks(task, config)
+    if needs_test_report(task):
+        reporting = [name for name, check in config.checks.items() if check.reports_tests]
+        if not any(name in reporting for name in names):
+            names.extend(reporting)
+    return [name for name in names if not config.is_hidden(name)]
 
 
 def unknown_checks(task: Task, config: Config) -> list[str]:
-    return [name for name in _named_checks(task, config) if name not in config.checks]
+    return [name for name in named_checks(task, config) if name not in config.checks]
 
 
-def cited_pass(trace: Entry, check: str, by_id: Mapping[str, Entry]) -> Entry | None:
-    run = by_id.get(trace.get("checks", {}).get(check, ""))
-    return run if run and run.get("outcome") == "passed" and run.get("check") == check else None
+def unshown_tags(closure: Entry, tags: Iterable[Tag], by_id: Mapping[str, Entry]) -> list[Tag]:
+    return [tag for tag in tags if not KINDS[tag.kind].is_shown(tag, closure, by_id)]
 
 
-def _shows(trace: Entry, tag: Tag, by_id: Mapping[str, Entry]) -> bool:
-    if tag.kind == "check":
-        return cited_pass(trace, tag.value, by_id) is not None
-    if tag.kind in ("test", "file"):
-        return tag.value in (trace.get("tests", {}) if tag.kind == "test" else trace.get("files", {}))
-    cited = by_id.get(trace.get("repros", {}).get(tag.value, "") if tag.kind == "repro" else trace.get("receipt", ""))
-    return cited is not None and cited["event"] == tag.kind and cited.get("verdict") == "verified"
-
-
-def unshown_tags(trace: Entry, tags: Iterable[Tag], by_id: Mapping[str, Entry]) -> list[Tag]:
-    return [tag for tag in tags if not _shows(trace, tag, by_id)]
-
-
-def proof_of(task: Task, trace: Entry, by_id: Mapping[str, Entry]) -> Proof:
-    checks = trace.get("checks")
+def proof_of(task: Task, closure: Entry, by_id: Mapping[str, Entry]) -> Proof:
+    """The only place that decides a closure's proof. `finish` asks it about the line that it is about to write."""
+    checks = closure.get("checks")
     if not checks:
         return "trace"
     for check in checks:
-        if not cited_pass(trace, check, by_id):
+        if not cited_pass(closure, check, by_id):
             return "trace"
-    return "task" if task.tags and not unshown_tags(trace, task.tags, by_id) else "suite"
+    if task.tags:
+        own_tags = [tag for tag in task.tags if KINDS[tag.kind].is_own(tag, closure)]
+        if own_tags and not unshown_tags(closure, own_tags, by_id):
+            return "task"
+    return "suite"
 
 
-def falls_short(proof: Proof | None, config: Config) -> bool:
-    return config.min_proof is not None and PROOFS.index(proof or "claim") < PROOFS.index(config.min_proof)
+def falls_short(proof: Proof, config: Config) -> bool:
+    return config.min_proof is not None and PROOFS.index(proof) < PROOFS.index(config.min_proof)
+
+
+def what_proof_lacks(task: Task, proof: Proof) -> str:
+    """What would raise a proof that falls short."""
+    if proof != "suite":
+        return "a check to run; set `require`"
+    lack = "a tag of its own, such as (test: NAME)"
+    if task.tags:
+        lack += "; a check that is in `require`, or is hidden, does not count"
+    return lack

@@ -1,10 +1,18 @@
 from collections.abc import Callable, Iterable
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from auditor.judge.facts import Facts
 from auditor.model.phrases import shorten
 from auditor.model.result import Level, Result, Verdict
 from auditor.model.status import SpecStatus, TaskStatus
+
+# Which of a rule's warnings block the gate, unless it is `--soft`. A finding of level "fail" blocks in any case.
+Blocks = Literal[
+    "always",
+    "on_claimed_tasks",
+    "in_changed_files",  # or when it names no line, as when no list was found at all
+    "never",
+]
 
 
 class Rule(NamedTuple):
@@ -16,6 +24,11 @@ class Rule(NamedTuple):
     meaning: str
     fix: str
     judge: Callable[[Facts], Iterable[Result]]
+    blocks: Blocks = "always"
+    harmless_causes: tuple[str, ...] = ()  # warnings with these causes never block
+    changes_with_time: bool = False  # so a finding on an old task is not the fault of the change under review
+    fixed_by_finish: bool = False  # so one `finish --spec` is offered for many findings
+    echo_causes: tuple[str, ...] = ()  # these only repeat what another rule says, so they fold into one line
 
     def on_file(self, path: str | None, verdict: Verdict, message: str, fix: str | None = None) -> Result:
         return Result(self.id, verdict, self.level, path, None, None, message, fix, cause=message)

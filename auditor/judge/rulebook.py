@@ -28,6 +28,10 @@ RULES: list[Rule] = [
 ]
 
 
+def rules_by_id() -> dict[str, Rule]:
+    return {rule.id: rule for rule in RULES}
+
+
 def apply_rules(facts: Facts) -> list[Result]:
     """Every rule's results, in the order of the files and then of the rules."""
     results = [result for rule in RULES for result in rule.judge(facts)]

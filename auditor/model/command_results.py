@@ -4,11 +4,12 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from auditor.model.config import Proof
-from auditor.model.entry import Outcome
-from auditor.model.log_format import Counts, Pointer
+from auditor.model.log_format import Counts, Outcome, Pointer
 from auditor.model.result import Verdict
 from auditor.model.run import Run
 from auditor.model.status import State
+
+FinishOutcome = Literal["closed", "already_closed", "skipped", "refused"]
 
 _VERDICTS: dict[Outcome, Verdict] = {"passed": "verified", "unstartable": "not_applicable"}
 
@@ -55,7 +56,7 @@ class TaskAnswer:
 
 @dataclass(frozen=True)
 class FinishedTask(TaskAnswer):
-    outcome: Literal["closed", "already_closed", "skipped", "refused"]
+    outcome: FinishOutcome
     proof: Proof | None = None
     reasons: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)

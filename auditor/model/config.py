@@ -22,7 +22,8 @@ class Check(NamedTuple):
 
     @property
     def reports_tests(self) -> bool:
-        return self.junit is not None or any(JUNIT_PLACEHOLDER in word for word in (*self.run, *self.env.values()))
+        words = (*self.run, *self.env.values())
+        return self.junit is not None or any(JUNIT_PLACEHOLDER in word for word in words)
 
     @property
     def definition(self) -> str:
@@ -55,3 +56,6 @@ class Config(NamedTuple):
     checks: Mapping[str, Check] = {}
     plugins: Mapping[str, Plugin] = {}
     seal: SealConfig = SealConfig()
+
+    def is_hidden(self, check: str) -> bool:
+        return check in self.checks and self.checks[check].hidden

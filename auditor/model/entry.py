@@ -1,9 +1,9 @@
 """A log line as the reader hands it on, whatever its spelling."""
 
 from collections.abc import Mapping, Sequence
-from typing import Final, Literal, Required
+from typing import Final, Literal, Required, cast
 
-from auditor.model.log_format import Evidence, Pointer, Subject
+from auditor.model.log_format import Evidence, LogLine, Pointer, Subject
 from auditor.model.log_format import Outcome as Outcome
 from auditor.model.log_format import Stage as Stage
 
@@ -53,3 +53,8 @@ class Entry(Subject, Evidence, total=False):
     paths: Sequence[str]
     sealed_tests: Mapping[str, Sequence[str]]
     uncollected: Mapping[str, str]
+
+
+def as_entry(line: LogLine) -> Entry:
+    """A line that is yet to be written, for a judge that does not ask where in a log it stands."""
+    return cast(Entry, line)

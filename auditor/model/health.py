@@ -17,7 +17,11 @@ class Probe:
 
     @property
     def verdict(self) -> Verdict:
-        return "verified" if self.state == "ready" else "unverified" if self.state == "failing" else "not_applicable"
+        if self.state == "ready":
+            return "verified"
+        if self.state == "failing":
+            return "unverified"
+        return "not_applicable"
 
 
 @dataclass(frozen=True)

@@ -110,6 +110,7 @@ class Evidence(TypedDict, total=False):
     """What a closure rests on, besides its checks."""
 
     subtasks: int
+    own_checks: list[str]
     tests: dict[str, str]
     files: dict[str, str]
     missing: list[str]

@@ -6,7 +6,8 @@ MERGE_FIRST = "first, in a change that claims nothing"
 
 
 def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+    ending = "" if number == 1 else "s"
+    return f"{number:,} {noun}{ending}"
 
 
 def join_limited(names: Iterable[str], most: int = 8) -> str:
@@ -30,7 +31,7 @@ def near_miss(name: str, known: Iterable[str]) -> str:
     """A clause that offers the closest known name, or nothing."""
     from difflib import get_close_matches
 
-    by_lower = {each.lower(): each for each in known}
+    by_lower = {known_name.lower(): known_name for known_name in known}
     close = get_close_matches(shorten(name).lower(), by_lower, n=1)
     return f' (did you mean "{by_lower[close[0]]}"?)' if close else ""
 

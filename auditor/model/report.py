@@ -31,7 +31,8 @@ class Report:
 
     @property
     def sections(self) -> list[tuple[str, Sequence[Result]]]:
-        return [("Findings", findings)] if (findings := self.findings) else []
+        findings = self.findings
+        return [("Findings", findings)] if findings else []
 
     @property
     def summary(self) -> dict[str, int]:
@@ -39,7 +40,8 @@ class Report:
         return {verdict: verdicts[verdict] for verdict in ("verified", "unverified", "not_applicable")}
 
     def exit_code(self, strict: bool = False) -> int:
-        return int(bool(self.findings if strict else self.errors))
+        failures = self.findings if strict else self.errors
+        return 1 if failures else 0
 
 
 @dataclass(frozen=True)
@@ -63,10 +65,13 @@ class GateReport(HealthReport):
 
     @property
     def reasons(self) -> list[str]:
-        return [
-            f"{each.rule} {each.path or '.'}{f':{each.line}' if each.line else ''}: {each.message}"
-            for each in self.blocking
-        ]
+        reasons = []
+        for finding in self.blocking:
+            place = finding.path or "."
+            if finding.line:
+                place += f":{finding.line}"
+            reasons.append(f"{finding.rule} {place}: {finding.message}")
+        return reasons
 
     @property
     def replayed(self) -> list[str]:
@@ -80,4 +85,5 @@ class GateReport(HealthReport):
     def sections(self) -> list[tuple[str, Sequence[Result]]]:
         blocking = set(self.blocking)
         rest = [finding for finding in self.findings if finding not in blocking]
-        return [(name, each) for name, each in (("Blocking", self.blocking), ("Not blocking", rest)) if each]
+        sections = [("Blocking", self.blocking), ("Not blocking", rest)]
+        return [(heading, findings) for heading, findings in sections if findings]

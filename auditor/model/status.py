@@ -61,7 +61,9 @@ class SpecStatus(NamedTuple):
 
     def path_of(self, status: TaskStatus) -> str:
         """The file that the status's line is in."""
-        return self.spec.path if status.listed or not status.done else status.done["log"]
+        if status.done and not status.listed:
+            return status.done["log"]
+        return self.spec.path
 
     def ref(self, task_id: str) -> str:
         """The task as one shell word that commands accept."""

@@ -2,9 +2,10 @@
 
 import shlex
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 
-from auditor.judge.rules.a2_stale import NO_TIME
+from auditor.judge.rule import Rule
+from auditor.judge.rulebook import rules_by_id
 from auditor.model.phrases import count, join_limited
 from auditor.model.report import Report
 from auditor.model.result import Result
@@ -12,42 +13,59 @@ from auditor.model.result import Result
 _FEW = 3
 
 
-def _one_line(group: Sequence[Result], names: dict[str, str]) -> Result:
+def _subject(group: Sequence[Result]) -> str:
+    """What a group of findings is about, such as "5 tasks in 2 specs"."""
+    paths = {finding.path for finding in group}
+    if group[0].task is None:
+        places = count(len(group), "place")
+        return f"{places} in {count(len(paths), 'file')}" if len(paths) > 1 else places
+    tasks = count(len(group), "task")
+    if len(paths) > 1:
+        return f"{tasks} in {count(len(paths), 'spec')}"
+    ids = [finding.task or "" for finding in group]
+    return f"{tasks} ({join_limited(ids, 4)})"
+
+
+def _shared_fix(group: Sequence[Result], rule: Rule, spec_names: dict[str, str]) -> str | None:
+    first = group[0]
+    spec_name = spec_names.get(first.path or "")
+    is_fixed_by_finish = rule.fixed_by_finish or first.cause in rule.echo_causes
+    if is_fixed_by_finish and spec_name and str(first.fix).startswith("auditor finish"):
+        if any(finding.path != first.path for finding in group):
+            return "auditor finish --all"
+        return f"auditor finish --spec {shlex.quote(spec_name)}"
+    if first.task is None or any(finding.fix != first.fix for finding in group):
+        return f"{first.fix}  # the first; -v shows each"
+    return first.fix
+
+
+def _one_line(group: Sequence[Result], rule: Rule, spec_names: dict[str, str]) -> Result:
     first = group[0]
     if len(group) == 1:
         return first
-    paths = {finding.path for finding in group}
-    if first.task is None:
-        what = count(len(group), "place") + (f" in {count(len(paths), 'file')}" if len(paths) > 1 else "")
-    elif len(paths) > 1:
-        what = f"{count(len(group), 'task')} in {count(len(paths), 'spec')}"
-    else:
-        what = f"{count(len(group), 'task')} ({join_limited((finding.task or '' for finding in group), 4)})"
-    fix = first.fix
-    if len({finding.fix for finding in group}) > 1 or first.task is None:
-        fix = f"{first.fix}  # the first; -v shows each"
-    if first.rule in ("A-1", "E-1") or first.cause == NO_TIME:
-        name = names.get(first.path or "")
-        if name and str(first.fix).startswith("auditor finish"):
-            fix = "auditor finish --all" if len(paths) > 1 else f"auditor finish --spec {shlex.quote(name)}"
-    return first._replace(task=None, message=f"{what}: {first.cause}", fix=fix)
+    message = f"{_subject(group)}: {first.cause}"
+    return first._replace(task=None, message=message, fix=_shared_fix(group, rule, spec_names))
 
 
-def _grouped(findings: Iterable[Result], by_path: bool) -> list[list[Result]]:
+def _grouped(findings: Iterable[Result], key: Callable[[Result], Hashable]) -> list[list[Result]]:
     groups = defaultdict(list)
     for finding in findings:
-        groups[finding.rule, finding.verdict, finding.cause, by_path and finding.path].append(finding)
+        groups[key(finding)].append(finding)
     return list(groups.values())
 
 
 def fold(report: Report, findings: Sequence[Result]) -> list[Result]:
     """A few findings stay as they are. More become a line for each spec, or else one line."""
-    names = {spec.path: spec.spec.name for spec in report.specs}
+    rules = rules_by_id()
+    spec_names = {spec.path: spec.spec.name for spec in report.specs}
     lines = []
-    for group in _grouped(findings, by_path=False):
-        by_spec = _grouped(group, by_path=True)
-        if group[0].cause == NO_TIME or len(by_spec) > _FEW:  # having no time only repeats what A-1 says
-            lines.append(_one_line(group, names))
+    for group in _grouped(findings, lambda finding: (finding.rule, finding.verdict, finding.cause)):
+        rule = rules[group[0].rule]
+        by_path = _grouped(group, lambda finding: finding.path)
+        if group[0].cause in rule.echo_causes or len(by_path) > _FEW:
+            lines.append(_one_line(group, rule, spec_names))
+        elif len(group) > _FEW:
+            lines.extend(_one_line(same_path, rule, spec_names) for same_path in by_path)
         else:
-            lines += group if len(group) <= _FEW else [_one_line(each, names) for each in by_spec]
+            lines.extend(group)
     return sorted(lines, key=lambda line: (line.level != "fail", line.path or "", line.line or 0))

@@ -28,33 +28,37 @@ class _Batch(NamedTuple):
 
 def _named(lookup: Lookup, refs: Sequence[str], spec_name: str | None) -> list[_Batch]:
     batches: dict[str, _Batch] = {}
-    found = (lookup.task(ref, spec_name) for ref in refs)
-    for spec, status in {(spec.path, status.id): (spec, status) for spec, status in found}.values():
-        batches.setdefault(spec.path, _Batch(spec, [])).tasks.append(status)
+    seen = set()
+    for ref in refs:
+        spec, status = lookup.task(ref, spec_name)
+        if (spec.path, status.id) not in seen:
+            seen.add((spec.path, status.id))
+            batches.setdefault(spec.path, _Batch(spec, [])).tasks.append(status)
     return list(batches.values())
 
 
 def _unclosed(lookup: Lookup, spec_name: str | None, isolated: bool | None) -> list[_Batch]:
     config = lookup.project.config
-    batches = (
-        _Batch(spec, [each for each in spec.statuses if wants_closing(spec, each, config, isolated)])
-        for spec in lookup.specs(spec_name)
-    )
-    return [batch for batch in batches if batch.tasks]
+    batches = []
+    for spec in lookup.specs(spec_name):
+        tasks = [status for status in spec.statuses if wants_closing(spec, status, config, isolated)]
+        if tasks:
+            batches.append(_Batch(spec, tasks))
+    return batches
 
 
 def _checks_to_run(project: Project, batches: Sequence[_Batch], isolated: bool | None) -> dict[str, list[_Batch]]:
-    """Each check, and who needs it. No time goes on a task that would be refused anyway."""
+    """Each check, and who needs it. No time goes on a task that has an obstacle."""
     config = project.config
     needs: dict[str, dict[str, _Batch]] = {}
     for spec, tasks in batches:
-        ids = {each.id for each in tasks}
+        ids = {status.id for status in tasks}
         for status in tasks:
-            if not is_closed_and_proved(spec, status, config, isolated) and not any(
-                obstacles(spec, status, config, ids)
-            ):
-                for name in required_checks(status.task, config):
-                    needs.setdefault(name, {}).setdefault(spec.path, _Batch(spec, [])).tasks.append(status)
+            if is_closed_and_proved(spec, status, config, isolated) or obstacles(spec, status, config, ids):
+                continue
+            for name in required_checks(status.task, config):
+                by_spec = needs.setdefault(name, {})
+                by_spec.setdefault(spec.path, _Batch(spec, [])).tasks.append(status)
     return {name: list(by_spec.values()) for name, by_spec in needs.items()}
 
 
@@ -63,7 +67,7 @@ def _run_and_log(runner: Runner, name: str, needed_by: Sequence[_Batch]) -> Run:
     for spec, tasks in needed_by:
         entry = run.entry.copy()
         if not run.passed:  # a pass is cited by its closures, and nothing else would say whom a failure was for
-            entry["tasks"] = [each.id for each in tasks]
+            entry["tasks"] = [status.id for status in tasks]
         # If this log cannot be written, closing its tasks fails next, and says why.
         with suppress(Refused), open_log(runner.project, spec) as log:
             log.append([entry])
@@ -71,7 +75,7 @@ def _run_and_log(runner: Runner, name: str, needed_by: Sequence[_Batch]) -> Run:
     return run
 
 
-def _each_spec(
+def _with_each_log(
     project: Project, batches: Sequence[_Batch], act: Callable[[OpenLog, list[TaskStatus]], list[FinishedTask]]
 ) -> list[FinishedTask]:
     answers = []
@@ -80,8 +84,19 @@ def _each_spec(
             with open_log(project, spec) as log:
                 answers += act(log, tasks)
         except Refused as error:
-            answers += [answer(spec, each, "refused", reasons=[str(error)]) for each in tasks]
+            answers += [answer(spec, status, "refused", reasons=[str(error)]) for status in tasks]
     return answers
+
+
+def _run_checks(runner: Runner, batches: Sequence[_Batch], isolated: bool | None, now: int | None) -> FinishContext:
+    project = runner.project
+    seals = {seal.path: seal for seal in seals_in_force(project, [batch.spec for batch in batches])}
+    broken = {path for path, seal in seals.items() if breaches(seal)}
+    closable = [batch for batch in batches if batch.spec.path not in broken]
+    runs = {}
+    for name, needed_by in _checks_to_run(project, closable, isolated).items():
+        runs[name] = recent_pass(runner, name, now) or _run_and_log(runner, name, needed_by)
+    return FinishContext(runner, runs, seals, isolated)
 
 
 def finish(
@@ -97,7 +112,8 @@ def finish(
 
     With `skip`, log the tasks as not done for that reason, and clear their boxes.
     """
-    if bool(tasks) == all and (tasks or spec is None):
+    names_nothing = not tasks and not all and spec is None
+    if names_nothing or (tasks and all):
         raise UsageError("name tasks, or give --spec or --all in their place")
     if skip is not None and not (tasks and skip.strip()):
         raise UsageError("--skip needs a reason, and the tasks by name")
@@ -105,18 +121,17 @@ def finish(
     project = lookup.project
     isolated = is_isolated(project)
     batches = _named(lookup, tasks, spec) if tasks else _unclosed(lookup, spec, isolated)
-    runs: dict[str, Run] = {}
+    runs = []
     if skip is not None:
-        answers = _each_spec(project, batches, lambda log, each: skip_tasks(log, each, skip, now_or(now)))
+        answers = _with_each_log(project, batches, lambda log, wanted: skip_tasks(log, wanted, skip, now_or(now)))
     else:
         with sole_runner(project, now, progress) as runner:
-            seals = {seal.path: seal for seal in seals_in_force(project, [each.spec for each in batches])}
-            whole = [each for each in batches if not (each.spec.path in seals and breaches(seals[each.spec.path]))]
-            for name, needed_by in _checks_to_run(project, whole, isolated).items():
-                runs[name] = recent_pass(runner, name, now) or _run_and_log(runner, name, needed_by)
-        found = FinishContext(runner, runs, seals, isolated)
-        answers = _each_spec(project, batches, lambda log, each: close_tasks(log, each, found, now_or(now)))
-    unread = [] if tasks else [each for each in lookup.specs(spec) if each.spec.hides_claims]
-    notes = [f"{each.path} or its log could not be read whole; `auditor audit` says why" for each in unread]
-    ok = not unread and not any(each.outcome == "refused" for each in answers)
-    return Finished(ok, answers, [CheckRun.of(run) for run in runs.values()], notes)
+            context = _run_checks(runner, batches, isolated, now)
+        runs = [CheckRun.of(run) for run in context.runs.values()]
+        answers = _with_each_log(project, batches, lambda log, wanted: close_tasks(log, wanted, context, now_or(now)))
+    unread = []
+    if not tasks:
+        unread = [owner.path for owner in lookup.specs(spec) if owner.spec.hides_claims]
+    notes = [f"{path} or its log could not be read whole; `auditor audit` says why" for path in unread]
+    ok = not unread and not any(task.outcome == "refused" for task in answers)
+    return Finished(ok, answers, runs, notes)

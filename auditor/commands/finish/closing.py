@@ -1,30 +1,24 @@
 """Closes or skips tasks of one spec. The log is written before the list, so no tick is ever without its trace."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any, Literal, NamedTuple
+from collections import ChainMap
+from collections.abc import Collection, Mapping, Sequence
+from typing import NamedTuple
 
 from auditor.act.boxes import set_boxes
 from auditor.act.identity import without_local_paths
 from auditor.act.log_writer import OpenLog
 from auditor.act.runner import Runner
-from auditor.judge.closure import (
-    add_evidence,
-    checks_passed,
-    failed_tags,
-    is_closed_and_proved,
-    lapsed_repros,
-    obstacles,
-    proof_to_come,
-    receipt_age,
-)
-from auditor.judge.proof import required_checks
+from auditor.judge.closure import failed_tags, is_closed_and_proved, observed_for, obstacles
+from auditor.judge.evidence import KINDS
+from auditor.judge.evidence.kind import Observed
+from auditor.judge.proof import falls_short, proof_of, what_proof_lacks
 from auditor.judge.sealed_tests import missing_sealed_tests
 from auditor.judge.seals import breaches, is_complete, latest_seal
-from auditor.model.command_results import FinishedTask
-from auditor.model.config import Config
+from auditor.model.command_results import FinishedTask, FinishOutcome
+from auditor.model.config import Proof
+from auditor.model.entry import as_entry
 from auditor.model.log_format import ClosureLine, SkipLine
-from auditor.model.phrases import duration, join_limited
-from auditor.model.receipt import MAX_AGE_S
+from auditor.model.phrases import join_limited
 from auditor.model.run import Run
 from auditor.model.seal import Seal
 from auditor.model.status import SpecStatus, TaskStatus
@@ -33,15 +27,6 @@ from auditor.read.named_files import hash_tagged, ignored_tagged, missing_paths
 from auditor.read.wording import almost_tags
 
 _CHANGED = "the task was changed or removed meanwhile; run the command again"
-
-
-def answer(
-    spec: SpecStatus,
-    status: TaskStatus,
-    outcome: Literal["closed", "already_closed", "skipped", "refused"],
-    **more: Any,
-) -> FinishedTask:
-    return FinishedTask(spec.path_of(status), status.line, status.id, status.title, outcome, **more)
 
 
 class FinishContext(NamedTuple):
@@ -53,103 +38,146 @@ class FinishContext(NamedTuple):
     isolated: bool | None
 
 
+def answer(
+    spec: SpecStatus,
+    status: TaskStatus,
+    outcome: FinishOutcome,
+    proof: Proof | None = None,
+    reasons: Sequence[str] = (),
+    notes: Sequence[str] = (),
+) -> FinishedTask:
+    path = spec.path_of(status)
+    return FinishedTask(path, status.line, status.id, status.title, outcome, proof, list(reasons), list(notes))
+
+
+def _broken_seal(seal: Seal | None) -> list[str]:
+    damage = [breach.what for breach in breaches(seal)] if seal else []
+    if not damage:
+        return []
+    return [f"the seal is broken: {join_limited(damage, 5)}"]
+
+
 def _refusals(
-    status: TaskStatus, config: Config, found: FinishContext, seal: Seal | None, files: Mapping[str, str]
+    spec: SpecStatus, status: TaskStatus, observed: Observed, seal: Seal | None, closing: Collection[str]
 ) -> list[str]:
-    task = status.task
-    runs = {name: found.runs[name] for name in required_checks(task, config) if name in found.runs}
-    return [
-        *(run.message for run in runs.values() if not run.passed),
-        *failed_tags(task, config, runs, files),
-        *lapsed_repros(status, runs),
-        *(missing_sealed_tests(seal.entry, runs) if seal else ()),
-    ]
-
-
-def _closure(
-    log: OpenLog, status: TaskStatus, found: FinishContext, files: Mapping[str, str], now: int
-) -> tuple[ClosureLine, list[str]]:
-    """The line to append, and the notes that go with it."""
-    runner, seal = found.runner, found.seals.get(log.spec.path)
-    missing = missing_paths(log.project.root, status.task, runner.tree)
-    checks = {name: found.runs[name].entry["id"] for name in required_checks(status.task, log.project.config)}
-    stamp = log.stamp(status, now)
-    line = ClosureLine(**stamp, **runner.identity, event="finalize_ok", checks=checks, tree=runner.tree.hash)
-    add_evidence(line, status, log.project.config, found.runs, files)
-    if missing:
-        line["missing"] = missing
+    reasons = obstacles(spec, status, observed.config, closing)
+    reasons.extend(run.message for run in observed.runs.values() if not run.passed)
+    reasons.extend(failed_tags(status.task.tags, observed))
     if seal:
+        reasons.extend(missing_sealed_tests(seal.entry, observed.runs))
+    return reasons
+
+
+def _closure(log: OpenLog, status: TaskStatus, observed: Observed, context: FinishContext, now: int) -> ClosureLine:
+    runner = context.runner
+    line = ClosureLine(
+        **log.stamp(status, now),
+        event="finalize_ok",
+        checks={name: run.entry["id"] for name, run in observed.runs.items()},
+        tree=runner.tree.hash,
+        **runner.identity,
+    )
+    task = status.task
+    for tag in task.tags:
+        KINDS[tag.kind].record(tag, observed, line)
+    if task.children:
+        line["subtasks"] = len(task.children)
+    if missing := missing_paths(log.project.root, task, runner.tree):
+        line["missing"] = missing
+    if seal := context.seals.get(log.spec.path):
         line["seal"] = seal.entry["id"]
-    if found.isolated is not None:
-        line["isolated"] = found.isolated
-    notes = [f"it names {path}, which the tree lacks" for path in missing]
-    notes += [f'"{each}" is not a tag, so it was not checked' for each in almost_tags(status.title)]
-    ignored = ignored_tagged(log.project.root, status.task, runner.tree)
-    notes += [f"git ignores {path}, so the gate blocks in a fresh clone unless a check makes it" for path in ignored]
-    if (age_ms := receipt_age(status, now)) > MAX_AGE_S * 1000:
-        notes.append(f"its receipt was given {duration(age_ms)} ago")
-    if found.isolated is False:
+    if context.isolated is not None:
+        line["isolated"] = context.isolated
+    return line
+
+
+def _notes(task: Task, line: ClosureLine, observed: Observed, context: FinishContext, now: int) -> list[str]:
+    notes = [f"it names {path}, which the tree lacks" for path in line.get("missing", ())]
+    for text in almost_tags(task.title):
+        notes.append(f'"{text}" is not a tag, so it was not checked')
+    for path in ignored_tagged(context.runner.project.root, task, context.runner.tree):
+        notes.append(f"git ignores {path}, so the gate blocks in a fresh clone unless a check makes it")
+    for tag in task.tags:
+        if note := KINDS[tag.kind].note(tag, observed, now):
+            notes.append(note)
+    if context.isolated is False:
         notes.append("the hidden folders can be read from here, so this closure fails rule S-2")
-    return line, notes
+    return notes
 
 
 def _mark_completion(log: OpenLog, lines: Sequence[ClosureLine | SkipLine]) -> None:
     """Says in the log when a sealed spec has no task left, so that adding one later does not revive the seal."""
-    if lines and latest_seal(log.spec) and is_complete(log.spec, log.project.config, {line["task"] for line in lines}):
+    ending = {line["task"] for line in lines}
+    if lines and latest_seal(log.spec) and is_complete(log.spec, log.project.config, ending):
         lines[-1]["completes"] = True
 
 
-def close_tasks(log: OpenLog, wanted: Sequence[TaskStatus], found: FinishContext, now: int) -> list[FinishedTask]:
-    spec, root, config = log.spec, log.project.root, log.project.config
-    files = hash_tagged(root, (path for each in wanted for path in each.task.tagged("file")), found.runner.tree.files)
-    seal = found.seals.get(spec.path)
-    broken = (
-        [f"the seal is broken: {join_limited((each.what for each in damage), 5)}"]
-        if seal and (damage := breaches(seal))
-        else []
-    )
-    answers, lines = [], []
+def _append_closures(log: OpenLog, lines: Sequence[ClosureLine], runs: Mapping[str, Run]) -> None:
+    """A log must stand on its own, so a pass that only another spec's log holds is copied into this one."""
+    _mark_completion(log, lines)
+    cited = {run_id for line in lines for run_id in line["checks"].values()}
+    absent = cited - log.spec.by_id.keys()
+    copies = [run.entry for run in runs.values() if run.entry["id"] in absent]
+    log.append([*copies, *lines])
+
+
+def close_tasks(log: OpenLog, wanted: Sequence[TaskStatus], context: FinishContext, now: int) -> list[FinishedTask]:
+    spec = log.spec
+    config = log.project.config
+    patterns = [pattern for status in wanted for pattern in status.task.tagged("file")]
+    files = hash_tagged(log.project.root, patterns, context.runner.tree.files)
+    seal = context.seals.get(spec.path)
+    broken_seal = _broken_seal(seal)
+    run_entries = {run.entry["id"]: as_entry(run.entry) for run in context.runs.values()}
+    citable = ChainMap(run_entries, spec.by_id)
+    answers = []
+    lines = []
     closing: dict[str, Task] = {}
-    for asked in sorted(wanted, key=lambda each: -each.line):  # children stand below their parents
+    # From the bottom up, so that children close before their parents.
+    for asked in sorted(wanted, key=lambda status: -status.line):
         status = log.current(asked)
         if status is None:
             answers.append(answer(spec, asked, "refused", reasons=[_CHANGED]))
             continue
-        if is_closed_and_proved(spec, status, config, found.isolated):
-            answers.append(answer(spec, status, "already_closed", proof=status.proof))
+        if is_closed_and_proved(spec, status, config, context.isolated):
+            answers.append(answer(spec, status, "already_closed", status.proof))
             continue
-        task = status.task
-        reasons = [
-            *broken,
-            *obstacles(spec, status, config, closing),
-            *_refusals(status, config, found, seal, files),
-        ]
-        if reasons or not checks_passed(task, config, found.runs):
+        observed = observed_for(status, config, context.runs, files)
+        reasons = broken_seal + _refusals(spec, status, observed, seal, closing)
+        if reasons or not observed.checks_passed:
             answers.append(answer(spec, status, "refused", reasons=reasons or [_CHANGED]))
             continue
-        line, notes = _closure(log, status, found, files, now)
+        task = status.task
+        line = _closure(log, status, observed, context, now)
+        proof = proof_of(task, as_entry(line), citable)
+        if falls_short(proof, config):
+            reason = f'min_proof is "{config.min_proof}", so it needs {what_proof_lacks(task, proof)}'
+            answers.append(answer(spec, status, "refused", reasons=[reason]))
+            continue
         lines.append(line)
         closing[task.id] = task
-        answers.append(answer(spec, status, "closed", proof=proof_to_come(task, config), notes=notes))
-    lines.reverse()
-    _mark_completion(log, lines)
-    # A log must stand on its own, so a pass that another spec's log holds is copied into this one.
-    cited = {run_id for line in lines for run_id in line["checks"].values()} - spec.by_id.keys()
-    log.append([*(run.entry for run in found.runs.values() if run.entry["id"] in cited), *lines])
-    set_boxes(root, spec.path, list(closing.values()), ticked=True)
+        answers.append(answer(spec, status, "closed", proof, notes=_notes(task, line, observed, context, now)))
+    _append_closures(log, lines[::-1], context.runs)
+    set_boxes(log.project.root, spec.path, list(closing.values()), ticked=True)
     return answers[::-1]
 
 
 def skip_tasks(log: OpenLog, wanted: Sequence[TaskStatus], reason: str, now: int) -> list[FinishedTask]:
     root = log.project.root
-    present = [status for each in wanted if (status := log.current(each))]
     reason = without_local_paths(reason, root)
-    lines = [
-        SkipLine(**log.stamp(status, now), event="finalize_skipped", reason=reason, withdrawn=True)
-        for status in present
-    ]
+    lines = []
+    tasks = []
+    skipped = []
+    refused = []
+    for asked in wanted:
+        status = log.current(asked)
+        if status is None:
+            refused.append(answer(log.spec, asked, "refused", reasons=[_CHANGED]))
+            continue
+        lines.append(SkipLine(**log.stamp(status, now), event="finalize_skipped", reason=reason, withdrawn=True))
+        tasks.append(status.task)
+        skipped.append(answer(log.spec, status, "skipped"))
     _mark_completion(log, lines)
     log.append(lines)
-    set_boxes(root, log.spec.path, [status.task for status in present], ticked=False)
-    gone = (answer(log.spec, each, "refused", reasons=[_CHANGED]) for each in wanted if not log.current(each))
-    return [*(answer(log.spec, each, "skipped") for each in present), *gone]
+    set_boxes(root, log.spec.path, tasks, ticked=False)
+    return skipped + refused

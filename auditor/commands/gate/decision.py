@@ -4,9 +4,10 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from auditor.judge.change import TaskMatch
+from auditor.judge.rule import Rule
+from auditor.judge.rulebook import rules_by_id
 from auditor.model.gate import TaskKey
 from auditor.model.result import Result
-from auditor.model.snapshot import NO_TASK
 from auditor.model.status import SpecStatus
 
 _Place = tuple[str | None, str | None]
@@ -29,28 +30,44 @@ def inherited_findings(
     for result in base_results:
         if result.verdict != "verified":
             rules_at.setdefault((result.path, result.task), set()).add(result.rule)
+    timed_rules = {rule.id for rule in rules_by_id().values() if rule.changes_with_time}
     by_path = {spec.path: spec for spec in specs}
-    return {
-        (rule, (by_path[path].path_of(now), now.id))
-        for old_spec, old, path, now in matches
-        if path and now and (path, now.id) not in claims
-        for rule in (*rules_at.get((old_spec.path_of(old), old.id), ()), "A-2")  # time passes without any change
-    }
+    inherited: set[tuple[str, _Place]] = set()
+    for old_spec, old_status, path, status in matches:
+        if not path or not status or (path, status.id) in claims:
+            continue
+        old_place = (old_spec.path_of(old_status), old_status.id)
+        place = (by_path[path].path_of(status), status.id)
+        for rule_id in rules_at.get(old_place, set()) | timed_rules:
+            inherited.add((rule_id, place))
+    return inherited
+
+
+def _warning_blocks(finding: Result, rule: Rule, claimed: Collection[_Place], inherited: Inherited) -> bool:
+    if finding.cause in rule.harmless_causes:
+        return False
+    match rule.blocks:
+        case "always":
+            return True
+        case "on_claimed_tasks":
+            return (finding.path, finding.task) in claimed
+        case "in_changed_files":
+            return finding.path not in inherited.files or finding.line is None
+        case "never":
+            return False
 
 
 def blocking(results: Sequence[Result], specs: Sequence[SpecStatus], inherited: Inherited, soft: bool) -> list[Result]:
-    claimed = {(spec.path_of(each), each.id) for spec in specs for each in spec.statuses if each.claims_done}
+    rules = rules_by_id()
+    claimed: set[_Place] = set()
+    for spec in specs:
+        claimed.update((spec.path_of(status), status.id) for status in spec.statuses if status.claims_done)
 
     def blocks(finding: Result) -> bool:
-        place = (finding.path, finding.task)
-        if (finding.rule, place) in inherited.on_tasks:
+        if (finding.rule, (finding.path, finding.task)) in inherited.on_tasks:
             return False
         if finding.level == "fail":
             return True
-        if soft or finding.rule == "M10" or finding.cause == NO_TASK:
-            return False
-        if finding.rule == "L-1":
-            return finding.path not in inherited.files or finding.line is None  # no line: no list was found at all
-        return finding.rule != "A-2" or place in claimed
+        return not soft and _warning_blocks(finding, rules[finding.rule], claimed, inherited)
 
     return [result for result in results if result.verdict != "verified" and blocks(result)]

@@ -10,10 +10,14 @@ from auditor.read.named_files import hash_tagged
 
 
 def replay_claims(runner: Runner, tasks: Mapping[TaskKey, Task], base: str | None) -> Replay:
-    root, config = runner.project.root, runner.project.config
-    hidden = (name for name, check in config.checks.items() if check.hidden)
-    tagged = (name for task in tasks.values() for name in (*required_checks(task, config), *task.tagged("check")))
-    checks = list(dict.fromkeys([*config.require, *tagged, *hidden]))
+    config = runner.project.config
+    names = list(config.require)
+    patterns = []
+    for task in tasks.values():
+        names.extend(required_checks(task, config))
+        patterns.extend(task.tagged("file"))
+    names.extend(name for name, check in config.checks.items() if check.hidden)
+    checks = list(dict.fromkeys(names))
     runs = {name: runner.run(name) for name in checks if name in config.checks}
-    files = hash_tagged(root, (path for task in tasks.values() for path in task.tagged("file")), runner.tree.files)
+    files = hash_tagged(runner.project.root, patterns, runner.tree.files)
     return Replay(checks, runs, tasks, files, base)

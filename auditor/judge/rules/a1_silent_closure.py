@@ -2,17 +2,20 @@ from collections.abc import Iterator
 
 from auditor.judge.facts import Facts
 from auditor.judge.rule import Rule, finish_command, named
+from auditor.model.entry import TRACES
 from auditor.model.result import Result
 from auditor.model.status import SpecStatus, TaskStatus
 
 
 def _silent(spec: SpecStatus, status: TaskStatus) -> Result:
     if not status.listed:
-        found, cause = "is logged as done, but the list has no such task", "logged as done, and not in the list"
+        found = "is logged as done, but the list has no such task"
+        cause = "logged as done, and not in the list"
     else:
         claim = "is ticked" if status.ticked else "is logged as done"
-        traced_before = any(entry["event"].startswith("finalize") for entry in status.entries)
-        found = f"{claim}, but the log has no finalize for it{' since that claim' if traced_before else ''}"
+        found = f"{claim}, but the log has no finalize for it"
+        if any(entry["event"] in TRACES for entry in status.entries):
+            found += " since that claim"
         cause = "claimed, with no finalize in the log"
     return RULE.on_task(spec, status, "unverified", f"{named(status)} {found}", finish_command(spec, status), cause)
 
@@ -44,4 +47,5 @@ RULE = Rule(
     "as new as the claim. It cannot be checked when the log is unreadable, or when an entry's ID fits two tasks.",
     fix="Close the task with `auditor finish TASK`. If it is not done, say so: `auditor finish TASK --skip REASON`.",
     judge=_judge,
+    fixed_by_finish=True,
 )

@@ -16,11 +16,14 @@ def _is_under_way(status: TaskStatus) -> bool:
     return status.state == "claimed"
 
 
+def _no_time(spec: SpecStatus, status: TaskStatus) -> Result:
+    message = f"{named(status)} may be stale, but {NO_TIME}"
+    return RULE.on_task(spec, status, "not_applicable", message, finish_command(spec, status), NO_TIME)
+
+
 def _untraced(spec: SpecStatus, status: TaskStatus, now: int, stale_ms: int) -> Result:
-    finish = finish_command(spec, status)
     if spec.newest_ts is None:
-        message = f"{named(status)} may be stale, but {NO_TIME}"
-        return RULE.on_task(spec, status, "not_applicable", message, finish, NO_TIME)
+        return _no_time(spec, status)
     quiet_ms = now - spec.newest_ts
     if -quiet_ms > CLOCK_SKEW_MS:
         message = f"{named(status)} may be stale, but the log's newest time is {duration(-quiet_ms)} ahead"
@@ -29,7 +32,8 @@ def _untraced(spec: SpecStatus, status: TaskStatus, now: int, stale_ms: int) -> 
     if quiet_ms > stale_ms:
         quiet = f"the log has been quiet for {duration(quiet_ms)} (limit: {duration(stale_ms)})"
         message = f"{named(status)} is not closed, and {quiet}"
-        return RULE.on_task(spec, status, "unverified", message, finish, "not closed, and the log has gone quiet")
+        fix = finish_command(spec, status)
+        return RULE.on_task(spec, status, "unverified", message, fix, "not closed, and the log has gone quiet")
     return RULE.on_task(spec, status, "verified", "the time has not run out")
 
 
@@ -38,7 +42,7 @@ def _judge(facts: Facts) -> Iterator[Result]:
         for status in spec.statuses:
             if not spec.spec.log_readable and status.claims_done:
                 # The part that could not be read may hold any time at all.
-                yield _untraced(spec._replace(newest_ts=None), status, 0, 0)
+                yield _no_time(spec, status)
             elif status.trace:
                 yield RULE.on_task(spec, status, "verified", "traced")
             elif _is_under_way(status):
@@ -47,7 +51,7 @@ def _judge(facts: Facts) -> Iterator[Result]:
 
 def next_deadline(spec: SpecStatus, now: int, stale_ms: int) -> int | None:
     """The next moment at which this rule's verdicts for a spec change, though no file does."""
-    if spec.newest_ts is None or not any(not each.trace and _is_under_way(each) for each in spec.statuses):
+    if spec.newest_ts is None or not any(not status.trace and _is_under_way(status) for status in spec.statuses):
         return None
     moments = (spec.newest_ts - CLOCK_SKEW_MS, spec.newest_ts + stale_ms + 1)
     return next((moment for moment in moments if moment > now), None)
@@ -61,4 +65,7 @@ RULE = Rule(
     "`stale_ms`. It cannot be checked when the log has no time at all, or one that is over 5 minutes ahead.",
     fix="Close or skip it with `auditor finish`. If work goes on, log that: `auditor record TASK --stage NAME`.",
     judge=_judge,
+    blocks="on_claimed_tasks",
+    changes_with_time=True,
+    echo_causes=(NO_TIME,),
 )

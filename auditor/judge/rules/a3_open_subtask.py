@@ -7,9 +7,13 @@ from auditor.model.result import Result
 from auditor.model.status import SpecStatus, TaskStatus
 
 
+def _holds_parent_open(child: TaskStatus) -> bool:
+    return not (child.ticked or child.task.optional or child.state in ("closed", "skipped"))
+
+
 def open_children(spec: SpecStatus, parent: TaskStatus) -> list[TaskStatus]:
     children = (spec.statuses[position] for position in parent.task.children)
-    return [each for each in children if not (each.ticked or each.task.optional or each.state in ("closed", "skipped"))]
+    return [child for child in children if _holds_parent_open(child)]
 
 
 def _judge(facts: Facts) -> Iterator[Result]:

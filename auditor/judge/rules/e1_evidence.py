@@ -1,7 +1,8 @@
 from collections.abc import Iterator
 
+from auditor.judge.evidence.citations import cited_pass
 from auditor.judge.facts import Facts
-from auditor.judge.proof import cited_pass, falls_short, required_checks, unknown_checks, unshown_tags
+from auditor.judge.proof import falls_short, required_checks, unknown_checks, unshown_tags
 from auditor.judge.rule import Rule, finish_command, named
 from auditor.model.config import Config
 from auditor.model.entry import Entry
@@ -9,43 +10,58 @@ from auditor.model.phrases import MERGE_FIRST, join_limited, unknown
 from auditor.model.result import Result
 from auditor.model.status import SpecStatus, TaskStatus
 
+_ALL_CITED = "the closure cites a pass for all that was required"
+
 
 def _uncited(spec: SpecStatus, status: TaskStatus, trace: Entry, config: Config) -> list[str]:
     # A closure says what was required of it, so that adding to `require` later reopens nothing.
     checks = trace["checks"] if "checks" in trace else required_checks(status.task, config)
-    hidden = {name for name, check in config.checks.items() if check.hidden}
-    tags = (
-        tag for tag in status.task.tags if not (tag.kind == "check" and (tag.value in checks or tag.value in hidden))
-    )
-    return [
-        *(f'check "{name}"' for name in checks if not cited_pass(trace, name, spec.by_id)),
-        *map(str, unshown_tags(trace, tags, spec.by_id)),
-    ]
+    uncited = [f'check "{name}"' for name in checks if not cited_pass(trace, name, spec.by_id)]
+    for tag in unshown_tags(trace, status.task.tags, spec.by_id):
+        # Such a check is named above already, or is the gate's alone.
+        if tag.kind == "check" and (tag.value in checks or config.is_hidden(tag.value)):
+            continue
+        uncited.append(str(tag))
+    return uncited
+
+
+def _unknown_check(spec: SpecStatus, status: TaskStatus, config: Config) -> Result | None:
+    names = unknown_checks(status.task, config)
+    if not names:
+        return None
+    message = f"{named(status)} needs an {unknown('check', names[0], config.checks)}"
+    fix = "correct the name, or add the check to the config"
+    return RULE.on_task(spec, status, "not_applicable", message, fix, f'the check "{names[0]}" is unknown')
 
 
 def evidence_result(spec: SpecStatus, status: TaskStatus, config: Config) -> Result | None:
-    trace, task, proof = status.trace, status.task, status.proof
+    proof = status.proof
     if proof is None or status.state == "legacy":
         return None
-    if proof == ("task" if task.tags else "suite") and not falls_short(proof, config):
-        return RULE.on_task(spec, status, "verified", "the closure cites a pass for all that was required")
-    uncited = _uncited(spec, status, trace, config) if trace else []
-    if (uncited or not trace) and (strangers := unknown_checks(task, config)):
-        message = f"{named(status)} needs an {unknown('check', strangers[0], config.checks)}"
-        fix = "correct the name, or add the check to the config"
-        return RULE.on_task(spec, status, "not_applicable", message, fix, f'the check "{strangers[0]}" is unknown')
+    task = status.task
+    checks_passed = proof in ("suite", "task")
+    if checks_passed and not task.tags and not falls_short(proof, config):  # nearly every closure
+        return RULE.on_task(spec, status, "verified", _ALL_CITED)
+    trace = status.trace
     if not trace:
-        return None
-    fix = finish_command(spec, status)
-    if uncited:
+        return _unknown_check(spec, status, config)
+    if uncited := _uncited(spec, status, trace, config):
+        if result := _unknown_check(spec, status, config):
+            return result
         message = f"{named(status)} has a {trace['event']} that cites no pass for {join_limited(uncited)}"
+        fix = finish_command(spec, status)
         return RULE.on_task(spec, status, "unverified", message, fix, "traced, with no pass for what is required")
     if falls_short(proof, config):
         message = f'{named(status)} has proof "{proof}", and min_proof is "{config.min_proof}"'
-        if config.min_proof == "task" and not task.tags:
+        fix = finish_command(spec, status)
+        if config.min_proof == "task" and (checks_passed or not task.tags):
             fix = f"add a tag such as (test: NAME) to the task, then run {fix}"
         return RULE.on_task(spec, status, "unverified", message, fix, "the proof falls short of min_proof")
-    return RULE.on_task(spec, status, "verified", "the closure shows all that was required") if task.tags else None
+    if checks_passed:
+        return RULE.on_task(spec, status, "verified", _ALL_CITED)
+    if task.tags:
+        return RULE.on_task(spec, status, "verified", "the closure shows all that was required")
+    return None
 
 
 def is_unclosed(spec: SpecStatus, status: TaskStatus, config: Config) -> bool:
@@ -58,14 +74,12 @@ def is_unclosed(spec: SpecStatus, status: TaskStatus, config: Config) -> bool:
 
 def _unmet(spec: SpecStatus, status: TaskStatus, facts: Facts) -> Result | None:
     """What the base demands of a new claim, and its closure does not show."""
-    requirement, trace, checks = (
-        facts.base_requirements.get((spec.path, status.id)),
-        status.trace,
-        facts.snapshot.config.checks,
-    )
+    requirement = facts.base_requirements.get((spec.path, status.id))
+    trace = status.trace
+    checks = facts.snapshot.config.checks
     if not requirement or not trace:
         return None
-    unmet = list(map(str, unshown_tags(trace, requirement.tags, spec.by_id)))
+    unmet = [str(tag) for tag in unshown_tags(trace, requirement.tags, spec.by_id)]
     for name in requirement.checks:
         run = cited_pass(trace, name, spec.by_id)
         if not (run and name in checks and run.get("definition") == checks[name].definition):
@@ -97,4 +111,5 @@ RULE = Rule(
     "proof is weaker than `min_proof`. It cannot be checked when a required check is not on the allow-list.",
     fix="Run `auditor finish TASK`, which runs the checks and cites them.",
     judge=_judge,
+    fixed_by_finish=True,
 )

@@ -1,6 +1,7 @@
 from collections.abc import Iterator
 
-from auditor.judge.closure import checks_passed, failed_tags
+from auditor.judge.closure import failed_tags, observed_for
+from auditor.judge.evidence import KINDS
 from auditor.judge.facts import Facts
 from auditor.judge.rule import Rule, named
 from auditor.judge.sealed_tests import missing_sealed_tests
@@ -11,7 +12,8 @@ from auditor.model.status import SpecStatus, TaskStatus
 
 
 def _check_result(name: str, replay: Replay, facts: Facts) -> Result:
-    path, run = facts.snapshot.config_name, replay.runs.get(name)
+    path = facts.snapshot.config_name
+    run = replay.runs.get(name)
     if run is None:
         message = f"the gate needs an {unknown('check', name, facts.snapshot.config.checks)}"
         fix = f"merge the check into {replay.base} {MERGE_FIRST}" if replay.base else "add the check to the config"
@@ -23,34 +25,46 @@ def _check_result(name: str, replay: Replay, facts: Facts) -> Result:
     return RULE.on_file(path, "unverified", run.message, "fix the code, or install what it lacks")
 
 
-def _tag_results(spec: SpecStatus, status: TaskStatus, replay: Replay, facts: Facts) -> Iterator[Result]:
-    task, config = replay.tasks[spec.path, status.id], facts.snapshot.config
-    if failed := list(failed_tags(task, config, replay.runs, replay.files)):
+def _tag_result(spec: SpecStatus, status: TaskStatus, replay: Replay, facts: Facts) -> Result | None:
+    task = replay.tasks[spec.path, status.id]
+    # A check has a result of its own.
+    tags = [tag for tag in task.tags if KINDS[tag.kind].is_replayed and not KINDS[tag.kind].names_a_check]
+    if not tags:
+        return None
+    observed = observed_for(status._replace(task=task), facts.snapshot.config, replay.runs, replay.files)
+    if failed := failed_tags(tags, observed):
+        message = f"{named(status)} {'; '.join(failed)}"
         fix = f"restore what the tag names, or run: auditor finish {spec.ref(task.id)} --skip REASON"
         if task.tags != status.task.tags:
             fix += f"; a tag that {replay.base} has is removed {MERGE_FIRST}"
-        yield RULE.on_task(
-            spec, status, "unverified", f"{named(status)} {'; '.join(failed)}", fix, "a tag does not hold"
-        )
-    elif (task.tagged("test") or task.tagged("file")) and checks_passed(task, config, replay.runs):
-        yield RULE.on_task(spec, status, "verified", "its tags hold")
+        return RULE.on_task(spec, status, "unverified", message, fix, "a tag does not hold")
+    if observed.checks_passed:
+        return RULE.on_task(spec, status, "verified", "its tags hold")
+    return None
+
+
+def _sealed_test_gaps(replay: Replay, facts: Facts) -> Iterator[Result]:
+    for seal in facts.seals:
+        if seal.only_in is None:
+            for why in missing_sealed_tests(seal.entry, replay.runs):
+                yield RULE.on_file(seal.path, "unverified", why, "make each sealed test run and pass")
 
 
 def _judge(facts: Facts) -> Iterator[Result]:
-    if replay := facts.replay:
-        gaps = [
-            RULE.on_file(seal.path, "unverified", why, "make each sealed test run and pass")
-            for seal in facts.seals
-            if seal.only_in is None
-            for why in missing_sealed_tests(seal.entry, replay.runs)
-        ]
-        yield from gaps
-        results = (_check_result(name, replay, facts) for name in replay.checks)
-        yield from (result for result in results if not (gaps and result.verdict == "verified"))
-        for spec in facts.specs:
-            for status in spec.statuses:
-                if (spec.path, status.id) in replay.tasks:
-                    yield from _tag_results(spec, status, replay, facts)
+    replay = facts.replay
+    if replay is None:
+        return
+    gaps = list(_sealed_test_gaps(replay, facts))
+    yield from gaps
+    for name in replay.checks:
+        check_result = _check_result(name, replay, facts)
+        # A pass that left sealed tests out is no success.
+        if check_result.verdict != "verified" or not gaps:
+            yield check_result
+    for spec in facts.specs:
+        for status in spec.statuses:
+            if (spec.path, status.id) in replay.tasks and (result := _tag_result(spec, status, replay, facts)):
+                yield result
 
 
 RULE = Rule(

@@ -3,13 +3,16 @@ from collections.abc import Iterator
 from auditor.judge.facts import Facts
 from auditor.judge.rule import Rule
 from auditor.model.result import Result
+from auditor.model.snapshot import NO_TASK
 
 
 def _judge(facts: Facts) -> Iterator[Result]:
     snapshot = facts.snapshot
+    problems = list(snapshot.problems)
+    for spec in snapshot.specs:
+        problems.extend(spec.problems)
     # Lists in one folder share a log, and so its problems.
-    problems = dict.fromkeys([*snapshot.problems, *(problem for spec in snapshot.specs for problem in spec.problems)])
-    for path, line, cause, message, fix in problems:
+    for path, line, cause, message, fix in dict.fromkeys(problems):
         yield Result(RULE.id, "not_applicable", RULE.level, path, line, None, message, fix, cause)
 
 
@@ -22,4 +25,6 @@ RULE = Rule(
     "is still audited.",
     fix="Repair the place that the result names. Add a file that is no task list to `exclude`.",
     judge=_judge,
+    blocks="in_changed_files",
+    harmless_causes=(NO_TASK,),
 )

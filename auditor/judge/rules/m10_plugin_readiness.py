@@ -30,13 +30,10 @@ def _judge(facts: Facts) -> Iterator[Result]:
         message += f", and green needs {facts.snapshot.config.ready_g:.0%}"
         yield RULE.on_file(path, verdict, message, f"bring up {down}")
     elif plugins.band == "red":
-        broken = join_limited(
-            (f"{probe.name} ({probe.reason})" for probe in plugins.probes if probe.state == "degraded"), 3
-        )
-        message += f", and a probe is broken: {broken}"
-        yield RULE.on_file(path, "not_applicable", message, "fix the probe, or remove the plugin")._replace(
-            level="fail"
-        )
+        broken = [f"{probe.name} ({probe.reason})" for probe in plugins.probes if probe.state == "degraded"]
+        message += f", and a probe is broken: {join_limited(broken, 3)}"
+        result = RULE.on_file(path, "not_applicable", message, "fix the probe, or remove the plugin")
+        yield result._replace(level="fail")
 
 
 RULE = Rule(
@@ -48,4 +45,5 @@ RULE = Rule(
     "not block.",
     fix="For red, fix the probe's script or definition. For yellow, bring up the plugins that are down.",
     judge=_judge,
+    blocks="never",
 )

@@ -6,7 +6,9 @@ from auditor.model.result import Result
 
 
 def _judge(facts: Facts) -> Iterator[Result]:
-    for spec in facts.specs if facts.snapshot.config.seal.hidden else ():
+    if not facts.snapshot.config.seal.hidden:
+        return
+    for spec in facts.specs:
         for status in spec.statuses:
             if status.state != "closed" or not status.trace:
                 continue
