@@ -24,7 +24,9 @@ from auditor.system.process import find_program
 
 
 def _old_ticks(spec: SpecStatus) -> list[TaskStatus]:
-    return [each for each in spec.tasks if each.ticked and each.state == "claimed"] if spec.spec.log_readable else []
+    if not spec.spec.log_readable:
+        return []
+    return [status for status in spec.tasks if status.ticked and status.state == "claimed"]
 
 
 def _adopt(project: Project, spec: SpecStatus) -> None:
@@ -37,7 +39,8 @@ def _config_edit(root: Path, notes: list[str], steps: list[str]) -> Edit:
     checks = detect_checks(root)
     for name, (runner, check, note) in checks.items():
         notes.append(f'check "{name}" runs {runner}: {shlex.join(check.run)}')
-        notes += [f'check "{name}": {note}'] if note else []
+        if note:
+            notes.append(f'check "{name}": {note}')
         if not find_program(check.run[0], root):
             steps.append(f'install "{check.run[0]}", which check "{name}" needs')
     if not checks:
@@ -49,8 +52,18 @@ def _hook_steps(root: Path, agents: Sequence[str]) -> list[str]:
     steps = [CLIENTS[agent].trust for agent in agents]
     if agents and not find_program("auditor", root):
         steps.append("put `auditor` on PATH, where the hooks look for it")
-    ignored = git.ignored(root, [CLIENTS[agent].config for agent in agents]) if git.governs(root) else []
-    return steps + [f"git ignores {path}, so teammates will not get its hooks" for path in ignored]
+    if git.governs(root):
+        for path in git.ignored(root, [CLIENTS[agent].config for agent in agents]):
+            steps.append(f"git ignores {path}, so teammates will not get its hooks")
+    return steps
+
+
+def _git_edits(root: Path, logs: Sequence[str]) -> list[Edit]:
+    """Have git merge the logs and keep them, those of future specs included."""
+    edits = list(with_line(root, ".gitattributes", MERGE_LINE))
+    if git.ignored(root, [LOG_NAME, *logs]):
+        edits.extend(with_line(root, ".gitignore", UNIGNORE_LINE))
+    return edits
 
 
 def init(root: str | Path = ".", *, agents: Sequence[str] = (), dry_run: bool = False) -> Initialised:
@@ -61,29 +74,32 @@ def init(root: str | Path = ".", *, agents: Sequence[str] = (), dry_run: bool = 
     steps: list[str] = []
     # Only a first `init` adopts, or any tick could be excused by running it again.
     is_first = project.config_file is None
-    edits = [_config_edit(base, notes, steps)] if is_first else []
-    if not is_first and not project.config.checks:
+    edits = []
+    adopting = []
+    if is_first:
+        edits.append(_config_edit(base, notes, steps))
+        adopting = [spec for spec in specs if _old_ticks(spec)]
+    elif not project.config.checks:
         for runner, check, _ in detect_checks(base).values():
             steps.append(f"to run {runner}, add a check with run = {json.dumps(check.run)}, and name it in `require`")
-    adopting = [spec for spec in specs if _old_ticks(spec)] if is_first else []
     adopted = sum(len(_old_ticks(spec)) for spec in adopting)
-    logs = [LOG_NAME, *(posixpath.join(posixpath.dirname(spec.path), LOG_NAME) for spec in specs)]
+    logs = [posixpath.join(posixpath.dirname(spec.path), LOG_NAME) for spec in specs]
     if git.governs(base):
-        edits += with_line(base, ".gitattributes", MERGE_LINE)
-        edits += with_line(base, ".gitignore", UNIGNORE_LINE) if git.ignored(base, logs) else []
-    edits += [edit for agent in agents for edit in hook_edits(base, agent, remove=False)]
-    steps += _hook_steps(base, agents)
+        edits.extend(_git_edits(base, logs))
+    for agent in agents:
+        edits.extend(hook_edits(base, agent, remove=False))
+    steps.extend(_hook_steps(base, agents))
     diff = "".join(edit.diff for edit in edits)
-    diff += "".join(
-        f"+++ b/{log_path(project, s.path)}: {count(len(_old_ticks(s)), 'tick')} adopted\n" for s in adopting
-    )
+    for spec in adopting:
+        ticks = count(len(_old_ticks(spec)), "tick")
+        diff += f"+++ b/{log_path(project, spec.path)}: {ticks} adopted\n"
     if not dry_run:
         check_writable(base, edits)
         for spec in adopting:  # before the config, so that an `init` that failed here can be run again
             _adopt(project, spec)
         apply_edits(base, edits)
-        if git.governs(base) and (hidden := git.ignored(base, logs[1:])):
-            steps.append(f"git still ignores {hidden[0]}: add {UNIGNORE_LINE} to the .gitignore nearest to it")
+        if git.governs(base) and (ignored := git.ignored(base, logs)):
+            steps.append(f"git still ignores {ignored[0]}: add {UNIGNORE_LINE} to the .gitignore nearest to it")
     if not specs:
         steps.append("write a task list, such as specs/NAME/tasks.md")
     if edits:

@@ -11,9 +11,10 @@ from auditor.judge.sealed_tests import SealedTests, name_sealed_tests
 from auditor.judge.seals import latest_seal
 from auditor.load.lookup import Lookup
 from auditor.model.command_results import Sealed
-from auditor.model.config import Check
+from auditor.model.config import Check, Config
 from auditor.model.log_format import SealLine
 from auditor.model.phrases import count, join_limited
+from auditor.model.status import SpecStatus
 from auditor.read.clock import now_or
 from auditor.read.project import Project
 from auditor.read.sealed_files import SealedFiles
@@ -53,6 +54,17 @@ def _running_every_test(project: Project) -> Project:
     return project._replace(config=project.config._replace(checks=checks))
 
 
+def _reporting_checks(spec: SpecStatus, config: Config) -> list[str]:
+    """The checks that the spec's tasks require, and that can name their tests."""
+    required = dict.fromkeys(name for status in spec.tasks for name in required_checks(status.task, config))
+    return [name for name in required if name in config.checks and config.checks[name].reports_tests]
+
+
+def _idle_patterns(sealed_files: SealedFiles, config: Config) -> list[str]:
+    including = [pattern for pattern in config.seal.paths if not pattern.startswith("!")]
+    return [pattern for pattern in including if not sealed_files.under([pattern])]
+
+
 def seal(
     spec: str | None = None,
     *,
@@ -71,13 +83,9 @@ def seal(
         raise Refused(f"{owner.path} cannot be sealed: {owner.spec.problems[0].message}")
     sealed_files = SealedFiles(project)
     files = sealed_files.hashes(config.seal.paths)
-    required = dict.fromkeys(name for each in owner.tasks for name in required_checks(each.task, config))
     with sole_runner(_running_every_test(project), now, progress) as runner:
-        runs = {
-            name: runner.run(name)
-            for name in required
-            if files and name in config.checks and config.checks[name].reports_tests
-        }
+        checks = _reporting_checks(owner, config) if files else []
+        runs = {name: runner.run(name) for name in checks}
     tests = name_sealed_tests(files, runs)
     ts = now_or(now)
     if earlier:
@@ -102,9 +110,10 @@ def seal(
         line["reason"] = without_local_paths(reason, project.root)
     with open_log(project, owner) as log:
         log.append([line])
-    notes = [*(run.message for run in runs.values() if not run.cases), *_notes(tests, bool(files))]
-    idle = [each for each in config.seal.paths if files and each[0] != "!" and not sealed_files.under([each])]
-    notes += [f"no file matches {join_limited(idle)}"] if idle else []
-    named = sum(map(len, tests.names.values()))
-    counts = {"tasks": len(owner.tasks), "checks": len(config.checks), "files": len(files), "tests": named}
+    notes = [run.message for run in runs.values() if not run.cases]
+    notes.extend(_notes(tests, bool(files)))
+    if files and (idle := _idle_patterns(sealed_files, config)):
+        notes.append(f"no file matches {join_limited(idle)}")
+    test_count = sum(len(names) for names in tests.names.values())
+    counts = {"tasks": len(owner.tasks), "checks": len(config.checks), "files": len(files), "tests": test_count}
     return Sealed(owner.path, line["id"], counts, list(tests.uncollected), line.get("reason"), notes)

@@ -9,18 +9,25 @@ from auditor.model.phrases import join_limited
 from auditor.system import cache
 
 
-def _shown(entry: Entry) -> ShownEntry:
-    parts = [
-        *(entry.get(name) for name in ("stage", "check", "outcome", "verdict", "reason")),
-        join_limited(pointer["path"] for pointer in entry.get("pointers", ())),
-        entry["event"] == "finalize_ok" and f"cites {join_limited(entry.get('checks', ())) or 'no run'}",
-    ]
+def _detail(entry: Entry) -> str:
+    parts = [entry.get("stage"), entry.get("check"), entry.get("outcome"), entry.get("verdict"), entry.get("reason")]
+    parts.append(join_limited(pointer["path"] for pointer in entry.get("pointers", ())))
+    if entry["event"] == "finalize_ok":
+        cited = join_limited(entry.get("checks", ())) or "no run"
+        parts.append(f"cites {cited}")
+    return " ".join(part for part in parts if part)
+
+
+def _output_file(entry: Entry) -> str | None:
     entry_id = entry.get("id", "")
-    output = cache.find("output", f"{entry_id}.txt") if entry["event"] == "run" and entry_id.isalnum() else None
-    detail = " ".join(str(part) for part in parts if part)
-    return ShownEntry(
-        entry.get("ts"), entry["event"], detail, entry["log"], entry["line"], str(output) if output else None
-    )
+    if entry["event"] != "run" or not entry_id.isalnum():  # anyone can write a log, and the ID becomes a path
+        return None
+    file = cache.find("output", f"{entry_id}.txt")
+    return str(file) if file else None
+
+
+def _shown(entry: Entry) -> ShownEntry:
+    return ShownEntry(entry.get("ts"), entry["event"], _detail(entry), entry["log"], entry["line"], _output_file(entry))
 
 
 def show(task: str, *, spec: str | None = None, root: str | Path = ".") -> Shown:
@@ -30,5 +37,13 @@ def show(task: str, *, spec: str | None = None, root: str | Path = ".") -> Shown
     entries = history(owner, status)
     required = required_checks(status.task, lookup.project.config)
     checks = [check_status(name, status.claims_done, entries) for name in required]
-    about = (owner.path_of(status), status.line, status.id, status.title)
-    return Shown(*about, status.state, status.proof, checks, [_shown(entry) for entry in entries])
+    return Shown(
+        path=owner.path_of(status),
+        line=status.line,
+        task=status.id,
+        title=status.title,
+        state=status.state,
+        proof=status.proof,
+        checks=checks,
+        entries=[_shown(entry) for entry in entries],
+    )

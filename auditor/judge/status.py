@@ -1,6 +1,6 @@
 """Works out each task's state from its box and its entries."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from auditor.judge.binding import Binding
 from auditor.judge.proof import proof_of
@@ -24,22 +24,26 @@ def _not_older(entry: Entry, than: Entry) -> bool:
 
 def _last_words(entries: Sequence[Entry]) -> tuple[Entry | None, Entry | None, bool]:
     """The latest `done` that still counts, the trace that answers it, and whether the task is still an adopted one."""
-    done = trace = None
+    done = None
+    trace = None
     adopted = False
     for entry in entries:
         event = entry["event"]
         if event == "finalize_ok":
             # A bare finalize takes nothing away from a closure that has evidence.
-            if "wording" in entry or trace is None or "wording" not in trace or trace["event"] != event:
+            has_evidence = trace is not None and trace["event"] == "finalize_ok" and "wording" in trace
+            if "wording" in entry or not has_evidence:
                 trace = entry
         elif event == "done":
-            done, adopted = entry, False
+            done = entry
+            adopted = False
             if trace and not _not_older(trace, entry):
                 trace = None
         elif event == "finalize_skipped":
             trace = entry
             if entry.get("withdrawn"):
-                done, adopted = None, False
+                done = None
+                adopted = False
         elif event == "adopted":
             adopted = True
     return done, trace, adopted
@@ -49,15 +53,18 @@ def compute_task_status(
     task: Task, entries: Sequence[Entry], spec_wide: Mapping[str, Entry], by_id: Mapping[str, Entry]
 ) -> TaskStatus:
     """`spec_wide` holds the latest `done` and the latest trace that name no task."""
-    wide_done = spec_wide.get("done")
-    done, trace, adopted = _last_words(sorted([*entries, wide_done], key=_position) if wide_done else entries)
+    story = entries
+    if "done" in spec_wide:
+        story = sorted([*entries, spec_wide["done"]], key=_position)
+    done, trace, adopted = _last_words(story)
     claimed = task.ticked or done is not None
     withdrawal = trace if trace and trace.get("withdrawn") else None
     if withdrawal and claimed:
         trace = None
-    if trace is None and claimed and (wide := spec_wide.get("trace")):
+    if trace is None and claimed and "trace" in spec_wide:
         latest_word = done or withdrawal
-        trace = wide if latest_word is None or _not_older(wide, latest_word) else None
+        if latest_word is None or _not_older(spec_wide["trace"], latest_word):
+            trace = spec_wide["trace"]
     if trace and trace["event"] == "finalize_skipped":
         return TaskStatus(task, "skipped", "trace" if task.ticked else None, entries, done, trace)
     if not claimed:
@@ -68,15 +75,46 @@ def compute_task_status(
 
 
 def spec_wide_entries(entries: Sequence[Entry]) -> dict[str, Entry]:
-    return {
-        "done" if entry["event"] == "done" else "trace": entry
-        for entry in entries
-        if "task" not in entry and (entry["event"] == "done" or entry["event"] in TRACES)
-    }
+    """The latest `done` and the latest trace that name no task."""
+    latest = {}
+    for entry in entries:
+        if "task" in entry:
+            continue
+        if entry["event"] == "done":
+            latest["done"] = entry
+        elif entry["event"] in TRACES:
+            latest["trace"] = entry
+    return latest
 
 
 def _unlisted_task(task_id: str, line: int) -> Task:
-    return Task(task_id, task_id, line, "", False, False, "", "", (), ())
+    return Task(
+        id=task_id,
+        label=task_id,
+        line=line,
+        title="",
+        ticked=False,
+        optional=False,
+        wording="",
+        context="",
+        tags=(),
+        children=(),
+    )
+
+
+def _unlisted_claims(
+    groups: Iterable[Sequence[Entry]], spec_wide: Mapping[str, Entry], by_id: Mapping[str, Entry]
+) -> Iterator[TaskStatus]:
+    """Each group holds the entries of one ID that the list lacks. A spec-wide `done` does not claim such an ID."""
+    wide_trace = {"trace": spec_wide["trace"]} if "trace" in spec_wide else {}
+    for entries in groups:
+        claims = [entry for entry in entries if entry["event"] == "done"]
+        if not claims:
+            continue
+        task = _unlisted_task(claims[-1].get("task", _WHOLE_SPEC), claims[-1]["line"])
+        status = compute_task_status(task, entries, wide_trace, by_id)
+        if status.done:
+            yield status._replace(listed=False)
 
 
 def compute_status(spec: Spec) -> SpecStatus:
@@ -94,12 +132,6 @@ def compute_status(spec: Spec) -> SpecStatus:
     unlisted = binding.unlisted
     if not spec.tasks and "done" in wide:
         unlisted[_WHOLE_SPEC].insert(0, wide["done"])
-    for entries in unlisted.values():
-        claim = next((entry for entry in reversed(entries) if entry["event"] == "done"), None)
-        if claim:
-            task = _unlisted_task(claim.get("task", _WHOLE_SPEC), claim["line"])
-            status = compute_task_status(task, entries, {"trace": wide["trace"]} if "trace" in wide else {}, by_id)
-            if status.done:
-                statuses.append(status._replace(listed=False))
+    statuses.extend(_unlisted_claims(unlisted.values(), wide, by_id))
     newest = next((entry["ts"] for entry in reversed(spec.entries) if "ts" in entry), None)
     return SpecStatus(spec, statuses, newest, by_id)
