@@ -12,10 +12,11 @@ import textwrap
 import time
 
 import pytest
-from sample import BAD_CODE, GOOD_CODE, PYTEST, REPOSITORY, Sample, Watcher
+from sample import BAD_CODE, GOOD_CODE, PYTEST, REPOSITORY, Sample, Watcher, writes_report
 from test_schemas import validate
 
 from auditor.judge import rulebook
+from auditor.judge.evidence import KINDS
 from auditor.model.config import Check, Config, Plugin, SealConfig
 from auditor.read.config import parse_config
 
@@ -63,7 +64,7 @@ def test_the_five_minute_path_ends_in_a_gate_that_passes_honest_work_only(shop):
 
 
 def with_a_review(shop):
-    payload, reply = (each.replace("1767225590", str(int(time.time()))) for each in blocks("docs/proof.md", "json"))
+    payload, reply = (text.replace("1767225590", str(int(time.time()))) for text in blocks("docs/proof.md", "json"))
     shop.write("payload.json", payload)
     shop.write("reply.json", reply.replace("…", hashlib.sha256(payload.encode()).hexdigest()))
     shop.write("reply.txt", "Done.")
@@ -110,8 +111,31 @@ def test_the_sample_report_list_and_log_are_real_ones(folder):
     assert folder.findings("L-1") == []
 
 
+def recipe(text):
+    return next(code for code in blocks("docs/architecture.md", "python") if text in code)
+
+
+def test_the_sample_kind_of_evidence_refuses_and_closes(project, monkeypatch):
+    module = runpy.run_path(project.write("kind.py", recipe("class SuiteKind")))
+    monkeypatch.setitem(KINDS, "test", module["SuiteKind"]())  # under a word that the list reader knows
+    project.configure(tests=writes_report('<testcase classname="Login" name="works"/>'))
+    project.tasks("- [ ] T1 In (test: Login)", "- [ ] T2 Out (test: Logout)")
+    closed, refused = project.finish("T1", "T2").tasks
+    assert closed.proof == "task"
+    assert refused.reasons == ["(test: Logout): no test of that class passed"]
+
+
+def test_the_architecture_page_names_real_files_and_every_package():
+    text = page("docs/architecture.md")
+    folders = [REPOSITORY, REPOSITORY / "auditor", REPOSITORY / "checks"]
+    for path in re.findall(r"`([\w/]+(?:\.py|/))`", text):
+        assert any((folder / path).exists() for folder in folders), path
+    for file in REPOSITORY.glob("auditor/*/__init__.py"):
+        assert f"| `{file.parent.name}` |" in text
+
+
 def test_the_sample_rule_works(folder, monkeypatch):
-    module = runpy.run_path(folder.write("rule.py", *blocks("docs/architecture.md", "python")))
+    module = runpy.run_path(folder.write("rule.py", recipe("RULE = Rule(")))
     monkeypatch.setattr(rulebook, "RULES", [module["RULE"]])
     folder.tasks("- [x] T1 TODO", "- [x] T2 Done")
     assert folder.verdicts("A-4") == {"T1": "unverified"}
@@ -135,5 +159,5 @@ def test_the_picture_shows_what_the_auditor_prints():
 def test_links_lead_somewhere(name):
     for path, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", page(name)):
         target = page(os.path.join(os.path.dirname(name), path) if path else name)
-        headings = (re.sub(r"[^\w -]", "", each).lower() for each in re.findall("^#+ (.*)", target, re.MULTILINE))
-        assert anchor in ("", *(each.replace(" ", "-") for each in headings)), path
+        headings = (re.sub(r"[^\w -]", "", line).lower() for line in re.findall("^#+ (.*)", target, re.MULTILINE))
+        assert anchor in ("", *(heading.replace(" ", "-") for heading in headings)), path

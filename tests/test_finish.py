@@ -294,7 +294,7 @@ def test_no_way_of_writing_a_file_tag_lets_it_drop(project, words):
     ("words", "notes"),
     [
         ("(file: never closed", ['"(file:" is not a tag, so it was not checked']),
-        ("( test: a) (check: ,)", [f'"{each}" is not a tag, so it was not checked' for each in ("( test:", "(check:")]),
+        ("( test: a) (check: ,)", [f'"{text}" is not a tag, so it was not checked' for text in ("( test:", "(check:")]),
         ("(file: dist/o.js)", ["git ignores dist/o.js, so the gate blocks in a fresh clone unless a check makes it"]),
         ("hash(file: x) ` (file:` (file: my docs/a b/c.md)", []),
     ],
