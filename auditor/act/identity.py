@@ -19,11 +19,14 @@ def _user() -> str:
         return str(os.getuid())
 
 
+def _hashed(name: str) -> str:
+    return hashlib.sha256(os.fsencode(name)).hexdigest()[:12]
+
+
 def identity(project: Project) -> Identity:
-    names = [socket.gethostname(), _user()]
+    who: Identity = {"host": socket.gethostname(), "user": _user()}
     if project.config.identity == "hashed":
-        names = [hashlib.sha256(os.fsencode(name)).hexdigest()[:12] for name in names]
-    who: Identity = {"host": names[0], "user": names[1]}
+        who = {"host": _hashed(who["host"]), "user": _hashed(who["user"])}
     if commit := git.commit_of(project.root):
         who["commit"] = commit
     return who

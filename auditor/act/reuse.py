@@ -8,11 +8,16 @@ from contextlib import contextmanager
 from typing import cast
 
 from auditor.act.runner import Progress, Runner, ticker
+from auditor.model.entry import Entry
+from auditor.model.limits import LOG_BYTES
 from auditor.model.log_format import RunLine
 from auditor.model.run import Case, Run
 from auditor.read.clock import now_or
+from auditor.read.discover import discover
+from auditor.read.files import Unreadable, read_bytes
+from auditor.read.log import parse_log
 from auditor.read.project import Project
-from auditor.read.spec import read_spec
+from auditor.read.spec import log_paths
 from auditor.system import cache
 from auditor.system.locks import locked
 
@@ -39,14 +44,55 @@ def remember(runner: Runner, run: Run, logged_beside: str) -> None:
     cache.save("runs", _key(runner, run.entry["check"]), kept)
 
 
+def _runs_on_this_content(runner: Runner, name: str) -> list[Entry]:
+    """The runs of a check in all the project's logs. Unreadable where one may have been missed."""
+    root = runner.project.root
+    found = discover(root, runner.project.config)
+    if found.not_opened:
+        raise Unreadable("may be in a folder that cannot be opened")
+    tree_hash = runner.tree.hash.encode()
+    entries = []
+    for path in {log for list_path in found.lists for log in log_paths(root, list_path)}:
+        # Logs are long, and few of their lines are about this content.
+        lines = [line for line in read_bytes(root / path, LOG_BYTES).splitlines() if tree_hash in line]
+        log = parse_log(b"\n".join(lines), path)
+        if log.problems:
+            raise Unreadable("has an unreadable line about this content")
+        entries += log.entries
+    definition = runner.project.config.checks[name].definition
+    runs = [entry for entry in entries if entry["event"] == "run" and entry.get("tree") == runner.tree.hash]
+    return [run for run in runs if run.get("check") == name and run.get("definition") == definition]
+
+
+def _came_before(run: Entry, copies: list[Entry]) -> bool:
+    """`copies` are the lines of one other run. Clocks differ between machines, so a shared log has to agree."""
+    if run["order"] > copies[0]["order"]:
+        return False
+    for copy in copies:
+        if copy["log"] == run["log"]:
+            return run["line"] < copy["line"]
+    return run["order"] < copies[0]["order"]
+
+
+def _still_counts(run_id: str, runs: list[Entry], now: int) -> bool:
+    """Whether the logs show that run as a recent pass, with nothing but passes since."""
+    copies = [run for run in runs if run.get("id") == run_id and run.get("outcome") == "passed"]
+    if not copies or not 0 <= now - copies[0]["order"] <= REUSE_MS:
+        return False
+    return all(run.get("outcome") == "passed" or _came_before(run, copies) for run in runs)
+
+
 def recent_pass(runner: Runner, name: str, now: int | None) -> Run | None:
+    """None means that the check has to run, which is also the answer to any doubt."""
     kept = cache.load("runs", _key(runner, name))
-    if not kept or kept["entry"]["outcome"] != "passed":
+    if not kept or kept["entry"]["outcome"] != "passed" or not runner.tree.is_whole:
         return None
-    runs = [entry for entry in read_spec(runner.project.root, kept["list"], "").entries if entry["event"] == "run"]
-    logged = next((entry for entry in runs if entry.get("id") == kept["entry"]["id"]), None)
-    if not logged or logged.get("outcome") != "passed" or not 0 <= now_or(now) - logged["order"] <= REUSE_MS:
+    try:
+        runs = _runs_on_this_content(runner, name)
+    except Unreadable:
         return None
-    entry = {name: value for name, value in kept["entry"].items() if name not in ("task", "wording", "twin", "tasks")}
-    cases = [Case(*case) for case in kept["cases"]]
+    if not _still_counts(kept["entry"]["id"], runs, now_or(now)):
+        return None
+    entry = {key: value for key, value in kept["entry"].items() if key not in ("task", "wording", "twin", "tasks")}
+    cases = [Case(*fields) for fields in kept["cases"]]
     return Run(cast(RunLine, entry), "passed", cases, output=kept["output"], reused=True)

@@ -3,20 +3,20 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from auditor.errors import UsageError
-from auditor.load.facts import gather, report_on
+from auditor.load.facts import gather_project, report_on
 from auditor.model.report import Report
 from auditor.read.clock import now_or
+from auditor.read.files import is_absent
 from auditor.read.log import LOG_FILE
 from auditor.read.project import Project, find_project
-from auditor.read.snapshot import read_specs
 
 
 def _scope(start: Path, paths: Sequence[str | Path]) -> tuple[Project, list[str]]:
     """The project that the paths are in, and the paths from its root."""
     places = []
-    for path in [paths] if isinstance(paths, str) else paths:
+    for path in paths:
         place = start / path
-        if not os.path.lexists(place):
+        if is_absent(place):
             raise UsageError(f"{path} does not exist")
         if place.is_dir():
             places.append(place.resolve())
@@ -33,5 +33,9 @@ def audit(root: str | Path = ".", *, paths: Sequence[str | Path] = (), now: int 
 
     `now` is in epoch milliseconds. This runs nothing from the project and writes nothing.
     """
-    project, scopes = _scope(Path(root).resolve(), paths) if paths else (find_project(root), [])
-    return report_on(project, gather(project, read_specs(project, scopes), now_or(now), scopes))
+    if paths:
+        project, scopes = _scope(Path(root).resolve(), [paths] if isinstance(paths, str) else paths)
+    else:
+        project = find_project(root)
+        scopes = []
+    return report_on(project, gather_project(project, now_or(now), scopes))

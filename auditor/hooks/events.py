@@ -13,11 +13,10 @@ from auditor.hooks.stop import answer_stop
 from auditor.hooks.unclosed import UnclosedWork, find_unclosed
 from auditor.judge.comparison import outline
 from auditor.judge.seals import breaches
-from auditor.load.facts import gather
+from auditor.load.facts import gather_project
 from auditor.model.phrases import join_limited
 from auditor.read.clock import now_or
 from auditor.read.project import Project, project_at
-from auditor.read.snapshot import read_specs
 from auditor.render.terminal import escape_controls
 from auditor.system import cache, git
 
@@ -28,10 +27,10 @@ class HookResponse(NamedTuple):
 
 
 def on_start(project: Project, payload: HookInput, is_session_start: bool) -> HookResponse:
-    facts = gather(project, read_specs(project), now_or(None))
-    # Only the first start counts: a compaction or a resume forgives nothing.
+    facts = gather_project(project, now_or(None))
+    # Only the first start counts: unclosed tasks still hold the agent after a compaction or a resume.
     if is_session_start and payload.session and payload.text("source") != "compact" and not load_start(payload.session):
-        broken = [each.what for seal in facts.seals for each in breaches(seal)]
+        broken = [breach.what for seal in facts.seals for breach in breaches(seal)]
         start = Start(str(project.root), facts.snapshot.now, git.commit_of(project.root), outline(facts.specs), broken)
         save_start(payload.session, start)
     return HookResponse("context", start_message(start_report(project, facts)))
@@ -54,9 +53,14 @@ def _unclosed_work(projects: Sequence[Project], session: str) -> list[UnclosedWo
             save_start(session, start)
     by_root = {project.root: project for project in projects}
     home = Path(start.root)
-    unclosed = [find_unclosed(by_root.get(home) or project_at(home), start)] if home.is_dir() else []
-    others = (each for root, each in by_root.items() if root != home and (each.config_file or git.top_level(root)))
-    return unclosed + [find_unclosed(each, _start_elsewhere(each.root, start)) for each in others]
+    unclosed = []
+    if home.is_dir():
+        unclosed.append(find_unclosed(by_root.get(home) or project_at(home), start))
+    for root, project in by_root.items():
+        is_project = project.config_file or git.top_level(root)
+        if root != home and is_project:
+            unclosed.append(find_unclosed(project, _start_elsewhere(root, start)))
+    return unclosed
 
 
 def on_stop(projects: Sequence[Project], payload: HookInput, flag: str, started_at: float) -> HookResponse:
@@ -65,18 +69,18 @@ def on_stop(projects: Sequence[Project], payload: HookInput, flag: str, started_
         return HookResponse("nothing")
     project = projects[0]
     unclosed = _unclosed_work(projects, payload.session)
-    owed = [key for each in unclosed for key in each.keys]
-    if owed and payload.is_pause:
+    unclosed_keys = [key for work in unclosed for key in work.keys]
+    if unclosed_keys and payload.is_pause:
         return HookResponse("tell", release_message(unclosed, "has paused"))
     # Each config that calls us keeps its own count, so a client that reads two of them is still refused three times.
     key = cache.key(payload.session or project.root, payload.text("agent_id", "agentId"), flag)
-    just_failed = all(each.just_failed for each in unclosed if each.keys)
-    refusals = answer_stop(load_refusals(key), owed, just_failed, started_at, time.time())
+    just_failed = all(work.just_failed for work in unclosed if work.keys)
+    refusals = answer_stop(load_refusals(key), unclosed_keys, just_failed, started_at, time.time())
     # With no count kept, a refusal could go on for ever.
     if save_refusals(key, refusals) and refusals.refused:
         return HookResponse("block", refusal_message(unclosed, project.root))
-    if owed:
+    if unclosed_keys:
         return HookResponse("tell", release_message(unclosed, "stopped"))
-    if warnings := [warning for each in unclosed for warning in each.warnings]:
+    if warnings := [warning for work in unclosed for warning in work.warnings]:
         return HookResponse("tell", escape_controls(f"auditor could not check this stop: {join_limited(warnings, 3)}."))
     return HookResponse("nothing")

@@ -23,9 +23,10 @@ def load_start(session: str) -> Start | None:
         start = Start(*cache.load("sessions", cache.key(session)))
         if start.outline is None:
             return start
-        return start._replace(
-            outline={path: [TaskFingerprint(*each) for each in tasks] for path, tasks in start.outline.items()}
-        )
+        outline = {}
+        for path, tasks in start.outline.items():
+            outline[path] = [TaskFingerprint(*fields) for fields in tasks]
+        return start._replace(outline=outline)
     return None
 
 

@@ -14,7 +14,7 @@ from auditor.load.facts import seals_in_force
 from auditor.model.status import SpecStatus, TaskStatus
 from auditor.read.commit import Commit
 from auditor.read.project import Project
-from auditor.read.snapshot import read_specs
+from auditor.read.snapshot import read_project
 from auditor.read.tree import read_tree
 from auditor.system import git
 
@@ -28,7 +28,8 @@ class UnclosedWork(NamedTuple):
 
     @property
     def keys(self) -> list[str]:
-        return [*(f"{self.root}/{spec.path}:{each.id}" for spec, each in self.claims), *self.breaches]
+        claim_keys = [f"{self.root}/{spec.path}:{task.id}" for spec, task in self.claims]
+        return claim_keys + self.breaches
 
 
 def _outline_at(project: Project, sha: str) -> Outline:
@@ -38,40 +39,55 @@ def _outline_at(project: Project, sha: str) -> Outline:
 
 def _has_just_failed(project: Project, claims: list[tuple[SpecStatus, TaskStatus]]) -> bool:
     """Whether, for every claim, the latest run in its spec is a failed `finish` on the tree as it is."""
-    runs = [(latest(spec.spec.entries, "run"), each) for spec, each in claims]
-    trees = {run.get("tree") if run and each.id in run.get("tasks", ()) else None for run, each in runs}
-    return len(trees) == 1 and None not in trees and trees == {read_tree(project.root, project.config).hash}
+    failed_trees = set()
+    for spec, task in claims:
+        run = latest(spec.spec.entries, "run")
+        if run is None or task.id not in run.get("tasks", ()):
+            return False
+        failed_trees.add(run.get("tree"))
+    return len(failed_trees) == 1 and read_tree(project.root, project.config).hash in failed_trees
 
 
 def _own_breaches(project: Project, specs: list[SpecStatus], start: Start) -> list[str]:
-    found = [each for seal in seals_in_force(project, specs) for each in breaches(seal)]
+    found = [breach for seal in seals_in_force(project, specs) for breach in breaches(seal)]
     if start.breaches is not None:
-        return [each.what for each in found if each.what not in start.breaches]
-    commit = Commit(project.root, start.head, "HEAD") if start.head else None
-    return [each.what for each in found if commit and each.path and commit.differs(each.path)]
+        return [breach.what for breach in found if breach.what not in start.breaches]
+    if start.head is None:
+        return []
+    commit = Commit(project.root, start.head, "HEAD")
+    return [breach.what for breach in found if breach.path and commit.differs(breach.path)]
 
 
 def _earlier_commits(project: Project, start: Start) -> set[str]:
     """A pull or a branch switch brings in claims that were committed before the session began."""
     commits = {git.commit_before(project.root, start.at), start.head}
-    return {sha for sha in commits if sha and (start.outline is None or sha != start.head)}
+    if start.outline is not None:
+        commits.discard(start.head)  # the outline shows more than that commit does
+    return {sha for sha in commits if sha}
 
 
 def find_unclosed(project: Project, start: Start) -> UnclosedWork:
-    root, config = project.root, project.config
-    specs = [compute_status(spec) for spec in read_specs(project)]
-    unread = (spec.spec.problems[0] for spec in specs if spec.spec.hides_claims)
-    warnings = [f"{problem.path}: {problem.message}" for problem in unread]
+    reading = read_project(project)
+    problems = reading.not_opened + [spec.problems[0] for spec in reading.specs if spec.hides_claims]
+    warnings = [f"{problem.path}: {problem.message}" for problem in problems]
+
+    specs = [compute_status(spec) for spec in reading.specs]
     current = outline(specs)
     own = set(new_claims(start.outline or {}, current))
     if start.outline is not None and own:
         specs = list(without_excuses(specs, own, []))
-    every = ((spec, each) for spec in specs for each in spec.statuses)
-    claims = [(spec, each) for spec, each in every if (spec.path, each.id) in own and is_unclosed(spec, each, config)]
-    if claims and start.outline is None and not git.governs(root):
+    claims = []
+    for spec in specs:
+        for task in spec.statuses:
+            if (spec.path, task.id) in own and is_unclosed(spec, task, project.config):
+                claims.append((spec, task))
+
+    if claims and start.outline is None and not git.governs(project.root):
         claims = []
         warnings.append("there are unclosed claims, and no way to tell whether this session made them")
-    for sha in _earlier_commits(project, start) if claims else ():
-        own = set(new_claims(_outline_at(project, sha), current))
-        claims = [(spec, each) for spec, each in claims if (spec.path, each.id) in own]
-    return UnclosedWork(root, claims, _own_breaches(project, specs, start), _has_just_failed(project, claims), warnings)
+    if claims:
+        for sha in _earlier_commits(project, start):
+            made_since = set(new_claims(_outline_at(project, sha), current))
+            claims = [(spec, task) for spec, task in claims if (spec.path, task.id) in made_since]
+    own_breaches = _own_breaches(project, specs, start)
+    return UnclosedWork(project.root, claims, own_breaches, _has_just_failed(project, claims), warnings)

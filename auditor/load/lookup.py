@@ -10,11 +10,21 @@ from auditor.judge.binding import TaskIndex
 from auditor.judge.status import compute_status
 from auditor.model.config import Check
 from auditor.model.phrases import join_limited, unknown
+from auditor.model.snapshot import Problem
 from auditor.model.status import SpecStatus, TaskStatus
-from auditor.read.discover import find_lists, spec_names
+from auditor.read.discover import Discovery, discover, spec_names
 from auditor.read.project import find_project
-from auditor.read.snapshot import no_list_found
+from auditor.read.snapshot import no_list_found, not_opened_problems
 from auditor.read.spec import read_spec
+
+
+def _unknown_task(task_id: str, specs: list[SpecStatus]) -> str:
+    if len(specs) > 1:
+        return unknown("task", task_id, (f"{spec.spec.name}:{task.id}" for spec in specs for task in spec.statuses))
+    [only] = specs
+    if not only.statuses and only.spec.problems:
+        return f'unknown task "{task_id}": {only.path}: {only.spec.problems[0].message}'
+    return unknown("task", task_id, (task.id for task in only.statuses))
 
 
 class Lookup:
@@ -25,8 +35,19 @@ class Lookup:
         self._indexes: dict[str, TaskIndex] = {}
 
     @cached_property
+    def _found(self) -> Discovery:
+        return discover(self.project.root, self.project.config)
+
+    @property
+    def not_opened(self) -> list[Problem]:
+        """The places that may hide a spec. While there is one, "all specs" may not be all."""
+        return not_opened_problems(self._found.not_opened)
+
+    @cached_property
     def _names(self) -> dict[str, str]:
-        names = spec_names(find_lists(self.project.root, self.project.config))
+        names = spec_names(self._found.lists)
+        if not names and self.not_opened:
+            raise UsageError(f"{self.not_opened[0].path}: {self.not_opened[0].message}")
         if not names:
             raise UsageError(no_list_found(self.project).message)
         return names
@@ -37,11 +58,12 @@ class Lookup:
         return self._specs[path]
 
     def _lists_called(self, name: str) -> list[str]:
+        # A name that we printed must work from any folder, so it beats a path that only happens to exist.
+        if exact := [path for path, printed in self._names.items() if printed == name]:
+            return exact
         for base in (self.project.root, self.start):
             place = os.path.relpath(base / name.replace("\\", "/"), self.project.root).replace(os.sep, "/")
-            # A name that we printed must work from any folder, so it beats a path that only happens to exist.
-            exact = [path for path, own in self._names.items() if own == name]
-            if found := exact or [path for path in self._names if place in (path, posixpath.dirname(path) or ".")]:
+            if found := [path for path in self._names if place in (path, posixpath.dirname(path) or ".")]:
                 return found
         ending = f"/{name.strip('/').casefold()}"
         return [path for path in self._names if f"/{posixpath.dirname(path).casefold()}".endswith(ending)]
@@ -62,26 +84,28 @@ class Lookup:
 
     def _tasks_called(self, spec: SpecStatus, task_id: str) -> list[TaskStatus]:
         if spec.path not in self._indexes:
-            self._indexes[spec.path] = TaskIndex([each.task for each in spec.statuses])
+            self._indexes[spec.path] = TaskIndex([status.task for status in spec.statuses])
         return [spec.statuses[position] for position in self._indexes[spec.path].with_id(task_id)]
 
-    def task(self, ref: str, spec_name: str | None = None) -> tuple[SpecStatus, TaskStatus]:
-        """`ref` is SPEC:ID or a bare ID. Either part may hold a colon itself."""
+    def _split(self, ref: str) -> tuple[str | None, str]:
+        """The spec's name, if `ref` has one, and the ID. Either part may hold a colon itself."""
         colons = [at for at, character in enumerate(ref.rstrip(":")) if character == ":"]
-        split = next((at for at in reversed(colons) if self._lists_called(ref[:at])), colons[-1] if colons else None)
-        task_id = ref if split is None else ref[split + 1 :]
-        specs = self.specs(spec_name if split is None else ref[:split])
+        if not colons:
+            return None, ref
+        after_a_spec = [at for at in colons if self._lists_called(ref[:at])]
+        split = max(after_a_spec or colons)
+        return ref[:split], ref[split + 1 :]
+
+    def task(self, ref: str, spec_name: str | None = None) -> tuple[SpecStatus, TaskStatus]:
+        """`ref` is SPEC:ID or a bare ID."""
+        named_spec, task_id = self._split(ref)
+        specs = self.specs(spec_name if named_spec is None else named_spec)
         found = [(spec, status) for spec in specs for status in self._tasks_called(spec, task_id)]
         if len(found) > 1:
-            raise UsageError(
-                f'"{ref}" fits several tasks; name one of: {join_limited(spec.ref(each.id) for spec, each in found)}'
-            )
+            refs = join_limited(spec.ref(status.id) for spec, status in found)
+            raise UsageError(f'"{ref}" fits several tasks; name one of: {refs}')
         if not found:
-            if len(specs) == 1 and not specs[0].statuses and (problems := specs[0].spec.problems):
-                raise UsageError(f'unknown task "{task_id}": {specs[0].path}: {problems[0].message}')
-            prefixed = len(specs) > 1
-            known = (f"{spec.spec.name}:{each.id}" if prefixed else each.id for spec in specs for each in spec.statuses)
-            raise UsageError(unknown("task", task_id, known))
+            raise UsageError(_unknown_task(task_id, specs))
         return found[0]
 
     def check(self, name: str) -> Check:

@@ -31,7 +31,9 @@ class Spec(NamedTuple):
     @property
     def hides_claims(self) -> bool:
         """Whether the list or a log could not be read, leaving aside single lines of a log."""
-        return not self.log_readable or any(each.path == self.path and each.cause != NO_TASK for each in self.problems)
+        if not self.log_readable:
+            return True
+        return any(problem.path == self.path and problem.cause != NO_TASK for problem in self.problems)
 
 
 class Snapshot(NamedTuple):

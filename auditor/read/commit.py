@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 
-from auditor.errors import UsageError
+from auditor.errors import GitError, UsageError
 from auditor.model.config import Config
 from auditor.model.limits import CONFIG_BYTES, LIST_BYTES, LOG_BYTES
 from auditor.model.snapshot import Spec
@@ -24,7 +24,9 @@ _LINK = "120000"
 
 class Commit:
     def __init__(self, root: Path, sha: str, name: str) -> None:
-        self.root, self.sha, self.name = root, sha, name
+        self.root = root
+        self.sha = sha
+        self.name = name
         self._blobs: dict[str, bytes | None] = {}
 
     @cached_property
@@ -32,18 +34,17 @@ class Commit:
         return git.files_in(self.root, self.sha)
 
     def object_in_work_tree(self, path: str) -> str | None:
-        about = describe_file(str(self.root / path), "sha256" if len(self.sha) == 64 else "sha1")
-        return about and about.split()[-1]
+        about = describe_file(str(self.root / path), git.hash_algorithm(self.sha))
+        return about.split()[-1] if about else None
 
     def differs(self, path: str) -> bool:
         """Whether the work tree's file is another than this commit's."""
-        return self.object_in_work_tree(path) != (self.files[path].split()[1] if path in self.files else None)
+        committed = self.files[path].split()[1] if path in self.files else None
+        return self.object_in_work_tree(path) != committed
 
     def _fetch(self, limits: Mapping[str, int]) -> None:
         wanted = {self.files[path].split()[1]: limit for path, limit in limits.items()}
         self._blobs |= git.blobs(self.root, {name: limit for name, limit in wanted.items() if name not in self._blobs})
-        if wanted.keys() - self._blobs.keys():
-            raise UsageError(f"this clone lacks files of {self.name}; clone it again without --filter")
 
     def load(self, path: str, limit: int, links: int = 8) -> bytes:
         if path not in self.files or not links:
@@ -54,19 +55,22 @@ class Commit:
         if data is None:
             raise over_limit(limit)
         if mode == _LINK:
-            return self.load(
-                posixpath.normpath(posixpath.join(posixpath.dirname(path), os.fsdecode(data))), limit, links - 1
-            )
+            target = posixpath.join(posixpath.dirname(path), os.fsdecode(data))
+            return self.load(posixpath.normpath(target), limit, links - 1)
         return data
 
     @cached_property
     def config(self) -> Config | UsageError | None:
         """A broken one is handed back and not raised, or the change that fixes it could never pass the gate."""
-        for name in filter(self.files.__contains__, CONFIG_NAMES):
+        for name in CONFIG_NAMES:
+            if name not in self.files:
+                continue
             try:
                 config = parse_config(self.load(name, CONFIG_BYTES), name, f"{self.name}:{name}")
             except Unreadable as error:
                 return UsageError(f"{self.name}:{name} {error}")
+            except GitError:
+                raise  # the config may be sound, and this clone cannot tell
             except UsageError as error:
                 return error
             if config is not None:
@@ -87,5 +91,8 @@ class Commit:
             if path[-4:].lower() == ".log" and LOG_FILE.fullmatch(posixpath.basename(path)):
                 logs[posixpath.dirname(path)].append(path)
         logs_of = {path: logs[posixpath.dirname(path)] for path in lists}
-        self._fetch(dict.fromkeys(lists, LIST_BYTES) | {log: LOG_BYTES for each in logs_of.values() for log in each})
+        limits = dict.fromkeys(lists, LIST_BYTES)
+        for log_paths in logs_of.values():
+            limits |= dict.fromkeys(log_paths, LOG_BYTES)
+        self._fetch(limits)
         return [load_spec(path, names[path], logs_of[path], self.load) for path in lists]

@@ -86,14 +86,16 @@ def _explain(error: ErrorDetails) -> str:
         if len(place) > 1 and name in Config._fields:
             return f'unknown key "{key}": move "{name}" above the first [table]'
         known = _TABLE_KEYS[str(place[0])] if len(place) > 1 else Config._fields
-        return f'unknown key "{key}"' + (near_miss(name, known) or f"; the keys there are: {', '.join(known)}")
-    if error["type"] in ("missing", "too_short", "string_too_short"):
-        return f'"{key}" is {"missing" if error["type"] == "missing" else "empty"}'
+        hint = near_miss(name, known) or f"; the keys there are: {', '.join(known)}"
+        return f'unknown key "{key}"{hint}'
+    if error["type"] == "missing":
+        return f'"{key}" is missing'
+    if error["type"] in ("too_short", "string_too_short"):
+        return f'"{key}" is empty'
     if error["type"] == "list_type" and place[-1] == "run":
         return f'"{key}" is an argument list, such as ["pytest", "-q"]: no shell runs it'
-    return f'"{key}" ' + error["msg"].removeprefix("Value error, ").removeprefix("Input ").replace(
-        "dictionary", "table"
-    )
+    complaint = error["msg"].removeprefix("Value error, ").removeprefix("Input ")
+    return f'"{key}" {complaint.replace("dictionary", "table")}'
 
 
 def parse_config(data: bytes, name: str, shown_as: str) -> Config | None:

@@ -1,25 +1,20 @@
-"""Finds a project's files, and the task lists among them."""
+"""Finds the task lists among a project's files, and says where it could not look."""
 
-import os
 import posixpath
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
+from auditor.errors import UsageError
 from auditor.model.config import DEFAULT_SPECS, Config
 from auditor.model.entry import DRAFT_LIST, LIST_NAME
-from auditor.model.limits import CONFIG_BYTES
-from auditor.read.files import Unreadable, decode, read_bytes
-from auditor.read.globs import anchored, matcher
+from auditor.read.files import is_absent
+from auditor.read.globs import anchored, matcher, plain_start
+from auditor.read.listing import TOOL_FOLDERS as TOOL_FOLDERS
+from auditor.read.listing import Walk, list_files, list_ignored, walk_below
 from auditor.read.log import LOG_FILE
-from auditor.system import git
 
-# What tools leave behind. It is never the project's own content, even where nobody has ignored it.
-TOOL_FOLDERS = frozenset(
-    {".git", ".hg", ".venv", ".tox", ".nox", "node_modules", "site-packages", "__pycache__"}
-    | {".pytest_cache", ".mypy_cache", ".ruff_cache", ".hypothesis"}
-)
 _NOT_SPECS = TOOL_FOLDERS | {
     *("venv", "vendor", "vendored", "third_party", "third-party"),
     *("template", "templates", "command-templates", "user-templates"),
@@ -29,58 +24,141 @@ _PROMPT_FOLDERS = frozenset({"commands", "command", "prompts", "workflows"})
 _SPEC_HOMES = frozenset({"specs", "kitty-specs", "changes", "archive"})
 
 
+class Discovery(NamedTuple):
+    lists: list[str]
+    not_opened: dict[str, str]  # what may hide a list or a log, each with the reason
+    unmatched: list[str]  # the globs in `specs` that match no list
+
+
 def project_files(root: Path) -> list[str]:
-    """Tracked and unignored files, from the root. Outside git, only the root's .gitignore is heeded."""
-    listed = git.files(root)
-    return walk(root) if listed is None else listed.files
+    return list_files(root).files
 
 
-def walk(root: Path) -> list[str]:
-    is_ignored = matcher(())
-    with suppress(Unreadable):
-        is_ignored = matcher(decode(read_bytes(root / ".gitignore", CONFIG_BYTES)).splitlines())
-    found: list[str] = []
-    top = os.path.join(root, "")
-    for folder, subfolders, names in os.walk(top):
-        prefix = os.path.join(folder, "")[len(top) :].replace(os.sep, "/")
-        subfolders[:] = [name for name in subfolders if name not in TOOL_FOLDERS and not is_ignored(f"{prefix}{name}/")]
-        found += [prefix + name for name in names if not is_ignored(prefix + name)]
-    return found
+def _globs_that_take_in(config: Config) -> list[str]:
+    return [pattern for pattern in config.specs if not pattern.startswith("!")]
+
+
+def spelt_out(config: Config, asked_for: Sequence[str] = ()) -> set[str]:
+    """The names between the slashes of `specs` and `asked_for`, in lower case."""
+    patterns = [*_globs_that_take_in(config), *asked_for]
+    return {name.lower() for pattern in patterns for name in pattern.split("/")}
 
 
 def _is_left_out(path: str, named: set[str]) -> bool:
     parent = ""
     for folder in path.lower().split("/")[:-1]:
         # `specs/templates` is a spec about templates, and `.claude/commands/tasks.md` is a prompt.
-        unwanted = folder in _NOT_SPECS or (folder in _PROMPT_FOLDERS and parent.startswith("."))
-        if unwanted and folder not in named and (parent not in _SPEC_HOMES or folder in TOOL_FOLDERS):
+        is_spec_name = parent in _SPEC_HOMES and folder not in TOOL_FOLDERS
+        holds_prompts = folder in _PROMPT_FOLDERS and parent.startswith(".")
+        if (folder in _NOT_SPECS or holds_prompts) and folder not in named and not is_spec_name:
             return True
         parent = folder
     return False
 
 
+def _matching(files: Iterable[str], specs: Sequence[str]) -> set[str]:
+    if tuple(specs) == DEFAULT_SPECS:
+        ending = f"/{LIST_NAME}"
+        length = len(ending)
+        return {path for path in files if path[-length:].lower() in (ending, LIST_NAME)}
+    patterns = [pattern.lower() for pattern in specs]
+    is_wanted = matcher(anchored(patterns))
+    # A pattern that names a folder matches all that is in it, the log included.
+    extensions = {posixpath.splitext(pattern)[1] for pattern in patterns} - {""}
+    found = set()
+    for path in files:
+        lower = path.lower()
+        may_be_list = posixpath.splitext(lower)[1] in extensions or posixpath.basename(lower) == LIST_NAME
+        if may_be_list and is_wanted(lower):
+            found.add(path)
+    return found
+
+
 def select_lists(files: Iterable[str], config: Config, asked_for: Sequence[str] = ()) -> list[str]:
     """The task lists among `files`. A folder that `specs` or `asked_for` names outright is never left out."""
-    named = {part.lower() for pattern in (*config.specs, *asked_for) for part in pattern.split("/")}
+    named = spelt_out(config, asked_for)
+    is_excluded = matcher(config.exclude)
+    candidates = _matching(files, config.specs)
+    return sorted(path for path in candidates if not _is_left_out(path, named) and not is_excluded(path))
+
+
+def _ignored_but_spelt_out(root: Path, config: Config) -> Walk:
+    """Some teams keep `.kiro/` out of git. A glob that spells such a folder out still means it."""
+    found = Walk([], [], {})
     if tuple(config.specs) == DEFAULT_SPECS:
-        candidates = {path for path in files if f"/{path[-9:]}".lower().endswith(f"/{LIST_NAME}")}
-    else:
-        wanted = matcher(anchored([pattern.lower() for pattern in config.specs]))
-        # A pattern that names a folder matches all that is in it, the log included.
-        lists = {posixpath.splitext(pattern.lower())[1] for pattern in config.specs} - {""}
-        candidates = {
-            path
-            for path in files
-            if (posixpath.splitext(path.lower())[1] in lists or posixpath.basename(path).lower() == LIST_NAME)
-            and wanted(path.lower())
-        }
-    excluded = matcher(config.exclude)
-    return sorted(path for path in candidates if not _is_left_out(path, named) and not excluded(path))
+        return found
+    named = spelt_out(config)
+    ignored = list_ignored(root)
+    for path in ignored:
+        if path.endswith("/") and posixpath.basename(path[:-1]).lower() in named:
+            below = walk_below(root, path)
+            found.files.extend(below.files)
+            found.not_opened.update(below.not_opened)
+    rooted_globs = [pattern for pattern in _globs_that_take_in(config) if plain_start(pattern)]
+    found.files.extend(_matching(ignored, rooted_globs))
+    return found
+
+
+def _may_hold_a_list(folder: str, config: Config, asked_for: Sequence[str]) -> bool:
+    if folder == ".":
+        return True
+    example = f"{folder}/{LIST_NAME}"
+    if _is_left_out(example, spelt_out(config, asked_for)) or matcher(config.exclude)(example):
+        return False
+    names = folder.lower().split("/")
+    for pattern in _globs_that_take_in(config):
+        start = plain_start(pattern.lower())
+        if start[: len(names)] == names[: len(start)]:
+            return True
+    return False
+
+
+def _places_that_matter(
+    not_opened: dict[str, str], lists: Sequence[str], config: Config, asked_for: Sequence[str]
+) -> dict[str, str]:
+    list_folders = set(map(posixpath.dirname, lists))
+    places = {}
+    for path, reason in not_opened.items():
+        folder = path
+        if posixpath.basename(path) == ".gitignore":
+            folder = posixpath.dirname(path) or "."
+        # Reading a list reports its own folder.
+        if path not in list_folders and _may_hold_a_list(folder, config, asked_for):
+            places[path] = reason
+    return places
+
+
+def _logs_not_checked_out(sparse: set[str], lists: Sequence[str]) -> dict[str, str]:
+    present_lists = [path for path in lists if path not in sparse]
+    return dict.fromkeys(filter(is_record(present_lists), sparse), "it is outside the sparse checkout")
+
+
+def discover(root: Path, config: Config, asked_for: Sequence[str] = ()) -> Discovery:
+    listing = list_files(root)
+    ignored = _ignored_but_spelt_out(root, config)
+    files = listing.files + ignored.files
+    sparse = {path for path in listing.sparse if is_absent(f"{root}/{path}")}
+    if "auditor.toml" in sparse:
+        raise UsageError(f"{root}/auditor.toml is outside the sparse checkout; add it with `git sparse-checkout add`")
+
+    # A list that is gone was deleted, unless a sparse checkout left it out. Then reading it will say so.
+    selected = select_lists(files, config, asked_for)
+    lists = [path for path in selected if path in sparse or not is_absent(f"{root}/{path}")]
+
+    not_opened = _places_that_matter(listing.not_opened | ignored.not_opened, lists, config, asked_for)
+    if sparse:
+        not_opened |= _logs_not_checked_out(sparse, lists)
+    unmatched = []
+    if lists and len(config.specs) > 1:
+        for pattern in _globs_that_take_in(config):
+            if not _matching(lists, [pattern]) and not _matching(files, [pattern]):
+                unmatched.append(pattern)
+    return Discovery(lists, not_opened, unmatched)
 
 
 def find_lists(root: Path, config: Config, asked_for: Sequence[str] = ()) -> list[str]:
-    lists = select_lists(project_files(root), config, asked_for)
-    return [path for path in lists if os.path.lexists(f"{root}/{path}")]
+    """For a caller that gives no verdict on the project as a whole. One that does needs all of `discover`."""
+    return discover(root, config, asked_for).lists
 
 
 def spec_names(lists: Sequence[str]) -> dict[str, str]:

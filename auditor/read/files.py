@@ -17,6 +17,15 @@ def over_limit(limit: int) -> Unreadable:
     return Unreadable(f"is over the limit of {limit // MIB} MiB")
 
 
+def is_absent(path: str | Path) -> bool:
+    """Whether it is known that nothing is there. `lexists` also says so of a place that it may not look at."""
+    try:
+        os.lstat(path)
+    except OSError as error:
+        return isinstance(error, FileNotFoundError | NotADirectoryError)
+    return False
+
+
 def read_bytes(path: str | Path, limit: int) -> bytes:
     try:
         status = os.stat(path)

@@ -21,7 +21,19 @@ _ROUTE = re.compile(r"(?<![^/!])\[\[?(?:\.\.\.)?[A-Za-z]\w++\]\]?(?![^/])")  # a
 
 def as_typed(pattern: str) -> str:
     """With Windows' backslashes as slashes, unless they escape brackets."""
-    return (pattern if "\\]" in pattern else pattern.replace("\\", "/")).removeprefix("./")
+    if "\\]" not in pattern:
+        pattern = pattern.replace("\\", "/")
+    return pattern.removeprefix("./")
+
+
+def plain_start(pattern: str) -> list[str]:
+    """The names with which a pattern starts, up to the first that holds a wildcard."""
+    names = []
+    for name in pattern.strip("/").split("/"):
+        if any(character in name for character in "*?[\\"):
+            break
+        names.append(name)
+    return names
 
 
 @lru_cache(maxsize=1024)
@@ -51,7 +63,8 @@ def matcher(patterns: Sequence[str]) -> PathTest:
             last_first.append(compile_glob(pattern))
 
     def test(path: str) -> bool:
-        path = path if path.isascii() else printable(path)
+        if not path.isascii():
+            path = printable(path)
         for matches, includes in last_first:
             if matches(path):
                 return includes

@@ -2,6 +2,7 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
+from auditor.read.files import is_absent
 from auditor.read.project import Project
 from auditor.system import git
 
@@ -16,9 +17,9 @@ def hidden_folders(project: Project) -> dict[str, Path]:
 def can_read(folder: Path) -> bool:
     """Whether anything in a hidden folder can be had from here. Its names alone give a test away."""
     with suppress(OSError):
-        return (
-            bool(os.listdir(folder)) if folder.is_dir() else bool(folder.stat().st_size and os.access(folder, os.R_OK))
-        )
+        if folder.is_dir():
+            return bool(os.listdir(folder))
+        return folder.stat().st_size > 0 and os.access(folder, os.R_OK)
     # A folder that may be entered but not listed still opens to anyone who guesses a name.
     return os.access(folder, os.X_OK)
 
@@ -41,7 +42,7 @@ def hiding_warnings(project: Project) -> list[str]:
     folders = hidden_folders(project)
     if not folders and any(check.hidden for check in project.config.checks.values()):
         return ["a check is hidden, but `[seal] hidden` names no folder, so its tests can be read"]
-    absent = (name for name, folder in folders.items() if not os.path.lexists(folder))
+    absent = (name for name, folder in folders.items() if is_absent(folder))
     return [f'the hidden folder "{name}" is not on this machine; if it should be, correct its name' for name in absent]
 
 

@@ -21,8 +21,12 @@ _PATH_IN_PROSE = re.compile(
 
 def _matches(root: Path, pattern: str, files: Collection[str]) -> list[str]:
     # A plain path comes first: `app/[id]/page.tsx` is no glob, and git may ignore a file that a build makes.
-    glob = pattern if any(map(pattern.__contains__, "*?\\")) else pattern.replace("[", "\\[")
-    candidates = [pattern] if (root / pattern).is_file() else filter(matcher(anchored([glob])), files)
+    if (root / pattern).is_file():
+        candidates = [pattern]
+    else:
+        is_glob = any(character in pattern for character in "*?\\")
+        glob = pattern if is_glob else pattern.replace("[", "\\[")
+        candidates = list(filter(matcher(anchored([glob])), files))
     return sorted(path for path in candidates if inside(root, root / path) and (root / path).is_file())
 
 
@@ -30,11 +34,13 @@ def hash_tagged(root: Path, patterns: Iterable[str], files: Collection[str]) -> 
     """For each `file` tag that matches, the SHA-256 of its file, or of the list of its files' hashes."""
     hashes = {}
     for pattern in set(patterns):
-        with suppress(OSError, ValueError):
+        with suppress(OSError, ValueError):  # a tag that gets no hash is not met
             paths = _matches(root, as_typed(pattern).lstrip("/"), files)
-            each = [sha256_of(root / path) for path in paths]
-            if each:
-                hashes[pattern] = each[0] if len(each) == 1 else hashlib.sha256("\n".join(each).encode()).hexdigest()
+            digests = [sha256_of(root / path) for path in paths]
+            if len(digests) == 1:
+                hashes[pattern] = digests[0]
+            elif digests:
+                hashes[pattern] = hashlib.sha256("\n".join(digests).encode()).hexdigest()
     return hashes
 
 

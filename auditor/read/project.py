@@ -1,4 +1,3 @@
-import os
 from pathlib import Path
 from typing import NamedTuple
 
@@ -6,7 +5,7 @@ from auditor.errors import UsageError
 from auditor.model.config import Config
 from auditor.model.limits import CONFIG_BYTES
 from auditor.read.config import CONFIG_NAMES, parse_config
-from auditor.read.files import Unreadable, read_bytes
+from auditor.read.files import Unreadable, is_absent, read_bytes
 from auditor.system import git
 
 
@@ -23,7 +22,7 @@ class Project(NamedTuple):
 def project_at(root: Path) -> Project:
     for name in CONFIG_NAMES:
         file = root / name
-        if not os.path.lexists(file):
+        if is_absent(file):
             continue
         try:
             config = parse_config(read_bytes(file, CONFIG_BYTES), name, str(file))
@@ -39,8 +38,8 @@ def find_project(start: str | Path, default_root: Path | None = None) -> Project
     folder = Path(start).resolve()
     if not folder.is_dir():
         raise UsageError(f"{start} is not a folder")
-    for each in (folder, *folder.parents):
-        project = project_at(each)
+    for candidate in (folder, *folder.parents):
+        project = project_at(candidate)
         if project.config_file:
             return project
     return Project(git.top_level(folder) or default_root or folder, Config(), None)

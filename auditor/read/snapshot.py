@@ -1,41 +1,78 @@
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from auditor.model.phrases import join_limited, printable
 from auditor.model.snapshot import Problem, Snapshot, Spec
-from auditor.read.discover import find_lists, select_lists, spec_names
+from auditor.read.discover import discover, select_lists, spec_names
 from auditor.read.project import Project
 from auditor.read.spec import read_spec
 from auditor.system import git
+
+
+class Reading(NamedTuple):
+    specs: list[Spec]
+    not_opened: list[Problem]  # places that may hide a list or a log
+    unmatched: list[Problem]  # globs in `specs` that match no list
 
 
 def _is_under(path: str, scope: str) -> bool:
     return scope in (".", path) or path.startswith(f"{scope}/")
 
 
-def read_specs(project: Project, scopes: Sequence[str] = ()) -> list[Spec]:
+def not_opened_problems(reasons: Mapping[str, str]) -> list[Problem]:
+    problems = []
+    for path, reason in sorted(reasons.items()):
+        message = f"this cannot be opened ({reason}), so a task list or a log may have been missed"
+        fix = "make it readable; or, for a folder that holds no task list, add it to .gitignore or `exclude`"
+        problems.append(Problem(printable(path), None, "a place cannot be opened", message, fix))
+    return problems
+
+
+def unmatched_problems(project: Project, patterns: Sequence[str]) -> list[Problem]:
+    problems = []
+    for pattern in patterns:
+        message = f'"{pattern}" in `specs` matches no task list'
+        problems.append(Problem(project.config_name, None, "a glob matches no list", message, "correct or remove it"))
+    return problems
+
+
+def read_project(project: Project, scopes: Sequence[str] = ()) -> Reading:
     """The project's specs, or only those in `scopes`: folders and lists, from the root."""
-    lists = find_lists(project.root, project.config, scopes)
+    found = discover(project.root, project.config, scopes)
     named_outright = {scope for scope in scopes if not (project.root / scope).is_dir()}
-    names = spec_names(sorted({*lists, *named_outright}))
-    return [
-        read_spec(project.root, path, name)
-        for path, name in names.items()
-        if not scopes or any(_is_under(path, scope) for scope in scopes)
-    ]
+    names = spec_names(sorted({*found.lists, *named_outright}))
+
+    def is_in_scope(path: str) -> bool:
+        return not scopes or any(_is_under(path, scope) for scope in scopes)
+
+    specs = [read_spec(project.root, path, name) for path, name in names.items() if is_in_scope(path)]
+    not_opened = {path: reason for path, reason in found.not_opened.items() if is_in_scope(path)}
+    unmatched = found.unmatched if is_in_scope(".") else []
+    return Reading(specs, not_opened_problems(not_opened), unmatched_problems(project, unmatched))
+
+
+def read_specs(project: Project) -> list[Spec]:
+    return read_project(project).specs
 
 
 def no_list_found(project: Project, scope: str = ".") -> Problem:
     patterns = ", ".join(project.config.specs) or "`specs`"
     message = f"no task list was found (looked for {patterns}, outside ignored, excluded and vendored folders)"
     fix = "run this where there is a tasks.md, or set `specs` in auditor.toml"
-    if ignored := [
-        each for each in select_lists(git.ignored_files(project.root), project.config) if _is_under(each, scope)
-    ]:
-        message = f"no task list was found, and git ignores {printable(join_limited(ignored, 3))}"
-        fix = "stop ignoring it, or name the file itself to `auditor audit`"
-    return Problem(project.config_name if scope == "." else printable(scope), None, "no list was found", message, fix)
+    ignored_lists = select_lists(git.ignored_files(project.root), project.config)
+    ignored_here = [path for path in ignored_lists if _is_under(path, scope)]
+    if ignored_here:
+        message = f"no task list was found, and git ignores {printable(join_limited(ignored_here, 3))}"
+        fix = "stop ignoring it, or spell its folder out in `specs` in auditor.toml"
+    place = project.config_name if scope == "." else printable(scope)
+    return Problem(place, None, "no list was found", message, fix)
 
 
-def take_snapshot(project: Project, specs: Sequence[Spec], now: int, scopes: Sequence[str] = ()) -> Snapshot:
-    empty = [each for each in scopes or ["."] if not any(_is_under(spec.path, each) for spec in specs)]
-    return Snapshot(project.config, now, specs, [no_list_found(project, scope) for scope in empty], project.config_name)
+def take_snapshot(
+    project: Project, specs: Sequence[Spec], now: int, scopes: Sequence[str] = (), problems: Sequence[Problem] = ()
+) -> Snapshot:
+    all_problems = list(problems)
+    for scope in scopes or ["."]:
+        if not any(_is_under(spec.path, scope) for spec in specs):
+            all_problems.append(no_list_found(project, scope))
+    return Snapshot(project.config, now, specs, all_problems, project.config_name)

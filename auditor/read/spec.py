@@ -20,8 +20,24 @@ Loader = Callable[[str, int], bytes]
 
 
 def _unreadable(kind: str, path: str, error: Unreadable) -> Problem:
-    fix = f"make it a readable UTF-8 file within the limit{', or add it to `exclude`' if kind == 'list' else ''}"
+    fix = "make it a readable UTF-8 file within the limit"
+    if isinstance(error.__cause__, FileNotFoundError):
+        fix = "restore it (in a sparse checkout, with `git sparse-checkout add FOLDER`)"
+    if kind == "list":
+        fix += ", or add it to `exclude`"
     return Problem(path, 1, f"a {kind} is unreadable", f"the {kind} {error}", fix)
+
+
+def _foreign_line_problems(entries: Iterable[Entry], list_name: str) -> list[Problem]:
+    """One problem, at the first line that another script wrote."""
+    for entry in entries:
+        if "v" not in entry:
+            message = (
+                f"several lists share this log, and the line does not say that it is for {list_name}, "
+                "so it does not count there"
+            )
+            return [Problem(entry["log"], entry["line"], "lists share a log", message, "give each list its own folder")]
+    return []
 
 
 def load_spec(path: str, name: str, logs: Iterable[str], load: Loader) -> Spec:
@@ -41,17 +57,16 @@ def load_spec(path: str, name: str, logs: Iterable[str], load: Loader) -> Spec:
         else:
             entries += log.entries
             problems += log.problems
-    own = posixpath.basename(path).lower()
-    # A list goes by its own path only where its folder has others. There, a line that names no list is for tasks.md.
-    unnamed = LIST_NAME if name.removeprefix("./") == path else own
-    if unnamed != own and (stray := next((entry for entry in entries if "v" not in entry), None)):
-        message = (
-            f"several lists share this log, and the line does not say that it is for {own}, so it does not count there"
-        )
-        problems.append(
-            Problem(stray["log"], stray["line"], "lists share a log", message, "give each list its own folder")
-        )
-    entries = [entry for entry in entries if entry.get("list", LIST_NAME if "v" in entry else unnamed) == own]
+    list_name = posixpath.basename(path).lower()
+    # A list goes by its own path only where its folder has others. There, another script's line is for tasks.md.
+    shares_folder = name.removeprefix("./") == path
+    gets_foreign_lines = list_name == LIST_NAME or not shares_folder
+    foreign_owner = list_name if gets_foreign_lines else LIST_NAME
+    if not gets_foreign_lines:
+        problems += _foreign_line_problems(entries, list_name)
+    entries = [
+        entry for entry in entries if entry.get("list", LIST_NAME if "v" in entry else foreign_owner) == list_name
+    ]
     entries.sort(key=itemgetter("order"))
     return Spec(path, name, tasks, entries, problems, log_readable)
 
@@ -60,8 +75,10 @@ def log_paths(root: Path, list_path: str) -> list[str]:
     folder = posixpath.dirname(list_path)
     try:
         names = os.listdir(f"{root}/{folder}")
-    except OSError:
-        return []  # then the list is unreadable too, and says why
+    except (FileNotFoundError, NotADirectoryError):
+        return []
+    except OSError as error:
+        raise Unreadable(f"cannot be looked for, since the folder cannot be listed: {error.strerror}") from error
     return [posixpath.join(folder, name) for name in sorted(names) if LOG_FILE.fullmatch(name)]
 
 
@@ -69,4 +86,16 @@ def read_spec(root: Path, path: str, name: str) -> Spec:
     if (shown := printable(path)) != path:
         problem = Problem(shown, 1, "a path is not UTF-8", "the list's path is not UTF-8", "rename its folder")
         return Spec(shown, printable(name), [], [], [problem])
-    return load_spec(path, name, log_paths(root, path), lambda file, limit: read_bytes(f"{root}/{file}", limit))
+
+    def load(file: str, limit: int) -> bytes:
+        return read_bytes(f"{root}/{file}", limit)
+
+    try:
+        logs = log_paths(root, path)
+    except Unreadable as error:
+        spec = load_spec(path, name, [], load)
+        if spec.hides_claims:  # the list is unreadable too, and one finding is enough
+            return spec._replace(log_readable=False)
+        problem = Problem(path, None, "a log is unreadable", f"the log {error}", "make the folder readable")
+        return spec._replace(problems=[*spec.problems, problem], log_readable=False)
+    return load_spec(path, name, logs, load)

@@ -1,78 +1,198 @@
-"""A hash of a project's content: tracked and unignored files, without its task lists and logs."""
+"""A hash of the content that a project's checks may read.
+
+That is the tracked and unignored files of its whole repository, without task lists, logs and untracked test reports.
+"""
 
 import hashlib
 import os
+import posixpath
+import re
 import stat
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
+from auditor.errors import UsageError
 from auditor.model.config import Config
-from auditor.read.discover import TOOL_FOLDERS, is_record, select_lists, walk
+from auditor.read.config import CONFIG_NAMES
+from auditor.read.discover import is_record, select_lists
 from auditor.read.globs import anchored, matcher
+from auditor.read.listing import TOOL_FOLDERS, walk
+from auditor.read.project import project_at
 from auditor.system import git
+
+_UNREADABLE = "unreadable"
+_FIRST_ELEMENT = re.compile(rb"<([A-Za-z_][\w.:-]*)")
 
 
 @dataclass(frozen=True)
 class Tree:
+    """Paths are from the project's root."""
+
     files: Mapping[str, str]  # path to "mode object-id", as git would have them, so that a commit changes nothing
     tracked: Collection[str]
+    outside: Mapping[str, str] = field(default_factory=dict)  # the rest of the repository, such as "../lib/a.py"
+    reports: Collection[str] = ()  # tracked test reports, which a check may write again
+
+    @cached_property
+    def _content(self) -> dict[str, str]:
+        return {**self.files, **self.outside}
 
     @cached_property
     def hash(self) -> str:
-        listing = "\0".join([f"{path}\0{self.files[path]}" for path in sorted(self.files)])
+        content = self._content
+        listing = "\0".join([f"{path}\0{content[path]}" for path in sorted(content)])
         return hashlib.sha256(os.fsencode(listing)).hexdigest()
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether all could be read. If not, an equal hash does not show that the content is the same."""
+        return not any(about.startswith(_UNREADABLE) for about in self._content.values())
 
     @cached_property
     def endings(self) -> set[str]:
         """Each path, and each without one or more of its leading folders."""
-        return {path.split("/", cut)[-1] for path in self.files for cut in range(path.count("/") + 1)}
+        endings = set()
+        for path in self.files:
+            for leading_folders in range(path.count("/") + 1):
+                endings.add(path.split("/", leading_folders)[-1])
+        return endings
 
     def tracked_changes(self, later: "Tree") -> list[str]:
-        if self.files == later.files:
+        if self._content == later._content:
             return []
-        differing = {path for path, _ in self.files.items() ^ later.files.items()}
+        differing = {path for path, _ in self._content.items() ^ later._content.items()}
+        removed_reports = {path for path in self.reports if path not in later._content}
+        differing -= {*later.reports, *removed_reports}
         return sorted(path for path in differing if path in self.tracked)
 
 
-def describe_file(path: str, algorithm: str) -> str | None:
+def _describe_folder(path: str) -> str | None:
+    if not os.path.lexists(f"{path}/.git"):
+        return None
+    repository = _read(Path(path))
+    mode = "160000" if repository.is_whole else _UNREADABLE
+    return f"{mode} {repository.hash}"
+
+
+def _describe_regular_file(path: str, status: os.stat_result, algorithm: str) -> str:
+    digest = hashlib.new(algorithm, b"blob %d\0" % status.st_size)
     try:
-        status = os.lstat(path)
-        if stat.S_ISDIR(status.st_mode):
-            nested = os.path.exists(f"{path}/.git")
-            return f"160000 {_read(Path(path)).hash}" if nested else None
-        if stat.S_ISLNK(status.st_mode):
-            target = os.fsencode(os.readlink(path))
-            return "120000 " + hashlib.new(algorithm, b"blob %d\0%s" % (len(target), target)).hexdigest()
-        if not stat.S_ISREG(status.st_mode):
-            return None
-        digest = hashlib.new(algorithm, b"blob %d\0" % status.st_size)
         with open(path, "rb", buffering=0) as file:
             while chunk := file.read(1 << 16):
                 digest.update(chunk)
-        return f"{'100755' if status.st_mode & stat.S_IXUSR else '100644'} {digest.hexdigest()}"
     except PermissionError:
-        return "unreadable"
-    except OSError:
+        return f"{_UNREADABLE} {status.st_size}-{status.st_mtime_ns}"  # so that a rewrite still shows
+    mode = "100755" if status.st_mode & stat.S_IXUSR else "100644"
+    return f"{mode} {digest.hexdigest()}"
+
+
+def describe_file(path: str, algorithm: str) -> str | None:
+    """Its "mode object-id", or None where there is nothing that git would keep."""
+    try:
+        status = os.lstat(path)
+        if stat.S_ISREG(status.st_mode):
+            return _describe_regular_file(path, status, algorithm)
+        if stat.S_ISDIR(status.st_mode):
+            return _describe_folder(path)
+        if stat.S_ISLNK(status.st_mode):
+            target = os.fsencode(os.readlink(path))
+            return "120000 " + hashlib.new(algorithm, b"blob %d\0%s" % (len(target), target)).hexdigest()
+    except (FileNotFoundError, NotADirectoryError):
         return None
+    except OSError:
+        return _UNREADABLE
+    return None
 
 
-def _read(root: Path) -> Tree:
-    indexed, doubtful, untracked, _ = git.work_tree(root) or git.WorkTree({}, [], walk(root), {})
-    algorithm = "sha256" if len(next(iter(indexed.values()), "")) > 50 else "sha1"
-    files = dict(indexed)
-    for path in {*doubtful, *(path.rstrip("/") for path in untracked if TOOL_FOLDERS.isdisjoint(path.split("/")))}:
-        if description := describe_file(f"{root}/{path}", algorithm):
+def _is_content(path: str) -> bool:
+    return TOOL_FOLDERS.isdisjoint(path.split("/"))
+
+
+def _read(top: Path) -> Tree:
+    work_tree = git.work_tree(top)
+    if work_tree is None:
+        walked = walk(top)
+        work_tree = git.WorkTree({}, [], walked.files, walked.not_opened)
+    files = dict(work_tree.indexed)
+    any_object_id = next(iter(files.values()), "").rpartition(" ")[2]
+    algorithm = git.hash_algorithm(any_object_id)
+    untracked = [path.rstrip("/") for path in work_tree.untracked if _is_content(path)]
+    for path in {*work_tree.doubtful, *untracked}:
+        if description := describe_file(f"{top}/{path}", algorithm):
             files[path] = description
         else:
             files.pop(path, None)
-    return Tree(files, indexed.keys())
+    for path in filter(_is_content, work_tree.not_opened):
+        files.setdefault(path, _UNREADABLE)
+    return Tree(files, work_tree.indexed.keys())
+
+
+def _is_test_report(path: Path) -> bool:
+    """A glob such as `**/*.xml` also matches `pom.xml`, so the file's first element decides."""
+    try:
+        with path.open("rb") as file:
+            element = _FIRST_ELEMENT.search(file.read(4096))
+    except OSError:
+        return False  # then it counts as content
+    return element is not None and element[1] in (b"testsuite", b"testsuites")
+
+
+def _records_and_reports(top: Path, paths: Collection[str], prefix: str, config: Config) -> tuple[set[str], set[str]]:
+    """Of `paths`, the lists and logs, and the test reports, of the project whose paths start with `prefix`."""
+    own = [path.removeprefix(prefix) for path in paths if path.startswith(prefix)]
+    records = {prefix + path for path in filter(is_record(select_lists(own, config)), own)}
+    reports: set[str] = set()
+    for pattern in {check.junit for check in config.checks.values() if check.junit}:
+        matches = [prefix + path for path in filter(matcher(anchored([pattern])), own)]
+        reports.update(path for path in matches if _is_test_report(top / path))
+    return records, reports
+
+
+def _other_projects(top: Path, paths: Collection[str]) -> dict[str, Config]:
+    """The config of each project that has one among `paths`, by the prefix of its paths."""
+    configs = {"": Config()}
+    for folder in {posixpath.dirname(path) for path in paths if path.endswith(CONFIG_NAMES)}:
+        try:
+            project = project_at(top / folder)
+        except UsageError:
+            continue  # then its lists count as content, which at worst makes a check run again
+        if project.config_file:
+            configs[posixpath.join(folder, "")] = project.config
+    return configs
+
+
+def _seen_from(root: Path, top: Path, tree: Tree) -> Tree:
+    """A tree that was read at the repository's top, with its paths from a project's root."""
+    below_top = root.relative_to(top)
+    prefix = f"{below_top.as_posix()}/"
+    way_up = "../" * len(below_top.parts)
+
+    def from_root(path: str) -> str:
+        return path.removeprefix(prefix) if path.startswith(prefix) else way_up + path
+
+    files = {from_root(path): about for path, about in tree.files.items() if path.startswith(prefix)}
+    outside = {from_root(path): about for path, about in tree.files.items() if not path.startswith(prefix)}
+    return Tree(files, set(map(from_root, tree.tracked)), outside, set(map(from_root, tree.reports)))
 
 
 def read_tree(root: Path, config: Config) -> Tree:
-    tree = _read(root)
-    left_out = set(filter(is_record(select_lists(tree.files, config)), tree.files))
-    if reports := [check.junit for check in config.checks.values() if check.junit]:
-        left_out.update(filter(matcher(anchored(reports)), tree.files))
-    return Tree({path: about for path, about in tree.files.items() if path not in left_out}, tree.tracked)
+    top = git.top_level(root)
+    if top is None or not git.governs(root):
+        top = root
+    whole = _read(top)
+    prefix = "" if top == root else f"{root.relative_to(top).as_posix()}/"
+    records, reports = _records_and_reports(top, whole.files, prefix, config)
+    if top != root:
+        outside = [path for path in whole.files if not path.startswith(prefix)]
+        for other_prefix, other_config in _other_projects(top, outside).items():
+            other_records, other_reports = _records_and_reports(top, outside, other_prefix, other_config)
+            records |= other_records
+            reports |= other_reports
+
+    tracked_reports = {path for path in reports if path in whole.tracked}
+    left_out = records | (reports - tracked_reports)
+    files = {path: about for path, about in whole.files.items() if path not in left_out}
+    tree = Tree(files, whole.tracked, reports=tracked_reports)
+    return tree if top == root else _seen_from(root, top, tree)

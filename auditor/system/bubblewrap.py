@@ -15,7 +15,11 @@ class NoSandbox(Exception):
 
 
 def _binds(flag: str, paths: Iterable[Path]) -> list[str]:
-    return [word for path in sorted(set(paths)) if path.exists() for word in (flag, str(path), str(path))]
+    words = []
+    for path in sorted(set(paths)):
+        if path.exists():
+            words += [flag, str(path), str(path)]
+    return words
 
 
 def _masks(hidden: list[Path]) -> list[str]:
@@ -46,9 +50,8 @@ def _tried(words: list[str], cwd: Path) -> list[str]:
 def around_check(folder: Path, scratch: Path, hidden: list[Path]) -> list[str]:
     """No network, and nothing writable but `folder` and `scratch`. A writable .git would run code later, outside."""
     bwrap_args = ["--ro-bind", "/", "/", *_ALWAYS, "--unshare-net", "--unshare-ipc", "--setenv", "TMPDIR", str(scratch)]
-    bwrap_args += (
-        ["--tmpfs", "/run"] if Path("/run").is_dir() else []
-    )  # services' sockets work even on a read-only mount
+    if Path("/run").is_dir():
+        bwrap_args += ["--tmpfs", "/run"]  # services' sockets work even on a read-only mount
     bwrap_args += [*_binds("--bind", [folder, scratch]), *_binds("--ro-bind", [folder / ".git"]), *_masks(hidden)]
     return _tried(bwrap_args, folder)
 
@@ -56,13 +59,6 @@ def around_check(folder: Path, scratch: Path, hidden: list[Path]) -> list[str]:
 def around_agent(cwd: Path, read_only: list[Path], hidden: list[Path]) -> list[str]:
     # A mount point cannot be renamed, so no folder above a wall can be moved aside and made anew.
     above = {parent for path in (*read_only, *hidden) for parent in path.parents[:-1]}
-    bwrap_args = [
-        "--bind",
-        "/",
-        "/",
-        *_binds("--bind", above),
-        *_ALWAYS,
-        *_binds("--ro-bind", read_only),
-        *_masks(hidden),
-    ]
+    bwrap_args = ["--bind", "/", "/", *_binds("--bind", above), *_ALWAYS]
+    bwrap_args += [*_binds("--ro-bind", read_only), *_masks(hidden)]
     return _tried(bwrap_args, cwd)

@@ -69,6 +69,8 @@ def save(namespace: str, name: str, value: object) -> bool:
 
 def load(namespace: str, name: str) -> Any:
     file = find(namespace, name)
+    if file is None:
+        return None
     with suppress(OSError, ValueError):
-        return file and json.loads(file.read_bytes())
+        return json.loads(file.read_bytes())
     return None

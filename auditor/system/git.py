@@ -132,21 +132,24 @@ def ignored_files(folder: Path) -> list[str]:
     return _records(ask(folder, "ls-files", "-z", "--others", "--ignored", "--exclude-standard"))
 
 
-def _folders_among(output: bytes) -> list[str]:
-    return [path[:-1] for path in _records(output) if path.endswith("/")]
+def _folders_among(paths: Iterable[str]) -> list[str]:
+    return [path[:-1] for path in paths if path.endswith("/")]
+
+
+def ignored_entries(folder: Path) -> list[str]:
+    """The topmost ignored files and folders, and the folders that hold nothing else. A folder ends with a slash."""
+    return _records(ask(folder, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"))
 
 
 def ignored_folders(folder: Path) -> list[str]:
     if not governs(folder):
         return []
-    output = ask(folder, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
-    # git also lists a folder that merely holds nothing but ignored files today.
-    return ignored(folder, _folders_among(output))
+    return ignored(folder, _folders_among(ignored_entries(folder)))
 
 
 def untracked_folders(folder: Path) -> list[str]:
     """The topmost ones, ignored or not."""
-    return _folders_among(ask(folder, "ls-files", "-z", "--others", "--directory"))
+    return _folders_among(_records(ask(folder, "ls-files", "-z", "--others", "--directory")))
 
 
 def tracks(folder: Path, path: Path) -> bool:

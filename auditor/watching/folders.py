@@ -3,16 +3,19 @@
 import errno
 import os
 import queue
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from watchdog import events
 from watchdog.observers import Observer
 from watchdog.observers.api import BaseObserver, ObservedWatch
 from watchdog.observers.polling import PollingObserver
 
-from auditor.read.discover import TOOL_FOLDERS
+from auditor.model.config import Config
+from auditor.read.discover import spelt_out
+from auditor.read.listing import TOOL_FOLDERS
 from auditor.system import git
 
 # Opening and closing are left out, or reading a list would wake us to read it again.
@@ -24,15 +27,22 @@ _QUIET_S = 0.03  # one save is often several events
 _LONGEST_BURST = 200
 
 
-def _plan(root: Path) -> set[tuple[str, bool, int]]:
-    """The fewest watches that cover all but the unwanted trees: each one's folder, whether it recurses, and its inode.
+class _Watch(NamedTuple):
+    folder: str
+    recursive: bool
+    inode: int
+
+
+def _plan(root: Path, config: Config) -> set[_Watch]:
+    """The fewest watches that cover all but the unwanted trees.
 
     Each watch costs a thread, so only a folder with an unwanted tree below it is watched on its own.
     """
-    ignored = {str(root / path) for path in git.ignored_folders(root)}
+    named = spelt_out(config)  # lists are read from these, even where git ignores them
+    ignored = {str(root / path) for path in git.ignored_folders(root) if Path(path).name.lower() not in named}
     below: dict[str, list[str]] = {}
     split: set[str] = set()
-    for folder, subfolders, _ in os.walk(root):
+    for folder, subfolders, _ in os.walk(root):  # a folder that cannot be opened is an L-1 of the rescan
         wanted = [name for name in subfolders if name not in TOOL_FOLDERS and os.path.join(folder, name) not in ignored]
         if len(wanted) < len(subfolders):
             split.update([folder, *map(str, Path(folder).parents)])
@@ -43,9 +53,9 @@ def _plan(root: Path) -> set[tuple[str, bool, int]]:
     while pending:
         folder = pending.pop()
         with suppress(OSError):
-            plan.add((folder, folder not in split, os.stat(folder).st_ino))
+            plan.add(_Watch(folder, folder not in split, os.stat(folder).st_ino))
         if folder in split:
-            pending += [each for each in below[folder] if each in below]
+            pending += [subfolder for subfolder in below[folder] if subfolder in below]
     return plan
 
 
@@ -57,28 +67,34 @@ class FolderEvents(events.FileSystemEventHandler):
         self._start(PollingObserver(timeout=0.5) if poll else Observer())
 
     def _start(self, observer: BaseObserver) -> None:
-        self._watches: dict[tuple[str, bool, int], ObservedWatch] = {}
+        self._watches: dict[_Watch, ObservedWatch] = {}
         self._observer = observer
         observer.start()
 
     def on_any_event(self, event: events.FileSystemEvent) -> None:
         self._events.put(event)  # nothing more: an exception here would end the observer's thread
 
-    def cover(self, gone: set[str]) -> None:
+    def cover(self, config: Config, gone: Collection[str] = (), afresh: bool = False) -> None:
         """Bring the watches in line with the folders that exist now. A folder in `gone` may be back, as a new one."""
-        plan = _plan(self._root)
-        for old in [watch for watch in self._watches if watch not in plan or watch[0] in gone]:
-            self._observer.unschedule(self._watches.pop(old))
-        for new in plan - self._watches.keys():
+        plan = _plan(self._root, config)
+        for watch in list(self._watches):
+            if afresh or watch not in plan or watch.folder in gone:
+                self._observer.unschedule(self._watches.pop(watch))
+        for watch in plan - self._watches.keys():
             try:
-                self._watches[new] = self._observer.schedule(self, new[0], recursive=new[1], event_filter=_CHANGES)
+                self._watches[watch] = self._observer.schedule(
+                    self, watch.folder, recursive=watch.recursive, event_filter=_CHANGES
+                )
+            except (FileNotFoundError, NotADirectoryError):
+                continue  # it has just gone, and an event says so
             except OSError as error:
                 if error.errno in (errno.ENOSPC, errno.EMFILE) and not isinstance(self._observer, PollingObserver):
                     self._notify("the system's limit on inotify watches is reached, so changes are polled for")
                     self.close()
                     self._start(PollingObserver(timeout=0.5))
-                    self.cover(set())
+                    self.cover(config)
                     return
+                self._notify(f"changes in {watch.folder} will be missed: {error.strerror}")
 
     def wait(self, timeout_s: float | None) -> list[events.FileSystemEvent]:
         """The next burst of events, or none if the time runs out first."""

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 from typing import Literal, NamedTuple
 
+from auditor.judge.facts import Facts
 from auditor.judge.rulebook import apply_rules
 from auditor.judge.rules.a2_stale import next_deadline
 from auditor.judge.seals import summarise
@@ -13,11 +14,13 @@ from auditor.load.facts import gather
 from auditor.model.report import Report
 from auditor.model.result import Result
 from auditor.model.seal import Seal
-from auditor.model.snapshot import Spec
+from auditor.model.snapshot import Problem, Snapshot, Spec
 from auditor.model.status import SpecStatus
-from auditor.read.discover import find_lists, spec_names
+from auditor.read.discover import discover, spec_names
+from auditor.read.files import Unreadable
 from auditor.read.globs import matcher
 from auditor.read.project import Project
+from auditor.read.snapshot import no_list_found, not_opened_problems, unmatched_problems
 from auditor.read.spec import log_paths, read_spec
 
 
@@ -33,15 +36,20 @@ class _Row(NamedTuple):
     seals: Sequence[Seal]
 
 
+def finding_key(result: Result) -> object:
+    return (result.rule, result.path, result.task or result.message)
+
+
 def _findings(results: Iterable[Result]) -> dict[object, Result]:
-    return {(r.rule, r.path, r.task or r.message): r for r in results if r.verdict != "verified"}
+    return {finding_key(result): result for result in results if result.verdict != "verified"}
 
 
 def changes_between(before: Iterable[Result], after: Iterable[Result]) -> list[Change]:
     """A finding that only moved to another line, or grew older, has not changed."""
     after = list(after)
-    old, new = _findings(before), _findings(after)
-    verified: dict[object, Result] = {(r.rule, r.path, r.task): r for r in after if r.verdict == "verified"}
+    old = _findings(before)
+    new = _findings(after)
+    verified = {finding_key(result): result for result in after if result.verdict == "verified" and result.task}
     changes = [Change("cleared", verified.get(key, result)) for key, result in old.items() if key not in new]
     for key, result in new.items():
         if key not in old:
@@ -80,23 +88,45 @@ class WatchState:
 
     def rescan(self, project: Project, now: int) -> list[Change]:
         """Find the specs anew, and read those that are new or whose files differ."""
-        reconfigured, self.project = project != self.project, project
-        names = spec_names(find_lists(project.root, project.config))
+        reconfigured = project != self.project
+        self.project = project
+        found = discover(project.root, project.config)
+        names = spec_names(found.lists)
         self._lists_in = {}
         self.revision += 1
         changes = []
         for path in sorted(self._rows.keys() - names.keys()):
             changes += changes_between(self._rows.pop(path).results, [])
-            del self._stamps[path]
+            self._stamps.pop(path, None)
         for path, name in names.items():
             self._lists_in.setdefault(posixpath.dirname(path), []).append(path)
             if self._stamps.get(path) != self._stamp(path) or self._rows[path].spec.spec.name != name:
                 changes += self.reread(path, now, name)
             elif reconfigured:
                 changes += self._judge(path, self._rows[path].spec.spec, now)
+        problems = not_opened_problems(found.not_opened) + unmatched_problems(project, found.unmatched)
+        if not names:
+            problems.append(no_list_found(project))
         before = self._unplaced
-        self._unplaced = [] if names else apply_rules(gather(project, [], now))
+        self._unplaced = self._results_of(problems)
         return changes + changes_between(before, self._unplaced)
+
+    def start_over(self, project: Project, now: int) -> None:
+        """Read every spec again, whether its files differ or not."""
+        self._stamps = {}
+        self.rescan(project, now)
+
+    def fail(self, project: Project, message: str) -> None:
+        """Keep the last results, under a finding that says that they may be out of date."""
+        self.project = project
+        fix = "correct that; `watch` keeps trying, and until then its other results may be out of date"
+        self._unplaced = self._results_of([Problem(None, None, "the project cannot be read", message, fix)])
+        self.revision += 1
+
+    def _results_of(self, problems: Sequence[Problem]) -> list[Result]:
+        if not problems:
+            return []
+        return apply_rules(Facts(Snapshot(self.project.config, 0, [], problems), []))
 
     def reread(self, path: str, now: int, name: str | None = None) -> list[Change]:
         self._stamps[path] = self._stamp(path)
@@ -110,14 +140,19 @@ class WatchState:
         """Judge again the specs whose seals cover a touched file, or with None, all that have a seal."""
 
         def covers(seal: Seal) -> bool:
-            return touched is None or any(map(matcher(seal.entry.get("paths", ())), touched))
+            is_sealed = matcher(seal.entry.get("paths", ()))
+            return touched is None or any(is_sealed(path) for path in touched)
 
         sealed = [(path, row.spec.spec) for path, row in self._rows.items() if any(map(covers, row.seals))]
         return [change for path, spec in sealed for change in self._judge(path, spec, now)]
 
     def _stamp(self, path: str) -> object:
+        try:
+            logs = log_paths(self.project.root, path)
+        except Unreadable as error:
+            return str(error)
         stamps = []
-        for file in (path, *log_paths(self.project.root, path)):
+        for file in (path, *logs):
             with suppress(OSError):
                 status = os.stat(self.project.root / file)
                 stamps.append((file, status.st_ino, status.st_size, status.st_ctime_ns))

@@ -17,12 +17,24 @@ from auditor.read.project import find_project
 
 
 def _claimed_tasks(scope: Scope) -> dict[TaskKey, Task]:
-    return {
-        key: each.task._replace(tags=(*each.task.tags, *scope.new.get(key, ())))
-        for spec in scope.facts.specs
-        for each in spec.tasks
-        if (key := (spec.path, each.id)) in scope.claims
-    }
+    """Each with the tags that the base has for it, as well as its own."""
+    tasks = {}
+    for spec in scope.facts.specs:
+        for status in spec.tasks:
+            key = (spec.path, status.id)
+            if key in scope.claims:
+                tasks[key] = status.task._replace(tags=(*status.task.tags, *scope.new.get(key, ())))
+    return tasks
+
+
+def _replay_notes(replay: bool, runs: list[CheckRun]) -> list[str]:
+    if not replay:
+        return ["no check was run: --no-replay trusts the log, which anyone with write access can forge"]
+    if not runs:
+        return ["no check was run: none is required, so the decision rests on the log alone"]
+    if all(run.outcome == "unstartable" for run in runs):
+        return ["no check was run"]
+    return []
 
 
 def _base_requirements(scope: Scope, tasks: dict[TaskKey, Task], replay: bool) -> dict[TaskKey, BaseRequirement]:
@@ -49,12 +61,12 @@ def gate(
     progress: Progress | None = None,
 ) -> GateReport:
     """The health report and a decision, with the checks run again. With `base`, judge the change since that ref."""
-    scope = (
-        whole_project(find_project(root), now_or(now))
-        if base is None
-        else change_since(read_base(root, base), now_or(now))
-    )
-    project, tasks = scope.project, _claimed_tasks(scope)
+    if base is None:
+        scope = whole_project(find_project(root), now_or(now))
+    else:
+        scope = change_since(read_base(root, base), now_or(now))
+    project = scope.project
+    tasks = _claimed_tasks(scope)
     facts = scope.facts._replace(
         probes=probe_plugins(project, scope.policy), base_requirements=_base_requirements(scope, tasks, replay)
     )
@@ -63,13 +75,6 @@ def gate(
             facts = facts._replace(replay=replay_claims(runner, tasks, base if scope.policy else None))
     report = health_report(project, facts)
     runs = [CheckRun.of(run) for run in facts.replay.runs.values()] if facts.replay else []
-    notes = list(scope.notes)
-    if not replay:
-        notes.append("no check was run: --no-replay trusts the log, which anyone with write access can forge")
-    elif all(run.outcome == "unstartable" for run in runs):
-        notes.append(
-            "no check was run" + ("" if runs else ": none is required, so the decision rests on the log alone")
-        )
     return GateReport(
         **vars(report),
         blocking=blocking(report.results, facts.specs, scope.inherited, soft),
@@ -77,5 +82,5 @@ def gate(
         tree=runner.tree.hash,
         base=base,
         dropped=scope.dropped,
-        notes=notes,
+        notes=[*scope.notes, *_replay_notes(replay, runs)],
     )

@@ -7,23 +7,24 @@ from typing import NamedTuple
 from auditor.commands.gate.decision import Inherited, inherited_findings
 from auditor.commands.gate.seals import seals_for_change
 from auditor.errors import UsageError
-from auditor.judge.change import dropped_tasks, lost_tags, match_tasks, without_excuses
+from auditor.judge.change import TaskMatch, dropped_tasks, lost_tags, match_tasks, without_excuses
 from auditor.judge.comparison import new_claims, outline
 from auditor.judge.facts import Facts
 from auditor.judge.rulebook import apply_rules
 from auditor.judge.status import compute_status
 from auditor.load.facts import gather
+from auditor.load.nested import refuse_nested_projects
 from auditor.model.config import Config
 from auditor.model.gate import DroppedTask, TaskKey
 from auditor.model.phrases import MERGE_FIRST, count, join_limited
-from auditor.model.snapshot import Snapshot, Spec
+from auditor.model.snapshot import Problem, Snapshot, Spec
 from auditor.model.status import SpecStatus
 from auditor.model.task import Tag
 from auditor.read.base import Base
 from auditor.read.commit import Commit
-from auditor.read.discover import find_lists, spec_names
+from auditor.read.discover import discover, spec_names
 from auditor.read.project import Project
-from auditor.read.snapshot import read_specs, take_snapshot
+from auditor.read.snapshot import not_opened_problems, read_project, take_snapshot, unmatched_problems
 from auditor.read.spec import read_spec
 
 
@@ -39,23 +40,35 @@ class Scope(NamedTuple):
 
 
 def _every_claim(specs: Sequence[SpecStatus]) -> set[TaskKey]:
-    return {
-        (spec.path, each.id) for spec in specs for each in spec.tasks if each.claims_done and each.state != "legacy"
-    }
+    claims = set()
+    for spec in specs:
+        for task in spec.tasks:
+            if task.claims_done and task.state != "legacy":
+                claims.add((spec.path, task.id))
+    return claims
+
+
+def _unmatched_notes(unmatched: Sequence[Problem]) -> list[str]:
+    """These do not block, since a glob may be waiting for its first list."""
+    return [problem.message for problem in unmatched]
 
 
 def whole_project(project: Project, now: int) -> Scope:
-    facts = gather(project, read_specs(project), now)
-    return Scope(project, facts, _every_claim(facts.specs))
+    reading = read_project(project)
+    refuse_nested_projects(project, [spec.path for spec in reading.specs])
+    facts = gather(project, reading.specs, now, problems=reading.not_opened)
+    return Scope(project, facts, _every_claim(facts.specs), notes=_unmatched_notes(reading.unmatched))
 
 
 def _unchanged_files(base: Base, specs: Sequence[Spec]) -> set[str]:
     """Of the files that could not be read whole, those whose content the base has too, moved or not."""
-    known = {about.split()[1] for about in base.fork.files.values()}
+    in_base = {about.split()[1] for about in base.fork.files.values()}
     paths = {problem.path for spec in specs for problem in spec.problems if problem.path}
-    return {
-        path for path in paths if base.fork.object_in_work_tree(os.path.realpath(base.project.root / path)) in known
-    }
+    unchanged = set()
+    for path in paths:
+        if base.fork.object_in_work_tree(os.path.realpath(base.project.root / path)) in in_base:
+            unchanged.add(path)
+    return unchanged
 
 
 def _config_notes(ref: str, differs: bool, claims_something: bool, left_out: Collection[str]) -> Iterator[str]:
@@ -67,17 +80,34 @@ def _config_notes(ref: str, differs: bool, claims_something: bool, left_out: Col
         yield f"this change's config leaves out {join_limited(sorted(left_out))}, which `finish` cannot see"
 
 
+def _specs_in(commit: Commit, configs: Sequence[Config]) -> list[SpecStatus]:
+    return [compute_status(spec) for spec in commit.specs(commit.lists(configs))]
+
+
+def _dropped(base: Base, matches: Sequence[TaskMatch], specs: Sequence[SpecStatus]) -> list[DroppedTask]:
+    """Nobody knows what became of the tasks in a list that cannot be read. Its L-1 says so."""
+    unread = {spec.path for spec in specs if spec.spec.hides_claims and not spec.spec.tasks}
+    known = [match for match in matches if match.old_spec.path not in unread]
+    return list(dropped_tasks(known, specs, base.tip.has_config))
+
+
 def change_since(base: Base, now: int) -> Scope:
-    own, ref = base.project, base.tip.name
+    ref = base.tip.name
+    own = base.project
     strict = own._replace(config=base.tip.config) if isinstance(base.tip.config, Config) else own
+
     # Both configs find lists, so that a change cannot hide a spec from the gate.
-    own_lists = find_lists(own.root, own.config)
-    lists = own_lists if strict == own else sorted({*own_lists, *find_lists(own.root, strict.config)})
+    by_own = discover(own.root, own.config)
+    by_strict = by_own if strict == own else discover(own.root, strict.config)
+    lists = sorted({*by_own.lists, *by_strict.lists})
+    if not base.tip.has_config:
+        refuse_nested_projects(own, lists)
     read = [read_spec(own.root, path, name) for path, name in spec_names(lists).items()]
-    specs = list(map(compute_status, read))
+    specs = [compute_status(spec) for spec in read]
     configs = [own.config, strict.config]
-    at_fork = list(map(compute_status, base.fork.specs(base.fork.lists(configs))))
-    at_tip = at_fork if base.tip is base.fork else list(map(compute_status, base.tip.specs(base.tip.lists(configs))))
+    at_fork = _specs_in(base.fork, configs)
+    at_tip = at_fork if base.tip is base.fork else _specs_in(base.tip, configs)
+
     new = set(new_claims(outline(at_fork), outline(specs)))
     if new and isinstance(base.tip.config, UsageError):
         raise UsageError(f"{base.tip.config}. Fix it {MERGE_FIRST}.")
@@ -85,24 +115,26 @@ def change_since(base: Base, now: int) -> Scope:
     project = strict if new else own
     specs = list(without_excuses(specs, new, at_tip))
     matches = list(match_tasks(at_fork, specs))
-    lost = lost_tags(matches if at_tip is at_fork else list(match_tasks(at_tip, specs)), new)
-    tags = {claim: lost.get(claim, []) for claim in new}
-    facts = Facts(take_snapshot(project, read, now), specs, seals_for_change(base, specs, at_tip, at_fork, new))
-    notes = list(_config_notes(ref, strict != own, bool(new), set(lists) - set(own_lists)))
+    tip_matches = matches if at_tip is at_fork else list(match_tasks(at_tip, specs))
+    lost = lost_tags(tip_matches, new)
+
+    not_opened = not_opened_problems(by_own.not_opened | by_strict.not_opened)
+    snapshot = take_snapshot(project, read, now, problems=not_opened)
+    notes = list(_config_notes(ref, strict != own, bool(new), set(lists) - set(by_own.lists)))
+    notes += _unmatched_notes(unmatched_problems(own, by_own.unmatched))
     scope = Scope(
         project,
-        facts,
-        new,
-        base.tip if new else None,
-        tags,
-        dropped=list(dropped_tasks(matches, specs, base.tip.has_config)),
+        Facts(snapshot, specs, seals_for_change(base, specs, at_tip, at_fork, new)),
+        claims=new,
+        policy=base.tip if new else None,
+        new={claim: lost.get(claim, []) for claim in new},
+        dropped=_dropped(base, matches, specs),
     )
     if base.fork_is_head:
-        return scope._replace(
-            claims=_every_claim(specs), notes=[f"the merge base with {ref} is HEAD, so every claim was judged", *notes]
-        )
-    base_results = apply_rules(Facts(Snapshot(project.config, now, [each.spec for each in at_fork]), at_fork))
+        summary = f"the merge base with {ref} is HEAD, so every claim was judged"
+        return scope._replace(claims=_every_claim(specs), notes=[summary, *notes])
+
+    base_results = apply_rules(Facts(Snapshot(project.config, now, [status.spec for status in at_fork]), at_fork))
     inherited = Inherited(inherited_findings(matches, base_results, new, specs), _unchanged_files(base, read))
-    return scope._replace(
-        inherited=inherited, notes=[f"{count(len(new), 'new claim')} since the merge base with {ref}", *notes]
-    )
+    summary = f"{count(len(new), 'new claim')} since the merge base with {ref}"
+    return scope._replace(inherited=inherited, notes=[summary, *notes])
