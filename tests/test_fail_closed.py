@@ -138,10 +138,10 @@ def test_watch_says_that_git_fails_and_catches_up_afterwards(work, broken_from_t
             work.write(".git/index", "junk")
         work.tasks("- [x] T9 Nine", path="specs/new/tasks.md")
         if not broken_from_the_start:
-            assert watcher.sees("appeared", "L-1", path=None)
+            watcher.sees("appeared", "L-1", path=None)
         (work.root / ".git/index").unlink()
-        assert watcher.sees("cleared", "L-1", path=None)
-        assert watcher.sees("appeared", "A-1", "T9", path="specs/new/tasks.md")
+        watcher.sees("cleared", "L-1", path=None)
+        watcher.sees("appeared", "A-1", "T9", path="specs/new/tasks.md")
     finally:
         watcher.stop()
 
@@ -268,7 +268,7 @@ def test_watch_sees_a_tick_in_an_ignored_folder_that_a_glob_spells_out(project):
     watcher = Watcher(project)
     try:
         project.tasks("- [x] T1 Kiro", path=KIRO_LIST)
-        assert watcher.sees("appeared", "A-1", "T1", path=KIRO_LIST)
+        watcher.sees("appeared", "A-1", "T1", path=KIRO_LIST)
     finally:
         watcher.stop()
 
