@@ -1,6 +1,5 @@
 """What a kind of evidence must answer, in the order in which it is asked."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -26,7 +25,9 @@ class Observed(NamedTuple):
         return [case for run in self.runs.values() for case in run.cases]
 
 
-class Kind(ABC):
+class Kind:
+    """Every kind gives `record` and `is_shown`. The rest have defaults."""
+
     names_a_check = False  # the tag's value is a check, which must pass too
     needs_test_report = False  # some check of the task must write a JUnit report
     is_replayed = True  # the gate finds it out again; otherwise only the log can show it
@@ -39,17 +40,17 @@ class Kind(ABC):
         """Why the tag does not hold, once the checks have run. A failed check is named elsewhere."""
         return None
 
-    @abstractmethod
     def record(self, tag: Tag, observed: Observed, closure: Evidence) -> None:
         """Write into the closure what shows that the tag held."""
+        raise NotImplementedError
 
     def note(self, tag: Tag, observed: Observed, now: int) -> str | None:
         """What the person should know about a tag that held."""
         return None
 
-    @abstractmethod
     def is_shown(self, tag: Tag, closure: Entry, by_id: Mapping[str, Entry]) -> bool:
         """Whether a closure in the log shows that the tag held."""
+        raise NotImplementedError
 
     def is_own(self, tag: Tag, closure: Entry) -> bool:
         """Whether the tag says more about its task than the suite does."""
