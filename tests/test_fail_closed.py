@@ -302,7 +302,7 @@ def was_reused(sample, task, *args, **options):
     return sample.json("finish", task, *args, **options)["runs"][0]["reused"]
 
 
-@pytest.mark.parametrize("command", [["gate"], ["gate", "--base", "main"]])
+@pytest.mark.parametrize("command", [["gate"], ["gate", "--base", "main"], ["finish", "T1"]])
 def test_a_root_with_no_config_names_the_project_to_start_in(project, web, command):
     done = project.cli(*command)
     assert done.returncode == 2

@@ -108,3 +108,9 @@ def test_nextest_is_told_once_to_report_ignored_tests(project, end):
     assert edited == f'[profile.ci.junit] # for CI{end}report-skipped = "ignored"{end}path = "j.xml"'
     project.write(".config/nextest.toml", edited)
     assert edits_for_runners(project) == {}
+
+
+def test_init_makes_the_edits_that_a_runner_needs(project):
+    project.write("package.json", package("jest", "jest", "jest-junit")["package.json"])
+    project.cli("init")
+    assert '"jest.failing"' in project.read("jest-junit-properties.cjs")

@@ -6,7 +6,7 @@ import time
 from pathlib import Path
 
 import pytest
-from sample import AUDITOR, LIST, is_running, writes_report
+from sample import AUDITOR, LIST, PYTEST, is_running, writes_report
 
 import auditor
 from auditor.model.config import Check, Config
@@ -149,3 +149,9 @@ def test_hashing_the_tree_runs_no_filter_and_writes_nothing(project):
 
 def test_the_definition_hash_is_fixed_because_logs_hold_it():
     assert Check(["true"], timeout_s=1).definition == hashlib.sha256(b'[["true"], null, {}, false, false]').hexdigest()
+
+
+def test_a_fixture_that_ends_pytest_with_exit_code_0_is_no_pass(project):
+    fixture = "@pytest.fixture\ndef leave(): pytest.exit('bye', returncode=0)\n"
+    project.write("test_a.py", f"import pytest\n{fixture}def test_a(): pass\ndef test_b(leave): assert 0\n")
+    assert run(project, PYTEST).outcome == "failed"

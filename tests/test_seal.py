@@ -206,3 +206,12 @@ def test_a_file_that_cannot_be_imported_yet_leaves_the_other_tests_sealed(projec
     assert done.uncollected == ["tests/test_a_new.py"]
     assert "test_known::test_bug" in done.notes[1]
     assert done.notes[2] == "no file matches tset/**"
+
+
+def test_skipping_the_last_task_does_not_end_a_seal_whose_other_task_was_removed(project):
+    project.tasks("- [ ] T1 Hard", "- [ ] T2 Easy")
+    assert project.cli("seal").returncode == 0
+    project.tasks("- [ ] T2 Easy")
+    project.finish("T2", skip="later")
+    project.commit()
+    assert [finding.task for finding in project.findings("S-1")] == ["T1"]

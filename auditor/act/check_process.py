@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from auditor.act.output import Output
-from auditor.act.reports import report_stamps
+from auditor.act.reports import FileStamp, report_stamps
 from auditor.act.test_runners import command_words, runner_of
 from auditor.act.test_runners.shape import Selection
 from auditor.judge.runs import why_no_pass
@@ -58,6 +58,13 @@ def _sandbox_prefix(check: Check, folder: Path, scratch: Path, hidden: Sequence[
         raise Unstartable(f"it needs a sandbox, and {error}") from error
 
 
+def _stamps(check: Check, folder: Path, own_report: Path) -> dict[Path, FileStamp]:
+    try:
+        return report_stamps(folder, check.junit, own_report)
+    except Unreadable as error:
+        raise Unstartable(f"its report {error}") from error
+
+
 def _with_cases(result: ProcessResult, fresh_reports: Sequence[Path]) -> ProcessResult:
     if not fresh_reports:
         return result._replace(report_fault="it wrote no fresh JUnit report")
@@ -81,7 +88,7 @@ def run_check(
         env = {name: value.replace(JUNIT_PLACEHOLDER, str(own_report)) for name, value in check.env.items()}
         argv = [*_sandbox_prefix(check, folder, scratch, hidden), program, *arguments]
 
-        stamps_before = report_stamps(folder, check.junit, own_report)
+        stamps_before = _stamps(check, folder, own_report)
         output = Output()
         started_at = time.monotonic()
         try:
@@ -91,5 +98,5 @@ def run_check(
         result = ProcessResult(program, exit_code, output, time.monotonic() - started_at)
         if not check.reports_tests:
             return result
-        stamps_after = report_stamps(folder, check.junit, own_report)
+        stamps_after = _stamps(check, folder, own_report)
         return _with_cases(result, [file for file, stamp in stamps_after.items() if stamps_before.get(file) != stamp])

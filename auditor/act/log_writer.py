@@ -8,7 +8,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 from auditor.act.writes import writing
 from auditor.errors import Refused
@@ -29,12 +28,6 @@ from auditor.system.locks import locked
 def new_stamp(now: int) -> Stamp:
     """The start of a line that is about no one task, as in `SealLine(**new_stamp(now), event="seal", …)`."""
     return Stamp(v=LOG_VERSION, id=os.urandom(8).hex(), ts=max(now, FIRST_MS))
-
-
-def new_line(event: str, now: int, **fields: object) -> Any:
-    """A line of `LogLine`'s, without the fields that are None."""
-    line = {**new_stamp(now), "event": event, **fields}
-    return {name: value for name, value in line.items() if value is not None}
 
 
 def log_path(project: Project, list_path: str) -> str:
@@ -139,13 +132,3 @@ def open_log(project: Project, spec: SpecStatus) -> Iterator[OpenLog]:
     """Lock the spec's folder and read the spec again, since other agents write to it too."""
     with locked((project.root / spec.path).parent):
         yield OpenLog(project, compute_status(read_spec(project.root, spec.path, spec.spec.name)))
-
-
-def log_for_task(
-    project: Project, spec: SpecStatus, status: TaskStatus, event: str, now: int, /, **fields: object
-) -> str:
-    """Append one entry about a task, and give its ID."""
-    with open_log(project, spec) as log:
-        line = new_line(event, now, **log.stamp(status, now), **fields)
-        log.append([line])
-    return str(line["id"])

@@ -4,8 +4,9 @@ import os
 import re
 from pathlib import Path
 
-from auditor.read.discover import TOOL_FOLDERS
+from auditor.read.files import Unreadable
 from auditor.read.globs import anchored, matcher
+from auditor.read.listing import walk_below
 
 # What changes when a file is written, even with the same bytes in the same second.
 FileStamp = tuple[int, int, int]
@@ -17,13 +18,12 @@ def _matching(folder: Path, pattern: str) -> list[Path]:
     if (top / pattern).is_file():
         return [top / pattern]
     plain_start = re.split(r"[*?\[\\]", pattern)[0]
+    walked = walk_below(top, os.path.dirname(plain_start).lstrip("/"))
     is_report = matcher(anchored([pattern]))
-    found = []
-    for below, subfolders, names in os.walk(top / os.path.dirname(plain_start)):
-        subfolders[:] = [name for name in subfolders if name not in TOOL_FOLDERS]
-        prefix = Path(below).relative_to(top)
-        found += [top / prefix / name for name in names if is_report((prefix / name).as_posix())]
-    return found
+    for path, reason in walked.not_opened.items():
+        if "**" in pattern or path.count("/") < pattern.strip("/").count("/"):
+            raise Unreadable(f"may be in {path}, which cannot be opened: {reason}")
+    return [top / path for path in walked.files if is_report(path)]
 
 
 def report_stamps(folder: Path, pattern: str | None, own_report: Path) -> dict[Path, FileStamp]:

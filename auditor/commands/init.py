@@ -6,7 +6,16 @@ from pathlib import Path
 
 from auditor.act.detect import detect_checks
 from auditor.act.log_writer import log_path, open_log
-from auditor.act.setup import MERGE_LINE, UNIGNORE_LINE, Edit, apply_edits, check_writable, new_config, with_line
+from auditor.act.setup import (
+    MERGE_LINE,
+    UNIGNORE_LINE,
+    Edit,
+    apply_edits,
+    check_writable,
+    new_config,
+    runner_edits,
+    with_line,
+)
 from auditor.clients.install import has_edited_hook, hook_edits
 from auditor.clients.registry import CLIENTS
 from auditor.errors import UsageError
@@ -35,7 +44,7 @@ def _adopt(project: Project, spec: SpecStatus) -> None:
         log.append([AdoptedLine(**log.stamp(status, now), event="adopted") for status in _old_ticks(log.spec)])
 
 
-def _config_edit(root: Path, notes: list[str], steps: list[str]) -> Edit:
+def _config_edits(root: Path, notes: list[str], steps: list[str]) -> list[Edit]:
     checks = detect_checks(root)
     for name, (runner, check, note) in checks.items():
         notes.append(f'check "{name}" runs {runner}: {shlex.join(check.run)}')
@@ -45,7 +54,7 @@ def _config_edit(root: Path, notes: list[str], steps: list[str]) -> Edit:
             steps.append(f'install "{check.run[0]}", which check "{name}" needs')
     if not checks:
         steps.append("no test runner was found: add a check to auditor.toml, and name it in `require`")
-    return new_config(checks)
+    return [new_config(checks), *runner_edits(root, checks)]
 
 
 def _hook_steps(root: Path, agents: Sequence[str]) -> list[str]:
@@ -77,7 +86,7 @@ def init(root: str | Path = ".", *, agents: Sequence[str] = (), dry_run: bool = 
     edits = []
     adopting = []
     if is_first:
-        edits.append(_config_edit(base, notes, steps))
+        edits.extend(_config_edits(base, notes, steps))
         adopting = [spec for spec in specs if _old_ticks(spec)]
     elif not project.config.checks:
         for runner, check, _ in detect_checks(base).values():

@@ -8,7 +8,7 @@ from auditor.judge.proof import required_checks
 from auditor.judge.rule import finish_command
 from auditor.judge.rules.e1_evidence import is_unclosed
 from auditor.judge.seals import breaches, summarise
-from auditor.load.facts import gather
+from auditor.load.facts import gather, gather_project
 from auditor.load.lookup import Lookup
 from auditor.model.phrases import unknown
 from auditor.model.preflight import CheckProgram, ListedTask, OpenPointer, Preflight, SpecProgress
@@ -16,7 +16,6 @@ from auditor.model.status import SpecStatus, TaskStatus
 from auditor.read.clock import now_or
 from auditor.read.hidden import exposures, hiding_warnings
 from auditor.read.project import Project
-from auditor.read.snapshot import read_specs
 from auditor.system.bubblewrap import NoSandbox, around_check
 from auditor.system.process import find_program
 
@@ -134,5 +133,6 @@ def preflight(root: str | Path = ".", *, spec: str | None = None, now: int | Non
     """The start report: where work stands, and every reason why it may not start. This only reads."""
     lookup = Lookup(root)
     project = lookup.project
-    specs = read_specs(project) if spec is None else [lookup.spec(spec).spec]
-    return start_report(project, gather(project, specs, now_or(now)))
+    if spec is None:
+        return start_report(project, gather_project(project, now_or(now)))
+    return start_report(project, gather(project, [lookup.spec(spec).spec], now_or(now)))

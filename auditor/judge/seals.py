@@ -42,7 +42,7 @@ def _later_tasks(sealed: Mapping[str, str], tasks: Sequence[Task]) -> set[str]:
     return {task.id for task in added if task.wording not in wordings or numbering.is_word(task.id)}
 
 
-def _accounts_for_every_task(sealed: Mapping[str, str], spec: SpecStatus) -> bool:
+def accounts_for_every_task(sealed: Mapping[str, str], spec: SpecStatus) -> bool:
     """Whether each sealed task is still in the list, or was closed, skipped or adopted before it left."""
     tasks = spec.spec.tasks
     kept = _sealed_ids_now(sealed, tasks)
@@ -70,7 +70,7 @@ def has_ended(seal: Entry, committed: SpecStatus, config: Config) -> bool:
     if any(entry.get("completes") and entry["order"] >= seal["order"] for entry in committed.spec.entries):
         return is_complete(committed, config, _later_tasks(sealed, committed.spec.tasks))
     # Deleting the open tasks closes nothing.
-    return is_complete(committed, config) and _accounts_for_every_task(sealed, committed)
+    return is_complete(committed, config) and accounts_for_every_task(sealed, committed)
 
 
 def _task_breaches(seal: Seal) -> Iterator[Breach]:

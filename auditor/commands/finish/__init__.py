@@ -13,6 +13,7 @@ from auditor.judge.proof import required_checks
 from auditor.judge.seals import breaches
 from auditor.load.facts import seals_in_force
 from auditor.load.lookup import Lookup
+from auditor.load.nested import refuse_nested_projects
 from auditor.model.command_results import CheckRun, Finished, FinishedTask
 from auditor.model.run import Run
 from auditor.model.status import SpecStatus, TaskStatus
@@ -125,6 +126,7 @@ def finish(
     if skip is not None:
         answers = _with_each_log(project, batches, lambda log, wanted: skip_tasks(log, wanted, skip, now_or(now)))
     else:
+        refuse_nested_projects(project, [batch.spec.path for batch in batches])
         with sole_runner(project, now, progress) as runner:
             context = _run_checks(runner, batches, isolated, now)
         runs = [CheckRun.of(run) for run in context.runs.values()]
@@ -132,6 +134,8 @@ def finish(
     unread = []
     if not tasks:
         unread = [owner.path for owner in lookup.specs(spec) if owner.spec.hides_claims]
+    if not tasks and spec is None:
+        unread += [problem.path or "." for problem in lookup.not_opened]
     notes = [f"{path} or its log could not be read whole; `auditor audit` says why" for path in unread]
     ok = not unread and not any(task.outcome == "refused" for task in answers)
     return Finished(ok, answers, runs, notes)

@@ -13,7 +13,7 @@ from auditor.judge.evidence import KINDS
 from auditor.judge.evidence.kind import Observed
 from auditor.judge.proof import falls_short, proof_of, what_proof_lacks
 from auditor.judge.sealed_tests import missing_sealed_tests
-from auditor.judge.seals import breaches, is_complete, latest_seal
+from auditor.judge.seals import accounts_for_every_task, breaches, is_complete, latest_seal
 from auditor.model.command_results import FinishedTask, FinishOutcome
 from auditor.model.config import Proof
 from auditor.model.entry import as_entry
@@ -108,7 +108,10 @@ def _notes(task: Task, line: ClosureLine, observed: Observed, context: FinishCon
 def _mark_completion(log: OpenLog, lines: Sequence[ClosureLine | SkipLine]) -> None:
     """Says in the log when a sealed spec has no task left, so that adding one later does not revive the seal."""
     ending = {line["task"] for line in lines}
-    if lines and latest_seal(log.spec) and is_complete(log.spec, log.project.config, ending):
+    seal = latest_seal(log.spec)
+    if not lines or not seal or not accounts_for_every_task(seal.get("wordings", {}), log.spec):
+        return
+    if is_complete(log.spec, log.project.config, ending):
         lines[-1]["completes"] = True
 
 

@@ -6,6 +6,7 @@ from auditor.commands.gate.decision import blocking
 from auditor.commands.gate.replay import replay_claims
 from auditor.commands.gate.scope import Scope, change_since, whole_project
 from auditor.commands.health import health_report, probe_plugins
+from auditor.judge.evidence import KINDS
 from auditor.judge.proof import required_checks
 from auditor.model.command_results import CheckRun
 from auditor.model.gate import BaseRequirement, TaskKey
@@ -40,7 +41,7 @@ def _replay_notes(replay: bool, runs: list[CheckRun]) -> list[str]:
 def _base_requirements(scope: Scope, tasks: dict[TaskKey, Task], replay: bool) -> dict[TaskKey, BaseRequirement]:
     if replay:
         return {
-            key: BaseRequirement([tag for tag in tags if tag.kind in ("repro", "receipt")], [])
+            key: BaseRequirement([tag for tag in tags if not KINDS[tag.kind].is_replayed], [])
             for key, tags in scope.new.items()
         }
     config = scope.project.config

@@ -4,7 +4,7 @@ from auditor.clients.install import hook_states
 from auditor.commands.health.probes import MCP_FILE, probe_all
 from auditor.judge.facts import Facts
 from auditor.judge.rules.m10_plugin_readiness import readiness
-from auditor.load.facts import gather, report_on
+from auditor.load.facts import gather_project, report_on
 from auditor.model.health import Probe
 from auditor.model.limits import CONFIG_BYTES
 from auditor.model.report import HealthReport
@@ -12,7 +12,6 @@ from auditor.read.clock import now_or
 from auditor.read.commit import Commit
 from auditor.read.files import Unreadable, decode, read_bytes
 from auditor.read.project import Project, find_project
-from auditor.read.snapshot import read_specs
 
 
 def _read_mcp_json(project: Project, policy: Commit | None) -> str | Unreadable:
@@ -38,5 +37,5 @@ def health_report(project: Project, facts: Facts) -> HealthReport:
 def health(root: str | Path = ".", *, now: int | None = None) -> HealthReport:
     """Audit the project, and probe all its plugins at once."""
     project = find_project(root)
-    facts = gather(project, read_specs(project), now_or(now))
+    facts = gather_project(project, now_or(now))
     return health_report(project, facts._replace(probes=probe_plugins(project)))
