@@ -1,0 +1,105 @@
+"""What proving found out about each task of a change."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from typing_extensions import TypedDict
+
+BackingStatus = Literal["contradicted", "untested", "unknown", "shared", "vouched", "present", "proved"]
+WORST_FIRST: tuple[BackingStatus, ...] = (
+    "contradicted",
+    "untested",
+    "unknown",
+    "shared",
+    "vouched",
+    "present",
+    "proved",
+)
+ProofRule = Literal["P-1", "P-2", "P-3", "P-4"]
+
+
+@dataclass(frozen=True)
+class Place:
+    path: str
+    line: int
+    name: str
+
+    def __str__(self) -> str:
+        return f"{self.path}:{self.line} {self.name}".rstrip()
+
+
+@dataclass(frozen=True)
+class Backing:
+    status: BackingStatus
+    reason: str
+    code: list[Place] = field(default_factory=list)
+    untested: list[Place] = field(default_factory=list)
+    tests: list[str] = field(default_factory=list)
+
+
+class Links(TypedDict, total=False):
+    """What `finish` found to be a task's own. It is logged, so that a squash loses none of it."""
+
+    pointed: list[str]  # each --code, as PATH or PATH::NAME from the root
+    own: dict[str, str]  # each function and test, as PATH::NAME, with a digest of what it did then
+    shared: dict[str, str]  # likewise, for those that it shares with other tasks
+
+
+class Claim(NamedTuple):
+    """A task to prove, and what its closure says, or is about to say."""
+
+    path: str  # of its list
+    task: str
+    links: Links | None = None  # None where no closure has logged any
+    vouch: str | None = None
+    red: Sequence[str] = ()  # its tests that were closed while they failed
+
+
+@dataclass(frozen=True)
+class TaskProof:
+    """One row of the report. A parent has none."""
+
+    path: str  # of its list
+    line: int
+    task: str
+    title: str
+    backing: Backing
+    at: Place | None = None  # where to look
+    # Whose finding this is. P-4 is for `untested` and `unknown`, and for `shared` code that no test notices.
+    # A failing test of its own is `contradicted` under no rule of these: E-2 reports it.
+    rule: ProofRule | None = None
+    overrode: str | None = None  # the finding that --vouch or --code set aside
+    may_vouch: bool = False  # a manual step, or an empty change: only there do we offer --vouch
+    may_point: bool = False  # --code would help
+    links: Links = field(default_factory=lambda: Links())
+
+
+@dataclass(frozen=True)
+class ChangeFinding:
+    """A stub or a skip that several tasks could own."""
+
+    rule: ProofRule
+    at: Place
+    message: str
+    owners: list[tuple[str, str]]  # each one's list and ID
+
+
+@dataclass(frozen=True)
+class LostTest:
+    at: Place
+    how: Literal["deleted", "stopped", "not_run", "skipped"]  # `skipped` only in a change that claims nothing
+    message: str
+
+
+@dataclass(frozen=True)
+class Proving:
+    base: str  # as a person would name it
+    base_commit: str | None  # None before the first commit
+    tasks: list[TaskProof] = field(default_factory=list)  # worst first
+    parents: dict[tuple[str, str], Backing] = field(default_factory=dict)  # by list and ID
+    findings: list[ChangeFinding] = field(default_factory=list)
+    lost_tests: list[LostTest] = field(default_factory=list)
+    red: list[str] = field(default_factory=list)  # tests that failed with nothing taken out
+    notes: list[str] = field(default_factory=list)
+    timed_out: bool = False
