@@ -10,6 +10,7 @@ JUNIT_PLACEHOLDER = "{junit}"
 
 Proof = Literal["claim", "trace", "suite", "task"]
 PROOFS: tuple[Proof, ...] = ("claim", "trace", "suite", "task")
+ProveMode = Literal["off", "on", "strict"]
 
 
 class Check(NamedTuple):
@@ -56,6 +57,8 @@ class Config(NamedTuple):
     checks: Mapping[str, Check] = {}
     plugins: Mapping[str, Plugin] = {}
     seal: SealConfig = SealConfig()
+    prove: ProveMode = "off"
+    prove_timeout_s: float = 600
 
     def is_hidden(self, check: str) -> bool:
         return check in self.checks and self.checks[check].hidden

@@ -13,7 +13,17 @@ LIST_NAME = "tasks.md"
 DRAFT_LIST = ".tasks.md.tmp"  # where a list is written before it replaces the real one
 
 Event = Literal[
-    "stage", "done", "handoff", "run", "repro", "receipt", "seal", "adopted", "finalize_ok", "finalize_skipped"
+    "stage",
+    "done",
+    "handoff",
+    "run",
+    "repro",
+    "receipt",
+    "seal",
+    "adopted",
+    "finalize_ok",
+    "finalize_skipped",
+    "refused",
 ]
 TRACES = frozenset({"finalize_ok", "finalize_skipped"})
 
@@ -34,6 +44,8 @@ class Entry(Subject, Evidence, total=False):
     commit: str
     reason: str
     withdrawn: bool
+    reopened: bool
+    title: str
     stage: str
     pointers: Sequence[Pointer]
     query: str

@@ -8,6 +8,7 @@ from typing import Literal, NotRequired
 
 from typing_extensions import TypedDict
 
+from auditor.model.backing import BackingStatus, Links
 from auditor.model.receipt import Decision
 from auditor.model.result import Verdict
 
@@ -57,6 +58,20 @@ class Pointer(TypedDict):
     line: NotRequired[int]
 
 
+class LoggedPlace(TypedDict):
+    path: str
+    line: int
+    name: str
+
+
+class LoggedBacking(TypedDict):
+    status: BackingStatus
+    reason: str
+    code: list[LoggedPlace]
+    untested: list[LoggedPlace]
+    tests: list[str]
+
+
 class StageLine(_Line):
     """Work on a task reached a stage."""
 
@@ -98,6 +113,7 @@ class RunLine(_Line, _Identity):
     stderr: NotRequired[str]
     counts: NotRequired[Counts]
     tasks: NotRequired[list[str]]
+    red: NotRequired[list[str]]
 
 
 class AdoptedLine(_Line):
@@ -118,6 +134,11 @@ class Evidence(TypedDict, total=False):
     receipt: str
     seal: str
     isolated: bool
+    backing: LoggedBacking
+    links: Links
+    vouch: str
+    overrode: str
+    red: list[str]
 
 
 class ClosureLine(_Line, Evidence, _Identity):
@@ -136,6 +157,15 @@ class SkipLine(_Line):
     reason: str
     withdrawn: Literal[True]
     completes: NotRequired[Literal[True]]
+    reopened: NotRequired[Literal[True]]
+
+
+class RefusalLine(_Line):
+    """Proving found against a task, so it was not closed."""
+
+    event: Literal["refused"]
+    title: str
+    reason: str
 
 
 class SealLine(_Line, _Identity):
@@ -188,6 +218,7 @@ LogLine = (
     | AdoptedLine
     | ClosureLine
     | SkipLine
+    | RefusalLine
     | SealLine
     | ReproLine
     | ReceiptLine

@@ -4,6 +4,7 @@ import shlex
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
+from auditor.model.backing import Backing
 from auditor.model.config import Proof
 from auditor.model.entry import Entry
 from auditor.model.snapshot import Spec
@@ -22,6 +23,7 @@ class TaskStatus(NamedTuple):
     trace: Entry | None
     ambiguous: Entry | None = None  # an entry whose ID fits this task and another
     listed: bool = True  # false for a `done` whose ID the list lacks
+    backing: Backing | None = None  # as its closure logged it, or as `prove` or `gate` has just found it
 
     @property
     def id(self) -> str:

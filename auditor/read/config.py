@@ -1,13 +1,13 @@
 """Parses the config. It uses pydantic's core directly, which imports in a third of the time that its models take."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, get_args
 
 from pydantic_core import ErrorDetails, SchemaValidator, ValidationError
 from pydantic_core import core_schema as cs
 
 from auditor.errors import UsageError
-from auditor.model.config import DEFAULT_SPECS, PROOFS, Check, Config, Plugin, SealConfig
+from auditor.model.config import DEFAULT_SPECS, PROOFS, Check, Config, Plugin, ProveMode, SealConfig
 from auditor.model.phrases import near_miss
 from auditor.read.files import Unreadable, decode
 from auditor.read.globs import as_typed, compile_glob
@@ -68,6 +68,8 @@ _CONFIG = _table(
     exclude=cs.list_schema(_GLOB),
     require=cs.list_schema(_NAME),
     min_proof=cs.literal_schema(list(PROOFS)),
+    prove=cs.literal_schema(list(get_args(ProveMode))),
+    prove_timeout_s=_SECONDS,
     stale_ms=cs.int_schema(ge=0),
     ready_g=cs.float_schema(ge=0, le=1),
     identity=cs.literal_schema(["hashed", "plain"]),
