@@ -1,0 +1,153 @@
+"""The paths and names that a task's words hold."""
+
+import re
+from typing import Literal, NamedTuple
+
+Sort = Literal["source", "test", "doc", "config", "data", "folder", "name", "command", "elsewhere"]
+
+
+class Mention(NamedTuple):
+    sort: Sort  # `elsewhere` is no part of the project: a URL, a home folder, a product such as Node.js
+    text: str
+    start: int
+    end: int
+
+
+PATH_SORTS = ("source", "test", "doc", "config", "data", "folder")
+
+_SOURCE = re.compile(
+    r"[^/.]\.(?:pyi?|[cm]?[jt]sx?|vue|svelte|astro|go|rs|java|kts?|scala|swift|rb|php|cs|c|h|cc|cpp|hpp|dart|exs?|lua"
+    r"|sh|bash|zsh|ps1|sql|s?css|proto|graphql|prisma|tf|nix|ipynb)$"
+)
+_TEST = re.compile(r"(?:^|/)(?:tests?|__tests__|e2e)/|(?:^|/)(?:test_|conftest\.)|[._](?:test|spec)\.\w+$|Tests?\.\w+$")
+_DOC = re.compile(r"[^/.]\.(?:mdx?|rst|adoc)$")
+_DATA = re.compile(r"[^/.]\.(?:json[lc]?|ya?ml|toml|ini|cfg|conf|xml|csv|tsv|txt|html?|lock|db|sqlite3?|png|svg|pdf)$")
+_CONFIG = re.compile(
+    r"""(?:^|/)(?:pyproject\.toml|setup\.cfg|(?:tox|pytest|mypy)\.ini|ruff\.toml|requirements[\w-]{0,20}\.txt
+    |package(?:-lock)?\.json|[tj]sconfig[\w.]{0,20}\.json|biome\.json|pnpm-\w{1,12}\.yaml|Cargo\.toml|go\.(?:mod|sum)
+    |(?:uv|poetry|yarn|Cargo)\.lock|pom\.xml|build\.gradle|Dockerfile|Makefile|(?:docker-)?compose[\w.]{0,20}\.ya?ml
+    |(?:vite|vitest|jest|eslint|prettier|babel|webpack|rollup|tailwind|next|playwright|tsup)\.config\.\w{2,4}
+    |(?:ci|release|mkdocs|dependabot)\.ya?ml|\.github/workflows/[\w.-]{1,80}
+    |\.(?:gitignore|gitattributes|dockerignore|npmignore|editorconfig|nvmrc|python-version|env\.example)
+    |\.(?:eslintrc|prettierrc|pre-commit-config|golangci|gitlab-ci)[\w.]{0,8})$""",
+    re.VERBOSE,
+)
+_USUAL_FOLDER = re.compile(r"(?:src|lib|app|tests?|docs?|specs|scripts|packages|internal|cmd|pkg|\.github)/")
+_PRODUCT = re.compile(
+    r"(?:node|next|nuxt|vue|react|express|nest|three|d3|chart|angular|ember|alpine|solid|moment|day|p5|fuse|highlight"
+    r"|pdf|video|auth|discord|ethers|web3|anime|math|decimal|big|sql|hls|xterm|mermaid|cytoscape|passport)\.js",
+    re.IGNORECASE,
+)
+_NAMED_LIKE_A_PRODUCT = re.compile(r"(?!App\.)[A-Z][a-z0-9]+\.js")
+_ELSEWHERE = re.compile(r"://|^[~$%@]|^[A-Za-z]:[/\\]|^\.\./|^www\.|^[\w-]+\.(?:com|org|io|net|dev)(?:/|$)")
+_PLACE_IN_FILE = re.compile(r"::|:L?\d|#|:(?=[A-Za-z_])")
+
+_TOKEN = re.compile(
+    r"`(?P<span>[^`]{1,300}+)`|(?P<bare>(?:[\w.@~$%<>{}*\[\]/:\\#-]|(?<=/)\(\w{1,40}\)(?=/))++)",
+    re.ASCII,
+)
+_IDENTIFIER = re.compile(r"[A-Za-z_$][\w$]*+(?:(?:\.|::)[A-Za-z_$][\w$]*+)*+", re.ASCII)
+_LOOKS_LIKE_CODE = re.compile(r"[a-z0-9][A-Z]|[A-Z]{2}[a-z]{2}|_[A-Za-z]|\w\w(?:\.|::)[A-Za-z]\w")
+_ROUTE = re.compile(r"(?<![\w./])/[\w{:<][\w/{}:<>.-]*+", re.ASCII)
+_CALL = re.compile(r"(?<![\w$.])([A-Za-z_$][\w$.]*+)\((?!e?s\))([^()]{0,200}+)\)", re.ASCII)
+_ARGUMENTS = re.compile(r"[\w$*.]*+(?:$|[ ]?[,:=])", re.ASCII)
+_LONGEST_TOKEN = 300
+
+
+def _sort_of_path(path: str) -> Sort | None:
+    if _CONFIG.search(path):
+        return "config"
+    if _DOC.search(path):
+        return "doc"
+    if _SOURCE.search(path):
+        return "test" if _TEST.search(path) else "source"
+    if _DATA.search(path):
+        return "data"
+    if path.endswith("/") or _USUAL_FOLDER.match(path):
+        return "test" if _TEST.search(path + "/") else "folder"
+    return None
+
+
+def _read_token(token: str, is_code: bool) -> tuple[Sort, str] | None:
+    """`is_code` says that it stands in backticks, or before an opening bracket."""
+    if " " in token:
+        return ("name" if _CALL.match(token) else "command"), token
+    if _ELSEWHERE.search(token) or _PRODUCT.fullmatch(token) or _NAMED_LIKE_A_PRODUCT.fullmatch(token):
+        return "elsewhere", token
+    if token.startswith("/"):
+        return ("name", token) if _ROUTE.match(token) else None
+    path = _PLACE_IN_FILE.split(token)[0].replace("\\", "/").removeprefix("./")
+    if sort := _sort_of_path(path):
+        return sort, path
+    if is_code or (_IDENTIFIER.fullmatch(token) and _LOOKS_LIKE_CODE.search(token)):
+        return "name", token
+    return None
+
+
+def find_mentions(text: str) -> list[Mention]:
+    mentions = []
+    for match in _TOKEN.finditer(text):
+        start, end = match.span()
+        if match["span"]:
+            found = _read_token(match["span"].strip(), is_code=True)
+        else:
+            token = match["bare"].rstrip(".:]")
+            end = start + len(token)
+            if not token or len(token) > _LONGEST_TOKEN:
+                continue
+            if _is_call(_CALL.match(text, start)):
+                found = ("name", token)
+            else:
+                found = _read_token(token.removeprefix("["), is_code=False)
+        if found:
+            mentions.append(Mention(*found, start, end))
+    return mentions
+
+
+def _is_call(match: re.Match[str] | None) -> bool:
+    """`parse(text)` is one. `login(OAuth only)` and `Login(optional)` are a word and a remark."""
+    if not match:
+        return False
+    name, arguments = match.groups()
+    if _sort_of_path(name) and arguments:
+        return False
+    if not arguments or _LOOKS_LIKE_CODE.search(name):
+        return True
+    return name.islower() and len(name) > 1 and bool(_ARGUMENTS.match(arguments))
+
+
+def find_calls(text: str) -> list[str]:
+    return [match[1].rstrip(".") for match in _CALL.finditer(text) if _is_call(match)]
+
+
+def find_names(text: str) -> list[str]:
+    names = []
+    for mention in find_mentions(text):
+        if mention.sort in PATH_SORTS:
+            _, _, inside = text[mention.start : mention.end].partition(":")  # `a.py::name`
+            names += _IDENTIFIER.findall(inside)[:1]
+        elif mention.sort in ("name", "command"):
+            names += _names_in_code(mention.text)
+    return names
+
+
+def _names_in_code(code: str) -> list[str]:
+    routes = _ROUTE.findall(code)
+    if routes:
+        return routes
+    identifiers = _IDENTIFIER.findall(code.partition("(")[0])
+    if len(identifiers) == 1 and not code.startswith("-"):
+        return identifiers
+    return [name for name in identifiers if _LOOKS_LIKE_CODE.search(name)] + find_calls(code)
+
+
+def outline(text: str, mentions: list[Mention]) -> str:
+    """The text in lower case, with `<source>`, `<name>` and so on in place of what it mentions."""
+    parts = []
+    position = 0
+    for mention in mentions:
+        parts.append(text[position : mention.start])
+        parts.append(f"<{mention.sort}>")
+        position = mention.end
+    parts.append(text[position:])
+    return "".join(parts).lower()
