@@ -49,6 +49,8 @@ def read_ask(title: str, details: Sequence[str] = ()) -> Ask:
     opening = _opening(text, mentions)
     work = _work_mentions(text, mentions)
     kind, is_plain = _kind_of(opening, work)
+    if kind in ("check", "manual", "removal"):
+        work = []  # what is run, read or deleted is no place for new work
 
     tagged = [tag.value for tag in find_tags(title) if tag.kind == "file"]
     work_paths = _unique([mention.text for mention in work] + tagged)
@@ -73,7 +75,7 @@ def read_ask(title: str, details: Sequence[str] = ()) -> Ask:
         other_paths=_unique(path for path in paths if path not in is_work),
         documents=_named_in(words.DOCUMENTS, text),
         tools=_tools(" ".join([text, *details])) if kind == "check" else (),
-        calls=_unique(find_calls(text)),
+        calls=_own_calls(text),
         names=_unique(names),
         words=_other_words(text, mentions),
     )
@@ -122,7 +124,7 @@ def _kind_of(opening: str, work: list[Mention]) -> tuple[Kind, bool]:
     if kind == "tests":
         # "Test the installer" may be done by hand.
         return (kind, True) if sorts or not _has(words.MAY_BE_BY_HAND, sentence) else ("code", False)
-    if kind in ("check", "manual"):
+    if kind == "check":
         return kind, True
     if kind:
         _, *later_clauses = re.split(words.NEXT_CLAUSE, sentence)
@@ -135,6 +137,8 @@ def _kind_of(opening: str, work: list[Mention]) -> tuple[Kind, bool]:
         kind = _KIND_OF_FILE.get(work[0].sort)
         if kind:
             return kind, True
+    if "source" in sorts and _has(words.CHANGES_CODE, sentence):
+        return "code", not _has(words.MAY_BE_PROSE, sentence)
     return "code", _is_plainly_code(sentence)
 
 
@@ -161,6 +165,8 @@ def _is_place_of_work(mention: Mention, before: str, after: str) -> bool:
     has_folder = "/" in mention.text
     if not is_code:
         if _has(words.AT_RUN_TIME, clause) or _has(words.WHEN_IT_RUNS, after):
+            return False
+        if _has(words.NEW_FEATURE, clause) and _has(words.NOUN_FOLLOWS, after):
             return False
         if mention.sort in ("data", "folder") and not _has(words.PROJECT_FOLDER, mention.text):
             return False
@@ -192,13 +198,26 @@ def _skip_remark(title: str) -> str | None:
     return None if is_in_later_sentence else match[0]
 
 
+def _own_calls(text: str) -> tuple[str, ...]:
+    calls = []
+    for name, start in find_calls(text):
+        just_before = text[max(0, start - 20) : start].lower()
+        if not _has(words.BEFORE_OTHERS_CALL, just_before):
+            calls.append(name)
+    return _unique(calls)
+
+
 def _named_in(table: dict[str, str], text: str) -> tuple[str, ...]:
     return tuple(name for name, pattern in table.items() if re.search(pattern, text, re.IGNORECASE | re.ASCII))
 
 
 def _tools(text: str) -> tuple[str, ...]:
     programs = re.findall(words.PROGRAMS, text.lower(), re.ASCII)
-    return _unique([*_named_in(words.TOOLS, text), *programs])
+    tools = _unique([*_named_in(words.TOOLS, text), *programs])
+    if tools:
+        return tools
+    commands = [mention.text for mention in find_mentions(text) if mention.sort == "command"]
+    return _unique(command.split()[0] for command in commands)
 
 
 def _other_words(text: str, mentions: list[Mention]) -> tuple[str, ...]:

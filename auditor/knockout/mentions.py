@@ -70,6 +70,8 @@ def _sort_of_path(path: str) -> Sort | None:
 
 def _read_token(token: str, is_code: bool) -> tuple[Sort, str] | None:
     """`is_code` says that it stands in backticks, or before an opening bracket."""
+    if not token:
+        return None
     if " " in token:
         return ("name" if _CALL.match(token) else "command"), token
     if _ELSEWHERE.search(token) or _PRODUCT.fullmatch(token) or _NAMED_LIKE_A_PRODUCT.fullmatch(token):
@@ -116,8 +118,9 @@ def _is_call(match: re.Match[str] | None) -> bool:
     return name.islower() and len(name) > 1 and bool(_ARGUMENTS.match(arguments))
 
 
-def find_calls(text: str) -> list[str]:
-    return [match[1].rstrip(".") for match in _CALL.finditer(text) if _is_call(match)]
+def find_calls(text: str) -> list[tuple[str, int]]:
+    """Each name, and where it starts."""
+    return [(match[1].rstrip("."), match.start()) for match in _CALL.finditer(text) if _is_call(match)]
 
 
 def find_names(text: str) -> list[str]:
@@ -138,7 +141,8 @@ def _names_in_code(code: str) -> list[str]:
     identifiers = _IDENTIFIER.findall(code.partition("(")[0])
     if len(identifiers) == 1 and not code.startswith("-"):
         return identifiers
-    return [name for name in identifiers if _LOOKS_LIKE_CODE.search(name)] + find_calls(code)
+    called = [name for name, _ in find_calls(code)]
+    return [name for name in identifiers if _LOOKS_LIKE_CODE.search(name)] + called
 
 
 def outline(text: str, mentions: list[Mention]) -> str:
@@ -147,6 +151,8 @@ def outline(text: str, mentions: list[Mention]) -> str:
     position = 0
     for mention in mentions:
         parts.append(text[position : mention.start])
+        if mention.text.endswith("quickstart.md"):
+            parts.append("quickstart ")  # to run this one document is a manual step
         parts.append(f"<{mention.sort}>")
         position = mention.end
     parts.append(text[position:])

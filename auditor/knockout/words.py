@@ -27,11 +27,6 @@ def _asks(verbs: str, objects: str) -> str:
     return rf"^(?:{verbs})(?:(?:/| and | or )(?:{verbs}))? {_ADJECTIVES}(?:{objects}){_ENDS}"
 
 
-def _is(objects: str) -> str:
-    """A title with no verb, such as "Unit tests for the parser"."""
-    return rf"^(?!(?:{BEHAVIOUR_VERBS}|{_REMOVE}|run|move|rename) ){_ADJECTIVES}(?:{objects}){_ENDS}"
-
-
 def _ends(words: str) -> str:
     """Chinese ends on the noun that matters, and Japanese on its verb."""
     return rf"^[^,:;(、。]{{0,80}}?(?:{words})(?:する|を行う)? ?(?:$|[,:;(。]|[-–—] )"
@@ -44,6 +39,10 @@ BEHAVIOUR_VERBS = (
     "|read|count|sum|split|merge|trim|strip|escape|paginate|notify|register|develop|generate|accept|refuse|upload"
 )
 _TESTS = r"tests?|test (?:cases?|suites?|files?|coverage|functions?|scenarios?)|(?:regression|unit|e2e) coverage"
+_TEST_SORTS = (
+    "unit|integration|contract|e2e|end-to-end|property|property-based|regression|failing|red|performance|acceptance"
+    "|snapshot|golden|parametri[cz]\\w*|table-driven"
+)
 _DOCS = (
     r"docs?|documentation|docstrings?|readme|changelog|release notes?|guides?|tutorial|runbook|adr|faq|<doc>|jsdoc"
     r"|(?:inline|code|doc|jsdoc|godoc|explanatory|<name>) comments?|(?:usage|code) examples?|typos?|licen[cs]e file"
@@ -55,8 +54,8 @@ _TOOLS = (
 )
 _CHECKS = rf"tests?|suites?|lint|linters?|linting|type[- ]?check\w*|build|checks|ci|coverage|formatter|gates?|{_TOOLS}"
 _CONFIG = (
-    r"dependenc(?:y|ies)|deps|<config>|ci|ci/cd|(?:ci|ci/cd|github actions?|release) (?:workflows?"
-    r"|pipeline|job|matrix)"
+    r"dependenc(?:y|ies)|deps|<config>|ci|ci/cd|(?:ci|ci/cd|github actions?"
+    r"|release) (?:workflows?|pipeline|job|matrix)"
     rf"|github actions|linting|linter|(?:{_TOOLS})(?: hooks?)?|lock ?file|dockerfile|(?:package|npm) scripts?"
     rf"|(?:{_TOOLS}|lint|linting|build|ci|typescript|docker|test|project|package) (?:config|configuration|settings)"
     r"|(?:linting|formatting) tools|(?:package|project) (?:metadata|version)|(?:config|configuration) files?"
@@ -68,6 +67,10 @@ _CODE_THINGS = (
 )
 _OLD = "unused|dead|deprecated|legacy|obsolete|unneeded|leftover"
 _AT_RUN_TIME = r"(?!.*\b(?:when|whenever|after|on (?:upload|save|start\w*|exit)|automatically|older than|by id)\b)"
+_NOT_OF_DATA = (
+    r"(?! (?:on|by|at) | from (?:the |an? )?(?:request|response|header|url|token|payload|input"
+    r"|text|output|list|result))"
+)
 _ZH_MAKE = "编写|撰写|添加|新增|增加|补充|补齐|创建|更新|完善|修改|写"
 _JA_MAKE = "(?:を|の)? ?(?:作成|追加|更新|整備|修正|拡充|書く|記載|追記)"
 
@@ -77,17 +80,25 @@ KINDS: tuple[tuple[Kind, str], ...] = (
     ("manual", r"^manual(?:ly)?(?::| (?:\w+ )?(?:test|verif|check|qa|smoke|review|confirm|validat|run|inspect|step))"),
     ("manual", rf"^(?:{_CONFIRM}|test|try|run|perform|do)\b.*\b(?:manual(?:ly)?|by hand|visually)\b"),
     ("manual", r"^(?:try|test|check|verify)\b.* (?:on|in) (?:an? |the )?(?:real \w+|i?phone|device|staging|browser)\b"),
-    ("manual", r"^(?:try (?:it|out)|smoke[- ]test|dogfood|announce|demo|walk through|ask the|deploy to|release v\d)\b"),
+    (
+        "manual",
+        r"^(?:try (?:it|out)|smoke[- ]test|dogfood|walk through|ask the (?:team|maintainer|owner)"
+        r"|deploy to|release v\d)\b",
+    ),
     ("manual", r"^(?:deploy|publish|roll out|ship)\b.* to (?:the )?(?:staging|prod\w*|npm|pypi|<name>$|app store)"),
-    ("manual", r"^deploy(?:$| (?:it|the (?:app|service|site|release)))|^(?:commit|push) (?:and|all|the|changes)\b"),
-    ("manual", r"^(?:get|obtain|request|await|collect)\b.*\b(?:sign-?off|approval|review|feedback)\b"),
+    (
+        "manual",
+        r"^deploy(?:$| (?:it|the (?:app|service|site|release)))|^(?:commit|push) (?:and push|(?:all "
+        r"|the )?(?:changes|branch)(?:$| and))",
+    ),
+    ("manual", r"^(?:get|obtain|request|await) .*(?:sign-?off|(?:approval|review|feedback)(?:$| from))"),
     ("manual", r"^(?:open|submit|merge|raise|create) (?:an?|the|draft) (?:draft )?(?:pr|pull request)" + _ENDS),
     ("manual", r"^(?:merge (?:the )?(?:branch|pr|to main)|(?:tag|cut|publish) (?:an?|the) (?:\w+ )?release)\b"),
     (
         "manual",
-        rf"^(?:review|audit|inspect|investigate|research|decide|discuss|evaluate|reproduce) (?!{_ADJECTIVES}"
-        r"(?:model|service|page|form|endpoint|log|logging|component|trail)\b)",
+        r"^(?:review|investigate|research|discuss|reproduce):? (?!and |model|service|page|form|endpoint|component)",
     ),
+    ("manual", r"^decide (?:whether|on|to|how|between)\b|^(?:audit|inspect) (?:the )?(?:existing|current|code|<\w+>)"),
     ("manual", r"^(?:final |code |peer |security )+(?:review|audit)\b|^sign[- ]off"),
     ("manual", rf"^(?:run|execute|follow|{_CONFIRM})\b.{{0,40}}quickstart"),
     (
@@ -115,24 +126,24 @@ KINDS: tuple[tuple[Kind, str], ...] = (
     ("check", rf"^(?:{_CHECKS}|<command>) (?:pass(?:es)?|green|clean)\b|^(?:lint|type-?check)(?:$| and |,)"),
     (
         "check",
-        rf"^(?:运行|执行|跑) ?(?:<command>|.{{0,20}}(?:测试|检查|{_TOOLS}|lint))|(?:测试|{_TOOLS}) ?(?:全部|均"
-        r"|都)?通过",
+        rf"^(?:运行|执行|跑) ?(?:<command>|.{{0,20}}(?:测试|检查|{_TOOLS}|lint))|(?:测试"
+        rf"|{_TOOLS}) ?(?:全部|均|都)?通过",
     ),
     ("check", r"テスト(?:を|の)?実行(?:する|$|し)|テストが(?:すべて|全て)?(?:通る|パス|成功)"),
     # Tests
     ("tests", _asks(f"{_MAKE}|implement|build|port", f"{_TESTS}|<test>")),
+    ("tests", rf"^(?:{_MAKE}) (?:(?:{_TEST_SORTS}),? ){{1,3}}and (?:\w+ )?tests\b"),
     (
         "tests",
-        rf"^(?:{_MAKE}) (?:\w+,? ){{1,3}}and (?:\w+ )?tests\b(?<!and add tests)(?<!and write tests)"
-        r"(?<=(?:tion|.e2e|unit|ract) tests)",
-    ),
-    (
-        "tests",
-        r"^(?:(?:unit|integration|contract|e2e|end-to-end|property|regression|failing|red|performance) )+tests?\b"
+        rf"^(?:(?:{_TEST_SORTS}) )+tests?\b"
         r"(?! (?:runner|mode|framework|harness|infrastructure))|^(?:e2e|red|red-first|tests?):|^<test>",
     ),
     ("tests", r"^test (?!mode|runner|data|framework|infrastructure|environment|setup|helpers?|utilit)|^property \d"),
-    ("tests", _is(_TESTS)),
+    (
+        "tests",
+        rf"^(?!(?:{BEHAVIOUR_VERBS}|{_REMOVE}|run|move|rename|fix) ){_ADJECTIVES}(?:{_TEST_SORTS}) tests?{_ENDS}",
+    ),
+    ("tests", r"^tests (?:for|of|in|that)\b"),
     ("tests", r"^cover .* with (?:\w+ )?tests"),
     ("tests", rf"^(?:为.{{1,40}}?)?(?:{_ZH_MAKE}|实现)[^,:;(并]{{0,40}}测试(?:用例|文件)? ?(?:$|[,:;(。<])"),
     ("tests", r"^(?:单元|集成|属性|契约|端到端)测试|^测试(?!模式|环境|框架|数据|覆盖率)"),
@@ -142,24 +153,27 @@ KINDS: tuple[tuple[Kind, str], ...] = (
     ),
     # Docs
     ("docs", r"^(?:document (?!model|upload|service|store|parser|class|search)|docs?:|documentation\b)"),
-    ("docs", r"^(?:describe|explain|mention|clarify|reword|proofread|write up)\b"),
-    ("docs", _asks(_MAKE, _DOCS)),
-    ("docs", _is(_DOCS)),
+    ("docs", r"^(?:describe|explain|mention|clarify|reword|proofread|write up)\b(?!.*\b(?:message|output|response)\b)"),
+    ("docs", _asks(_MAKE, _DOCS) + r"(?! (?:when|after|on every)\b)"),
+    ("docs", rf"^(?:(?:api|user|developer|migration|usage|<doc>) )?(?:{_DOCS}){_ENDS}"),
     (
         "docs",
         rf"^(?:{_MAKE}) {_ADJECTIVES}comments? (?:explaining|describing|that explains?|(?:to|in) <(?:source|name)>)",
     ),
     (
         "docs",
-        rf"^(?:{_MAKE}|note|record|list) [^,;]{{0,80}} (?:in|to) (?:the )?(?:readme|changelog|docs"
-        rf"|documentation){_ENDS}",
+        rf"^(?:{_MAKE}|note|record|list) [^,;]{{0,80}} (?:in|to) (?:the )?(?:\w+ )?(?:readme|changelog"
+        rf"|docs|documentation){_ENDS}",
     ),
     (
         "docs",
         rf"^(?:(?:为|在).{{1,40}}?)?(?:{_ZH_MAKE})[^,:;(]{{0,40}}"
         r"(?:文档|说明|指南|注释|手册|教程|readme|changelog|更新日志|文档字符串) ?(?:$|[,:;(。<]|中)",
     ),
-    ("docs", rf"^(?:{_ZH_MAKE}) ?<doc>|^文档(?:更新|化|编写|:)|^在 ?(?:readme|<doc>|文档)"),
+    (
+        "docs",
+        rf"^(?:{_ZH_MAKE}) ?<doc>|^[^ ,:]{{0,8}}(?:指南|手册)$|^文档(?:更新|化|编写|:)|^在 ?(?:readme|<doc>|文档)",
+    ),
     (
         "docs",
         _ends(
@@ -172,9 +186,7 @@ KINDS: tuple[tuple[Kind, str], ...] = (
     ("refactor", r"\b(?:no|without(?: any)?) (?:behaviou?r(?:al)? changes?|chang\w+ (?:its |in |of )?behaviou?r)"),
     (
         "refactor",
-        _asks("rename|extract|split|consolidate|deduplicate|clean ?up", _CODE_THINGS)
-        + _AT_RUN_TIME
-        + r"(?! from (?:the |an? )?(?:request|response|header|url|token|payload|input|text))",
+        _asks("rename|extract|split|consolidate|deduplicate|clean ?up", _CODE_THINGS) + _AT_RUN_TIME + _NOT_OF_DATA,
     ),
     ("refactor", rf"^(?:extract|split|pull) .* (?:into|to) {_ADJECTIVES}(?:{_CODE_THINGS}){_ENDS}"),
     (
@@ -184,38 +196,49 @@ KINDS: tuple[tuple[Kind, str], ...] = (
     ),
     ("refactor", r"^(?:重命名|提取|抽取|拆分).{0,30}(?:<name>|函数|方法|模块)|^清理代码|^代码(?:清理|重构)"),
     ("refactor", _ends("共通化|関数の(?:分割|抽出)|リネーム")),
-    ("removal", rf"^(?:{_REMOVE}|clean ?up) (?:the |all |any )?(?:{_OLD})\b{_AT_RUN_TIME}"),
     (
         "removal",
-        _asks(_REMOVE, rf"{_CODE_THINGS}|<doc>|<config>|<folder>|dependenc(?:y|ies)|tests?|flag")
+        rf"^(?:{_REMOVE}|clean ?up) (?:the |all |any )?(?:{_OLD})\b(?! (?:sessions|tokens|records|rows"
+        rf"|entries|accounts|users|uploads)){_AT_RUN_TIME}",
+    ),
+    (
+        "removal",
+        _asks(
+            _REMOVE,
+            rf"{_CODE_THINGS}|<doc>|<config>|<folder>|dependenc(?:y|ies)|tests?|flag|option|command|endpoint|support",
+        )
         + _AT_RUN_TIME
-        + r"(?! from (?:the |an? )?(?:response|output|list|result|payload|input|text))",
+        + _NOT_OF_DATA,
     ),
     ("removal", r"^(?:删除|移除|清理) ?(?:<(?:source|test|doc|name|folder)>|.{0,6}(?:未使用|废弃|无用|旧的?代码))"),
     ("removal", r"(?:未使用|不要な|非推奨|<source>|<name>).{0,20}削除(?:する)?$"),
     ("move", _asks("move|relocate", f"{_CODE_THINGS}|<doc>|<folder>|tests|types|constants") + _AT_RUN_TIME),
     (
         "move",
-        r"^(?:move|relocate) .* (?:to|into) <(?:source|test|doc)>|^(?:移动|迁移) ?<|^[将把].*移动?[到至] ?<"
-        r"|> ?[にへ]移動",
-    ),
-    ("config", _asks(f"{_MAKE}|{_SET_UP}|upgrade|pin|bump", _CONFIG) + r"(?! (?:between|to tasks))"),
-    (
-        "config",
-        r"^(?:bump|pin|upgrade)\b.*(?:version|\d|<config>)|^(?:require|target|drop) (?:node|python|<elsewhere>) ?\W*\d",
+        r"^(?:move|relocate) .* (?:to|into) <(?:source|test|doc)>|^(?:移动|迁移) ?<"
+        r"|^[将把].*移动?[到至] ?<|> ?[にへ]移動",
     ),
     (
         "config",
-        rf"^(?:add|install) .* (?:as an? |to (?:the )?)(?:\w+ )?dependenc|^(?:{_SET_UP}) (?:{_TOOLS}|linting"
-        r"|typescript)\b",
+        _asks(f"{_MAKE}|{_SET_UP}|upgrade|pin|bump", _CONFIG) + r"(?<!task dependencies)(?! between)" + _AT_RUN_TIME,
     ),
     (
         "config",
-        r"^(?:添加|安装|更新|升级|配置).{0,30}(?:依赖项?|版本号|<config>) ?(?:$|[,:(])|^配置 ?(?:ci|eslint"
-        r"|ruff|pytest)",
+        r"^bump .*version|^(?:bump|pin|upgrade) (?:\S+ ){1,2}(?:to|at) \W*v?\d|^(?:bump|pin"
+        r"|upgrade) .*<config>|^(?:require|target|drop) (?:node|python|<elsewhere>) ?\W*\d",
+    ),
+    (
+        "config",
+        rf"^(?:add|install) .* (?:as an? |to (?:the )?)(?:\w+ )?dependenc|^(?:{_SET_UP}) (?:{_TOOLS}"
+        r"|linting|typescript)\b",
+    ),
+    (
+        "config",
+        r"^(?:添加|安装|更新|升级|配置).{0,30}(?:依赖项?|版本号|<config>) ?(?:$|[,:(])|^配置 ?(?:ci"
+        r"|eslint|ruff|pytest)",
     ),
     ("config", _ends(rf"(?:依存関係|依存パッケージ|<config>) ?{_JA_MAKE}|(?:ci|ci/cd|eslint|lint) ?の?設定")),
-    ("types", _asks(f"{_MAKE}|define|declare", f"{_TYPES}|{_NAMED_TYPES}")),
+    ("types", _asks(f"{_MAKE}|define|declare", f"{_TYPES}|{_NAMED_TYPES}") + "(?! and (?:helpers|functions|logic))"),
     ("types", _asks("define|declare", "types?|interfaces?|protocols?")),
     ("types", r"^(?:add|create) (?:an? |the )?(?:types|(?:interface|type|protocol) <name>)" + _ENDS),
     (
@@ -243,22 +266,29 @@ KINDS: tuple[tuple[Kind, str], ...] = (
 
 # Where no row matched: a task plainly asks for code if it has one of the first, and none of the second.
 ASKS_FOR_CODE = (
-    rf"^(?:{BEHAVIOUR_VERBS}|implemented)\b|^write {_ADJECTIVES}(?:function|class|parser|method|<source>|<name>)"
-    r"|^(?:实现|修复|添加|新增|增加|支持|创建|开发|集成)|実装|(?:機能|処理|バグ|不具合)[をの]?(?:追加|修正)"
+    rf"^(?:{BEHAVIOUR_VERBS}|implemented|enforce|derive|respect|propagate|clamp|decode|encode"
+    rf"|prompt for)\b|^write {_ADJECTIVES}(?:function|class|parser|method|<source>|<name>)"
+    r"|^(?:在.{1,40}?|为.{1,40}?)?(?:实现|修复|添加|新增|增加|支持|创建|开发|集成)|実装|(?:機能"
+    r"|処理|バグ|不具合)[をの]?(?:追加|修正)"
 )
 MAY_BE_PROSE = (
     r"<doc>|\b(?:docs?|document\w*|docstrings?|readme|changelog|comments?|notes?|guid\w+|examples?|sections?|wording"
     r"|instructions?|prompts?|skills?|templates?|specs?|specification|proposal|plan|roadmap|checklist|diagrams?|typos?"
     r"|links?|licen[cs]e|badges?|screenshots?|paragraph|sentence|spelling|grammar|descriptions?|references?|faq|todo"
     r"|markdown|requirements?|scenarios?|glossary|policy|issue|ticket|branch|account on|headings?"
-    r"|tutorial|adr|design)\b"
+    r"|tutorial|adr|design|warnings? about|lint\w*|copyright|attribution)\b"
     r"|文档|说明|注释|示例|指南|规范|模板|章节|清单|方案|报告|ドキュメント|コメント|ガイド|手順|仕様|方針|設計"
 )
 # A second clause, which may ask for behaviour where the first asks for none.
 NEXT_CLAUSE = r"(?:,? and|;|, then) (?=(?:implement|add|build|fix|support|handle) )|并(?=实现)"
 
 SECOND_JOB = rf"(?:\band|;|\bthen) (?:{_MAKE}|document|describe|note|test)\b"
-MAY_BE_BY_HAND = r"^(?:test (?!that|<name>)|测试)"
+MAY_BE_BY_HAND = (
+    r"^test (?:with|on|in|it)\b|^test .*\b(?:works?|real|real-world|locally|install\w*|deploy\w*"
+    r"|windows|macos|<command>)"
+    r"|^测试.*(?:命令|安装|部署|真实)"
+)
+CHANGES_CODE = r"^(?:update|modify|extend|enhance|change|make|replace|use|set|pass|call|apply)\b|^(?:修改|扩展|更新)"
 
 ALSO_TESTS = (
     rf"(?:\b(?:with|and|plus|including)|[+;,]) (?:(?:add|write|update|its|their|an?|unit|integration|regression) )*"
@@ -283,8 +313,8 @@ ABOUT_SPECS = (
 
 _PUT_OFF = r"skipped|deferred|postponed|descoped|not done|not (?:yet )?implemented(?: yet)?|won'?t do|todo"
 _WHY = (
-    r" ?[:;–—]| - |, (?:no|not|see|will|needs?)\b| (?:for now|until|because|due to|by user|to (?:an? "
-    r"|the )?(?:later|next|follow|future|phase|user|v\d|wp\d|#))"
+    r" ?[:;–—]| - |, (?:no|not|see|will|needs?)\b| (?:for now|until|because|due to|by user"
+    r"|to (?:an? |the )?(?:later|next|follow|future|phase|user|v\d|wp\d|#))"
 )
 _PUT_OFF_CJK = "待实现|未实现|暂不实现|暂缓|已跳过|已推迟|(?:mvp|暂时|本期) ?跳过|未実装|見送り|後回し"
 # Read in the title itself. A remark stands apart, in brackets or after a dash, and is not the start of a phrase.
@@ -298,7 +328,7 @@ SKIP_REMARK = (
 # What stands before a path that the work goes in.
 EDITS_FILE = (
     rf"(?:^|(?:[,;.:]| and) )(?:{_MAKE}|implement|refactor|simplify|configure|build|wire|align|scaffold|set ?up)"
-    r"(?: (?:an?|the|new|empty|file|module|package|script|test|folder|directory))* $"
+    r"(?: (?:an?|the|new|empty|file|quickstart|module|package|script|test|folder|directory))* $"
     r"|^(?:创建|新建|实现|更新|修改|编写|重构|完善) ?$"
 )
 IN_FILE = r"(?:^| )(?:in|into|to|at|under|inside)(?: (?:the|a|new|file))* $|在 ?$|^$"
@@ -306,8 +336,8 @@ IN_FILE = r"(?:^| )(?:in|into|to|at|under|inside)(?: (?:the|a|new|file))* $|在 
 ONLY_MENTIONS = (
     r"\b(?:e\.g|i\.e|such as|for example|like|based on|similar|same as|as in|see|cf|mirror\w*|follow\w*|instead of"
     r"|rather than|not|never|no|without|replac\w+|formerly|if|or|according|refer\w*|points?|links?|match\w*|reus\w+"
-    r"|(?:defined|described|found|used|listed|specified|documented|done|shown|existing) (?:in|at))\b|例如"
-    r"|参考|参照|类似|例:"
+    r"|(?:defined|described|found|used|listed|specified|documented|done|shown|existing) (?:in"
+    r"|at))\b|例如|参考|参照|类似|例:"
 )
 AT_RUN_TIME = (
     r"\b(?:when|whenever|on (?:start\w*|first|exit|save|init)|at (?:run ?time|start\w*)|automatically|each|every"
@@ -315,15 +345,21 @@ AT_RUN_TIME = (
     r"|scan\w*|outputs?|emits?|creates|cach\w+|user's|export\w*|pars(?:e|es|ing)|detect\w*"
     r"|command that)\b|生成|读取|保存|写入|加载"
 )
+# In "Add README.md rendering", the file is what the program works on.
+NEW_FEATURE = r"(?:add|implement|build|fix|实现) ?$"
+NOUN_FOLLOWS = rf"^ ?(?!(?:{_LINKS}|and|file|section|entry)\b)[^\W\d]"
 EXAMPLE = r"\b(?:e\.g\.|i\.e\.)[^;)]*$"
 WHEN_IT_RUNS = (
     r"^ (?:file )?(?:when|on|at|after|for each|for every|automatically|during|support|pars|load|read|generat)"
 )
-WRITES_FILES = r"\b(?:generates?|writes|creates|emits?|outputs?|saves?|copies|looks?|scans?|finds?|searche?s?)\b"
+WRITES_FILES = r"\b(?:generates|writes|creates|emits|outputs|saves|copies|looks? for|scans|finds|searches)\b"
 EDITS_FILE_AFTER = r"^ ?(?:を(?:作成|更新|修正|実装)|に.{0,40}(?:追加|実装|追記))"
 AUTHORS = rf"^(?:(?:{_MAKE}|document|describe|explain|note|record|configure|bump|pin|set|mention|move)\b|in $|在|$)"
 PROJECT_FOLDER = r"^(?:src|lib|app|tests?|docs?|specs|scripts|packages|internal|cmd|pkg|backend|frontend|\.github)/"
 BEFORE_LAST_PATH = r"(?:[-–—:(]|(?<!from)(?<!with)(?<!using)(?<!for)(?<!of)(?<!by)(?<!via)(?<!delete)(?<!remove) ) ?$"
+BEFORE_OTHERS_CALL = (
+    r"\b(?:like|e\.g\.,?|as in|similar to|same as|instead of|rather than|using|via|replace|mirroring) `?$"
+)
 DOCUMENTS = {
     "readme": r"\breadme\b",
     "changelog": r"\bchange ?log\b|更新日志|変更履歴",

@@ -28,7 +28,7 @@ def details_of(list_text: str, tasks: Sequence[Task]) -> dict[int, list[str]]:
         assert start  # every part of the pattern is optional
         is_task = number in bullets
         words = line[start.end() :].strip()
-        if not words and not is_task:
+        if not is_task and (not words or words.startswith("<!--")):
             wrapping = None
             continue
         if wrapping is not None and not (is_task or start["heading"] or start["marker"]):
