@@ -308,7 +308,8 @@ ABOUT_SPECS = (
     _asks(
         f"{_MAKE}|archive|sync", "specs?|specification|spec deltas?|proposal|design (?:notes?|doc|document)|task list"
     )
-    + r"|^(?:research|decide|investigate) |^archive (?:the |this )?change|^(?:编写|更新|创建|验证).{0,20}(?:规范|设计文档)$"
+    + r"|^(?:research|decide|investigate) |^archive (?:the |this )?change"
+    + r"|^(?:编写|更新|创建|验证).{0,20}(?:规范|设计文档)$"
 )
 
 _PUT_OFF = r"skipped|deferred|postponed|descoped|not done|not (?:yet )?implemented(?: yet)?|won'?t do|todo"
