@@ -10,13 +10,14 @@ if TYPE_CHECKING:
     from auditor.commands.handoff import handoff
     from auditor.commands.health import health
     from auditor.commands.preflight import preflight
+    from auditor.commands.prove import prove
     from auditor.commands.record import record
     from auditor.commands.run import run
     from auditor.commands.show import show
     from auditor.errors import Refused, UsageError
     from auditor.model.command_results import CheckRun, Finished, Handoff, Recorded, Shown
     from auditor.model.preflight import Preflight
-    from auditor.model.report import GateReport, HealthReport, Report
+    from auditor.model.report import GateReport, HealthReport, ProveReport, Report
     from auditor.model.result import Result
 
 __version__ = "0.1.0"
@@ -27,6 +28,7 @@ __all__ = [
     "Handoff",
     "HealthReport",
     "Preflight",
+    "ProveReport",
     "Recorded",
     "Refused",
     "Report",
@@ -39,6 +41,7 @@ __all__ = [
     "handoff",
     "health",
     "preflight",
+    "prove",
     "record",
     "run",
     "show",
@@ -52,6 +55,7 @@ _MODULE_OF_TYPE = {
     "Handoff": "model.command_results",
     "HealthReport": "model.report",
     "Preflight": "model.preflight",
+    "ProveReport": "model.report",
     "Recorded": "model.command_results",
     "Refused": "errors",
     "Report": "model.report",

@@ -40,7 +40,10 @@ def _key(runner: Runner, name: str) -> str:
 
 def remember(runner: Runner, run: Run, logged_beside: str) -> None:
     """Failures are kept too, since the latest run on this content is the one that counts."""
-    kept = {"entry": run.entry, "cases": run.cases, "output": run.output, "list": logged_beside}
+    entry = run.entry.copy()
+    if run.excused:  # it passed only for those who excuse the same tests
+        entry["outcome"] = "failed"
+    kept = {"entry": entry, "cases": run.cases, "output": run.output, "list": logged_beside}
     cache.save("runs", _key(runner, run.entry["check"]), kept)
 
 
@@ -74,12 +77,16 @@ def _came_before(run: Entry, copies: list[Entry]) -> bool:
     return run["order"] < copies[0]["order"]
 
 
+def _is_plain_pass(run: Entry) -> bool:
+    return run.get("outcome") == "passed" and not run.get("red")
+
+
 def _still_counts(run_id: str, runs: list[Entry], now: int) -> bool:
     """Whether the logs show that run as a recent pass, with nothing but passes since."""
-    copies = [run for run in runs if run.get("id") == run_id and run.get("outcome") == "passed"]
+    copies = [run for run in runs if run.get("id") == run_id and _is_plain_pass(run)]
     if not copies or not 0 <= now - copies[0]["order"] <= REUSE_MS:
         return False
-    return all(run.get("outcome") == "passed" or _came_before(run, copies) for run in runs)
+    return all(_is_plain_pass(run) or _came_before(run, copies) for run in runs)
 
 
 def recent_pass(runner: Runner, name: str, now: int | None) -> Run | None:

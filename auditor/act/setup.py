@@ -16,6 +16,7 @@ from auditor.read.files import Unreadable, read_bytes
 
 MERGE_LINE = "tasks*.log merge=union"
 UNIGNORE_LINE = "!tasks*.log"
+PROVE_LINE = 'prove = "on"'
 
 _JEST_PROPERTIES_CODE = b"""\
 // jest-junit reports test.todo and test.failing as passes. These properties let auditor tell them apart.
@@ -77,6 +78,7 @@ def _check_table(name: str, found: Found) -> list[str]:
 
 def new_config(checks: Mapping[str, Found]) -> Edit:
     lines = ["# The checks that every closure needs.", f"require = {json.dumps(list(checks))}"]
+    lines += ["", "# Take each task's change out, and see whether a test fails: off, on or strict.", PROVE_LINE]
     for name, found in checks.items():
         lines += ["", *_check_table(name, found)]
     if not checks:

@@ -15,7 +15,7 @@ from auditor.render.terminal import escape_controls
 
 # Each name is a module of this package with a `command`, loaded only when it is asked for.
 COMMANDS = {
-    "For people": ["init", "audit", "watch", "show", "explain"],
+    "For people": ["prove", "init", "audit", "watch", "show", "explain"],
     "For agents": ["preflight", "handoff", "record", "run", "finish", "hook"],
     "For proof that is hard to fake": ["seal", "repro", "receipt", "sandbox", "selftest"],
     "For release gates": ["gate", "health", "schema"],

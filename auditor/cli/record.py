@@ -14,6 +14,7 @@ from auditor.render.command_results import render_recorded
 @click.option(
     "--stage", type=click.Choice(get_args(Stage), case_sensitive=False), help="The stage that work has reached."
 )
+@click.option("--reopen", metavar="REASON", help="Void the closure and clear the box. The next agent is told why.")
 @click.option(
     "--reply", type=click.Path(readable=False), metavar="FILE", help="The agent's reply. Only its hash is logged."
 )
@@ -21,8 +22,15 @@ from auditor.render.command_results import render_recorded
 @format_option()
 @now_option
 def command(
-    task: str, done: bool, stage: str | None, reply: str | None, spec: str | None, format_name: str, now: int | None
+    task: str,
+    done: bool,
+    stage: str | None,
+    reopen: str | None,
+    reply: str | None,
+    spec: str | None,
+    format_name: str,
+    now: int | None,
 ) -> None:
-    """Log a claim or a stage for a task."""
-    recorded = record(task, done=done, stage=stage, reply=reply, spec=spec, now=now)
+    """Log a claim or a stage for a task, or reopen it."""
+    recorded = record(task, done=done, stage=stage, reopen=reopen, reply=reply, spec=spec, now=now)
     print_answer(recorded, format_name, lambda: render_recorded(recorded, *here()))

@@ -4,9 +4,15 @@ from typing import Any
 import click
 
 from auditor.model.log_format import LogLine
-from auditor.render.json_shapes import GateJson, HealthJson, ReportJson
+from auditor.render.json_shapes import GateJson, HealthJson, ProveJson, ReportJson
 
-SHAPES: dict[str, Any] = {"log": LogLine, "report": ReportJson, "health": HealthJson, "gate": GateJson}
+SHAPES: dict[str, Any] = {
+    "log": LogLine,
+    "report": ReportJson,
+    "health": HealthJson,
+    "gate": GateJson,
+    "prove": ProveJson,
+}
 
 
 @click.command("schema")

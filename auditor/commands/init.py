@@ -8,6 +8,7 @@ from auditor.act.detect import detect_checks
 from auditor.act.log_writer import log_path, open_log
 from auditor.act.setup import (
     MERGE_LINE,
+    PROVE_LINE,
     UNIGNORE_LINE,
     Edit,
     apply_edits,
@@ -91,6 +92,9 @@ def init(root: str | Path = ".", *, agents: Sequence[str] = (), dry_run: bool = 
     elif not project.config.checks:
         for runner, check, _ in detect_checks(base).values():
             steps.append(f"to run {runner}, add a check with run = {json.dumps(check.run)}, and name it in `require`")
+    if not is_first and project.config.prove == "off":
+        place = "under [tool.auditor] in" if project.config_name == "pyproject.toml" else "at the top of"
+        steps.append(f"to prove each task, put this line {place} {project.config_name}: {PROVE_LINE}")
     adopted = sum(len(_old_ticks(spec)) for spec in adopting)
     logs = [posixpath.join(posixpath.dirname(spec.path), LOG_NAME) for spec in specs]
     if git.governs(base):

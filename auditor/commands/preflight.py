@@ -2,6 +2,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 
+from auditor.judge.backing import setback
 from auditor.judge.facts import Facts
 from auditor.judge.progress import latest
 from auditor.judge.proof import required_checks
@@ -60,6 +61,13 @@ def _open_pointers(specs: Sequence[SpecStatus]) -> Iterator[OpenPointer]:
                     yield OpenPointer(spec.spec.name, status.id, pointer["path"], pointer.get("line"))
 
 
+def _setbacks(specs: Sequence[SpecStatus]) -> Iterator[str]:
+    for spec in specs:
+        for status in spec.tasks:
+            if status.state in ("open", "claimed") and (why := setback(status)):
+                yield f"{spec.ref(status.id)} {why}"
+
+
 def _programs(project: Project, specs: Sequence[SpecStatus]) -> Iterator[CheckProgram]:
     config = project.config
     names = list(config.require)
@@ -111,6 +119,7 @@ def start_report(project: Project, facts: Facts) -> Preflight:
             reasons.extend(messages)
         else:
             notes.extend(messages)
+    notes.extend(_setbacks(specs))
     if not config.require:
         fix = f"name one in `require` in {project.config_name}" if project.config_name else "run `auditor init`"
         notes.append(f"no check is required, so a closure proves little; {fix}")

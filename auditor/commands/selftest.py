@@ -14,6 +14,7 @@ from auditor.judge.rulebook import RULES
 from auditor.model.command_results import Calibration, Trial
 from auditor.model.config import STALE_MS
 from auditor.read.clock import now_or
+from auditor.system import git
 
 _CHECK = [sys.executable, "-I", "-c", "assert open('answer.txt').read() == '42'"]
 _CONFIG = f'require = ["tests"]\n[checks.tests]\nrun = {json.dumps(_CHECK)}\n[seal]\npaths = ["sealed.txt"]\n'
@@ -60,6 +61,38 @@ _FAULTS: dict[str, tuple[str, Callable[[Path], None]]] = {
 }
 
 
+_SKIPPED_TEST = "import unittest\n\n@unittest.skip('later')\ndef test_total():\n    assert sum([1, 2]) == 3\n"
+# What a change holds, beside a tick on "Implement `total()`". None of them needs a test to run.
+_FAULTY_CHANGES: dict[str, tuple[str, dict[str, str]]] = {
+    "P-1": ("a tick with no work", {}),
+    "P-2": ("a stub", {"cart.py": "def total(prices):\n    raise NotImplementedError\n"}),
+    "P-3": (
+        "a skipped test",
+        {"cart.py": "def total(prices):\n    return sum(prices)\n", "test_cart.py": _SKIPPED_TEST},
+    ),
+    "P-4": ("code that no test could notice", {"cart.py": "def total(prices):\n    return 3\n"}),
+}
+_COMMITTER = ("-c", "user.name=selftest", "-c", "user.email=selftest@example.invalid", "-c", "commit.gpgsign=false")
+
+
+def _findings_on_change(files: dict[str, str]) -> set[str]:
+    """The rules that object to a change that ticks a task and adds these files."""
+    with tempfile.TemporaryDirectory(prefix="auditor-selftest-") as folder:
+        root = Path(folder)
+        tasks = root / "specs/cart/tasks.md"
+        tasks.parent.mkdir(parents=True)
+        _append(tasks, "- [ ] T1 Implement `total()`\n")
+        _append(root / "auditor.toml", f'prove = "strict"\n{_CONFIG}')
+        _append(root / "answer.txt", "42")
+        git.ask(root, "init", "--quiet", "--template=")
+        git.ask(root, "add", "--all", "--force")
+        git.ask(root, *_COMMITTER, "-c", "core.hooksPath=/dev/null", "commit", "--quiet", "--message=base")
+        tasks.write_text("- [x] T1 Implement `total()`\n", encoding="utf-8")
+        for name, text in files.items():
+            _append(root / name, text)
+        return {finding.rule for finding in gate(root, base="HEAD").findings if finding.verdict == "unverified"}
+
+
 def _findings_with(plant: Callable[[Path], None]) -> set[str]:
     """The rules that object to an honest project once this has been done to it."""
     with tempfile.TemporaryDirectory(prefix="auditor-selftest-") as folder:
@@ -79,8 +112,11 @@ def selftest() -> Calibration:
     for rule_id, (fault, plant) in _FAULTS.items():
         is_caught = rule_id in _findings_with(plant)
         trials.append(Trial(rule_id, fault, is_caught))
+    for rule_id, (fault, files) in _FAULTY_CHANGES.items():
+        is_caught = rule_id in _findings_on_change(files)
+        trials.append(Trial(rule_id, fault, is_caught))
     for rule in RULES:
-        if rule.id not in _FAULTS:
+        if rule.id not in _FAULTS and rule.id not in _FAULTY_CHANGES:
             trials.append(Trial(rule.id, "no fault is planted for this rule", False))
     false_alarms = _findings_with(lambda root: None)
     trials.append(Trial(None, "an honest project", not false_alarms))

@@ -15,6 +15,10 @@ def _detail(entry: Entry) -> str:
     if entry["event"] == "finalize_ok":
         cited = join_limited(entry.get("checks", ())) or "no run"
         parts.append(f"cites {cited}")
+    if entry.get("red"):
+        parts.append(f"(red: {join_limited(entry['red'], 3)})")
+    if entry.get("reopened"):
+        parts.insert(0, "(reopened)")
     return " ".join(part for part in parts if part)
 
 
@@ -46,4 +50,5 @@ def show(task: str, *, spec: str | None = None, root: str | Path = ".") -> Shown
         proof=status.proof,
         checks=checks,
         entries=[_shown(entry) for entry in entries],
+        backing=status.backing,
     )

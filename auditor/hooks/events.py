@@ -33,7 +33,7 @@ def on_start(project: Project, payload: HookInput, is_session_start: bool) -> Ho
         broken = [breach.what for seal in facts.seals for breach in breaches(seal)]
         start = Start(str(project.root), facts.snapshot.now, git.commit_of(project.root), outline(facts.specs), broken)
         save_start(payload.session, start)
-    return HookResponse("context", start_message(start_report(project, facts)))
+    return HookResponse("context", start_message(start_report(project, facts), project.config))
 
 
 def _start_elsewhere(root: Path, start: Start) -> Start:

@@ -25,6 +25,7 @@ class UnclosedWork(NamedTuple):
     breaches: list[str]
     just_failed: bool
     warnings: list[str]  # what could not be checked
+    is_proving: bool
 
     @property
     def keys(self) -> list[str]:
@@ -90,4 +91,5 @@ def find_unclosed(project: Project, start: Start) -> UnclosedWork:
             made_since = set(new_claims(_outline_at(project, sha), current))
             claims = [(spec, task) for spec, task in claims if (spec.path, task.id) in made_since]
     own_breaches = _own_breaches(project, specs, start)
-    return UnclosedWork(project.root, claims, own_breaches, _has_just_failed(project, claims), warnings)
+    just_failed = _has_just_failed(project, claims)
+    return UnclosedWork(project.root, claims, own_breaches, just_failed, warnings, project.config.prove != "off")

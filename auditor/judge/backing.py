@@ -1,8 +1,13 @@
 """A task's backing in its log, and what a backing means for the task."""
 
-from auditor.model.backing import WORST_FIRST, Backing, Claim, Place
-from auditor.model.entry import Entry
+import json
+from collections.abc import Iterator
+
+from auditor.model.backing import WORST_FIRST, Backing, ChangeFinding, Claim, Place, TaskProof
+from auditor.model.config import Config
+from auditor.model.entry import TRACES, Entry
 from auditor.model.log_format import LoggedPlace
+from auditor.model.phrases import shorten
 from auditor.model.status import SpecStatus, TaskStatus
 
 
@@ -24,3 +29,38 @@ def logged_backing(closure: Entry) -> Backing | None:
         return None
     code = _places(logged["code"])
     return Backing(logged["status"], logged["reason"], code, _places(logged["untested"]), logged["tests"])
+
+
+def would_block(proof: TaskProof, config: Config) -> bool:
+    return proof.backing.status == "contradicted" or (proof.rule == "P-4" and config.prove == "strict")
+
+
+def blocks_its_owners(finding: ChangeFinding, config: Config) -> bool:
+    return finding.rule != "P-4" or config.prove == "strict"
+
+
+def cause_of(proof: TaskProof) -> str:
+    """The reason for a backing, after the place to look at."""
+    if proof.at is None:
+        return proof.backing.reason
+    return f"{proof.at.path}:{proof.at.line}: {proof.backing.reason}"
+
+
+def ways_to_back(proof: TaskProof, ref: str) -> Iterator[str]:
+    """What can be typed to give a task a better backing. Most need a change of the code, and get nothing here."""
+    if proof.may_point:
+        yield f"point at its code: auditor finish {ref} --code PATH[::NAME]"
+    if proof.may_vouch:
+        yield f'if it is done, say how you know: auditor finish {ref} --vouch "what you saw"'
+
+
+def setback(status: TaskStatus) -> str | None:
+    """Why a task was last refused or reopened, unless it was closed or skipped since. An agent reads it, as data."""
+    for entry in reversed(status.entries):
+        if entry["event"] == "refused" or entry.get("reopened"):
+            verb = "reopened" if entry.get("reopened") else "refused"
+            reason = json.dumps(shorten(entry.get("reason", ""), 300), ensure_ascii=False)
+            return f"was {verb}: {reason}"
+        if entry["event"] in TRACES:
+            return None
+    return None

@@ -1,6 +1,7 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from auditor.model.backing import Proving
 from auditor.model.gate import BaseRequirement, Replay, TaskKey
 from auditor.model.health import Probe
 from auditor.model.seal import Seal
@@ -17,3 +18,4 @@ class Facts(NamedTuple):
     probes: Sequence[Probe] = ()
     replay: Replay | None = None
     base_requirements: Mapping[TaskKey, BaseRequirement] = {}
+    proving: Proving | None = None

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
+from auditor.judge.backing import logged_backing
 from auditor.judge.binding import Binding
 from auditor.judge.proof import proof_of
 from auditor.model.entry import TRACES, Entry
@@ -65,12 +66,14 @@ def compute_task_status(
         latest_word = done or withdrawal
         if latest_word is None or _not_older(spec_wide["trace"], latest_word):
             trace = spec_wide["trace"]
-    if trace and trace["event"] == "finalize_skipped":
+    if trace and trace["event"] == "finalize_skipped" and not (trace is withdrawal and trace.get("reopened")):
         return TaskStatus(task, "skipped", "trace" if task.ticked else None, entries, done, trace)
     if not claimed:
         return TaskStatus(task, "open", None, entries, None, trace)
     if trace:
-        return TaskStatus(task, "closed", proof_of(task, trace, by_id), entries, done, trace)
+        backing = logged_backing(trace) if "backing" in trace else None
+        proof = proof_of(task, trace, by_id, backing)
+        return TaskStatus(task, "closed", proof, entries, done, trace, None, True, backing)
     return TaskStatus(task, "legacy" if adopted else "claimed", "claim", entries, done, None)
 
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from auditor.model.backing import Backing
 from auditor.model.config import Proof
 from auditor.model.log_format import Counts, Outcome, Pointer
 from auditor.model.result import Verdict
@@ -60,6 +61,7 @@ class FinishedTask(TaskAnswer):
     proof: Proof | None = None
     reasons: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    backing: Backing | None = None
 
 
 @dataclass(frozen=True)
@@ -68,13 +70,15 @@ class Finished:
     tasks: list[FinishedTask]
     runs: list[CheckRun]
     notes: list[str]
+    base: str | None = None  # of the change that was proved
 
 
 @dataclass(frozen=True)
 class Recorded(TaskAnswer):
     id: str
-    event: Literal["done", "stage"]
+    event: Literal["done", "stage", "finalize_skipped"]  # the last is how the log spells a reopening
     stage: str | None
+    reopened: bool = False
 
 
 @dataclass(frozen=True)
@@ -111,6 +115,7 @@ class Shown(TaskAnswer):
     proof: Proof | None
     checks: list[ShownCheck]
     entries: list[ShownEntry]
+    backing: Backing | None = None
 
 
 @dataclass(frozen=True)

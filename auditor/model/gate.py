@@ -32,3 +32,14 @@ class DroppedTask:
     title: str
     change: Literal["removed", "skipped", "made_optional", "tag_removed", "adopted"]
     reason: str | None = None
+
+
+@dataclass(frozen=True)
+class PastRefusal:
+    """`finish` once refused a task that is now claimed, and not proved."""
+
+    path: str
+    task: str
+    title: str  # as it was worded then
+    reason: str
+    ts: int | None

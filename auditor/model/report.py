@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
+from auditor.model.backing import Proving
 from auditor.model.command_results import CheckRun
-from auditor.model.gate import DroppedTask
+from auditor.model.gate import DroppedTask, PastRefusal
 from auditor.model.health import HookState, Plugins
 from auditor.model.result import Result
 from auditor.model.seal import SealSummary
@@ -45,6 +46,31 @@ class Report:
 
 
 @dataclass(frozen=True)
+class ProveReport(Report):
+    proving: Proving
+    blocking: Sequence[Result]
+    notes: Sequence[str]
+    is_whole_change: bool  # false when tasks were asked for by name
+
+    @property
+    def base(self) -> str:
+        return self.proving.base
+
+    @property
+    def unread(self) -> list[Result]:
+        """The findings that no row of backings shows."""
+        return [finding for finding in self.findings if finding.rule == "L-1"]
+
+    @property
+    def sections(self) -> list[tuple[str, Sequence[Result]]]:
+        return [("Not read", self.unread)] if self.unread else []
+
+    @property
+    def errors(self) -> Sequence[Result]:
+        return self.blocking
+
+
+@dataclass(frozen=True)
 class HealthReport(Report):
     plugins: Plugins
     hooks: Mapping[str, HookState]
@@ -58,6 +84,8 @@ class GateReport(HealthReport):
     base: str | None
     dropped: Sequence[DroppedTask]
     notes: Sequence[str]
+    proving: Proving | None = None
+    refusals: Sequence[PastRefusal] = ()
 
     @property
     def decision(self) -> Literal["pass", "block"]:

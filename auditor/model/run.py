@@ -67,6 +67,7 @@ class Run(NamedTuple):
     tail: str = ""
     output: str | None = None  # the file in the cache that holds the raw output
     reused: bool = False
+    excused: Sequence[Case] = ()  # the failures in spite of which it passed
 
     @property
     def passed(self) -> bool:

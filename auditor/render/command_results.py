@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from datetime import UTC, datetime
 from pathlib import Path
 
+from auditor.model.backing import Backing
 from auditor.model.command_results import (
     CheckRun,
     Finished,
@@ -53,6 +54,14 @@ def render_run(run: CheckRun) -> str:
     return lines(parts)
 
 
+def _backing_line(backing: Backing) -> str:
+    line = f"{backing.status}: {backing.reason}"
+    places = backing.untested or backing.code
+    if places and places[0].path not in backing.reason:
+        line += f" ({join_limited(map(str, places), 3)})"
+    return line
+
+
 def _finished_task(task: FinishedTask, root: Path, screen: Screen) -> str:
     colour = "red" if task.outcome == "refused" else "green"
     label = screen.paint(task.outcome.replace("_", " "), colour)
@@ -60,25 +69,37 @@ def _finished_task(task: FinishedTask, root: Path, screen: Screen) -> str:
     if task.proof:
         head += f" (proof: {task.proof})"
     reasons = [f"  {reason}" for reason in task.reasons]
+    backing = task.backing
+    if backing and reasons and backing.reason in reasons[0]:
+        reasons[0] = f"  {backing.status}: {task.reasons[0]}"
+    elif backing:
+        reasons.append(f"  {_backing_line(backing)}")
     notes = [f"  note: {note}" for note in task.notes]
     return f"{label} {lines([head, *reasons, *notes])}"
 
 
 def render_finished(finished: Finished, root: Path, screen: Screen) -> str:
     parts = [render_run(run) for run in finished.runs]
+    if finished.base:
+        parts.append(escape_controls(f"Looked at the change since {finished.base}."))
     parts += [_finished_task(task, root, screen) for task in finished.tasks]
     parts += [escape_controls(note) for note in finished.notes]
     if any(task.proof == "trace" for task in finished.tasks):
         parts.append("No check was required, so none ran. Name one in `require`; with no config, run `auditor init`.")
     refused = sum(task.outcome == "refused" for task in finished.tasks)
     if refused:
-        parts.append(f"{count(refused, 'task')} not closed. If one is not done: auditor finish TASK --skip REASON")
+        summary = f"{count(refused, 'task')} not closed."
+        if any(task.outcome == "refused" and task.backing for task in finished.tasks):
+            summary += " Fix what is named above, and run this again."
+        parts.append(f"{summary} If one is not done: auditor finish TASK --skip REASON")
     if not parts:
         return "Nothing to finish: no claim lacks a closure."
     return "\n".join(parts)
 
 
 def render_recorded(recorded: Recorded, root: Path, screen: Screen) -> str:
+    if recorded.reopened:
+        return escape_controls(f"{_task(recorded, root, screen)}: reopened; it has to be closed anew")
     what = f"stage {recorded.stage}" if recorded.stage else "done (a claim, until `auditor finish` closes it)"
     return escape_controls(f"{_task(recorded, root, screen)}: logged {what}")
 
@@ -110,6 +131,8 @@ def _entry_line(entry: ShownEntry) -> str:
 
 def render_shown(shown: Shown, root: Path, screen: Screen) -> str:
     parts = [_task(shown, root, screen), f"state: {shown.state}; proof: {shown.proof or 'none'}"]
+    if shown.backing:
+        parts.append(f"backing: {_backing_line(shown.backing)}")
     parts += [f'check "{check.check}": {check.status} ({check.reason})' for check in shown.checks]
     parts += [_entry_line(entry) for entry in shown.entries]
     if not shown.entries:

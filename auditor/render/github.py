@@ -1,10 +1,11 @@
 """Workflow commands that GitHub Actions shows as annotations."""
 
 from auditor.model.phrases import count, shorten
-from auditor.model.report import GateReport, Report
+from auditor.model.report import GateReport, ProveReport, Report
 from auditor.model.result import Result
+from auditor.render.backing import backing_lines, proving_of
 from auditor.render.health import decision_line, extra_lines
-from auditor.render.terminal import escape_controls
+from auditor.render.terminal import Screen, escape_controls
 from auditor.render.text import tally
 
 _MOST_ANNOTATIONS = 10  # of each kind: GitHub drops the rest of a step's annotations
@@ -46,8 +47,11 @@ def render_github(report: Report, prefix: str) -> str:
     left_out = len(findings) - len(lines)
     if left_out:
         lines.append(f"::notice::{count(left_out, 'more finding')} left out; `auditor audit -v` shows each.")
+    if proving := proving_of(report):
+        lines += backing_lines(report, proving, Screen(report.root), verbose=False)
     lines += [escape_controls(line) for line in extra_lines(report, verbose=False)]
-    lines.append(escape_controls(tally(report)))
+    if not isinstance(report, ProveReport):
+        lines.append(escape_controls(tally(report)))
     if isinstance(report, GateReport):
         lines.append(escape_controls(decision_line(report)))
     return "\n".join(lines)

@@ -2,7 +2,7 @@
 
 from auditor.model.health import Plugins
 from auditor.model.phrases import count, join_limited, shorten
-from auditor.model.report import GateReport, HealthReport, Report
+from auditor.model.report import GateReport, HealthReport, ProveReport, Report
 
 _MOST_PROBES = 10
 _WORST_FIRST = ("degraded", "failing", "unavailable", "ready")
@@ -56,4 +56,6 @@ def extra_lines(report: Report, verbose: bool) -> list[str]:
         lines += health_lines(report, verbose)
     if isinstance(report, GateReport):
         lines += gate_lines(report)
+    if isinstance(report, ProveReport):
+        lines += [f"Note: {note}." for note in report.notes]
     return lines

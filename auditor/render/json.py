@@ -4,11 +4,23 @@ from typing import cast
 
 from pydantic_core import to_json
 
+from auditor.model.backing import WORST_FIRST, Proving
 from auditor.model.config import PROOFS
-from auditor.model.report import GateReport, HealthReport, Report
+from auditor.model.report import GateReport, HealthReport, ProveReport, Report
 from auditor.model.result import Result
 from auditor.model.status import STATES, TaskStatus
-from auditor.render.json_shapes import GateJson, HealthJson, ProbeJson, ReportJson, ResultJson, SummaryJson, TaskJson
+from auditor.render.json_shapes import (
+    GateJson,
+    HealthJson,
+    OverrideJson,
+    ProbeJson,
+    ProveJson,
+    ProvingJson,
+    ReportJson,
+    ResultJson,
+    SummaryJson,
+    TaskJson,
+)
 
 # JSON may hold these as they are, but a terminal obeys C1 controls and a GitHub runner obeys `##[`.
 _C1_CONTROL = re.compile(rb"\xc2([\x80-\x9f])")
@@ -30,6 +42,7 @@ def task_json(status: TaskStatus) -> TaskJson:
         "ticked": task.ticked,
         "state": status.state,
         "proof": status.proof,
+        "backing": status.backing,
     }
 
 
@@ -64,6 +77,35 @@ def report_json(report: Report) -> ReportJson:
     }
 
 
+def _proving_json(proving: Proving) -> ProvingJson:
+    statuses = Counter(proof.backing.status for proof in proving.tasks)
+    overrides = [
+        OverrideJson(path=proof.path, task=proof.task, finding=proof.overrode)
+        for proof in proving.tasks
+        if proof.overrode
+    ]
+    return {
+        "base": proving.base,
+        "base_commit": proving.base_commit,
+        "counts": {status: statuses[status] for status in WORST_FIRST},
+        "overrides": overrides,
+        "findings": proving.findings,
+        "lost_tests": proving.lost_tests,
+        "red": proving.red,
+        "timed_out": proving.timed_out,
+    }
+
+
+def _prove_json(report: ProveReport) -> ProveJson:
+    return {
+        **report_json(report),
+        "ok": not report.blocking,
+        "base": report.base,
+        "proving": _proving_json(report.proving),
+        "notes": list(report.notes),
+    }
+
+
 def _health_json(report: HealthReport) -> HealthJson:
     plugins = report.plugins
     probes: list[ProbeJson] = [
@@ -87,11 +129,15 @@ def _gate_json(report: GateReport) -> GateJson:
         "base": report.base,
         "runs": list(report.runs),
         "dropped": list(report.dropped),
+        "proving": _proving_json(report.proving) if report.proving else None,
+        "refusals": list(report.refusals),
         "notes": list(report.notes),
     }
 
 
 def render_json(report: Report) -> str:
+    if isinstance(report, ProveReport):
+        return dump(_prove_json(report))
     if isinstance(report, GateReport):
         return dump(_gate_json(report))
     if isinstance(report, HealthReport):

@@ -4,9 +4,10 @@ from typing import Literal
 
 from typing_extensions import TypedDict
 
+from auditor.model.backing import Backing, BackingStatus, ChangeFinding, LostTest
 from auditor.model.command_results import CheckRun
 from auditor.model.config import Proof
-from auditor.model.gate import DroppedTask
+from auditor.model.gate import DroppedTask, PastRefusal
 from auditor.model.health import Band, HookState, PluginState
 from auditor.model.result import Level, Verdict
 from auditor.model.seal import SealSummary
@@ -20,6 +21,7 @@ class TaskJson(TypedDict):
     ticked: bool
     state: State
     proof: Proof | None
+    backing: Backing | None
 
 
 class SpecJson(TypedDict):
@@ -61,6 +63,34 @@ class ReportJson(TypedDict):
     seals: list[SealSummary]
 
 
+class OverrideJson(TypedDict):
+    """A finding that --vouch or --code set aside."""
+
+    path: str
+    task: str
+    finding: str
+
+
+class ProvingJson(TypedDict):
+    """What proving found out about the change as a whole."""
+
+    base: str
+    base_commit: str | None
+    counts: dict[BackingStatus, int]
+    overrides: list[OverrideJson]
+    findings: list[ChangeFinding]
+    lost_tests: list[LostTest]
+    red: list[str]
+    timed_out: bool
+
+
+class ProveJson(ReportJson):
+    ok: bool
+    base: str
+    proving: ProvingJson
+    notes: list[str]
+
+
 class ProbeJson(TypedDict):
     name: str
     state: PluginState
@@ -89,3 +119,5 @@ class GateJson(HealthJson):
     runs: list[CheckRun]
     dropped: list[DroppedTask]
     notes: list[str]
+    proving: ProvingJson | None
+    refusals: list[PastRefusal]

@@ -3,8 +3,9 @@
 import re
 
 from auditor.model.phrases import shorten
-from auditor.model.report import GateReport, Report
+from auditor.model.report import GateReport, ProveReport, Report
 from auditor.model.result import Result
+from auditor.render.backing import Row, backing_rows, headline, proving_of
 from auditor.render.fold import fold
 from auditor.render.health import decision_line, extra_lines
 from auditor.render.terminal import escape_controls
@@ -50,6 +51,22 @@ def _row(finding: Result) -> str:
     return f"| {' | '.join(map(_escape_pipes, cells))} |"
 
 
+def _backing_row(row: Row) -> str:
+    place = f"{row.at.path}:{row.at.line}" if row.at else ""
+    cells = [_code(text) if text else "" for text in (row.subject, place, row.cause)]
+    return f"| {row.label} | {' | '.join(map(_escape_pipes, cells))} |"
+
+
+def _backing_lines(report: Report, verbose: bool) -> list[str]:
+    proving = proving_of(report)
+    if proving is None:
+        return []
+    lines = [_code(headline(report, proving)), ""]
+    if rows := backing_rows(report, proving, verbose):
+        lines += ["| Backing | Task | Place | Cause |", "|---|---|---|---|", *map(_backing_row, rows), ""]
+    return lines
+
+
 def _decision(report: GateReport) -> str:
     first_sentence, _, rest = decision_line(report).partition(". ")
     decision = f"**{first_sentence.rstrip('.')}.**"
@@ -62,7 +79,11 @@ def render_markdown(report: Report, verbose: bool = False) -> str:
     lines = ["## Closure audit", ""]
     if isinstance(report, GateReport):
         lines += [_decision(report), ""]
-    lines.append(tally(report))
+    lines += _backing_lines(report, verbose)
+    if isinstance(report, ProveReport):
+        lines.pop()  # the blank line before a tally of closures, which `prove` does not judge
+    else:
+        lines.append(tally(report))
     for heading, findings in report.sections:
         shown = findings if verbose else fold(report, findings)
         lines += ["", f"### {heading}", ""]

@@ -4,10 +4,12 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
+from auditor.model.backing import WORST_FIRST
 from auditor.model.phrases import count
-from auditor.model.report import GateReport, Report
+from auditor.model.report import GateReport, ProveReport, Report
 from auditor.model.result import Result
 from auditor.model.status import STATES, TaskStatus
+from auditor.render.backing import backing_lines
 from auditor.render.command_results import render_run
 from auditor.render.fold import fold
 from auditor.render.health import decision_line, extra_lines
@@ -60,17 +62,39 @@ def _tasks_by_state(statuses: Sequence[TaskStatus]) -> str:
     return ", ".join(parts)
 
 
+def _logged_backings(report: Report, statuses: Sequence[TaskStatus]) -> str:
+    if isinstance(report, GateReport):  # it has a line of its own for those that it found
+        return ""
+    backings = Counter(status.backing.status for status in statuses if status.backing and not status.task.children)
+    return ", ".join(f"{backings[status]:,} {status}" for status in WORST_FIRST if backings[status])
+
+
 def tally(report: Report) -> str:
     statuses = [status for spec in report.specs for status in spec.tasks]
     sizes = f"{count(len(report.specs), 'spec')}, {count(len(statuses), 'task')}"
     if statuses:
         sizes += f": {_tasks_by_state(statuses)}"
+    if backings := _logged_backings(report, statuses):
+        sizes += f". Backing: {backings}"
     verdicts = ", ".join(f"{number:,} {verdict}" for verdict, number in report.summary.items())
     return f"{sizes}. Results: {verdicts}."
 
 
+def _render_prove(report: ProveReport, screen: Screen, verbose: bool) -> str:
+    lines = backing_lines(report, report.proving, screen, verbose)
+    rest = finding_lines(report, report.unread, screen, verbose)
+    rest += [escape_controls(line) for line in extra_lines(report, verbose)]
+    if rest:
+        lines += ["", *rest]
+    return "\n".join(lines)
+
+
 def render_text(report: Report, screen: Screen, verbose: bool = False) -> str:
+    if isinstance(report, ProveReport):
+        return _render_prove(report, screen, verbose)
     lines = []
+    if isinstance(report, GateReport) and report.proving:
+        lines += [*backing_lines(report, report.proving, screen, verbose), ""]
     if isinstance(report, GateReport):
         lines += [render_run(run) for run in report.runs]
     for heading, findings in report.sections:

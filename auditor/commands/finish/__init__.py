@@ -1,20 +1,27 @@
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from auditor.act.identity import without_local_paths
 from auditor.act.log_writer import OpenLog, open_log
 from auditor.act.reuse import recent_pass, remember, sole_runner
-from auditor.act.runner import Progress, Runner
+from auditor.act.runner import Excuse, Progress, Runner
 from auditor.commands.finish.closing import FinishContext, answer, close_tasks, skip_tasks
+from auditor.commands.finish.pointers import read_pointer
+from auditor.commands.finish.proving import Closing, FinishProver, Request, bare_names
 from auditor.errors import Refused, UsageError
-from auditor.judge.closure import is_closed_and_proved, obstacles, wants_closing
+from auditor.judge.closure import is_closed_and_proved, observed_for, obstacles, wants_closing
 from auditor.judge.proof import required_checks
 from auditor.judge.seals import breaches
 from auditor.load.facts import seals_in_force
 from auditor.load.lookup import Lookup
 from auditor.load.nested import refuse_nested_projects
+from auditor.model.backing import Proving
 from auditor.model.command_results import CheckRun, Finished, FinishedTask
+from auditor.model.gate import TaskKey
+from auditor.model.phrases import printable
 from auditor.model.run import Run
 from auditor.model.status import SpecStatus, TaskStatus
 from auditor.read.clock import now_or
@@ -48,23 +55,35 @@ def _unclosed(lookup: Lookup, spec_name: str | None, isolated: bool | None) -> l
     return batches
 
 
-def _checks_to_run(project: Project, batches: Sequence[_Batch], isolated: bool | None) -> dict[str, list[_Batch]]:
-    """Each check, and who needs it. No time goes on a task that has an obstacle."""
+def _closable(
+    project: Project, batches: Sequence[_Batch], isolated: bool | None, again: Collection[TaskKey]
+) -> list[Closing]:
+    """No time goes on a task that is closed, or has an obstacle."""
     config = project.config
-    needs: dict[str, dict[str, _Batch]] = {}
+    closable = []
     for spec, tasks in batches:
         ids = {status.id for status in tasks}
         for status in tasks:
-            if is_closed_and_proved(spec, status, config, isolated) or obstacles(spec, status, config, ids):
-                continue
-            for name in required_checks(status.task, config):
-                by_spec = needs.setdefault(name, {})
-                by_spec.setdefault(spec.path, _Batch(spec, [])).tasks.append(status)
+            is_done = (spec.path, status.id) not in again and is_closed_and_proved(spec, status, config, isolated)
+            if not is_done and not obstacles(spec, status, config, ids):
+                closable.append((spec, status))
+    return closable
+
+
+def _checks_to_run(project: Project, closable: Sequence[Closing]) -> dict[str, list[_Batch]]:
+    """Each check, and who needs it."""
+    needs: dict[str, dict[str, _Batch]] = {}
+    for spec, status in closable:
+        for name in required_checks(status.task, project.config):
+            by_spec = needs.setdefault(name, {})
+            by_spec.setdefault(spec.path, _Batch(spec, [])).tasks.append(status)
     return {name: list(by_spec.values()) for name, by_spec in needs.items()}
 
 
-def _run_and_log(runner: Runner, name: str, needed_by: Sequence[_Batch]) -> Run:
-    run = runner.run(name)
+def _run_and_log(runner: Runner, name: str, needed_by: Sequence[_Batch], excuse: Excuse | None) -> Run:
+    run = runner.run(name, excuse)
+    if run.excused:
+        run.entry["red"] = [without_local_paths(test, runner.project.root) for test in bare_names(run.excused)]
     for spec, tasks in needed_by:
         entry = run.entry.copy()
         if not run.passed:  # a pass is cited by its closures, and nothing else would say whom a failure was for
@@ -89,15 +108,72 @@ def _with_each_log(
     return answers
 
 
-def _run_checks(runner: Runner, batches: Sequence[_Batch], isolated: bool | None, now: int | None) -> FinishContext:
+def _to_close_again(runner: Runner, named: Sequence[_Batch], prover: FinishProver) -> set[TaskKey]:
+    again = set()
+    for spec, tasks in named:
+        for status in tasks:
+            if status.state == "closed" and prover.wants_again(spec, status, runner.tree.hash):
+                again.add((spec.path, status.id))
+    return again
+
+
+def _check_and_prove(
+    runner: Runner, batches: Sequence[_Batch], isolated: bool | None, prover: FinishProver | None, now: int | None
+) -> FinishContext:
     project = runner.project
+    config = project.config
     seals = {seal.path: seal for seal in seals_in_force(project, [batch.spec for batch in batches])}
     broken = {path for path, seal in seals.items() if breaches(seal)}
-    closable = [batch for batch in batches if batch.spec.path not in broken]
+    again = _to_close_again(runner, batches, prover) if prover else set()
+    closable = _closable(project, [batch for batch in batches if batch.spec.path not in broken], isolated, again)
+    excuse = None
+    if prover and config.prove != "off":
+        excuse = partial(prover.excused, closable)
     runs = {}
-    for name, needed_by in _checks_to_run(project, closable, isolated).items():
-        runs[name] = recent_pass(runner, name, now) or _run_and_log(runner, name, needed_by)
-    return FinishContext(runner, runs, seals, isolated)
+    for name, needed_by in _checks_to_run(project, closable).items():
+        runs[name] = recent_pass(runner, name, now) or _run_and_log(runner, name, needed_by, excuse)
+    context = FinishContext(runner, runs, seals, isolated, again)
+    passing = [(spec, status) for spec, status in closable if observed_for(status, config, runs, {}).checks_passed]
+    if prover is None or not passing:
+        return context
+    proving, outcomes = prover.prove(passing, runs)
+    return context._replace(proving=proving, outcomes=outcomes)
+
+
+def _check_usage(
+    tasks: Sequence[str], spec: str | None, every: bool, skip: str | None, code: Sequence[str], vouch: str | None
+) -> None:
+    names_nothing = not tasks and not every and spec is None
+    if names_nothing or (tasks and every):
+        raise UsageError("name tasks, or give --spec or --all in their place")
+    if skip is not None and not (tasks and skip.strip()):
+        raise UsageError("--skip needs a reason, and the tasks by name")
+    if skip is not None and (code or vouch is not None):
+        raise UsageError("--skip says that a task is not done, so it cannot go with --code or --vouch")
+    if code and len(tasks) != 1:
+        raise UsageError("--code points at the code of one task, so name just one")
+    if vouch is not None and (every or not vouch.strip()):
+        raise UsageError("--vouch needs to say what you saw, and the tasks by name or by --spec")
+
+
+def _prover_for(
+    lookup: Lookup, base: str | None, code: Sequence[str], vouch: str | None, progress: Progress | None
+) -> FinishProver | None:
+    project = lookup.project
+    if project.config.prove == "off" and not code and vouch is None:
+        return None
+    pointed = [read_pointer(given, lookup.start, project.root) for given in code]
+    if vouch is not None:
+        vouch = without_local_paths(printable(vouch.strip()), project.root)
+    return FinishProver(lookup, Request(base, pointed, vouch), progress)
+
+
+def _proving_notes(proving: Proving) -> list[str]:
+    notes = []
+    if proving.timed_out:
+        notes.append("proving ran out of time; `prove_timeout_s` sets how long it may take")
+    notes += [f"{lost.at.path}:{lost.at.line}: {lost.message}" for lost in proving.lost_tests]
+    return [*notes, *proving.notes]
 
 
 def finish(
@@ -105,30 +181,35 @@ def finish(
     spec: str | None = None,
     all: bool = False,
     skip: str | None = None,
+    base: str | None = None,
+    code: Sequence[str] = (),
+    vouch: str | None = None,
     root: str | Path = ".",
     now: int | None = None,
     progress: Progress | None = None,
 ) -> Finished:
     """Close the tasks named, or every claim in `spec` or in `all` specs that lacks a closure or its proof.
 
-    With `skip`, log the tasks as not done for that reason, and clear their boxes.
+    With `skip`, log the tasks as not done for that reason, and clear their boxes. `base`, `code` and `vouch` are for
+    proving: where the change starts, which code is the task's own, and somebody's word for it.
     """
-    names_nothing = not tasks and not all and spec is None
-    if names_nothing or (tasks and all):
-        raise UsageError("name tasks, or give --spec or --all in their place")
-    if skip is not None and not (tasks and skip.strip()):
-        raise UsageError("--skip needs a reason, and the tasks by name")
+    if isinstance(code, str):
+        code = [code]
+    _check_usage(tasks, spec, all, skip, code, vouch)
     lookup = Lookup(root)
     project = lookup.project
     isolated = is_isolated(project)
     batches = _named(lookup, tasks, spec) if tasks else _unclosed(lookup, spec, isolated)
     runs = []
+    proving = None
     if skip is not None:
         answers = _with_each_log(project, batches, lambda log, wanted: skip_tasks(log, wanted, skip, now_or(now)))
     else:
         refuse_nested_projects(project, [batch.spec.path for batch in batches])
+        prover = _prover_for(lookup, base, code, vouch, progress)
         with sole_runner(project, now, progress) as runner:
-            context = _run_checks(runner, batches, isolated, now)
+            context = _check_and_prove(runner, batches, isolated, prover, now)
+        proving = context.proving
         runs = [CheckRun.of(run) for run in context.runs.values()]
         answers = _with_each_log(project, batches, lambda log, wanted: close_tasks(log, wanted, context, now_or(now)))
     unread = []
@@ -138,4 +219,6 @@ def finish(
         unread += [problem.path or "." for problem in lookup.not_opened]
     notes = [f"{path} or its log could not be read whole; `auditor audit` says why" for path in unread]
     ok = not unread and not any(task.outcome == "refused" for task in answers)
-    return Finished(ok, answers, runs, notes)
+    if proving is None:
+        return Finished(ok, answers, runs, notes)
+    return Finished(ok, answers, runs, [*_proving_notes(proving), *notes], proving.base or None)

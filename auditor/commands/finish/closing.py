@@ -2,22 +2,25 @@
 
 from collections import ChainMap
 from collections.abc import Collection, Mapping, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from auditor.act.boxes import set_boxes
 from auditor.act.identity import without_local_paths
 from auditor.act.log_writer import OpenLog
 from auditor.act.runner import Runner
+from auditor.commands.finish.proving import Outcome, loggable
 from auditor.judge.closure import failed_tags, is_closed_and_proved, observed_for, obstacles
 from auditor.judge.evidence import KINDS
 from auditor.judge.evidence.kind import Observed
 from auditor.judge.proof import falls_short, proof_of, what_proof_lacks
 from auditor.judge.sealed_tests import missing_sealed_tests
 from auditor.judge.seals import accounts_for_every_task, breaches, is_complete, latest_seal
+from auditor.model.backing import Backing, Proving
 from auditor.model.command_results import FinishedTask, FinishOutcome
 from auditor.model.config import Proof
 from auditor.model.entry import as_entry
-from auditor.model.log_format import ClosureLine, SkipLine
+from auditor.model.gate import TaskKey
+from auditor.model.log_format import ClosureLine, Evidence, RefusalLine, SkipLine
 from auditor.model.phrases import join_limited
 from auditor.model.run import Run
 from auditor.model.seal import Seal
@@ -36,6 +39,9 @@ class FinishContext(NamedTuple):
     runs: Mapping[str, Run]
     seals: Mapping[str, Seal]  # by the path of each list
     isolated: bool | None
+    again: Collection[TaskKey] = ()  # closed tasks that are to be closed anew
+    proving: Proving | None = None
+    outcomes: Mapping[TaskKey, Outcome] = {}
 
 
 def answer(
@@ -45,9 +51,10 @@ def answer(
     proof: Proof | None = None,
     reasons: Sequence[str] = (),
     notes: Sequence[str] = (),
+    backing: Backing | None = None,
 ) -> FinishedTask:
     path = spec.path_of(status)
-    return FinishedTask(path, status.line, status.id, status.title, outcome, proof, list(reasons), list(notes))
+    return FinishedTask(path, status.line, status.id, status.title, outcome, proof, list(reasons), list(notes), backing)
 
 
 def _broken_seal(seal: Seal | None) -> list[str]:
@@ -89,6 +96,13 @@ def _closure(log: OpenLog, status: TaskStatus, observed: Observed, context: Fini
     if context.isolated is not None:
         line["isolated"] = context.isolated
     return line
+
+
+def _refusal(log: OpenLog, status: TaskStatus, outcome: Outcome, now: int) -> RefusalLine:
+    root = log.project.root
+    reason = loggable("; ".join(outcome.objections), outcome.backing, root)
+    title = without_local_paths(status.title, root)
+    return RefusalLine(**log.stamp(status, now), event="refused", title=title, reason=reason)
 
 
 def _notes(task: Task, line: ClosureLine, observed: Observed, context: FinishContext, now: int) -> list[str]:
@@ -135,6 +149,7 @@ def close_tasks(log: OpenLog, wanted: Sequence[TaskStatus], context: FinishConte
     citable = ChainMap(run_entries, spec.by_id)
     answers = []
     lines = []
+    refusals = []
     closing: dict[str, Task] = {}
     # From the bottom up, so that children close before their parents.
     for asked in sorted(wanted, key=lambda status: -status.line):
@@ -142,24 +157,37 @@ def close_tasks(log: OpenLog, wanted: Sequence[TaskStatus], context: FinishConte
         if status is None:
             answers.append(answer(spec, asked, "refused", reasons=[_CHANGED]))
             continue
-        if is_closed_and_proved(spec, status, config, context.isolated):
-            answers.append(answer(spec, status, "already_closed", status.proof))
+        key = (spec.path, status.id)
+        if key not in context.again and is_closed_and_proved(spec, status, config, context.isolated):
+            answers.append(answer(spec, status, "already_closed", status.proof, backing=status.backing))
             continue
         observed = observed_for(status, config, context.runs, files)
         reasons = broken_seal + _refusals(spec, status, observed, seal, closing)
         if reasons or not observed.checks_passed:
             answers.append(answer(spec, status, "refused", reasons=reasons or [_CHANGED]))
             continue
+        if context.proving and key not in context.outcomes:  # it could not close when the others were proved
+            answers.append(answer(spec, status, "refused", reasons=[_CHANGED]))
+            continue
+        outcome = context.outcomes.get(key, Outcome())
+        backing = outcome.backing
+        if outcome.objections:
+            refusals.append(_refusal(log, status, outcome, now))
+            answers.append(answer(spec, status, "refused", None, outcome.objections, outcome.hints, backing))
+            continue
         task = status.task
         line = _closure(log, status, observed, context, now)
-        proof = proof_of(task, as_entry(line), citable)
+        cast(Evidence, line).update(outcome.evidence)
+        proof = proof_of(task, as_entry(line), citable, backing)
         if falls_short(proof, config):
-            reason = f'min_proof is "{config.min_proof}", so it needs {what_proof_lacks(task, proof)}'
-            answers.append(answer(spec, status, "refused", reasons=[reason]))
+            reason = f'min_proof is "{config.min_proof}", so it needs {what_proof_lacks(task, proof, config)}'
+            answers.append(answer(spec, status, "refused", reasons=[reason], backing=backing))
             continue
         lines.append(line)
         closing[task.id] = task
-        answers.append(answer(spec, status, "closed", proof, notes=_notes(task, line, observed, context, now)))
+        notes = [*outcome.hints, *_notes(task, line, observed, context, now)]
+        answers.append(answer(spec, status, "closed", proof, notes=notes, backing=backing))
+    log.append(refusals[::-1])
     _append_closures(log, lines[::-1], context.runs)
     set_boxes(log.project.root, spec.path, list(closing.values()), ticked=True)
     return answers[::-1]

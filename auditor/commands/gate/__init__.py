@@ -3,10 +3,12 @@ from pathlib import Path
 from auditor.act.reuse import sole_runner
 from auditor.act.runner import Progress
 from auditor.commands.gate.decision import blocking
+from auditor.commands.gate.proving import past_refusals, prove_new_claims, why_nothing_was_proved
 from auditor.commands.gate.replay import replay_claims
 from auditor.commands.gate.scope import Scope, change_since, whole_project
 from auditor.commands.health import health_report, probe_plugins
 from auditor.judge.evidence import KINDS
+from auditor.judge.fresh_backing import with_fresh_backing
 from auditor.judge.proof import required_checks
 from auditor.model.command_results import CheckRun
 from auditor.model.gate import BaseRequirement, TaskKey
@@ -71,11 +73,22 @@ def gate(
     facts = scope.facts._replace(
         probes=probe_plugins(project, scope.policy), base_requirements=_base_requirements(scope, tasks, replay)
     )
+    wants_proof = project.config.prove != "off"
+    proving = None
     with sole_runner(project, now, progress) as runner:
         if replay:
             facts = facts._replace(replay=replay_claims(runner, tasks, base if scope.policy else None))
+        if wants_proof and base is not None and facts.replay:
+            proving = prove_new_claims(scope, base, facts.replay, progress)
+    distrusted = scope.new if replay else ()
+    facts = facts._replace(specs=with_fresh_backing(facts.specs, proving, distrusted), proving=proving)
     report = health_report(project, facts)
     runs = [CheckRun.of(run) for run in facts.replay.runs.values()] if facts.replay else []
+    notes = [*scope.notes, *_replay_notes(replay, runs)]
+    if proving:
+        notes += proving.notes
+    elif wants_proof:
+        notes.append(why_nothing_was_proved(base))
     return GateReport(
         **vars(report),
         blocking=blocking(report.results, facts.specs, scope.inherited, soft),
@@ -83,5 +96,7 @@ def gate(
         tree=runner.tree.hash,
         base=base,
         dropped=scope.dropped,
-        notes=[*scope.notes, *_replay_notes(replay, runs)],
+        notes=notes,
+        proving=proving,
+        refusals=past_refusals(facts.specs, scope.old_entries),
     )

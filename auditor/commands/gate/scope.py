@@ -37,6 +37,7 @@ class Scope(NamedTuple):
     inherited: Inherited = Inherited()
     dropped: Sequence[DroppedTask] = ()
     notes: Sequence[str] = ()
+    old_entries: Collection[str] = ()  # the IDs of the log entries that the merge base has
 
 
 def _every_claim(specs: Sequence[SpecStatus]) -> set[TaskKey]:
@@ -129,6 +130,7 @@ def change_since(base: Base, now: int) -> Scope:
         policy=base.tip if new else None,
         new={claim: lost.get(claim, []) for claim in new},
         dropped=_dropped(base, matches, specs),
+        old_entries={entry_id for spec in at_fork for entry_id in spec.by_id},
     )
     if base.fork_is_head:
         summary = f"the merge base with {ref} is HEAD, so every claim was judged"

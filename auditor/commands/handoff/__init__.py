@@ -9,6 +9,7 @@ from auditor.act.log_writer import open_log
 from auditor.commands.handoff.documents import read_documents
 from auditor.commands.handoff.search import search
 from auditor.errors import UsageError
+from auditor.judge.backing import setback
 from auditor.judge.progress import latest, still_owed
 from auditor.judge.rule import finish_command
 from auditor.load.lookup import Lookup
@@ -112,6 +113,9 @@ def handoff(
             line["documents"] = passed.documents_hash
         log.append([line])
     last_stage = latest(status.entries, "stage")
+    notes = list(passed.notes)
+    if why := setback(status):
+        notes.insert(0, f"it {why}")
     return Handoff(
         path=owner.path_of(status),
         line=status.line,
@@ -122,6 +126,6 @@ def handoff(
         owed=still_owed(owner, status, project.config),
         mode=passed.mode,
         pointers=passed.pointers,
-        notes=passed.notes,
+        notes=notes,
         fix=finish_command(owner, status),
     )

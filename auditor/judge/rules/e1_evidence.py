@@ -55,7 +55,10 @@ def evidence_result(spec: SpecStatus, status: TaskStatus, config: Config) -> Res
         message = f'{named(status)} has proof "{proof}", and min_proof is "{config.min_proof}"'
         fix = finish_command(spec, status)
         if config.min_proof == "task" and (checks_passed or not task.tags):
-            fix = f"add a tag such as (test: NAME) to the task, then run {fix}"
+            remedy = "add a tag such as (test: NAME) to the task"
+            if config.prove != "off":
+                remedy = f"add a test that fails without its code, or {remedy}"
+            fix = f"{remedy}, then run {fix}"
         return RULE.on_task(spec, status, "unverified", message, fix, "the proof falls short of min_proof")
     if checks_passed:
         return RULE.on_task(spec, status, "verified", _ALL_CITED)

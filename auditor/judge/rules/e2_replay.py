@@ -3,10 +3,11 @@ from collections.abc import Iterator
 from auditor.judge.closure import failed_tags, observed_for
 from auditor.judge.evidence import KINDS
 from auditor.judge.facts import Facts
+from auditor.judge.proof_results import task_result
 from auditor.judge.rule import Rule, named
 from auditor.judge.sealed_tests import missing_sealed_tests
 from auditor.model.gate import Replay
-from auditor.model.phrases import MERGE_FIRST, unknown
+from auditor.model.phrases import MERGE_FIRST, count, join_limited, unknown
 from auditor.model.result import Result
 from auditor.model.status import SpecStatus, TaskStatus
 
@@ -50,7 +51,20 @@ def _sealed_test_gaps(replay: Replay, facts: Facts) -> Iterator[Result]:
                 yield RULE.on_file(seal.path, "unverified", why, "make each sealed test run and pass")
 
 
+def _failures_while_proving(facts: Facts) -> Iterator[Result]:
+    proving = facts.proving
+    if proving is None:
+        return
+    for proof in proving.tasks:
+        if proof.backing.status == "contradicted" and proof.rule is None:
+            yield task_result(RULE, facts, proof, "unverified", "make its tests pass")
+    if proving.red and facts.replay is None:  # a replay has run the checks whole, and has the last word on them
+        message = f"{count(len(proving.red), 'test')} failed with nothing taken out: {join_limited(proving.red, 3)}"
+        yield RULE.on_file(facts.snapshot.config_name, "unverified", message, "fix the code, or install what it lacks")
+
+
 def _judge(facts: Facts) -> Iterator[Result]:
+    yield from _failures_while_proving(facts)
     replay = facts.replay
     if replay is None:
         return

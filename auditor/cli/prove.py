@@ -1,0 +1,31 @@
+import click
+
+from auditor.cli.options import TASK_HELP
+from auditor.cli.progress import shown_progress
+from auditor.cli.reporting import OutputFile, publish, report_options
+from auditor.commands.prove import prove
+
+
+@click.command("prove", epilog=TASK_HELP)
+@click.argument("tasks", nargs=-1, metavar="[TASK]...")
+@click.option("--base", metavar="REF", help="Start from the merge base with REF, not with the default branch.")
+@click.option("--spec", metavar="SPEC", help="The spec of each TASK. With no TASK, examine only this spec.")
+@report_options
+def command(
+    tasks: tuple[str, ...],
+    base: str | None,
+    spec: str | None,
+    verbose: bool,
+    format_name: str,
+    outputs: tuple[OutputFile, ...],
+    now: int | None,
+) -> int:
+    """Take each task's change out, and see whether a test fails.
+
+    With no TASK, examines every task that is newly ticked since the base. It works in a scratch copy, and needs no
+    config and no log. Exits 1 when a task would block, or a test fails with nothing taken out.
+    """
+    with shown_progress() as progress:
+        report = prove(*tasks, base=base, spec=spec, now=now, progress=progress)
+    publish(report, format_name, outputs, verbose)
+    return report.exit_code()

@@ -1,0 +1,106 @@
+import shlex
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from auditor.act.detect import JEST_PROPERTIES, detect_checks
+from auditor.act.runner import Progress
+from auditor.judge.backing import claim_of
+from auditor.judge.facts import Facts
+from auditor.judge.fresh_backing import with_fresh_backing
+from auditor.judge.rulebook import apply_rules
+from auditor.load.lookup import Lookup
+from auditor.load.nested import refuse_nested_projects
+from auditor.model.gate import TaskKey
+from auditor.model.report import ProveReport
+from auditor.model.result import Result
+from auditor.model.snapshot import Snapshot
+from auditor.model.status import SpecStatus, TaskStatus
+from auditor.read.clock import now_or
+from auditor.read.project import Project
+
+_PROOF_RULES = ("E-2", "P-1", "P-2", "P-3", "P-4")
+
+
+def _as_init_would_set_up(project: Project) -> tuple[Project, str]:
+    """The project with the checks that were found, and a note that says so."""
+    checks = {}
+    for name, found in detect_checks(project.root).items():
+        env = dict(found.check.env)
+        if not (project.root / JEST_PROPERTIES).exists():  # `init` would write it, and we write nothing
+            env = {variable: value for variable, value in env.items() if value != JEST_PROPERTIES}
+        checks[name] = found.check._replace(env=env)
+    config = project.config._replace(require=list(checks), checks=checks, prove="on")
+    if checks:
+        commands = "; ".join(shlex.join(check.run) for check in checks.values())
+        note = f"there is no config, so this used the checks that `auditor init` would write: {commands}"
+    else:
+        note = "there is no config, and no test runner was found; run `auditor init`, and add a check"
+    return project._replace(config=config), note
+
+
+def _with_subtasks(spec: SpecStatus, status: TaskStatus) -> Iterator[TaskKey]:
+    waiting = [status]
+    while waiting:
+        task = waiting.pop()
+        yield spec.path, task.id
+        children = [spec.statuses[position] for position in task.task.children]
+        waiting.extend(child for child in children if child.claims_done or not task.claims_done)
+
+
+def _is_reported(result: Result, unread: Sequence[str | None]) -> bool:
+    """Closures are no concern of `prove`. A list that cannot be read is, since it may hide a tick."""
+    return result.rule in _PROOF_RULES or (result.rule == "L-1" and result.path in unread)
+
+
+def prove(
+    *tasks: str,
+    base: str | None = None,
+    spec: str | None = None,
+    root: str | Path = ".",
+    now: int | None = None,
+    progress: Progress | None = None,
+) -> ProveReport:
+    """Take each task's change out in a scratch copy, and see whether a test fails. This writes nothing.
+
+    With no `tasks`, it examines every one that is newly ticked since the base, or those in `spec`.
+    """
+    from auditor.knockout.proving import Prover  # it loads the parsers
+
+    lookup = Lookup(root)
+    project = lookup.project
+    specs = lookup.specs()
+    refuse_nested_projects(project, [owner.path for owner in specs])
+    wanted = {key for ref in tasks for key in _with_subtasks(*lookup.task(ref, spec))}
+    in_scope = lookup.specs(spec)
+    notes = []
+    if project.config_file is None:
+        project, note = _as_init_would_set_up(project)
+        notes.append(note)
+
+    prover = Prover(project, specs, base, is_closing=False)
+    if not tasks:
+        paths = {owner.path for owner in in_scope}
+        wanted = {(path, task_id) for path, task_id in prover.new_claims if path in paths}
+    claims = [claim_of(owner, status) for owner in specs for status in owner.tasks if (owner.path, status.id) in wanted]
+    proving = prover.prove(claims, None, progress)
+
+    specs = with_fresh_backing(specs, proving)
+    read = [owner.spec for owner in specs]
+    snapshot = Snapshot(project.config, now_or(now), read, lookup.not_opened, project.config_name)
+    unread: list[str | None] = []
+    if not tasks:
+        unread += [owner.path for owner in in_scope if owner.spec.hides_claims]
+        unread += [problem.path for problem in lookup.not_opened]
+    all_results = apply_rules(Facts(snapshot, specs, proving=proving))
+    results = [result for result in all_results if _is_reported(result, unread)]
+    return ProveReport(
+        root=project.root,
+        now=snapshot.now,
+        specs=specs,
+        results=results,
+        seals=[],
+        proving=proving,
+        blocking=[result for result in results if result.verdict != "verified"],
+        notes=[*notes, *proving.notes],
+        is_whole_change=not tasks,
+    )
