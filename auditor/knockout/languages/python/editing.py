@@ -1,0 +1,101 @@
+"""Changes a file's bytes and keeps its indentation valid."""
+
+import codecs
+from collections.abc import Iterable, Sequence
+from importlib import resources
+from typing import NamedTuple
+
+from tree_sitter import Node
+
+from auditor.knockout.languages.python import syntax
+
+STEP = b"    "
+
+
+class Edit(NamedTuple):
+    start: int
+    end: int
+    text: bytes
+
+
+def apply(source: bytes, edits: Iterable[Edit]) -> bytes:
+    """Edits must not overlap. Insertions at one place keep their order."""
+    pieces = []
+    position = 0
+    for edit in sorted(edits, key=lambda edit: (edit.start, edit.end)):
+        pieces += [source[position : edit.start], edit.text]
+        position = edit.end
+    return b"".join([*pieces, source[position:]])
+
+
+def shipped_text(name: str) -> bytes:
+    return resources.files(__package__).joinpath(name).read_bytes()
+
+
+def indent_at(source: bytes, position: int) -> bytes:
+    line = source[source.rfind(b"\n", 0, position) + 1 : position].removeprefix(codecs.BOM_UTF8)
+    return line[: len(line) - len(line.lstrip(b" \t"))]
+
+
+def moved(source: bytes, start: int, end: int, indent: bytes) -> bytes:
+    """That text, for a place whose first line is already indented so. The insides of strings stay as they are."""
+    old_indent = indent_at(source, start)
+    root = syntax.parse(source)
+    first, *others = source[start:end].split(b"\n")
+    lines = [first]
+    line_break = start + len(first)
+    for line in others:
+        if line.startswith(old_indent) and not _is_in_string(root, line_break):
+            lines.append(indent + line.removeprefix(old_indent))
+        else:
+            lines.append(line)
+        line_break += len(line) + 1
+    return b"\n".join(lines)
+
+
+def _is_in_string(root: Node, position: int) -> bool:
+    node = root.descendant_for_byte_range(position, position + 1)
+    return node is not None and any(holder.type == "string" for holder in [node, *syntax.ancestors(node)])
+
+
+def at_top_of_file(source: bytes, text: bytes) -> Edit:
+    """After the docstring and the `__future__` imports, which have to come first."""
+    position = len(source)
+    for statement in syntax.parts(syntax.parse(source)):
+        if not syntax.is_docstring(statement) and statement.type != "future_import_statement":
+            position = statement.start_byte
+            break
+    return Edit(position, position, b"\n" + text + b"\n")
+
+
+def _colon_end(function: Node) -> int:
+    return next(child.end_byte for child in function.children if child.type == ":")
+
+
+def _are_on_one_line(source: bytes, start: int, end: int) -> bool:
+    gap = source[start:end]
+    return b"#" not in gap and b"\n" not in gap.replace(b"\r", b"").replace(b"\\\n", b"")
+
+
+def body_indent(source: bytes, function: Node) -> bytes:
+    first = syntax.parts(syntax.field(function, "body"))[0]
+    if _are_on_one_line(source, _colon_end(function), first.start_byte):
+        return indent_at(source, function.start_byte) + STEP
+    return indent_at(source, first.start_byte)
+
+
+def at_top_of_body(source: bytes, function: Node, lines: Sequence[bytes]) -> list[Edit]:
+    """Puts lines after the docstring. A body on the line of its `def` moves to a line of its own."""
+    new_line = b"\n" + body_indent(source, function)
+    text = new_line.join(lines)
+    first, *others = syntax.parts(syntax.field(function, "body"))
+    edits = []
+    if _are_on_one_line(source, _colon_end(function), first.start_byte):
+        edits.append(Edit(_colon_end(function), first.start_byte, new_line))
+    if not syntax.is_docstring(first):
+        edits.append(Edit(first.start_byte, first.start_byte, text + new_line))
+    elif others and _are_on_one_line(source, first.end_byte, others[0].start_byte):
+        edits.append(Edit(first.end_byte, others[0].start_byte, new_line + text + new_line))
+    else:
+        edits.append(Edit(first.end_byte, first.end_byte, new_line + text))
+    return edits

@@ -1,0 +1,50 @@
+# This text is copied to the control folder, and runs on the project's Python: 3.8 or later.
+# Tests mock `open`, `os` and `json`, so it uses what lies below them.
+
+from _io import FileIO
+from json.decoder import JSONDecoder
+from json.encoder import encode_basestring_ascii
+from posix import environ  # `os.environ` keeps its values here
+
+
+class Switches:
+    def __init__(self, control: str) -> None:
+        self.reached_path = control + "/reached.jsonl"
+        with FileIO(control + "/plan.json") as file:
+            plan = JSONDecoder().decode(file.readall().decode())
+        self.everywhere = set(plan["everywhere"])
+        self.by_test = plan["by_test"]
+        self.reached: set[tuple[int, str]] = set()
+        self.answers: dict[tuple[int, bytes], bool] = {}
+
+    def is_on(self, number: int) -> bool:
+        question = (number, environ.get(b"PYTEST_CURRENT_TEST", b""))
+        answer = self.answers.get(question)
+        if answer is None:
+            key = key_from(question[1].decode(errors="replace"))
+            self.record(number, key)
+            answer = number in self.everywhere or self.by_test.get(key) == number
+            self.answers[question] = answer
+        return answer
+
+    def record(self, number: int, key: str) -> None:
+        if (number, key) in self.reached:
+            return
+        self.reached.add((number, key))
+        # One write for each line, so that the lines of several processes do not mix.
+        with FileIO(self.reached_path, "a") as file:
+            file.write(f"[{number}, {encode_basestring_ascii(key)}]\n".encode())
+
+
+def key_from(current_test: str) -> str:
+    """Spells `tests/test_a.py::TestA::test_b[1] (call)` as the JUnit report does: `tests.test_a.TestA::test_b[1]`."""
+    address, bracket, parameters = current_test.rpartition(" (")[0].partition("[")
+    names = address.split("::")
+    if names[0].endswith(".py"):
+        names[0] = names[0][: -len(".py")]
+    names[0] = names[0].replace("/", ".")
+    classname = ".".join(names[:-1])
+    name = names[-1] + bracket + parameters
+    if classname in ("", name):
+        return name
+    return classname + "::" + name
