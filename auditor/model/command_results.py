@@ -42,7 +42,7 @@ class CheckRun:
             duration_ms=entry["duration_ms"],
             counts=entry.get("counts"),
             reused=run.reused,
-            tail="" if run.passed else run.tail,
+            tail="" if run.passed and not run.excused else run.tail,
             output=run.output,
         )
 

@@ -1,6 +1,7 @@
 """The answers of the commands that act, for a person."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -79,7 +80,10 @@ def _finished_task(task: FinishedTask, root: Path, screen: Screen) -> str:
 
 
 def render_finished(finished: Finished, root: Path, screen: Screen) -> str:
-    parts = [render_run(run) for run in finished.runs]
+    runs = finished.runs
+    if finished.ok:  # the output of excused failures helps only somebody who was refused
+        runs = [replace(run, tail="") for run in runs]
+    parts = [render_run(run) for run in runs]
     if finished.base:
         parts.append(escape_controls(f"Looked at the change since {finished.base}."))
     parts += [_finished_task(task, root, screen) for task in finished.tasks]
