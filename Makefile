@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# Without npm, the tests that need a JavaScript test runner are skipped.
+JS_TOOLS := $(if $(shell command -v npm),tests/js/node_modules/.installed)
 
 .PHONY: demo test coverage lint faults picture
 
@@ -7,7 +9,7 @@ demo: .venv/installed
 	$(BIN)/auditor -C fixtures audit
 
 # `COVERAGE=1 make test` also measures which lines run.
-test: .venv/installed-dev
+test: .venv/installed-dev $(JS_TOOLS)
 ifeq ($(COVERAGE),1)
 	$(BIN)/coverage erase
 	$(BIN)/coverage run -m pytest -q -n auto
@@ -39,4 +41,8 @@ picture: .venv/installed
 
 .venv/installed-dev: .venv/installed
 	$(BIN)/python -m pip install -q -e '.[dev]'
+	touch $@
+
+tests/js/node_modules/.installed: tests/js/package.json
+	cd tests/js && npm install --no-package-lock --no-audit --no-fund
 	touch $@

@@ -1,6 +1,7 @@
 import os
 import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
 from hypothesis import settings
@@ -35,6 +36,17 @@ def project(folder):
     """A project in a new git repository, before its first commit."""
     folder.git("init", "-q", "-b", "main")
     return folder
+
+
+@pytest.fixture(scope="session")
+def js_tools():
+    """A node_modules folder with vitest, jest, jest-junit, ts-jest and typescript."""
+    if not shutil.which("npm"):
+        pytest.skip("npm is not installed")
+    modules = Path(__file__).parent / "js" / "node_modules"
+    if not modules.is_dir():
+        pytest.fail("the JavaScript test runners are not installed: run `make test`")
+    return modules.resolve()
 
 
 @pytest.fixture(scope="session")

@@ -1,0 +1,96 @@
+"""Whether test code holds an assertion that could fail."""
+
+import re
+from collections.abc import Iterator
+
+from tree_sitter import Node
+
+from auditor.knockout.languages.javascript import syntax
+from auditor.knockout.languages.javascript.digests import digest
+from auditor.knockout.languages.javascript.stubs import is_literal
+from auditor.knockout.languages.javascript.syntax import field, kind_of
+
+_ASSERTING = re.compile(r"(assert|expect|check|verify)([A-Z_]\w*)?|fail")
+# What `node:assert` exports, when it is imported by name.
+_BARE_ASSERTING = re.compile(r"ok|(not)?(deep)?(strict)?equal|throws|rejects|match|doesNot\w+", re.IGNORECASE)
+_QUERY = re.compile(r"(get|find)(All)?By(Text|Role|LabelText|TestId|PlaceholderText|AltText|Title|DisplayValue)")
+
+
+def live_nodes(code: Node) -> Iterator[Node]:
+    """The nodes whose failure would reach the runner."""
+    stack = [code]
+    while stack:
+        node = stack.pop()
+        yield node
+        children = node.named_children
+        if node.type == "try_statement" and _swallows(field(node, "handler")):
+            children = [child for child in children if child != field(node, "body")]
+        stack.extend(children)
+
+
+def has_assertion(code: Node, own_helpers: frozenset[str] = frozenset()) -> bool:
+    """A helper of the same file is judged by what is in it, and not by its name."""
+    for node in live_nodes(code):
+        if node.type == "throw_statement":
+            return True
+        if node.type == "call_expression" and _ends_its_chain(node) and _asserts(node, own_helpers):
+            return True
+    return False
+
+
+def _swallows(catch: Node | None) -> bool:
+    if catch is None or has_assertion(catch):
+        return False
+    # Such as `done(error)`, or `caught = error` for an assertion further on.
+    for node in syntax.walk(catch):
+        if node.type == "assignment_expression" or syntax.called_name(node) in ("done", "reject"):
+            return False
+    return True
+
+
+def _ends_its_chain(call: Node) -> bool:
+    outer = call.parent
+    while outer and outer.type == "member_expression":
+        outer = outer.parent
+    return kind_of(outer) != "call_expression"
+
+
+def _asserts(call: Node, own_helpers: frozenset[str]) -> bool:
+    chain = syntax.chain_of(call)
+    names = [name for name, _ in chain]
+    if names[0] in own_helpers and len(names) == 1:
+        return False
+    if names[0] == "expect":
+        return _is_real_expectation(call, chain)
+    if "assert" in names[:2] or (len(names) == 1 and _BARE_ASSERTING.fullmatch(names[0])):
+        return "fail" in names or not _is_foregone(chain[-1][1][:2], names[-1])
+    if "expect" in names or "should" in names or any(_QUERY.fullmatch(name) for name in names):
+        return True
+    return len(names) == 1 and bool(_ASSERTING.fullmatch(names[0]))
+
+
+def _is_real_expectation(call: Node, chain: list[tuple[str, list[Node]]]) -> bool:
+    if len(chain) == 1:  # with no matcher, unless it is chai's `expect(x).to.be.true`
+        return kind_of(call.parent) == "member_expression" and not _is_foregone(chain[0][1][:1], "")
+    if chain[1][0] in ("fail", "unreachable"):
+        return True
+    subject = chain[1][1] if chain[1][0] in ("soft", "poll", "element") else chain[0][1]
+    return bool(subject) and not _is_foregone([subject[0], *chain[-1][1][:1]], chain[-1][0])
+
+
+def _is_foregone(values: list[Node], method: str) -> bool:
+    """Whether it compares only literals, or a value with itself."""
+    if method in ("ok", "assert"):  # the second is a message
+        values = values[:1]
+    if all(_is_constant(value) for value in values):
+        return True
+    if len(values) < 2 or digest(values[:1]) != digest(values[1:]):
+        return False
+    # Two calls may well give two results.
+    return not any(node.type in ("call_expression", "new_expression") for node in syntax.walk(values[0]))
+
+
+def _is_constant(value: Node) -> bool:
+    if value.type == "binary_expression":
+        return all(_is_constant(side) for side in syntax.parts(value))
+    return is_literal(value)

@@ -1,0 +1,112 @@
+"""What code does, apart from how it is written."""
+
+import hashlib
+from collections.abc import Collection, Iterable, Iterator
+
+from tree_sitter import Node
+
+from auditor.knockout.languages.javascript import syntax
+from auditor.knockout.languages.javascript.syntax import field, parts, text
+
+_LAYOUT = frozenset({"comment", "html_comment", "empty_statement", ";", ",", "(", ")", "{", "}", "const", "let"})
+_MODIFIERS = frozenset({"accessibility_modifier", "override_modifier", "readonly", "abstract", "declare", "export"})
+# The tree's shape already says all that these do.
+_SEE_THROUGH = frozenset({"parenthesized_expression", "required_parameter", "arguments"})
+_ONLY_TYPES = syntax.TYPES | _MODIFIERS
+
+
+def digest(items: Iterable[Node | str], left_out: Collection[int] = (), with_types: bool = False) -> str:
+    """`left_out` holds the ids of nodes inside the items."""
+    tokens = "\0".join(_tokens(list(items), left_out, with_types))
+    return hashlib.sha256(tokens.encode()).hexdigest()[:20]
+
+
+def body_items(function: Node) -> list[Node | str]:
+    """`() => 1` does the same as `() => { return 1 }`."""
+    body = syntax.body_of(function)
+    if body.type == "statement_block":
+        return [*parts(body)]
+    return ["return_statement", "return", body, "end"]
+
+
+def _tokens(items: list[Node | str], left_out: Collection[int], with_types: bool) -> Iterator[str]:
+    stack = items[::-1]
+    while stack:
+        item = stack.pop()
+        if isinstance(item, str):
+            yield item
+        elif item.type in _LAYOUT or item.id in left_out:
+            continue
+        elif with_types or item.type not in _ONLY_TYPES:
+            stack.extend(reversed(_spelling(item, with_types)))
+
+
+def _spelling(node: Node, with_types: bool) -> list[Node | str]:
+    kind = node.type
+    if kind == "string" and node.is_named:
+        return ["string", syntax.string_value(node)]
+    if kind == "jsx_text":
+        return [*text(node).split()]
+    if not node.child_count:
+        return [text(node).replace("\r\n", "\n").rstrip("\r")]
+    if kind in syntax.WRAPPINGS and not with_types:
+        return [syntax.wrapped_by(node)]
+    if kind in ("required_parameter", "optional_parameter") and not with_types:
+        return [child for child in node.children if child.type != "?"]
+    if kind in _SEE_THROUGH:
+        return [*node.children]
+    if kind == "statement_block" and len(parts(node)) == 1:
+        return [*parts(node)]
+    if kind == "jsx_expression" and text(node) in ('{" "}', "{' '}"):
+        return []
+    if kind == "jsx_expression" and not parts(node):
+        return []
+    return [kind, *_contents(node), "end"]
+
+
+def _contents(node: Node) -> list[Node | str]:
+    if node.type == "arrow_function":
+        return _arrow_contents(node)
+    if node.type in ("array", "array_pattern"):
+        return _with_holes(node)
+    if node.type == "for_statement":
+        return [";" if child.type in (";", "empty_statement") else child for child in node.children]
+    if node.type == "pair" and syntax.kind_of(field(node, "key")) == "string":
+        return [syntax.member_name(node), *node.children[1:]]
+    return [*node.children]
+
+
+def _arrow_contents(arrow: Node) -> list[Node | str]:
+    contents: list[Node | str] = []
+    for child in arrow.children:
+        if child.type == "formal_parameters":
+            contents.extend(child.children)
+        elif child != field(arrow, "body"):
+            contents.append(child)
+    return contents + body_items(arrow)
+
+
+def _with_holes(array: Node) -> list[Node | str]:
+    """`[, b]` is not `[b]`."""
+    contents: list[Node | str] = []
+    previous = ""
+    for child in array.children:
+        if child.type == "," and previous in ("[", ","):
+            contents.append("hole")
+        if child.type != "comment":
+            previous = child.type
+        contents.append(child)
+    return contents
+
+
+def names_in(nodes: Iterable[Node], left_out: Collection[int] = ()) -> frozenset[str]:
+    names = set()
+    stack = list(nodes)
+    while stack:
+        node = stack.pop()
+        if node.id in left_out or node.type in syntax.TYPES:
+            continue
+        if node.type in syntax.NAMES:
+            names.add(text(node))
+        stack.extend(node.named_children)
+    return frozenset(names)

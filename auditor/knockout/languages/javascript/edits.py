@@ -1,0 +1,85 @@
+"""What both ways of taking code out need: finding a definition again, and changing bytes."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import NamedTuple
+
+from tree_sitter import Node
+
+from auditor.knockout.languages.javascript import syntax
+from auditor.knockout.languages.javascript.pieces import Piece, find_pieces
+from auditor.knockout.languages.shape import Definition, OldText, Unparsable
+
+
+class Edit(NamedTuple):
+    start: int
+    end: int
+    text: bytes
+
+
+class Parsed(NamedTuple):
+    source: bytes
+    root: Node
+    pieces: dict[tuple[int, int, str], Piece]
+
+    def piece(self, definition: Definition) -> Piece:
+        place = (definition.start, definition.end, definition.kind)
+        if place not in self.pieces:
+            raise Unparsable(f"does not hold {definition.name} on line {definition.line}")
+        return self.pieces[place]
+
+    def written(self, node: Node) -> bytes:
+        return self.source[node.start_byte : node.end_byte]
+
+
+@lru_cache(maxsize=8)
+def parsed(path: str, source: bytes) -> Parsed:
+    root = syntax.parse(path, source)
+    pieces = {(piece.start, piece.node.end_byte, str(piece.kind)): piece for piece in find_pieces(root)}
+    return Parsed(source, root, pieces)
+
+
+def parsed_old(path: str, old: OldText) -> tuple[Parsed, Piece]:
+    file = parsed(path, old.source)
+    return file, file.piece(old.definition)
+
+
+def insertion(place: int, text: bytes) -> Edit:
+    return Edit(place, place, text)
+
+
+def apply(source: bytes, edits: Iterable[Edit]) -> bytes:
+    """Insertions at one place keep their order. An edit inside what another replaces is dropped."""
+    chunks = []
+    done = 0
+    for edit in sorted(edits, key=lambda edit: (edit.start, edit.end > edit.start, -edit.end)):
+        if edit.start >= done:
+            chunks += [source[done : edit.start], edit.text]
+            done = edit.end
+    return b"".join([*chunks, source[done:]])
+
+
+def _first_line_start(file: Parsed) -> int:
+    """After a byte order mark and a shebang."""
+    start = 3 if file.source.startswith(b"\xef\xbb\xbf") else 0
+    if file.source.startswith(b"#!", start):
+        return file.source.find(b"\n") + 1 or len(file.source)
+    return start
+
+
+def no_type_check(file: Parsed) -> list[Edit]:
+    start = _first_line_start(file)
+    lacks_line_end = start > 3 and not file.source[:start].endswith(b"\n")
+    edits = [insertion(start, b"\n// @ts-nocheck\n" if lacks_line_end else b"// @ts-nocheck\n")]
+    for node in file.root.children:  # a later `@ts-check` would win
+        if node.type == "comment" and b"@ts-check" in file.written(node):
+            edits.append(Edit(node.start_byte, node.end_byte, file.written(node).replace(b"@ts-check", b"")))
+    return edits
+
+
+def code_start(file: Parsed) -> int:
+    """Where a first statement can go: after the opening comments and directives."""
+    for node in syntax.parts(file.root):
+        if node.type != "hash_bang_line" and not syntax.is_directive(node):
+            return node.start_byte
+    return len(file.source)

@@ -1,0 +1,99 @@
+"""Reads the cases in the reports of vitest, jest and `node --test`."""
+
+import posixpath
+import re
+from collections.abc import Collection
+
+from auditor.knockout.languages.javascript.paths import ENDINGS, role
+from auditor.knockout.languages.shape import FailureKind, Test
+from auditor.model.run import NODE_CLASSNAME, Case
+
+_PLACEHOLDER = re.compile(r"\$\{[^}]*\}|%[sdifjoOpc#$]|\$[\w#]+(?:\.\w+)*|\\u\w{4}|\\[nt]")
+_REPEAT = re.compile(r" #\d+$")
+_TIMEOUT = re.compile(r"(Error: )?((Test|Hook) timed out (in|after) \d|thrown: \"Exceeded timeout of)", re.IGNORECASE)
+_MISSING_NAME = re.compile(
+    r"ReferenceError|Cannot find (module|package)|ERR_MODULE_NOT_FOUND|Failed to (resolve import|load url)"
+    r"|does not provide an export named|No \"[^\"\n]*\" export is defined|Named export '[^'\n]*' not found"
+    r"|is not a (function|constructor)"
+)
+_ASSERTION = re.compile(
+    r"AssertionError|ERR_ASSERTION|TestingLibraryElementError|^(Error: )?(expect[(.]|assert[(.]|expected |Snapshot )"
+    r"|^Error: Property failed|promise (resolved|rejected) .* instead of"
+    # A matcher that refuses the type of what it got.
+    r"|^(TypeError: )?(\.to\w+\(\) expects|(actual|received) value must be)",
+    re.MULTILINE,
+)
+
+
+def _plain(title: str) -> str:
+    """Runners join titles in different ways. The run-time switch spells its keys like this too."""
+    return " ".join(word for word in title.split() if word != ">")
+
+
+def _is_from_node(case: Case) -> bool:
+    return case.classname == NODE_CLASSNAME and case.name != NODE_CLASSNAME
+
+
+def _file_of(case: Case) -> str:
+    if case.file:
+        return case.file
+    if not case.is_test and case.name.endswith(ENDINGS):
+        return case.name
+    return case.classname if case.classname.endswith(ENDINGS) else ""
+
+
+def key_of(case: Case) -> str:
+    file = _file_of(case)
+    if _is_from_node(case) or not file:
+        return ""
+    return f"{posixpath.basename(file)}::{_plain(case.name)}"
+
+
+def files_of(case: Case, paths: Collection[str]) -> list[str]:
+    file = _file_of(case)
+    if not file:
+        return [path for path in paths if path.endswith(ENDINGS) and role(path) == "test"]
+    file = re.sub(r"^(\.\.?/)+", "", file)
+    if file in paths:
+        return [file]
+    # The report's path may start above the project, or below it in one of its packages.
+    below = [path for path in paths if path.endswith(f"/{file}")]
+    above = [path for path in paths if file.endswith(f"/{path}")]
+    return below or sorted(above, key=len)[-1:] or _sources_of_built(file, paths)
+
+
+def _sources_of_built(file: str, paths: Collection[str]) -> list[str]:
+    name = posixpath.basename(file).rpartition(".")[0]
+    return [path for path in paths if path.endswith(ENDINGS) and posixpath.basename(path).rpartition(".")[0] == name]
+
+
+def is_case_of(case: Case, test: Test) -> bool:
+    groups = case.groups if _is_from_node(case) else ()
+    title = _plain(" ".join([*groups, case.name]))
+    names = {test.name, _REPEAT.sub("", test.name)}
+    return any(title == _plain(name) or _fills_in(title, _plain(name)) for name in names)
+
+
+def _fills_in(title: str, template: str) -> bool:
+    fixed = [part.strip().replace("\0", "%") for part in _PLACEHOLDER.split(template.replace("%%", "\0"))]
+    if len(fixed) == 1:
+        return title == fixed[0]
+    if not title.startswith(fixed[0]):
+        return False
+    rest = title.removeprefix(fixed[0])
+    for part in fixed[1:-1]:
+        if part not in rest:
+            return False
+        rest = rest[rest.index(part) + len(part) :]
+    return rest.endswith(fixed[-1])
+
+
+def failure_kind(case: Case) -> FailureKind:
+    if not case.is_test:
+        return "not_loaded"
+    if case.failure_type in ("testTimeoutFailure", "cancelledByParent") or _TIMEOUT.match(case.failure):
+        return "timeout"
+    said = f"{case.failure_type}\n{case.failure}"
+    if _MISSING_NAME.search(said):
+        return "missing_name"
+    return "assertion" if _ASSERTION.search(said) else "crash"

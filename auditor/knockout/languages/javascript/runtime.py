@@ -1,0 +1,96 @@
+"""The code that an instrumented file carries. It imports nothing, so it works wherever the file ends up."""
+
+import json
+from pathlib import Path
+
+# All of it is hoisted, so it can stand at the end of the file and still serve an import cycle. It reaches globals
+# through `globalThis`, as the file may have a `Map` or a `process` of its own.
+_CODE = """
+;var SWITCH_state;
+function SWITCH(number, isFile) {
+  try {
+    const state = SWITCH_state || (SWITCH_state = SWITCH_start());
+    const key = isFile ? "" : SWITCH_key(state);
+    const reached = state.reached[key] || (state.reached[key] = {});
+    if (!reached[number]) {
+      reached[number] = true;
+      const file = state.open(FOLDER + "/reached.jsonl", "a");
+      state.write(file, state.stringify([number, key]) + "\\n");
+      state.close(file);
+    }
+    return state.everywhere[number] === true || state.byTest[key] === number;
+  } catch (error) {
+    return false;
+  }
+}
+function SWITCH_start() {
+  const { JSON, Object, Symbol, process } = globalThis;
+  const shared = Symbol.for(FOLDER);
+  if (globalThis[shared]) return globalThis[shared];
+  const name = ["node", "fs"].join(":"); // so that no bundler looks for it
+  const fs = process && process.getBuiltinModule ? process.getBuiltinModule(name) : require(name);
+  const plan = JSON.parse(fs.readFileSync(FOLDER + "/plan.json", "utf8"));
+  const state = {
+    // Kept now, before a test can put spies on them.
+    open: fs.openSync, write: fs.writeSync, close: fs.closeSync, stringify: JSON.stringify,
+    everywhere: {}, byTest: plan.by_test || {}, reached: {},
+    jest: Object.getOwnPropertySymbols(globalThis).find((symbol) => symbol.description === "JEST_STATE_SYMBOL"),
+  };
+  (plan.everywhere || []).forEach((number) => { state.everywhere[number] = true; });
+  Object.defineProperty(globalThis, shared, { value: state, configurable: true });
+  return state;
+}
+function SWITCH_key(state) {
+  const vitest = globalThis.__vitest_worker__;
+  const jest = state.jest && globalThis[state.jest];
+  const test = vitest ? vitest.current : jest && jest.currentlyRunningTest;
+  if (!test || test.concurrent || test.type !== "test") return "";
+  if (test === state.test) return state.key;
+  const titles = [];
+  let path;
+  if (vitest) {
+    for (let task = test; task && !task.filepath; task = task.suite) titles.unshift(task.name);
+    path = test.file.filepath;
+  } else {
+    for (let block = test; block.parent; block = block.parent) titles.unshift(block.name);
+    path = globalThis[globalThis.Symbol.for("$$jest-matchers-object")].state.testPath;
+  }
+  const words = titles.join(" ").split(/\\s+/).filter((word) => word && word !== ">");
+  state.key = path.split("/").pop() + "::" + words.join(" ");
+  state.test = test;
+  return state.key;
+}
+"""
+_BLANK = """
+;function SWITCH_blank() {
+  const { Promise, Proxy, Symbol } = globalThis;
+  // What would make a runner take it for a promise, a matcher, a mock or an element.
+  const absent = /^(then|asymmetricMatch|toJSON|nodeType|tagName|_isMockFunction|\\$\\$typeof|@@.*)$/;
+  return new Proxy(function blank() {}.bind(null), {
+    get(target, name) {
+      if (name === Symbol.iterator) return () => [][Symbol.iterator]();
+      if (name === Symbol.asyncIterator) return () => ({ next: () => Promise.resolve({ done: true }) });
+      if (name === Symbol.toPrimitive || name === "toString") return () => "[blank]";
+      if (name === "constructor") return target.constructor;
+      return typeof name === "symbol" || absent.test(name) ? undefined : SWITCH_blank();
+    },
+    set: () => true,
+    apply: () => SWITCH_blank(),
+    construct: () => SWITCH_blank(),
+  });
+}
+"""
+
+
+def switch_name(file_number: int) -> str:
+    """Each file has its own, since scripts that are not modules share one scope."""
+    return f"__auditor{file_number}"
+
+
+def blank_maker(switch: str) -> bytes:
+    return _BLANK.replace("SWITCH", switch).encode()
+
+
+def runtime(switch: str, control: Path) -> bytes:
+    code = _CODE.replace("SWITCH", switch).replace("FOLDER", json.dumps(str(control.absolute())))
+    return code.encode() + blank_maker(switch)

@@ -1,0 +1,135 @@
+"""Puts guards at the top of functions, so that one copy of a file can play each removal in turn."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from tree_sitter import Node
+
+from auditor.knockout.languages.javascript import edits, scopes, syntax
+from auditor.knockout.languages.javascript.digests import body_items, digest
+from auditor.knockout.languages.javascript.edits import Edit, Parsed, insertion
+from auditor.knockout.languages.javascript.emptying import BLANK, emptying_of, returned_by
+from auditor.knockout.languages.javascript.outline import sort_of
+from auditor.knockout.languages.javascript.runtime import runtime, switch_name
+from auditor.knockout.languages.javascript.syntax import parts
+from auditor.knockout.languages.shape import Removal
+
+
+def can_switch(source: bytes, removal: Removal) -> bool:
+    if removal.definition.kind != "function":
+        return False
+    if removal.old is None:
+        return True
+    file = edits.parsed(removal.path, source)
+    old_file, old_piece = edits.parsed_old(removal.path, removal.old)
+    new = file.piece(removal.definition).function
+    old = old_piece.function
+    if old is None or new is None or sort_of(old) != sort_of(new):
+        return False
+    if not set(syntax.parameter_names(old)) <= set(syntax.parameter_names(new)):
+        return False
+    if _body_digest(old_file, old) == _body_digest(file, new):
+        return False
+    if digest(_opening(old)) != digest(_opening(new)) or _is_generator_with_super(old):
+        return False
+    return not scopes.needs_what_has_gone(old, new)
+
+
+def _body_digest(file: Parsed, function: Node) -> str:
+    nested = {piece.node.id for piece in file.pieces.values() if piece.function}
+    return digest(body_items(function), nested)
+
+
+def _opening(function: Node) -> list[Node]:
+    """The statements that must run before a guard: directives, and all up to a constructor's `super()`."""
+    body = syntax.body_of(function)
+    statements = parts(body) if body.type == "statement_block" else []
+    if syntax.is_constructor(function):
+        for index, statement in enumerate(statements):
+            callees = [syntax.field(node, "function") for node in syntax.walk(statement, syntax.CLASSES)]
+            if any(syntax.kind_of(callee) == "super" for callee in callees):
+                return statements[: index + 1]
+    opening = []
+    for statement in statements:
+        if not syntax.is_directive(statement):
+            break
+        opening.append(statement)
+    return opening
+
+
+def _is_generator_with_super(function: Node) -> bool:
+    """An old generator runs as a function of its own, where `super` means nothing."""
+    return syntax.has_word(function, "*") and any(node.type == "super" for node in syntax.walk(function))
+
+
+def _guard_place(function: Node) -> int:
+    opening = _opening(function)
+    return opening[-1].end_byte if opening else syntax.body_of(function).start_byte + 1
+
+
+def instrument(path: str, source: bytes, file_number: int, removals: Mapping[int, Removal], control: Path) -> bytes:
+    file = edits.parsed(path, source)
+    switch = switch_name(file_number)
+    guards: dict[Node, list[bytes]] = {}
+    for number, removal in removals.items():
+        function = file.piece(removal.definition).function
+        if function is None:
+            raise ValueError(f"no switch can take out {removal.definition.name}")
+        if removal.old:
+            old_file, old_piece = edits.parsed_old(path, removal.old)
+            result = _old_result(old_file, old_piece.function or old_piece.node)
+        else:
+            result = empty_result(function, switch)
+        # A function that is sent elsewhere as text, to a worker or a browser, has no switch there.
+        condition = f'typeof {switch} === "function" && {switch}({number})'.encode()
+        guards.setdefault(function, []).append(b"if (%b) return %b;" % (condition, _cast(path, function, result)))
+    changes = edits.no_type_check(file)
+    changes.append(insertion(edits.code_start(file), f"\n;{switch}({file_number}, true);\n".encode()))
+    # Inner functions first: where two end at one place, the inner one must be closed first.
+    for function in sorted(guards, key=lambda node: -node.start_byte):
+        changes += guarded(function, b" ".join(guards[function]))
+    return edits.apply(source, changes) + runtime(switch, control)
+
+
+def guarded(function: Node, guards: bytes) -> list[Edit]:
+    body = syntax.body_of(function)
+    if body.type != "statement_block":
+        return [insertion(body.start_byte, b"{ %b return (" % guards), insertion(body.end_byte, b"); }")]
+    if _opening(function) and syntax.is_constructor(function):
+        return [insertion(_guard_place(function), b"; %b " % guards)]
+    # The body gets a block of its own, so that its variables do not hide outer ones from an old body.
+    return [insertion(_guard_place(function), b"; %b {" % guards), insertion(body.end_byte - 1, b"}")]
+
+
+def empty_result(function: Node, switch: str) -> bytes:
+    emptying = emptying_of(function)
+    value = f"{switch}_blank()" if emptying.value == BLANK else emptying.value
+    if value.startswith("new "):
+        value = value.replace("new ", "new globalThis.")
+    if emptying.is_promised:
+        value = f"globalThis.Promise.resolve({value})"
+    return value.encode()
+
+
+def _old_result(file: Parsed, function: Node) -> bytes:
+    """An expression that runs the old body. Its own function keeps its `return`s out of the inferred type."""
+    node = syntax.body_of(function)
+    body = file.written(node)
+    if node.type == "statement_block":
+        body = b"{" + file.source[_guard_place(function) : node.end_byte]
+    prefix = b"async " if syntax.has_word(function, "async") else b""
+    if syntax.has_word(function, "*"):
+        return b"yield* (%bfunction* () %b).apply(this, arguments)" % (prefix, body)
+    return b"(%b() => %b)()" % (prefix, body)
+
+
+def _cast(path: str, function: Node, result: bytes) -> bytes:
+    """Leaves the type that TypeScript infers for the function as it was."""
+    if result == b"undefined" and not returned_by(function):
+        return b""
+    kind = b"never" if returned_by(function) else b"void"
+    if not syntax.is_typescript(path):
+        return b"/** @type {%b} */ (%b)" % (kind, result)
+    if result.startswith(b"yield* "):
+        result = b"yield* (%b as never[])" % result.removeprefix(b"yield* ")
+    return b"(%b) as %b" % (result, kind)

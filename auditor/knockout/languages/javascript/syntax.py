@@ -1,0 +1,242 @@
+"""Parsing, and small questions about a node. Walks use a stack, since a long chain of calls nests very deep."""
+
+import re
+from collections.abc import Collection, Iterator
+from functools import cache
+
+from tree_sitter import Language, Node, Parser
+
+from auditor.knockout.languages.shape import Unparsable
+
+FUNCTION_VALUES = frozenset({"arrow_function", "function_expression", "generator_function"})
+FUNCTION_DECLARATIONS = frozenset({"function_declaration", "generator_function_declaration"})
+FUNCTIONS = FUNCTION_VALUES | FUNCTION_DECLARATIONS | {"method_definition"}
+CLASSES = frozenset({"class_declaration", "abstract_class_declaration", "class"})
+FIELDS = frozenset({"field_definition", "public_field_definition"})
+VARIABLES = frozenset({"lexical_declaration", "variable_declaration"})
+STRINGS = frozenset({"string", "template_string"})
+SIGNATURES = frozenset({"function_signature", "method_signature", "abstract_method_signature"})
+TYPE_DECLARATIONS = frozenset({"interface_declaration", "type_alias_declaration", "ambient_declaration"})
+TYPES = TYPE_DECLARATIONS | {
+    *("type_annotation", "type_arguments", "type_parameters", "type_predicate_annotation", "asserts_annotation"),
+    *("implements_clause", "index_signature", *SIGNATURES),
+}
+# Each of these means, at run time, just the expression inside it.
+WRAPPINGS = frozenset(
+    {"parenthesized_expression", "as_expression", "satisfies_expression", "non_null_expression", "type_assertion"}
+)
+VARIABLE_NAMES = frozenset({"identifier", "shorthand_property_identifier"})
+NAMES = VARIABLE_NAMES | {"property_identifier", "private_property_identifier", "shorthand_property_identifier_pattern"}
+
+# Types that the grammar cannot read: `typeof import("x")`, `import("x").Name` and `export type *`.
+_IMPORTED_TYPE = re.compile(rb"""(?<=typeof )import\(\s*["'][^"'\n]*["']\s*\)|import\(["'][^"'\n]*["']\)(?=\.[A-Z])""")
+_TYPE_STAR = re.compile(rb"(?<=export )type(?= \*)")
+
+
+def is_typescript(path: str) -> bool:
+    return path.lower().endswith((".ts", ".tsx", ".mts", ".cts"))
+
+
+@cache
+def _grammar(ending: str) -> Language:
+    if not is_typescript(f".{ending}"):
+        import tree_sitter_javascript
+
+        return Language(tree_sitter_javascript.language())
+    import tree_sitter_typescript
+
+    if ending == "tsx":
+        return Language(tree_sitter_typescript.language_tsx())
+    return Language(tree_sitter_typescript.language_typescript())
+
+
+def parse(path: str, source: bytes) -> Node:
+    if source.startswith((b"\xff\xfe", b"\xfe\xff")):
+        raise Unparsable("is saved as UTF-16, not as UTF-8")
+    parser = Parser(_grammar(path.rpartition(".")[2].lower()))
+    root = parser.parse(source).root_node
+    if root.has_error:
+        root = parser.parse(_without_grammar_gaps(source)).root_node
+    error = _first_error(root)
+    if error:
+        raise Unparsable(f"has a syntax error on line {line_of(error)}")
+    return root
+
+
+def _without_grammar_gaps(source: bytes) -> bytes:
+    """Every byte keeps its place."""
+    source = _IMPORTED_TYPE.sub(lambda match: re.sub(rb"[^\w\n]", b"_", match[0]), source)
+    source = _TYPE_STAR.sub(b"    ", source)
+    return source.replace(b"\0", b"0")
+
+
+def _first_error(root: Node) -> Node | None:
+    stack = [root]
+    while stack:
+        node = stack.pop()
+        if node.is_missing:
+            return node
+        if node.is_error and not _is_ampersand_in_markup(node):
+            inner = [child for child in node.children if child.has_error]
+            return inner[0] if inner else node
+        if node.is_error or (node.type in TYPES and _is_closed(node)):
+            continue
+        stack.extend(child for child in reversed(node.children) if child.has_error)
+    return None
+
+
+def _is_closed(node: Node) -> bool:
+    """A type that lacks its last bracket may have swallowed the code after it."""
+    written = text(node)
+    return all(written.count(opening) == written.count(closing) for opening, closing in ("{}", "()", "[]"))
+
+
+def _is_ampersand_in_markup(error: Node) -> bool:
+    return text(error).startswith("&") and kind_of(error.parent) in ("jsx_element", "string")
+
+
+def text(node: Node | None) -> str:
+    if node is None or node.text is None:
+        return ""
+    return node.text.decode("utf-8", "replace")
+
+
+def kind_of(node: Node | None) -> str:
+    return node.type if node else ""
+
+
+def line_of(node: Node) -> int:
+    return node.start_point[0] + 1
+
+
+def field(node: Node | None, name: str) -> Node | None:
+    return node.child_by_field_name(name) if node else None
+
+
+def parts(node: Node | None) -> list[Node]:
+    if node is None:
+        return []
+    return [child for child in node.named_children if child.type not in ("comment", "empty_statement")]
+
+
+def first_part(node: Node | None) -> Node | None:
+    return next(iter(parts(node)), None)
+
+
+def has_word(node: Node, word: str) -> bool:
+    return any(child.type == word for child in node.children)
+
+
+def walk(node: Node, not_into: Collection[str] = ()) -> Iterator[Node]:
+    """The node and the named nodes in it, in the order of the file."""
+    yield node
+    stack = node.named_children[::-1]
+    while stack:
+        current = stack.pop()
+        yield current
+        if current.type not in not_into:
+            stack.extend(reversed(current.named_children))
+
+
+def ancestors(node: Node) -> Iterator[Node]:
+    parent = node.parent
+    while parent:
+        yield parent
+        parent = parent.parent
+
+
+def wrapped_by(wrapping: Node) -> Node:
+    return parts(wrapping)[-1 if wrapping.type == "type_assertion" else 0]
+
+
+def bare(node: Node | None) -> Node | None:
+    while node and node.type in WRAPPINGS:
+        node = wrapped_by(node)
+    return node
+
+
+def string_value(node: Node | None) -> str:
+    """Without quotes. What a template fills in stays as it is written."""
+    written = text(node)
+    if kind_of(node) not in STRINGS:
+        return written
+    return re.sub(r"""\\(["'`\\])""", r"\1", written[1:-1]).replace("\r\n", "\n")
+
+
+def arguments_of(call: Node | None) -> list[Node]:
+    arguments = field(call, "arguments")
+    return parts(arguments) if kind_of(arguments) == "arguments" else []
+
+
+def last_name(node: Node | None) -> str:
+    """`c` of `a.b.c`."""
+    node = bare(node)
+    if kind_of(node) == "member_expression":
+        return text(field(node, "property"))
+    return text(node) if kind_of(node) in NAMES else ""
+
+
+def called_name(call: Node | None) -> str:
+    return last_name(field(call, "function"))
+
+
+def chain_of(node: Node | None) -> list[tuple[str, list[Node]]]:
+    """The links of `a.b(1).c`, each with what it is called with: a, b with 1, and c."""
+    links = []
+    given: list[Node] = []
+    while node := bare(node):
+        if node.type == "call_expression":
+            table = field(node, "arguments")
+            given = [table] if table and table.type == "template_string" else arguments_of(node)
+            node = field(node, "function")
+        elif node.type == "member_expression":
+            links.append((last_name(node), given))
+            given = []
+            node = field(node, "object")
+        else:
+            links.append((last_name(node), given))
+            break
+    return links[::-1]
+
+
+def body_of(function: Node) -> Node:
+    return field(function, "body") or function
+
+
+def parameters_of(function: Node) -> list[Node]:
+    only = field(function, "parameter")
+    return [only] if only else parts(field(function, "parameters"))
+
+
+def bound_names(pattern: Node | None) -> list[str]:
+    """The variables that a parameter, or the left side of a declaration, makes."""
+    if pattern is None:
+        return []
+    if pattern.type in ("identifier", "shorthand_property_identifier_pattern"):
+        return [text(pattern)]
+    if pattern.type in ("object_pattern", "array_pattern", "rest_pattern"):
+        return [name for part in parts(pattern) for name in bound_names(part)]
+    return bound_names(field(pattern, "pattern") or field(pattern, "left") or field(pattern, "value"))
+
+
+def parameter_names(function: Node) -> list[str]:
+    return [name for parameter in parameters_of(function) for name in bound_names(parameter)]
+
+
+def is_directive(statement: Node) -> bool:
+    return statement.type == "expression_statement" and kind_of(first_part(statement)) == "string"
+
+
+def is_constructor(function: Node) -> bool:
+    return kind_of(function.parent) == "class_body" and text(field(function, "name")) == "constructor"
+
+
+def member_name(member: Node) -> str:
+    return string_value(field(member, "name") or field(member, "property") or field(member, "key"))
+
+
+def unique(name: str, counts: dict[str, int]) -> str:
+    counts[name] = counts.get(name, 0) + 1
+    if counts[name] == 1:
+        return name
+    return unique(f"{name} #{counts[name]}", counts)

@@ -1,0 +1,204 @@
+"""Finds the tests of a file."""
+
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
+
+from tree_sitter import Node
+
+from auditor.knockout.languages.javascript import stubs, syntax
+from auditor.knockout.languages.javascript.assertions import has_assertion, live_nodes
+from auditor.knockout.languages.javascript.digests import digest, names_in
+from auditor.knockout.languages.javascript.syntax import arguments_of, bare, field, kind_of, parts, text
+from auditor.knockout.languages.shape import Test
+
+_TESTS = frozenset({"it", "test", "specify", "xit", "xtest", "fit"})
+_GROUPS = frozenset({"describe", "suite", "context", "xdescribe", "fdescribe"})
+_HOOKS = frozenset({"beforeEach", "beforeAll", "before", "afterEach", "afterAll", "after"})
+_TABLES = frozenset({"each", "for", "prop"})
+_TAKE_ARGUMENTS = _TABLES | {"skipIf", "runIf"}
+_MODIFIERS = _TAKE_ARGUMENTS | {
+    *("skip", "todo", "fixme", "only", "fails", "failing", "concurrent", "sequential", "shuffle"),
+    *("describe", "serial", "parallel"),
+}
+_MARK_OF_WORD = {
+    **dict.fromkeys(("skip", "todo", "fixme", "xit", "xtest", "xdescribe"), "skip"),
+    **dict.fromkeys(("only", "fit", "fdescribe"), "only"),
+    **dict.fromkeys(("fails", "failing", "expectFailure"), "stop"),
+}
+_SHORT_STRING = 80
+
+
+class _Block(NamedTuple):
+    """A test or a group, with what it gets from the groups around it."""
+
+    call: Node
+    is_group: bool
+    titles: tuple[str, ...]
+    marks: frozenset[str]
+    tables: tuple[Node, ...]
+    function: Node | None
+    outer: tuple[int, ...]  # the ids of the calls around it, and of the file
+
+
+def find_tests(root: Node) -> list[Test]:
+    blocks: list[_Block] = []
+    helpers = _Helpers()
+    stack = [(root, _Block(root, True, (), frozenset(), (), None, ()))]
+    while stack:
+        node, holder = stack.pop()
+        block = _block(node, holder) if node.type == "call_expression" else None
+        if block:
+            blocks.append(block)
+        elif holder.is_group:
+            helpers.notice(node, holder.call.id)
+        stack.extend((child, block or holder) for child in reversed(node.named_children))
+    holders = {call for block in blocks for call in block.outer}
+    has_only = any("only" in block.marks for block in blocks)
+    counts: dict[str, int] = {}
+    tests = []
+    for block in blocks:
+        if not block.is_group and block.call.id not in holders:
+            name = syntax.unique(" > ".join(block.titles), counts)
+            tests.append(_test(name, block, helpers, has_only))
+    return tests
+
+
+def _block(call: Node, holder: _Block) -> _Block | None:
+    arguments = arguments_of(call)
+    chain = syntax.chain_of(field(call, "function"))
+    if not arguments or not chain:
+        return None
+    if holder.function and len(chain) > 1 and chain[0][0] in syntax.parameter_names(holder.function)[:1]:
+        chain = chain[1:]  # a subtest: `t.test(…)`
+        if kind_of(bare(arguments[-1])) not in syntax.FUNCTIONS:
+            return None
+    first, *modifiers = [name for name, _ in chain]
+    if first not in _TESTS | _GROUPS or not _MODIFIERS.issuperset(modifiers):
+        return None
+    if chain[-1][0] in _TAKE_ARGUMENTS and not chain[-1][1]:  # this is the `it.each(…)` of `it.each(…)(…)`
+        return None
+    function = next((bare(node) for node in arguments if kind_of(bare(node)) in syntax.FUNCTIONS), None)
+    if function is None and (not holder.is_group or arguments[0].type not in syntax.STRINGS):
+        return None
+    marks = holder.marks | _marks(chain, arguments, function)
+    tables = [table for name, given in chain if name in _TABLES for table in given]
+    titles = (*holder.titles, _title(arguments[0]))
+    is_group = first in _GROUPS or "describe" in modifiers
+    return _Block(call, is_group, titles, marks, (*holder.tables, *tables), function, (*holder.outer, holder.call.id))
+
+
+def _title(node: Node) -> str:
+    """What is only known at run time is written `${…}`."""
+    if node.type == "string":
+        return syntax.string_value(node)
+    if node.type == "template_string":
+        return "".join(_title(part) for part in parts(node))
+    if node.type in ("string_fragment", "escape_sequence"):
+        return text(node).removeprefix("\\").replace("\r\n", "\n")
+    if text(field(node, "operator")) == "+":
+        return "".join(_title(side) for side in parts(node))
+    if node.type == "template_substitution":
+        node = parts(node)[0]
+    return "${" + (syntax.last_name(node) or "…") + "}"
+
+
+def _is_always_true(value: Node | None) -> bool:
+    return kind_of(value) == "true" or (kind_of(value) == "string" and bool(syntax.string_value(value)))
+
+
+def _marks(chain: list[tuple[str, list[Node]]], arguments: list[Node], function: Node | None) -> set[str]:
+    words = [name for name, _ in chain]
+    for name, given in chain:
+        if given and (name, given[0].type) in (("skipIf", "true"), ("runIf", "false")):
+            words.append("skip")
+    options = [option for argument in arguments if argument.type == "object" for option in parts(argument)]
+    words += [syntax.member_name(option) for option in options if _is_always_true(field(option, "value"))]
+    if function and any(_is_skip_call(statement, function) for statement in stubs.statements_of(function)):
+        words.append("skip")
+    if len(arguments) == 1 and function is None:
+        words.append("todo")
+    return {_MARK_OF_WORD[word] for word in words if word in _MARK_OF_WORD}
+
+
+def _is_skip_call(statement: Node, function: Node) -> bool:
+    call = stubs.expression_of(statement)
+    if syntax.called_name(call) not in ("skip", "todo"):
+        return False
+    chain = syntax.chain_of(call)
+    is_on_the_test = text(call).startswith("this.") or chain[0][0] in ("test", *syntax.parameter_names(function))
+    return len(chain) <= 2 and is_on_the_test and all(_is_always_true(given) for given in arguments_of(call)[:1])
+
+
+def _test(name: str, block: _Block, helpers: "_Helpers", has_only: bool) -> Test:
+    function = block.function
+    if function:
+        code = [statement for statement in stubs.statements_of(function) if not _is_skip_call(statement, function)]
+    else:
+        code = arguments_of(block.call)[1:]
+    mark: Literal["skip", "stop"] | None = None
+    if "skip" in block.marks:
+        mark = "skip"
+    elif "stop" in block.marks or (has_only and "only" not in block.marks):
+        mark = "stop"
+    is_stub = bool(stubs.stub_of(function)[0]) if function else not code
+    return Test(
+        name,
+        syntax.line_of(block.call),
+        digest([*block.tables, *code]),
+        helpers.mentions([*block.tables, *code], block.outer),
+        asserts=helpers.asserts(code, block.outer),
+        is_stub=is_stub,
+        mark=mark,
+    )
+
+
+class _Helpers:
+    """The functions, values and hooks that a file's tests share, by the group that holds them."""
+
+    def __init__(self) -> None:
+        self._named: dict[tuple[int, str], Node] = {}
+        self._function_names: set[str] = set()
+        self._hooks: dict[int, list[Node]] = {}
+        self._words: dict[int, frozenset[str]] = {}
+
+    def notice(self, node: Node, group: int) -> None:
+        value = node if node.type in syntax.FUNCTION_DECLARATIONS else None
+        if node.type == "variable_declarator":
+            value = bare(field(node, "value"))
+        if value:
+            self._named.setdefault((group, syntax.member_name(node)), value)
+        if kind_of(value) in syntax.FUNCTIONS:
+            self._function_names.add(syntax.member_name(node))
+        if node.type == "call_expression" and syntax.called_name(node) in _HOOKS:
+            self._hooks.setdefault(group, []).append(node)
+
+    def _called(self, names: Iterable[str], groups: tuple[int, ...]) -> list[Node]:
+        return [self._named[group, name] for name in names for group in groups if (group, name) in self._named]
+
+    def _words_in(self, node: Node) -> frozenset[str]:
+        if node.id not in self._words:
+            strings = [text(part) for part in syntax.walk(node) if part.type == "string_fragment"]
+            self._words[node.id] = names_in([node]) | {string for string in strings if len(string) <= _SHORT_STRING}
+        return self._words[node.id]
+
+    def mentions(self, code: list[Node], groups: tuple[int, ...]) -> frozenset[str]:
+        waiting = code + [hook for group in groups for hook in self._hooks.get(group, [])]
+        found: set[str] = set()
+        while waiting:
+            new = self._words_in(waiting.pop()) - found
+            found |= new
+            waiting += self._called(new, groups)
+        return frozenset(found)
+
+    def asserts(self, code: list[Node], groups: tuple[int, ...]) -> bool:
+        own_helpers = frozenset(self._function_names)
+        waiting = list(code)
+        seen: set[str] = set()
+        while waiting:
+            node = waiting.pop()
+            if has_assertion(node, own_helpers):
+                return True
+            new = {text(part) for part in live_nodes(node) if part.type == "identifier"} - seen
+            seen |= new
+            waiting += self._called(new, groups)
+        return False
