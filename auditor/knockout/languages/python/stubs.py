@@ -19,6 +19,7 @@ _UNFINISHED_NOTE = re.compile(
     rf"{_NOT_IMPLEMENTED}|{_TODO}|placeholder|\bfor now\b|\bstub\b|占位|仮実装", re.IGNORECASE | re.MULTILINE
 )
 _LOGGING = re.compile(r"print|warnings\.warn|(?:\w+\.)*_?(?:log|logger|logging)\.\w+", re.IGNORECASE)
+_COMMAND_GROUPS = ("group", "callback")  # click and Typer need a function for each, with nothing in it
 _INTERFACE_NAME = re.compile(r"_?(?:Base|Abstract)(?![a-z]).*|.*(?:Interface|Mixin)")
 
 
@@ -32,6 +33,8 @@ def stub_kind(function: Node, body: Sequence[Node]) -> Literal["not_implemented"
         return None
     if _has_unfinished_note(function):
         return "todo"
+    if any(syntax.last_name(decorator) in _COMMAND_GROUPS for decorator in syntax.decorators(function)):
+        return None
     if all(syntax.text(statement) == "return" for statement in body):
         return "empty"
     return None
