@@ -2,31 +2,67 @@
 
 import os
 import shutil
-from collections.abc import Sequence
+import stat
+import time
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from auditor.act.test_runners.shape import with_first_in_variable
 from auditor.errors import Refused
 from auditor.model.config import Check
-from auditor.read.discover import TOOL_FOLDERS, project_files
+from auditor.model.limits import MIB
+from auditor.read.discover import project_files
 from auditor.read.files import inside
+from auditor.read.listing import TOOL_FOLDERS, walk_below
 from auditor.system import git
 
 # Build output is not among these: it holds the code of one side.
 _DEPENDENCIES = ("node_modules", "vendor", ".venv", "venv")
+# What a build would make anew from the copy's code, and what no test needs.
+_NEVER_COPIED = TOOL_FOLDERS | {"dist", "build", "target", ".next", ".turbo", ".cache", "coverage", "htmlcov"}
+_MOST_GENERATED_FILES = 2000  # in one ignored folder
+_MOST_GENERATED_BYTES = 64 * MIB
 
 
 def _holds_dependencies(folder: Path) -> bool:
     return folder.name in _DEPENDENCIES or (folder / "pyvenv.cfg").exists()
 
 
-def _put(source: Path, copy: Path, path: str) -> None:
+def _cleared(copy: Path, path: str) -> Path:
+    """The place for a file in the copy. No write may follow a link, which could lead back to the checkout."""
     target = copy / path
     if inside(copy, target.parent) is None:
         raise Refused(f"{path} is below a link that leads out of the project")
     target.parent.mkdir(parents=True, exist_ok=True)
     target.unlink(missing_ok=True)
-    shutil.copy2(source / path, target, follow_symlinks=False)
+    return target
+
+
+def _put(source: Path, copy: Path, path: str) -> None:
+    original = source / path
+    if not original.is_symlink():
+        shutil.copy2(original, _cleared(copy, path))
+        return
+    # A link to a place in the checkout must lead to that place in the copy.
+    leads_to = inside(source, original)
+    is_absolute = os.path.isabs(os.readlink(original))
+    if leads_to is None:
+        _cleared(copy, path).symlink_to(os.path.realpath(original))
+    else:
+        _cleared(copy, path).symlink_to(copy / leads_to if is_absolute else os.readlink(original))
+
+
+def write_in_copy(copy: Path, path: str, data: bytes | None) -> None:
+    """None removes the file. Its time is a new second each time, since caches of compiled code go by that."""
+    old_status = os.lstat(copy / path) if os.path.lexists(copy / path) else None
+    target = _cleared(copy, path)
+    if data is None:
+        return
+    target.write_bytes(data)
+    if old_status:
+        target.chmod(stat.S_IMODE(old_status.st_mode))
+        changed_at = max(time.time(), old_status.st_mtime + 1)
+        os.utime(target, (changed_at, changed_at))
 
 
 def _mirror_modules(source: Path, target: Path, top: Path, copy: Path) -> None:
@@ -44,26 +80,51 @@ def _mirror_modules(source: Path, target: Path, top: Path, copy: Path) -> None:
 
 class Copies:
     def __init__(self, top: Path, scratch: Path) -> None:
-        self._top, self._scratch = top, scratch
+        self._top = top
+        self._scratch = scratch
         self._dependencies = [folder for folder in git.untracked_folders(top) if _holds_dependencies(top / folder)]
+        self._dependencies += [name for name in _DEPENDENCIES if (top / name).is_symlink()]
         (scratch / "site").mkdir()
         shutil.copy(Path(__file__).with_name("copy_site.py"), scratch / "site/sitecustomize.py")
 
     def _is_dependency(self, path: str) -> bool:
         return any(f"{path}/".startswith(f"{folder}/") for folder in self._dependencies)
 
-    def _copy_work_tree(self, copy: Path) -> None:
-        copy.mkdir(exist_ok=True)
-        for path in project_files(self._top):
-            is_file = os.path.islink(self._top / path) or os.path.isfile(self._top / path)
-            if is_file and not self._is_dependency(path) and "__pycache__" not in path:
-                _put(self._top, copy, path)
+    def _generated_files(self) -> Iterator[str]:
+        """Ignored files that tests may need, such as a version file or compiled messages. Large folders stay behind."""
+        for entry in git.ignored_entries(self._top):
+            name = entry.rstrip("/")
+            if self._is_dependency(name) or not _NEVER_COPIED.isdisjoint(name.split("/")):
+                continue
+            paths = walk_below(self._top, name).files if entry.endswith("/") else [name]
+            if len(paths) > _MOST_GENERATED_FILES:
+                continue
+            if sum(os.lstat(self._top / path).st_size for path in paths) <= _MOST_GENERATED_BYTES:
+                yield from (path for path in paths if os.access(self._top / path, os.R_OK))
 
-    def make(self, side: str, commit: str | None, overlay: Sequence[str]) -> Path:
+    def _copy_files(self, copy: Path, paths: Iterable[str]) -> None:
+        for path in paths:
+            original = self._top / path
+            if self._is_dependency(path) or "__pycache__" in path:
+                continue
+            if original.is_symlink() or original.is_file():
+                _put(self._top, copy, path)
+            elif (original / ".git").exists():  # a submodule
+                self._copy_files(copy, [f"{path.rstrip('/')}/{below}" for below in project_files(original)])
+
+    def _copy_work_tree(self, copy: Path, with_generated: bool) -> None:
+        if head := git.commit_of(self._top):
+            git.start_copy(self._top, head, copy)
+        copy.mkdir(exist_ok=True)
+        self._copy_files(copy, project_files(self._top))
+        if with_generated:
+            self._copy_files(copy, self._generated_files())
+
+    def make(self, side: str, commit: str | None, overlay: Sequence[str], with_generated: bool = False) -> Path:
         """A copy of the commit, or of the work tree, with the `overlay` files and the checkout's dependencies."""
         copy = self._scratch / side
         if commit is None:
-            self._copy_work_tree(copy)
+            self._copy_work_tree(copy, with_generated)
         elif git.check_out(self._top, commit, copy) != commit:
             raise Refused(f"git could not check {commit[:12]} out")
         for path in overlay:
@@ -92,6 +153,8 @@ class Copies:
             "AUDITOR_COPY": str(copy),
             "UV_NO_SYNC": "1",  # or uv would point the user's environment at a copy that is about to go
             "POETRY_VIRTUALENVS_CREATE": "false",
+            "npm_config_logs_max": "0",
+            "npm_config_update_notifier": "false",
         }
         check = check._replace(run=[moved(word) for word in check.run], env=env)
         return with_first_in_variable(check, "PYTHONPATH", str(self._scratch / "site"), os.pathsep)

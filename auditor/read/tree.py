@@ -129,6 +129,11 @@ def _read(top: Path) -> Tree:
     return Tree(files, work_tree.indexed.keys())
 
 
+def work_tree_files(top: Path) -> Mapping[str, str]:
+    """Every tracked and unignored file, lists and logs included, with its "mode object-id"."""
+    return _read(top).files
+
+
 def _is_test_report(path: Path) -> bool:
     """A glob such as `**/*.xml` also matches `pom.xml`, so the file's first element decides."""
     try:

@@ -275,12 +275,23 @@ def hash_algorithm(object_id: str) -> str:
     return "sha256" if len(object_id) == 64 else "sha1"
 
 
-def check_out(folder: Path, commit: str, target: Path) -> str | None:
-    """Check a commit out into a new repository that borrows this one's objects. Gives the commit that it then has."""
+def _borrow_objects(folder: Path, commit: str, target: Path) -> None:
     objects = ask(folder, "rev-parse", "--path-format=absolute", "--git-path", "objects")
     target.mkdir()
     ask(target, "init", "--quiet", "--template=", f"--object-format={hash_algorithm(commit)}")
     (target / ".git/objects/info/alternates").write_bytes(objects)
+
+
+def start_copy(folder: Path, commit: str, target: Path) -> None:
+    """Make a new repository whose HEAD and index are this commit, and that has no files yet."""
+    _borrow_objects(folder, commit, target)
+    (target / ".git/HEAD").write_text(f"{commit}\n", encoding="ascii")
+    ask(target, "read-tree", commit)
+
+
+def check_out(folder: Path, commit: str, target: Path) -> str | None:
+    """Check a commit out into a new repository that borrows this one's objects. Gives the commit that it then has."""
+    _borrow_objects(folder, commit, target)
     args = ("-c", f"core.hooksPath={os.devnull}", "checkout", "--quiet", "--detach", commit)
     done = _run(target, *args)
     if b"error: " in done.stderr:  # git leaves out a file whose content the clone lacks, and still exits 0

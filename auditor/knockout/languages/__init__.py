@@ -1,1 +1,11 @@
-"""The languages whose code can be taken out."""
+"""The one list of languages whose code can be taken out. A new language is one module here and one line below."""
+
+from auditor.knockout.languages.javascript import LANGUAGE as JAVASCRIPT
+from auditor.knockout.languages.python import LANGUAGE as PYTHON
+from auditor.knockout.languages.shape import Language
+
+LANGUAGES: list[Language] = [PYTHON, JAVASCRIPT]
+
+
+def language_of(path: str) -> Language | None:
+    return next((language for language in LANGUAGES if path.endswith(language.endings)), None)

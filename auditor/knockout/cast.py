@@ -1,0 +1,88 @@
+"""Reads the tasks that have a part in a change, and gives each what is its own."""
+
+from collections.abc import Collection, Mapping, Sequence
+from typing import NamedTuple
+
+from auditor.knockout.asks import read_ask
+from auditor.knockout.change import Change, Unit
+from auditor.knockout.code_owners import CodeOwners
+from auditor.knockout.files import Files
+from auditor.knockout.history import Step, tick_of
+from auditor.knockout.named_files import link_files, pointed_paths
+from auditor.knockout.naming import is_named
+from auditor.knockout.party import Party
+from auditor.knockout.read_change import read_change
+from auditor.knockout.test_owners import link_tests
+from auditor.model.backing import Claim
+from auditor.model.gate import TaskKey
+from auditor.model.limits import LIST_BYTES
+from auditor.model.status import SpecStatus, TaskStatus
+from auditor.read.details import details_of
+from auditor.read.files import Unreadable, decode, read_bytes
+
+
+class Cast(NamedTuple):
+    parties: list[Party]
+    change: Change
+    loose: Mapping[Unit, Sequence[Party]]  # code that is nobody's, with those who might have written it
+
+
+def is_parent(spec: SpecStatus, status: TaskStatus, claimed: Collection[TaskKey]) -> bool:
+    """A task whose subtasks are all still open, being optional, is its own work."""
+    children = (spec.statuses[position] for position in status.task.children)
+    return any(child.claims_done or (spec.path, child.id) in claimed for child in children)
+
+
+def _details(files: Files, spec: SpecStatus) -> Mapping[int, Sequence[str]]:
+    try:
+        return details_of(decode(read_bytes(files.root / spec.path, LIST_BYTES)), spec.spec.tasks)
+    except Unreadable:
+        return {}  # it was read a moment ago. Sub-bullets only add links, so less is shown without them.
+
+
+def _parties_of(files: Files, spec: SpecStatus, claims: Mapping[TaskKey, Claim], steps: Sequence[Step]) -> list[Party]:
+    details = _details(files, spec)
+    parties = []
+    for status in spec.tasks:
+        claim = claims.get((spec.path, status.id))
+        is_to_come = status.state == "open" and not status.task.children
+        if (claim is None and not is_to_come) or is_parent(spec, status, claims):
+            continue
+        party = Party(spec.path, status.task, read_ask(status.title, details.get(status.line, ())), claim)
+        if claim:
+            tick = tick_of(spec.path, status.task)
+            ticked_in = [number for number, step in enumerate(steps) if tick in step.ticks]
+            party.step = ticked_in[-1] if ticked_in and status.ticked else len(steps) - 1
+        parties.append(party)
+    return parties
+
+
+def _link_moves(party: Party, change: Change) -> None:
+    """Code that was only moved or renamed has not changed, but it is what a refactoring has to show for itself."""
+    functions = [unit for unit in change.moved if unit.is_function]
+    named = [unit for unit in functions if is_named(unit.definition, party.ask) or unit.path in party.files]
+    party.own += named or ([] if party.has_code else functions)
+
+
+def cast_of(
+    files: Files,
+    specs: Sequence[SpecStatus],
+    claims: Mapping[TaskKey, Claim],
+    examined: Collection[TaskKey],
+    steps: Sequence[Step],
+) -> Cast:
+    claiming = {path for path, _ in claims}
+    parties = [party for spec in specs if spec.path in claiming for party in _parties_of(files, spec, claims, steps)]
+    named_paths: set[str] = set()
+    for party in parties:
+        party.is_examined = (party.path, party.task.id) in examined
+        if party.claim:
+            named_paths.update(party.ask.work_paths, pointed_paths(party))
+    change = read_change(files, [spec.path for spec in specs], steps, named_paths)
+    link_files(parties, change)
+    loose = CodeOwners(parties, change).loose
+    link_tests(parties, change)
+    for party in parties:
+        if party.claim and party.ask.kind == "refactor":
+            _link_moves(party, change)
+    return Cast(parties, change, loose)

@@ -1,0 +1,192 @@
+"""Puts questions to one check: first to the changed test files, then to related ones, and last to all."""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+
+from auditor.act.test_runners.shape import Selection
+from auditor.knockout.questions import Answer, CodeQuestion, Question, RedTest, TestQuestion
+from auditor.knockout.suite import CaseId, Suite, case_id
+from auditor.knockout.trials import Trials, first_line
+from auditor.knockout.workbench import Observation, Overrides, Plan, Workbench
+from auditor.model.config import Check
+from auditor.model.run import Case, Run
+
+_SURROUNDINGS = re.compile(
+    r"No module named|Cannot find (?:module|package)|ECONNREFUSED|ENOTFOUND|EAI_AGAIN|EACCES|ENOENT|failed on setup"
+    r"|Connection ?(?:Refused)?Error|ConnectError|OperationalError|FileNotFoundError|PermissionError"
+)
+# With code taken out, a loop may never end. Such a run gets this much longer than the run with all the code took.
+_PATIENCE_FACTOR = 4
+_PATIENCE_S = 15
+
+
+class Experiment:
+    def __init__(
+        self,
+        workbench: Workbench,
+        suite: Suite,
+        name: str,
+        check: Check,
+        real_run: Run | None,
+        changed_tests: Collection[str],
+        base_sources: Overrides | None,
+    ) -> None:
+        """`base_sources` is None where the change is one piece of code, so that taking it out gives the base."""
+        self._workbench = workbench
+        self._suite = suite
+        self._name = name
+        self._check = check
+        self._real_run = real_run
+        self._changed_tests = changed_tests
+        self._base_sources = base_sources
+        self.ran: list[Case] = []
+        self._loaded: set[str] = set()
+        self.red: dict[CaseId, RedTest] = {}
+
+    def _stages(self, first_files: Collection[str], questions: Sequence[Question]) -> Iterator[Sequence[str]]:
+        """An empty list of files stands for the whole suite."""
+        done = set(first_files)
+        if done:
+            yield sorted(done)
+        removals = [question.removal for question in _open_about_code(questions)]
+        if related := [path for path in self._suite.related_to(removals) if path not in done] if removals else []:
+            done.update(related)
+            yield related
+        if _open_about_code(questions) and (not done or not done >= self._suite.test_files):
+            yield []
+
+    def ask(self, questions: Sequence[Question], first_files: Collection[str]) -> None:
+        for files in self._stages(first_files, questions):
+            baseline = self._workbench.run(self._check, Selection(files), Plan())
+            waiting = [question for question in questions if question.is_open]
+            if self.ran or self.red:  # a task's tests are all in the first files
+                waiting = list(_open_about_code(questions))
+            if baseline.fault:
+                for question in waiting:
+                    question.offer(Answer("unknown", why=f'check "{self._name}" has no result: {baseline.fault}'))
+                return
+            self.ran += baseline.cases
+            self._loaded |= baseline.loaded
+            self._note_red(baseline)
+            self._try(waiting, files, baseline)
+        for question in questions:
+            self._conclude(question)
+
+    def _usable(self, baseline: Observation) -> list[Case]:
+        cases = [*baseline.cases, *(self._real_run.cases if self._real_run else ())]
+        ever_failed = {case_id(case) for case in cases if case.status == "failed" or "failed" in case.attempts}
+        return [case for case in baseline.cases if case.status == "passed" and case_id(case) not in ever_failed]
+
+    def _try(self, questions: Sequence[Question], files: Sequence[str], baseline: Observation) -> None:
+        patience_s = min(self._check.timeout_s, _PATIENCE_S + _PATIENCE_FACTOR * baseline.duration_s)
+
+        def run(only: Selection, plan: Plan) -> Observation:
+            return self._workbench.run(self._check._replace(timeout_s=patience_s), only, plan)
+
+        usable = self._usable(baseline)
+        trials = Trials(self._workbench, self._suite, run, files, baseline, usable, self._changed_tests)
+        removals = [question.removal for question in _open_about_code(questions) if question.is_since_base]
+        reverted = [removal for removal in removals if removal.old and trials.is_reached(removal)]
+        if reverted and self._base_sources is not None:
+            plan = Plan(overrides=self._base_sources, needs_build=any(map(trials.is_reached_unseen, reverted)))
+            trials.fail_on_base = self._failing(usable, run(Selection(trials.files_reaching(reverted)), plan))
+        trials.together(questions)
+        trials.alone(questions)
+
+    def _failing(self, cases: Sequence[Case], on_base: Observation) -> set[CaseId]:
+        """A new test whose file does not load on the base may well fail there. An old one did not."""
+        statuses = {case_id(case): case.status for case in on_base.cases}
+        failing = set()
+        for case in cases:
+            status = statuses.get(case_id(case))
+            if status == "failed" or (status is None and not self._suite.keys_of(case).isdisjoint(self._changed_tests)):
+                failing.add(case_id(case))
+        return failing
+
+    def _really_failing(self, failed: Sequence[Case]) -> list[Case]:
+        """Those that fail without our switches too."""
+        if self._real_run:
+            cases = self._real_run.cases
+        else:
+            only = Selection(self._suite.files_holding(failed))
+            cases = self._workbench.run(self._check, only, Plan(overrides=self._workbench.untouched)).cases
+        again = {(case_id(case) if case.is_test else ()) for case in cases if case.status == "failed"}
+        return [case for case in failed if (case_id(case) if case.is_test else ()) in again]
+
+    def _note_red(self, baseline: Observation) -> None:
+        failed = [case for case in baseline.cases if case.status == "failed" and case_id(case) not in self.red]
+        language = self._suite.language
+        written_first = self._real_run.entry.get("red", ()) if self._real_run else ()
+        for case in self._really_failing(failed) if failed else ():
+            key = language.key_of(case)
+            reached = [removal for removal, keys in baseline.reached.items() if key and key in keys]
+            is_sound = language.failure_kind(case) == "assertion" or not _SURROUNDINGS.search(case.failure)
+            self.red[case_id(case)] = RedTest(
+                name=self._suite.name_of(case),
+                keys=self._suite.keys_of(case),
+                mentions={name for located in self._suite.tests_of(case) for name in located.test.mentions},
+                reached={(removal.path, removal.definition.name) for removal in reached},
+                cause=_cause(case),
+                is_its_own_fault=self._real_run is not None or is_sound,
+                is_written_first=bool(written_first) and (case.bare_name in written_first or not case.is_test),
+            )
+
+    def _conclude(self, question: Question) -> None:
+        if isinstance(question, TestQuestion):
+            question.offer(self._about_test(question))
+        elif isinstance(question, CodeQuestion) and question.is_open:
+            question.offer(self._about_code(question))
+
+    def _not_loaded(self, path: str) -> Answer:
+        cause = self._workbench.build_fault or "an installed copy, a build or a mock may stand in for it"
+        return Answer("unknown", why=f"the tests did not load {path} from the scratch copy: {cause}")
+
+    def _about_test(self, question: TestQuestion) -> Answer:
+        test = question.test
+        for red in self.red.values():
+            if test.key in red.keys:
+                question.answer = None  # one case that notices does not make up for another that fails
+                return Answer("failing" if red.is_its_own_fault else "unknown", why=f"it fails: {red.cause}")
+        statuses = {case.status for case in self.ran if test.key in self._suite.keys_of(case)}
+        if "failed" in statuses:
+            return Answer("unknown", why="it is flaky, or fails only in the scratch copy")
+        if "passed" not in statuses:
+            return Answer("not_run", why="it is skipped here" if statuses else "no check runs it")
+        sources = self._suite.sources_used_by([test.path])
+        if sources and self._loaded.isdisjoint(sources):
+            return self._not_loaded(sources[0])
+        return Answer("unreached")
+
+    def _about_code(self, question: CodeQuestion) -> Answer:
+        path = question.removal.path
+        name = question.removal.definition.name
+        for red in self.red.values():
+            if (path, name) in red.reached or name.rpartition(".")[2] in red.mentions:
+                return Answer("unknown", why=f"{red.name} fails with nothing taken out: {red.cause}")
+        if self.ran and not any(case.status == "passed" for case in self.ran):
+            cause = next((_cause(case) for case in self.ran if case.status == "failed"), "all are skipped")
+            return Answer("unknown", why=f"no test passes in the scratch copy: {cause}")
+        unusable = [case for case in self.ran if case.status == "failed" and case_id(case) not in self.red]
+        for case in unusable:
+            if any(name.rpartition(".")[2] in located.test.mentions for located in self._suite.tests_of(case)):
+                return Answer("unknown", why=f"{self._suite.name_of(case)} is flaky, or fails only in the scratch copy")
+        if path not in self._loaded and self._should_have_loaded(path):
+            return self._not_loaded(path)
+        return Answer("unreached")
+
+    def _should_have_loaded(self, path: str) -> bool:
+        files = self._suite.files_holding(case for case in self.ran if case.status != "skipped")
+        if any(path in self._suite.imported_by(file) for file in files):
+            return True
+        return not self._loaded and path in self._suite.sources_used_by(files)
+
+
+def _cause(case: Case) -> str:
+    if case.is_test:
+        return first_line(case)
+    errors = [line.removeprefix("E").strip() for line in case.failure.splitlines() if re.search(r"Error\b", line)]
+    return first_line(case._replace(failure=errors[-1])) if errors else first_line(case)
+
+
+def _open_about_code(questions: Sequence[Question]) -> list[CodeQuestion]:
+    return [question for question in questions if isinstance(question, CodeQuestion) and question.is_open]

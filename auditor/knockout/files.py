@@ -1,0 +1,95 @@
+"""A repository's files, in the work tree and in commits. Paths start at the project's root, and may lead above it."""
+
+import os
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+from pathlib import Path
+
+from auditor.errors import UsageError
+from auditor.knockout.languages import language_of
+from auditor.knockout.languages.shape import Outline, Unparsable
+from auditor.model.limits import LIST_BYTES
+from auditor.read.files import Unreadable, over_limit, read_bytes
+from auditor.read.tree import work_tree_files
+from auditor.system import git
+
+Listing = Mapping[str, str]  # each path, with its "mode object-id"
+
+_SUBMODULE = "160000"
+_LINK = "120000"
+
+
+def differing(before: Listing, after: Listing) -> list[str]:
+    return sorted({path for path, _ in before.items() ^ after.items()})
+
+
+class Files:
+    """Reads each thing once."""
+
+    def __init__(self, root: Path) -> None:
+        top = git.top_level(root)
+        if top is None or not git.governs(root):
+            raise UsageError("proving compares the work tree with a commit, so it needs a git repository")
+        self.root = root
+        self.top = top
+        self._listings: dict[str, Listing] = {}
+        self._contents: dict[str, bytes | None] = {}
+        self._outlines: dict[tuple[str, str], Outline | Unparsable] = {}
+
+    def _from_root(self, listing: Listing) -> Listing:
+        files = {path: about for path, about in listing.items() if not about.startswith(_SUBMODULE)}
+        if self.top == self.root:
+            return files
+        return {os.path.relpath(self.top / path, self.root): about for path, about in files.items()}
+
+    @cached_property
+    def now(self) -> Listing:
+        return self._from_root(work_tree_files(self.top))
+
+    def at(self, commit: str | None) -> Listing:
+        if commit is None:
+            return {}
+        if commit not in self._listings:
+            self._listings[commit] = self._from_root(git.files_in(self.top, commit))
+        return self._listings[commit]
+
+    def fetch(self, listing: Listing, paths: Iterable[str]) -> None:
+        """Asks git for many committed files at once."""
+        object_ids = {listing[path].split()[-1] for path in paths if path in listing}
+        self._contents |= git.blobs(self.top, dict.fromkeys(object_ids - self._contents.keys(), LIST_BYTES))
+
+    def content(self, listing: Listing, path: str) -> bytes:
+        """Raises Unreadable."""
+        if listing[path].startswith(_LINK):
+            raise Unreadable("is a link")
+        if listing is self.now:
+            return read_bytes(self.root / path, LIST_BYTES)
+        self.fetch(listing, [path])
+        data = self._contents[listing[path].split()[-1]]
+        if data is None:
+            raise over_limit(LIST_BYTES)
+        return data
+
+    def outline(self, listing: Listing, path: str) -> Outline:
+        """Of a file in one of our languages. One that the listing lacks is empty. Raises Unparsable."""
+        language = language_of(path)
+        if language is None or path not in listing:
+            return Outline("")
+        key = (path, listing[path])
+        if key not in self._outlines:
+            try:
+                self._outlines[key] = language.outline(path, self.content(listing, path))
+            except (Unreadable, Unparsable) as error:
+                self._outlines[key] = Unparsable(str(error))
+            except RecursionError:
+                self._outlines[key] = Unparsable("is nested too deeply to be read")
+        outline = self._outlines[key]
+        if isinstance(outline, Unparsable):
+            raise outline
+        return outline
+
+    def outline_or_none(self, listing: Listing, path: str) -> Outline | None:
+        try:
+            return self.outline(listing, path)
+        except Unparsable:
+            return None

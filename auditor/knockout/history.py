@@ -1,0 +1,69 @@
+"""The steps of a change. A step runs up to a commit that ticks a box, and the last one up to the work tree."""
+
+import posixpath
+from collections import Counter
+from collections.abc import Collection, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from auditor.knockout.files import Files, Listing
+from auditor.model.task import Task
+from auditor.read.files import Unreadable, decode
+from auditor.read.task_list import parse_list
+from auditor.system import git
+
+_MOST_STEPS = 200
+
+Tick = tuple[str, str]  # the name of a list's folder, and a task's wording
+
+
+class Step(NamedTuple):
+    before: Listing
+    after: Listing
+    ticks: Collection[Tick]
+
+
+def tick_of(list_path: str, task: Task) -> Tick:
+    """OpenSpec's archive moves a folder and puts a date before its name. The task is still the same."""
+    return posixpath.basename(posixpath.dirname(list_path)).lstrip("0123456789-"), task.wording
+
+
+def commits_on_lists(root: Path, lists: Sequence[str], revisions: str) -> list[str]:
+    """Newest first. A list is known by its file name alone, since its folder may have moved."""
+    patterns = sorted({f":(glob)**/{posixpath.basename(path)}" for path in lists})
+    return git.ask(root, "rev-list", "--first-parent", revisions, "--", *patterns).decode().split()
+
+
+def _ticks(files: Files, listing: Listing, paths: Sequence[str]) -> Counter[Tick]:
+    files.fetch(listing, paths)
+    ticks: Counter[Tick] = Counter()
+    for path in paths:
+        if path not in listing:
+            continue
+        try:
+            tasks, _ = parse_list(decode(files.content(listing, path)), path)
+        except Unreadable:
+            continue  # its ticks then fall in a later step, which only makes that step larger
+        ticks.update(tick_of(path, task) for task in tasks if task.ticked)
+    return ticks
+
+
+def new_ticks(files: Files, lists: Sequence[str], old_commit: str | None, new_commit: str) -> set[Tick]:
+    before = files.at(old_commit)
+    after = files.at(new_commit)
+    names = {posixpath.basename(path) for path in lists}
+    changed = sorted({path for path, _ in before.items() ^ after.items() if posixpath.basename(path) in names})
+    return set(_ticks(files, after, changed) - _ticks(files, before, changed))
+
+
+def read_steps(files: Files, lists: Sequence[str], base: str | None) -> list[Step]:
+    commits = []
+    if git.commit_of(files.root):
+        commits = commits_on_lists(files.root, lists, f"{base}..HEAD" if base else "HEAD")
+    steps = []
+    start = base
+    for commit in reversed(commits[:_MOST_STEPS]):
+        if ticks := new_ticks(files, lists, start, commit):
+            steps.append(Step(files.at(start), files.at(commit), ticks))
+            start = commit
+    return [*steps, Step(files.at(start), files.now, ())]

@@ -1,0 +1,164 @@
+"""Sets a scratch copy up, and puts each question to the checks that could answer it."""
+
+import tempfile
+import time
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from pathlib import Path
+
+from auditor.act.runner import Progress
+from auditor.act.test_runners import runner_of
+from auditor.errors import Refused, UsageError
+from auditor.knockout.change import Change, ChangedTest
+from auditor.knockout.experiment import Experiment
+from auditor.knockout.files import Files, Listing
+from auditor.knockout.languages import LANGUAGES
+from auditor.knockout.languages.shape import Language, Removal
+from auditor.knockout.questions import Answer, CodeQuestion, LabReport, Question, TestQuestion
+from auditor.knockout.suite import Suite
+from auditor.knockout.workbench import OutOfTime, Overrides, Plan, Workbench
+from auditor.model.run import Case, Run
+from auditor.read.files import Unreadable
+from auditor.read.project import Project
+
+
+def _path_of(question: Question) -> str:
+    if isinstance(question, CodeQuestion):
+        return question.removal.path
+    assert isinstance(question, TestQuestion)
+    return question.test.path
+
+
+class Lab:
+    def __init__(
+        self, project: Project, files: Files, base: Listing, change: Change, runs: Mapping[str, Run] | None
+    ) -> None:
+        self._project = project
+        self._files = files
+        self._base = base
+        self._change = change
+        self._runs = runs
+        self._seen: dict[str, list[Case]] = defaultdict(list)  # by language
+        self._finished: set[Question] = set()
+        self._suites = {language.name: Suite(files, language) for language in LANGUAGES}
+        self._report = LabReport(passed_checks={name: run.passed for name, run in (runs or {}).items()})
+
+    def _check_names(self) -> list[str]:
+        """Hidden checks are never used: even which test noticed would tell an agent what to aim at."""
+        config = self._project.config
+        names = [*config.require, *(self._runs or ())] or list(config.checks)
+        return [name for name in dict.fromkeys(names) if name in config.checks and not config.is_hidden(name)]
+
+    def _checks_for(self, language: Language) -> list[str]:
+        names = []
+        for name in self._check_names():
+            check = self._project.config.checks[name]
+            test_runner = runner_of(check, self._project.root)
+            if test_runner and test_runner.language == language.name and check.reports_tests:
+                names.append(name)
+        return names
+
+    def _note_unusable_checks(self) -> None:
+        for name in self._check_names():
+            check = self._project.config.checks[name]
+            if runner_of(check, self._project.root) and not check.reports_tests:
+                cure = "have it write a JUnit report to {junit}; jest needs the jest-junit package for that"
+                self._report.notes.append(f'check "{name}" writes no report, so it proves nothing: {cure}')
+            elif not runner_of(check, self._project.root) and (check.reports_tests or "test" in name):
+                cure = "have its `run` start pytest, vitest, jest or node --test, with a JUnit report"
+                self._report.notes.append(f'check "{name}" cannot be narrowed to some tests: {cure}')
+        self._report.notes[:] = dict.fromkeys(self._report.notes)
+
+    def _removals(self, suite: Suite, questions: Sequence[Question]) -> list[Removal]:
+        removals = []
+        for question in questions:
+            if isinstance(question, CodeQuestion):
+                removals.append(question.removal)
+                if question.removal.definition.kind == "function":  # this switch shows which tests get there
+                    removals.append(question.removal._replace(old=None))
+        test_files = {question.test.path for question in questions if isinstance(question, TestQuestion)}
+        sources = suite.sources_used_by(test_files) if test_files else []
+        changed_sources = [unit.path for unit in self._change.units if unit.path.endswith(suite.language.endings)]
+        for path in dict.fromkeys([*changed_sources, *sources] if test_files else ()):
+            outline = self._files.outline_or_none(self._files.now, path)
+            definitions = outline.definitions if outline else ()
+            removals += [Removal(path, definition) for definition in definitions if definition.kind == "function"]
+        return removals
+
+    def _base_sources(self) -> Overrides | None:
+        if len(self._change.units) <= 1:
+            return None
+        paths = [file.path for file in self._change.work if file.kind == "source" and file.path in self._base]
+        return {path: self._files.content(self._base, path) for path in paths if not self._change.files[path].fault}
+
+    def _first_files(self, suite: Suite, name: str) -> set[str]:
+        changed = {file.path for file in self._change.work if not file.only_comments}
+        run = (self._runs or {}).get(name)
+        written_first = [case for case in run.cases if case.status == "failed"] if run and "red" in run.entry else []
+        return (changed | set(suite.files_holding(written_first))) & suite.test_files
+
+    def _experiment(self, workbench: Workbench, suite: Suite, name: str, questions: Sequence[Question]) -> None:
+        check = self._project.config.checks[name]
+        changed_tests = {test.key for test in self._change.tests}
+        run = (self._runs or {}).get(name)
+        experiment = Experiment(workbench, suite, name, check, run, changed_tests, self._base_sources())
+        try:
+            experiment.ask(questions, self._first_files(suite, name))
+        finally:
+            self._report.red += experiment.red.values()
+        self._seen[suite.language.name] += experiment.ran
+
+    def _work(
+        self, by_language: Mapping[str, Sequence[Question]], runs_checks: bool, progress: Progress | None
+    ) -> None:
+        deadline = time.monotonic() + self._project.config.prove_timeout_s
+        with tempfile.TemporaryDirectory(prefix="auditor-prove-", ignore_cleanup_errors=True) as scratch:
+            workbench = Workbench(self._project, self._files, Path(scratch).resolve(), deadline, progress)
+            suites = [(self._suites[name], questions) for name, questions in by_language.items()]
+            workbench.instrument(removal for suite, questions in suites for removal in self._removals(suite, questions))
+            for suite, questions in suites:
+                for name in self._checks_for(suite.language):
+                    self._experiment(workbench, suite, name, questions)
+                self._finished.update(questions)
+            for name in self._check_names() if runs_checks else ():
+                seen = workbench.run(self._project.config.checks[name], None, Plan(overrides=workbench.untouched))
+                self._report.passed_checks[name] = seen.passed
+
+    def answer(self, questions: Sequence[Question], needs_checks: bool, progress: Progress | None) -> LabReport:
+        """`needs_checks` is for a task that only asks to run a check."""
+        by_language = {}
+        for language in LANGUAGES:
+            asked = [question for question in questions if _path_of(question).endswith(language.endings)]
+            if asked and self._checks_for(language):
+                by_language[language.name] = asked
+            elif asked:
+                self._note_unusable_checks()
+                self._give_up(asked, f"no check reports {language.name} tests one by one")
+                self._finished.update(asked)
+        runs_checks = needs_checks and self._runs is None
+        try:
+            if by_language or runs_checks:
+                self._work(by_language, runs_checks, progress)
+        except OutOfTime:
+            self._report.timed_out = True
+            self._give_up(questions, "time ran out; `prove_timeout_s` sets the limit")
+        except (OSError, Refused, UsageError, Unreadable) as error:
+            self._give_up(questions, f"the scratch copy could not be made or used: {error}")
+        self._report.not_run = [test for suite in self._suites.values() for test in self._new_tests_not_run(suite)]
+        return self._report
+
+    def _new_tests_not_run(self, suite: Suite) -> list[ChangedTest]:
+        """Nothing is said where no report was read."""
+        language = suite.language
+        new = [test for test in self._change.tests if test.old is None and test.path.endswith(language.endings)]
+        cases = list(self._seen[language.name])
+        for name in self._checks_for(language):
+            cases += self._runs[name].cases if self._runs and name in self._runs else ()
+        files = {test.path for test in new}
+        ran = {key for case in cases if files.intersection(suite.files_of(case)) for key in suite.keys_of(case)}
+        return [test for test in new if cases and test.key not in ran and test.test.mark is None]
+
+    def _give_up(self, questions: Collection[Question], why: str) -> None:
+        for question in questions:
+            if question not in self._finished:
+                question.offer(Answer("unknown", why=why))

@@ -1,0 +1,112 @@
+"""A project's test files: which of them bear on some code, and which test a report's case is."""
+
+from collections.abc import Collection, Iterable, Sequence
+from functools import cached_property
+
+from auditor.knockout.difference import LocatedTest
+from auditor.knockout.file_kinds import kind_of, stem_of
+from auditor.knockout.files import Files
+from auditor.knockout.languages.shape import Language, Removal
+from auditor.knockout.naming import own_name
+from auditor.model.run import Case
+from auditor.read.files import Unreadable
+
+CaseId = tuple[str, ...]
+
+_MOST_IMPORTED_FILES = 150
+_MOST_RELATED_FILES = 30
+
+
+def case_id(case: Case) -> CaseId:
+    return case.file, *case.groups, case.classname, case.name
+
+
+def test_key(located: LocatedTest) -> str:
+    return f"{located.path}::{located.test.name}"
+
+
+class Suite:
+    def __init__(self, files: Files, language: Language) -> None:
+        self._files = files
+        self.language = language
+        self._paths = frozenset(files.now)
+        self._places: dict[CaseId, list[str]] = {}
+        self._tests: dict[CaseId, list[LocatedTest]] = {}
+
+    @cached_property
+    def test_files(self) -> frozenset[str]:
+        ours = (path for path in self._paths if path.endswith(self.language.endings) and not path.startswith("../"))
+        return frozenset(path for path in ours if self.language.role(path) == "test")
+
+    def files_of(self, case: Case) -> list[str]:
+        if case_id(case) not in self._places:
+            self._places[case_id(case)] = self.language.files_of(case, self.test_files)
+        return self._places[case_id(case)]
+
+    def tests_of(self, case: Case) -> list[LocatedTest]:
+        """Usually one. A file that did not load stands for all its tests."""
+        if case_id(case) not in self._tests:
+            found = []
+            for path in self.files_of(case):
+                outline = self._files.outline_or_none(self._files.now, path)
+                for test in outline.tests if outline else ():
+                    if not case.is_test or self.language.is_case_of(case, test):
+                        found.append(LocatedTest(path, test))
+            self._tests[case_id(case)] = found
+        return self._tests[case_id(case)]
+
+    def keys_of(self, case: Case) -> set[str]:
+        return set(map(test_key, self.tests_of(case)))
+
+    def name_of(self, case: Case) -> str:
+        tests = self.tests_of(case) if case.is_test else []
+        return test_key(tests[0]) if tests else case.bare_name
+
+    def files_holding(self, cases: Iterable[Case]) -> list[str]:
+        paths: set[str] = set()
+        for case in cases:
+            places = self.files_of(case)
+            if len(places) > 1:
+                places = [located.path for located in self.tests_of(case)] or places
+            paths.update(places)
+        return sorted(paths)
+
+    def related_to(self, removals: Sequence[Removal]) -> list[str]:
+        """The test files that speak of this code, the likeliest first."""
+        names = {own_name(removal.definition).encode() for removal in removals}
+        modules = {stem_of(removal.path).encode() for removal in removals}
+        scores = {}
+        for path in self.test_files:
+            try:
+                text = self._files.content(self._files.now, path)
+            except Unreadable:
+                continue  # the run of the whole suite still takes it in
+            is_named_after = any(module in path.encode(errors="replace") for module in modules)
+            imports_it = any(module in text for module in modules)
+            if is_named_after or (imports_it and any(name in text for name in names)):
+                scores[path] = is_named_after + sum(name in text for name in names)
+        return sorted(sorted(scores), key=lambda path: -scores[path])[:_MOST_RELATED_FILES]
+
+    def imported_by(self, path: str) -> list[str]:
+        outline = self._files.outline_or_none(self._files.now, path)
+        imports = outline.imports if outline else ()
+        return [found for name in imports for found in self.language.resolve(path, name, self._paths)]
+
+    def sources_used_by(self, test_files: Collection[str]) -> list[str]:
+        """The source files that these tests import, directly or not, the nearest first."""
+        fixtures = [
+            path for path in self._paths if path.endswith("conftest.py") and path.endswith(self.language.endings)
+        ]
+        queue = [*sorted(test_files), *sorted(fixtures)]
+        seen = set(queue)
+        sources = []
+        for path in queue:
+            if kind_of(path) == "source" and path.endswith(self.language.endings):
+                sources.append(path)
+            if len(sources) >= _MOST_IMPORTED_FILES:
+                break
+            for imported in self.imported_by(path):
+                if imported not in seen:
+                    seen.add(imported)
+                    queue.append(imported)
+        return sources

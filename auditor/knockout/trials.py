@@ -1,0 +1,276 @@
+"""Takes code out and runs tests, until each question about one set of test files has its answer.
+
+A failure counts once it has been seen twice. Many questions share a run, since each test can have another function
+taken out. Whatever that leaves open is then tried alone, with the code out for the whole run.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Mapping, Sequence
+from functools import cached_property
+
+from auditor.act.test_runners.shape import Selection
+from auditor.knockout.languages.shape import Removal
+from auditor.knockout.naming import own_name
+from auditor.knockout.questions import Answer, CodeQuestion, Question, TestQuestion
+from auditor.knockout.suite import CaseId, Suite, case_id
+from auditor.knockout.workbench import Observation, Plan, Workbench
+from auditor.model.phrases import shorten
+from auditor.model.run import Case
+
+Pair = tuple[Removal, str]  # what to take out, and for which test
+
+_TIMES_TO_FAIL = 2
+_MOST_SHARED_TRIES = 3  # for code that has not been noticed yet
+_MOST_FUNCTIONS_FOR_A_TEST = 6
+_NO_RESULT = {
+    "missing_name": "without it the tests fail only on a missing name",
+    "not_loaded": "without it the tests do not load",
+    "timeout": "without it the tests time out",
+}
+
+
+def first_line(case: Case) -> str:
+    return shorten(next((line.strip() for line in case.failure.splitlines() if line.strip()), "it failed"), 120)
+
+
+class Trials:
+    def __init__(
+        self,
+        workbench: Workbench,
+        suite: Suite,
+        run: Callable[[Selection, Plan], Observation],
+        files: Sequence[str],
+        baseline: Observation,
+        usable: Sequence[Case],
+        changed_tests: Collection[str],
+    ) -> None:
+        """`usable` are the cases of the `baseline`, a run of these `files`, that may serve as proof."""
+        self._workbench = workbench
+        self._suite = suite
+        self._language = suite.language
+        self._run = run
+        self._files = files
+        self._baseline = baseline
+        self._changed_tests = changed_tests
+        self._usable = {case_id(case): case for case in usable}
+        self._by_key: dict[str, list[Case]] = defaultdict(list)
+        for case in usable:
+            self._by_key[self._language.key_of(case)].append(case)
+        self._known_keys = {self._language.key_of(case) for case in baseline.cases} - {""}
+        self._failures: dict[Removal, dict[CaseId, list[Case]]] = defaultdict(dict)
+        self._passed: set[tuple[Removal, CaseId]] = set()
+        self._tried: set[Pair] = set()
+        self._tried_alone: set[Removal] = set()
+        self._faults: dict[Removal, str] = {}
+        self.fail_on_base: Collection[CaseId] | None = None
+
+    def is_reached(self, removal: Removal) -> bool:
+        return bool(self._keys_reaching(removal))
+
+    def is_reached_unseen(self, removal: Removal) -> bool:
+        """Whether it ran outside any test that we can name: as a file loaded, or in another program."""
+        return not self._keys_reaching(removal) <= self._known_keys
+
+    def _keys_reaching(self, removal: Removal) -> set[str]:
+        if removal.definition.kind != "function":
+            return {""} if removal.path in self._baseline.loaded else set()
+        # A function whose old text has no switch is still reached where its emptying switch is.
+        reached = self._baseline.reached
+        return reached.get(removal) or reached.get(removal._replace(old=None)) or set()
+
+    def files_reaching(self, removals: Sequence[Removal]) -> Sequence[str]:
+        if any(map(self.is_reached_unseen, removals)):
+            return self._files
+        keys = {key for removal in removals for key in self._keys_reaching(removal)}
+        return self._suite.files_holding(case for key in keys for case in self._by_key.get(key, ())) or self._files
+
+    @cached_property
+    def _cases_by_test(self) -> Mapping[str, list[Case]]:
+        by_test = defaultdict(list)
+        for case in self._usable.values():
+            for key in self._suite.keys_of(case):
+                by_test[key].append(case)
+        return by_test
+
+    @cached_property
+    def _emptied_by_key(self) -> Mapping[str, list[Removal]]:
+        by_key = defaultdict(list)
+        for removal, keys in self._baseline.reached.items():
+            if removal.old is None and not removal.definition.stub:
+                for key in keys:
+                    by_key[key if key in self._known_keys else ""].append(removal)
+        return by_key
+
+    def removals_for(self, question: Question) -> list[Removal]:
+        if isinstance(question, CodeQuestion):
+            return [question.removal] if self.is_reached(question.removal) else []
+        assert isinstance(question, TestQuestion)
+        mentions = question.test.test.mentions
+        keys = {self._language.key_of(case) for case in self._cases_by_test.get(question.test.key, ())}
+        if not keys:
+            return []
+        called = [removal for key in sorted(keys - {""}) for removal in self._emptied_by_key.get(key, ())]
+        unseen = self._emptied_by_key.get("", [])
+        called += [removal for removal in unseen if not called or own_name(removal.definition) in mentions]
+
+        def likelihood(removal: Removal) -> tuple[bool, bool]:
+            names = removal.definition.called_as
+            return own_name(removal.definition) not in mentions, mentions.isdisjoint(names)
+
+        return sorted(dict.fromkeys(called), key=likelihood)[:_MOST_FUNCTIONS_FOR_A_TEST]
+
+    def _may_answer(self, question: Question, case: Case) -> bool:
+        if isinstance(question, TestQuestion):
+            return question.test.key in self._suite.keys_of(case)
+        assert isinstance(question, CodeQuestion)
+        if question.only_tests is not None and self._suite.keys_of(case).isdisjoint(question.only_tests):
+            return False
+        # Half a change can fail a test that neither whole version fails.
+        needs_base = question.removal.old is not None and question.is_since_base and self.fail_on_base is not None
+        return not needs_base or case_id(case) in (self.fail_on_base or ())
+
+    def _is_on_behaviour(self, question: Question, removal: Removal, failed: Case) -> bool:
+        kind = self._language.failure_kind(failed)
+        if kind in _NO_RESULT:
+            return False
+        if removal.old is not None:
+            return True
+        tests = [located.test for located in self._suite.tests_of(failed)]
+        if kind == "assertion":
+            return not tests or any(test.asserts for test in tests)
+        # Emptying a function can crash any test that gets to it, even one that looks at nothing.
+        asserting = [test for test in tests if test.asserts]
+        if isinstance(question, TestQuestion):
+            return any(own_name(removal.definition) in test.mentions for test in asserting)
+        return bool(asserting)
+
+    def _witnesses(self, question: Question, times: int) -> list[tuple[Removal, Case]]:
+        """The tests that have failed at least so often for this question, and never passed. New ones come first."""
+        found = []
+        for removal in self.removals_for(question):
+            for identity, failures in self._failures[removal].items():
+                if (removal, identity) in self._passed or not self._may_answer(question, failures[0]):
+                    continue
+                if sum(self._is_on_behaviour(question, removal, failed) for failed in failures) >= times:
+                    found.append((removal, failures[0]))
+        return sorted(found, key=lambda witness: not self._is_changed(witness[1]))
+
+    def _is_changed(self, case: Case) -> bool:
+        return not self._suite.keys_of(case).isdisjoint(self._changed_tests)
+
+    def _learn(self, removal: Removal, case: Case) -> None:
+        if case.status == "failed" and (case_id(case) in self._usable or not case.is_test):
+            self._failures[removal].setdefault(case_id(case), []).append(case)
+        elif case.status == "passed" and case_id(case) in self._failures[removal]:
+            self._passed.add((removal, case_id(case)))  # so it is flaky
+
+    def _close_answered(self, questions: Sequence[Question]) -> list[Question]:
+        for question in questions:
+            if question.is_open and (witnesses := self._witnesses(question, _TIMES_TO_FAIL)):
+                removal, case = witnesses[0]
+                question.offer(Answer("noticed", self._suite.name_of(case), removal.definition.name))
+        return [question for question in questions if question.is_open]
+
+    def _wishes(self, question: Question, tries: int) -> list[Pair]:
+        """The runs that would bring a question closer to its answer, the best first."""
+        to_confirm = [(removal, self._language.key_of(case)) for removal, case in self._witnesses(question, 1)]
+        if to_confirm:
+            return to_confirm[:1] if tries <= _MOST_FUNCTIONS_FOR_A_TEST else []
+        if isinstance(question, CodeQuestion) and tries >= _MOST_SHARED_TRIES:
+            return []
+        wishes = []
+        for removal in filter(self._workbench.has_switch, self.removals_for(question)):
+            keys = sorted(self._keys_reaching(removal) & self._known_keys & self._by_key.keys())
+            cases = {key: self._by_key[key][0] for key in keys if (removal, key) not in self._tried}
+            wanted = [key for key, case in cases.items() if self._may_answer(question, case)]
+            wishes += [(removal, key) for key in sorted(wanted, key=lambda key: not self._is_changed(cases[key]))]
+        return wishes
+
+    def together(self, questions: Sequence[Question]) -> None:
+        tries: Counter[Question] = Counter()
+        while questions := self._close_answered(questions):
+            wishes = {question: self._wishes(question, tries[question]) for question in questions}
+            plan = _share_out(wishes)
+            if not plan:
+                return
+            tries.update(question for question in questions if any(plan.get(k) == r for r, k in wishes[question]))
+            files = self._suite.files_holding(case for key in plan for case in self._by_key[key])
+            seen = self._run(Selection(files), Plan(by_test=plan))
+            # A test with nothing taken out can only fail on what another test left behind, in a cache or a fixture.
+            failed = [case for case in seen.cases if case.status == "failed" and case_id(case) in self._usable]
+            if seen.fault or any(self._language.key_of(case) not in plan for case in failed):
+                return
+            self._tried.update((removal, key) for key, removal in plan.items())
+            for case in seen.cases:
+                if removal := plan.get(self._language.key_of(case)):
+                    self._learn(removal, case)
+
+    def _run_without(self, removal: Removal, only: Selection, rewrites: bool) -> None:
+        plan = Plan(everywhere=[removal])
+        if rewrites:
+            plan = Plan(overrides=self._workbench.rewritten(removal), needs_build=self.is_reached_unseen(removal))
+        seen = self._run(only, plan)
+        if seen.fault:
+            self._faults[removal] = f"without it the check has no result: {seen.fault}"
+        for case in seen.cases:
+            self._learn(removal, case)
+
+    def _try_alone(self, question: Question, removal: Removal, rewrites: bool) -> None:
+        self._run_without(removal, Selection(self.files_reaching([removal])), rewrites)
+        if self._witnesses(question, _TIMES_TO_FAIL):
+            return
+        if cases := [case for _, case in self._witnesses(question, 1)][:3]:
+            # Where a run may serve other questions too, it is not narrowed to this one's tests.
+            named = cases if isinstance(question, CodeQuestion) else ()
+            self._run_without(removal, Selection(self._suite.files_holding(cases), named), rewrites)
+
+    def alone(self, questions: Sequence[Question]) -> None:
+        for question in questions:
+            for removal in self.removals_for(question):
+                could_answer = any(self._may_answer(question, case) for case in self._usable.values())
+                if not self._close_answered([question]) or not could_answer:
+                    break
+                if removal in self._tried_alone and not self._witnesses(question, 1):
+                    continue
+                self._tried_alone.add(removal)
+                has_switch = self._workbench.has_switch(removal)
+                self._try_alone(question, removal, rewrites=not has_switch)
+                # A switch puts only the old body back, and a default value or a decorator may be what is tested.
+                has_new_header = (
+                    removal.old and removal.old.definition.header_digest != removal.definition.header_digest
+                )
+                if has_switch and has_new_header and self._close_answered([question]):
+                    self._try_alone(question, removal, rewrites=True)
+        for question in self._close_answered(questions):
+            self._conclude(question)
+
+    def _conclude(self, question: Question) -> None:
+        for removal in self.removals_for(question):
+            question.offer(Answer("unnoticed"))
+            if isinstance(question, CodeQuestion) and (answer := self._why_no_result(question, removal)):
+                question.offer(answer)
+
+    def _why_no_result(self, question: CodeQuestion, removal: Removal) -> Answer | None:
+        if removal in self._faults:
+            return Answer("unknown", why=self._faults[removal])
+        for failures in self._failures[removal].values():
+            failed = failures[0]
+            kind = self._language.failure_kind(failed)
+            if kind in _NO_RESULT and (not failed.is_test or self._may_answer(question, failed)):
+                missing_name = first_line(failed) if kind == "missing_name" else ""
+                return Answer("unknown", why=f"{_NO_RESULT[kind]}: {first_line(failed)}", missing_name=missing_name)
+        return None
+
+
+def _share_out(wishes: Mapping[Question, Sequence[Pair]]) -> dict[str, Removal]:
+    """Gives each test one thing to do without. Questions take turns, and those with the fewest tests go first."""
+    plan: dict[str, Removal] = {}
+    waiting = [iter(pairs) for pairs in sorted(wishes.values(), key=len)]
+    while waiting:
+        still_waiting = []
+        for pairs in waiting:
+            if pair := next((pair for pair in pairs if pair[1] and pair[1] not in plan), None):
+                plan[pair[1]] = pair[0]
+                still_waiting.append(pairs)
+        waiting = still_waiting
+    return plan

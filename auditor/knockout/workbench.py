@@ -1,0 +1,201 @@
+"""A scratch copy of the work tree, with a guarded switch in each function that we may want to take out."""
+
+import json
+import os
+import time
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from auditor.act.check_process import ProcessResult, Unstartable, run_check
+from auditor.act.copies import Copies, write_in_copy
+from auditor.act.runner import Progress
+from auditor.act.test_runners.shape import Selection, with_first_in_variable
+from auditor.knockout.builds import builds_needed, python_roots
+from auditor.knockout.files import Files
+from auditor.knockout.languages import language_of
+from auditor.knockout.languages.shape import Removal
+from auditor.model.config import Check
+from auditor.model.phrases import shorten
+from auditor.model.run import Case
+from auditor.read.hidden import hidden_folders
+from auditor.read.project import Project
+
+Overrides = Mapping[str, bytes]  # files that have other content for one run
+
+_CONTROL_FOLDER = ".auditor-prove"
+
+
+class OutOfTime(Exception):
+    pass
+
+
+class Plan(NamedTuple):
+    """What is taken out for one run."""
+
+    everywhere: Sequence[Removal] = ()
+    by_test: Mapping[str, Removal] = {}
+    overrides: Mapping[str, bytes] = {}
+    needs_build: bool = False  # whether built code must show the overrides too
+
+
+class Observation(NamedTuple):
+    cases: Sequence[Case] = ()
+    reached: Mapping[Removal, set[str]] = {}  # each with the keys of the tests that passed its switch
+    loaded: frozenset[str] = frozenset()  # the instrumented files that were loaded
+    duration_s: float = 0
+    fault: str | None = None  # why there is no report
+    passed: bool = False
+
+
+def _last_words(result: ProcessResult) -> str:
+    lines = [line.strip() for line in result.output.tail.splitlines() if line.strip()]
+    errors = [line for line in lines if "error" in line.lower() or "not found" in line.lower()]
+    return shorten((errors or lines or ["it printed nothing"])[-1], 160)
+
+
+class Workbench:
+    def __init__(self, project: Project, files: Files, scratch: Path, deadline: float, progress: Progress | None):
+        self._project = project
+        self._files = files
+        self._deadline = deadline
+        self._progress = progress
+        self._started_at = time.monotonic()
+        self._scratch = scratch
+        self._copies = Copies(files.top, scratch)
+        self._top = self._copies.make("copy", None, (), with_generated=True)
+        self.root = self._top / project.root.relative_to(files.top)
+        self._control = self.root / _CONTROL_FOLDER
+        self._control.mkdir(parents=True)
+        (scratch / "tmp").mkdir()
+        self._numbers: dict[Removal, int] = {}
+        self._file_numbers: dict[str, int] = {}
+        self._instrumented: dict[str, bytes] = {}
+        self._builds: list[tuple[Path, Check]] = []
+        self._built_with: Overrides | None = None
+        self._python_roots: list[str] = []
+        self.build_fault: str | None = None
+
+    def source(self, path: str) -> bytes:
+        return self._files.content(self._files.now, path)
+
+    @property
+    def untouched(self) -> Overrides:
+        """The files as the user has them."""
+        return {path: self.source(path) for path in self._instrumented}
+
+    def has_switch(self, removal: Removal) -> bool:
+        return removal in self._numbers
+
+    def instrument(self, removals: Iterable[Removal]) -> None:
+        by_path: dict[str, list[Removal]] = defaultdict(list)
+        for removal in dict.fromkeys(removals):
+            by_path[removal.path].append(removal)
+        for path, wanted in by_path.items():
+            language = language_of(path)
+            assert language
+            source = self.source(path)
+            file_number = self._file_numbers[path] = len(self._numbers) + len(self._file_numbers)
+            switches = {}
+            for removal in wanted:
+                if language.can_switch(source, removal):
+                    self._numbers[removal] = len(self._numbers) + len(self._file_numbers)
+                    switches[self._numbers[removal]] = removal
+            self._instrumented[path] = language.instrument(path, source, file_number, switches, self._control)
+            self._write(path, self._instrumented[path])
+        self._builds = builds_needed(self._files, self._instrumented.keys(), self.root)
+        self._python_roots = [str(self.root / folder) for folder in python_roots(self._files.now, by_path.keys())]
+
+    def rewritten(self, removal: Removal) -> Overrides:
+        language = language_of(removal.path)
+        assert language
+        return {removal.path: language.rewrite(removal.path, self.source(removal.path), [removal])}
+
+    def _write(self, path: str, data: bytes | None) -> None:
+        write_in_copy(self._top, os.path.relpath(self.root / path, self._top), data)
+
+    def _restore(self, path: str) -> None:
+        if path in self._instrumented:
+            self._write(path, self._instrumented[path])
+        else:
+            self._write(path, self.source(path) if path in self._files.now else None)
+
+    def _start(self, check: Check, folder: Path, only: Selection | None, activity: str) -> ProcessResult:
+        time_left_s = self._deadline - time.monotonic()
+        if time_left_s <= 0:
+            raise OutOfTime
+        check = self._copies.aimed_at(self._top, check)._replace(timeout_s=min(check.timeout_s, time_left_s))
+        for root in self._python_roots:  # or a plain install would be tested, and not the copy
+            check = with_first_in_variable(check, "PYTHONPATH", root, os.pathsep)
+        if not check.sandbox:  # jest keeps its cache there
+            check = check._replace(env={"TMPDIR": str(self._scratch / "tmp"), **check.env})
+
+        def tick() -> None:
+            if self._progress:
+                self._progress(activity, time.monotonic() - self._started_at)
+
+        result = run_check(check, folder, list(hidden_folders(self._project).values()), tick, only)
+        if result.exit_code is None and time.monotonic() >= self._deadline:
+            raise OutOfTime
+        return result
+
+    def _build(self, overrides: Overrides, sandbox: bool) -> str | None:
+        """Gives the reason, if the build fails."""
+        if self._built_with == overrides:
+            return None
+        self._built_with = overrides
+        for folder, build in self._builds:
+            result = self._start(build._replace(sandbox=sandbox), folder, None, "building a scratch copy")
+            if result.exit_code != 0:
+                return f"the build failed: {_last_words(result)}"
+        return None
+
+    def _prepare(self, plan: Plan, sandbox: bool) -> str | None:
+        numbers = self._numbers
+        switches = {
+            "everywhere": [numbers[removal] for removal in plan.everywhere],
+            "by_test": {key: numbers[removal] for key, removal in plan.by_test.items()},
+        }
+        (self._control / "plan.json").write_text('{"everywhere": [], "by_test": {}}', encoding="utf-8")
+        fault = None
+        if not plan.needs_build:
+            # Most tests need no build, so they are still tried. Those that do will not load the copy's code.
+            self.build_fault = self._build({}, sandbox) or self.build_fault
+        for path, data in plan.overrides.items():
+            self._write(path, data)
+        if plan.needs_build:
+            fault = self._build(plan.overrides, sandbox)
+        (self._control / "plan.json").write_text(json.dumps(switches), encoding="utf-8")
+        (self._control / "reached.jsonl").write_bytes(b"")
+        return None if self.build_fault else fault
+
+    def _read_reach(self) -> tuple[dict[Removal, set[str]], frozenset[str]]:
+        keys: dict[int, set[str]] = defaultdict(set)
+        with (self._control / "reached.jsonl").open(encoding="utf-8", errors="replace") as lines:
+            for line in lines:
+                try:
+                    number, key = json.loads(line)
+                except ValueError:
+                    continue  # half a line, from a process that was ended
+                keys[number].add(key)
+        reached = {removal: keys[number] for removal, number in self._numbers.items() if number in keys}
+        return reached, frozenset(path for path, number in self._file_numbers.items() if number in keys)
+
+    def run(self, check: Check, only: Selection | None, plan: Plan) -> Observation:
+        """Raises OutOfTime."""
+        try:
+            if fault := self._prepare(plan, check.sandbox):
+                return Observation(fault=fault)
+            result = self._start(check, self.root, only, "proving in a scratch copy")
+        except Unstartable as error:
+            return Observation(fault=f"it could not start: {error}")
+        finally:
+            for path in plan.overrides:
+                self._restore(path)
+        if result.exit_code is None:
+            return Observation(fault=f"it timed out after {check.timeout_s:.0f} s")
+        if result.report_fault:
+            return Observation(fault=f"{result.report_fault}: {_last_words(result)}")
+        reached, loaded = self._read_reach()
+        return Observation(result.cases or (), reached, loaded, result.duration_s, None, not result.why_no_pass())
