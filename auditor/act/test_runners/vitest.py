@@ -14,6 +14,8 @@ def _narrow(check: Check, words: Sequence[str], selection: Selection, scratch: P
     arguments = []
     if "--bail" not in given:
         arguments.append("--bail=0")
+    if given.isdisjoint(("--cache", "--no-cache")):  # it is kept in node_modules, which a copy shares with the project
+        arguments.append("--no-cache")
     if selection.cases and given.isdisjoint(("-t", "--testNamePattern")):
         titles = sorted({case.name.rpartition(" > ")[2] for case in selection.cases})
         arguments.append(f"--testNamePattern=(?:{'|'.join(map(js_pattern, titles))})$")

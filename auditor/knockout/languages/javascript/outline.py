@@ -6,7 +6,13 @@ from tree_sitter import Node
 from auditor.knockout.languages.javascript import paths, stubs, syntax
 from auditor.knockout.languages.javascript.digests import body_items, digest, names_in
 from auditor.knockout.languages.javascript.emptying import emptying_of
-from auditor.knockout.languages.javascript.pieces import Piece, decorators_before, find_pieces, with_export
+from auditor.knockout.languages.javascript.pieces import (
+    Piece,
+    decorators_before,
+    find_pieces,
+    ids_of_functions,
+    with_export,
+)
 from auditor.knockout.languages.javascript.syntax import field, kind_of, parts, text
 from auditor.knockout.languages.javascript.tests import find_tests
 from auditor.knockout.languages.shape import Definition, Outline, Unparsable
@@ -20,7 +26,7 @@ def outline(path: str, source: bytes) -> Outline:
     root = syntax.parse(path, source)
     try:
         pieces = find_pieces(root)
-        nested = _ids_of_functions(pieces)
+        nested = ids_of_functions(pieces)
         extended = _extended_classes(root)
         definitions = [_definition(piece, nested, extended) for piece in pieces]
         tests = find_tests(root) if paths.role(path) in ("test", "support") else []
@@ -31,10 +37,6 @@ def outline(path: str, source: bytes) -> Outline:
 
 def sort_of(function: Node) -> list[str]:
     return [word for word in ("async", "*", "get", "set", "static") if syntax.has_word(function, word)]
-
-
-def _ids_of_functions(pieces: list[Piece]) -> set[int]:
-    return {piece.node.id for piece in pieces if piece.function}
 
 
 def _extended_classes(root: Node) -> set[str]:

@@ -1,7 +1,7 @@
 """Finds a file's definitions in its tree, and names them."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from tree_sitter import Node
@@ -47,9 +47,23 @@ def with_export(node: Node) -> Node:
     return node.parent if node.parent and node.parent.type == "export_statement" else node
 
 
+def ids_of_functions(pieces: Iterable[Piece]) -> set[int]:
+    """The nodes that are no part of what holds them: functions, and the statements that register handlers."""
+    ids = set()
+    for piece in pieces:
+        if piece.function:
+            ids.add(piece.node.id)
+        if piece.is_handler:
+            outer = (node for node in syntax.ancestors(piece.node) if node.type not in ("arguments", "call_expression"))
+            statement = next(outer)
+            if statement.type == "expression_statement":
+                ids.add(statement.id)
+    return ids
+
+
 def find_pieces(root: Node) -> list[Piece]:
     functions = list(_functions(root))
-    taken = {piece.node.id for piece in functions}
+    taken = ids_of_functions(functions)
     others = [piece for piece in _top_pieces(root, "", taken) if piece.node.id not in taken]
     counts: dict[str, int] = {}
     # Functions are named first, so that one keeps its name when a type gets the same.

@@ -10,6 +10,7 @@ from auditor.knockout.languages.javascript.digests import body_items, digest
 from auditor.knockout.languages.javascript.edits import Edit, Parsed, insertion
 from auditor.knockout.languages.javascript.emptying import BLANK, emptying_of, returned_by
 from auditor.knockout.languages.javascript.outline import sort_of
+from auditor.knockout.languages.javascript.pieces import ids_of_functions
 from auditor.knockout.languages.javascript.runtime import runtime, switch_name
 from auditor.knockout.languages.javascript.syntax import parts
 from auditor.knockout.languages.shape import Removal
@@ -36,8 +37,7 @@ def can_switch(source: bytes, removal: Removal) -> bool:
 
 
 def _body_digest(file: Parsed, function: Node) -> str:
-    nested = {piece.node.id for piece in file.pieces.values() if piece.function}
-    return digest(body_items(function), nested)
+    return digest(body_items(function), ids_of_functions(file.pieces.values()))
 
 
 def _opening(function: Node) -> list[Node]:
@@ -123,11 +123,20 @@ def _old_result(file: Parsed, function: Node) -> bytes:
     return b"(%b() => %b)()" % (prefix, body)
 
 
+def _is_void(function: Node) -> bool:
+    if returned_by(function):
+        return False
+    body = syntax.body_of(function)
+    has_return = any(node.type == "return_statement" for node in syntax.walk(body, syntax.FUNCTIONS))
+    always_throws = not has_return and syntax.has_word(body, "throw_statement")
+    return not (always_throws and function.type in syntax.FUNCTION_VALUES)
+
+
 def _cast(path: str, function: Node, result: bytes) -> bytes:
     """Leaves the type that TypeScript infers for the function as it was."""
-    if result == b"undefined" and not returned_by(function):
+    kind = b"void" if _is_void(function) else b"never"
+    if kind == b"void" and result == b"undefined":
         return b""
-    kind = b"never" if returned_by(function) else b"void"
     if not syntax.is_typescript(path):
         return b"/** @type {%b} */ (%b)" % (kind, result)
     if result.startswith(b"yield* "):
