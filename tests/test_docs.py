@@ -55,7 +55,10 @@ def shell(sample, script):
 
 def test_the_five_minute_path_ends_in_a_gate_that_passes_honest_work_only(shop):
     _, set_up, close, gate = blocks("README.md", "sh")
-    done = shell(shop, set_up + close + gate)
+    shop.write("calc.py", BAD_CODE)
+    assert shell(shop, set_up).returncode == 0
+    shop.write("calc.py", GOOD_CODE)
+    done = shell(shop, close + gate)
     assert done.returncode == 0, done
     assert done.stdout.splitlines()[-1] == "Gate: pass. Replayed: tests.", done
     assert shop.states() == {"T001": "closed", "T002": "open", "T003": "open"}

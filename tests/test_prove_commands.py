@@ -197,6 +197,8 @@ def test_a_pointer_is_logged_from_the_root(work):
         "T1 --code absent.py",
         "T1 --code calc.py::absent",
         "T1 --code calc.py::",
+        "T1 --code tests::add",
+        "T1 --code ..",
         "T1 T3 --code calc.py",
         "T1 --base absent",
         "T1 --vouch=",
@@ -254,6 +256,13 @@ def test_tests_close_before_their_code_but_the_gate_excuses_none(first):
 def test_a_failure_behind_one_that_is_excused_still_counts(first):
     first.write("calc.py", "def add(a, b):\n    return 0\n")
     assert "test_add" in first.refusal("T0")
+
+
+def test_a_code_task_does_not_close_on_its_own_failing_test(work):
+    write_double(work)
+    work.write("twice.py", DOUBLE.replace("* 2", "* 3"))
+    assert "test_double" in work.refusal("T1")
+    assert [run["outcome"] for run in work.entries("run")] == ["failed"]
 
 
 def test_with_prove_off_no_failure_is_excused(first):
