@@ -25,7 +25,15 @@ def test_the_json_report(folder):
     report = folder.json("audit", "--now", "2026-01-01T00:00:00Z")
     assert report["schema"] == 1
     assert report["now"] == NOW
-    task = {"id": "T001", "line": 3, "title": "Add login", "ticked": True, "state": "claimed", "proof": "claim"}
+    task = {
+        "id": "T001",
+        "line": 3,
+        "title": "Add login",
+        "ticked": True,
+        "state": "claimed",
+        "proof": "claim",
+        "backing": None,
+    }
     assert report["specs"] == [{"path": LIST, "tasks": [task]}]
     assert list(report["results"][0]) == ["rule", "verdict", "level", "path", "line", "task", "message", "fix"]
 
