@@ -152,7 +152,10 @@ class CodeOwners:
         is_in_own_file = unit.path in party.files or any(held.path == unit.path for held in party.own)
         if party.own and not is_in_own_file and any(not rival.has_code for rival in rivals):
             return True
-        return any(shares_a_word(rival.task.title, unit.definition) for rival in rivals)
+        if any(spells_out(rival.task.title, unit.definition) for rival in rivals):
+            return True
+        has_likelier_code = any(shares_a_word(party.task.title, other.definition) for other in self._change.units)
+        return has_likelier_code and any(shares_a_word(rival.task.title, unit.definition) for rival in rivals)
 
     def _is_clearing_up(self, party: Party, unit: Unit) -> bool:
         """Whether the unit changed because something that it used was removed or renamed."""

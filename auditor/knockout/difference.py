@@ -8,6 +8,7 @@ from auditor.knockout.languages.shape import Definition, Outline, Test
 Outlines = Mapping[str, Outline]  # by path
 
 _ALIKE = 0.6  # the share of names in common that makes two things one thing, edited
+_ENOUGH_NAMES = 8  # so many in common are no chance, however many were added
 
 
 class Located(NamedTuple):
@@ -108,8 +109,10 @@ def _old_test(new: LocatedTest, vanished: Sequence[LocatedTest]) -> LocatedTest 
         if old.test.digest == new.test.digest or _title(old.test) == _title(new.test):
             return old
     for old in vanished:
-        is_alike = old.path == new.path and _likeness(old.test.mentions, new.test.mentions) >= _ALIKE
-        if is_alike and new.test.asserts:
+        kept = old.test.mentions & new.test.mentions
+        has_grown = len(kept) >= max(_ENOUGH_NAMES, _ALIKE * len(old.test.mentions))
+        is_alike = has_grown or _likeness(old.test.mentions, new.test.mentions) >= _ALIKE
+        if old.path == new.path and is_alike and new.test.asserts:
             return old
     return None
 

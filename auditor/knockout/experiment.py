@@ -18,6 +18,7 @@ _SURROUNDINGS = re.compile(
 # With code taken out, a loop may never end. Such a run gets this much longer than the run with all the code took.
 _PATIENCE_FACTOR = 4
 _PATIENCE_S = 15
+_RELATED_FILES = (3, 30)  # how many are tried at first, and then
 
 
 class Experiment:
@@ -48,10 +49,12 @@ class Experiment:
         done = set(first_files)
         if done:
             yield sorted(done)
-        removals = [question.removal for question in _open_about_code(questions)]
-        if related := [path for path in self._suite.related_to(removals) if path not in done] if removals else []:
-            done.update(related)
-            yield related
+        for most in _RELATED_FILES:
+            removals = [question.removal for question in _open_about_code(questions)]
+            related = [path for path in self._suite.related_to(removals) if path not in done][:most]
+            if related:
+                done.update(related)
+                yield related
         if _open_about_code(questions) and (not done or not done >= self._suite.test_files):
             yield []
 

@@ -28,12 +28,15 @@ def _code_lines(data: bytes) -> list[bytes]:
 
 
 def _differs_only_in_comments(files: Files, base: Listing, path: str) -> bool:
-    if path not in base or path not in files.now:
+    """A new file counts as an empty one before. An empty `__init__.py` is work, since it makes a package."""
+    if path not in files.now or (path not in base and path.endswith("__init__.py")):
         return False
-    if language_of(path):
-        return files.outline(base, path).digest == files.outline(files.now, path).digest
+    if language := language_of(path):
+        old = files.outline(base, path) if path in base else language.outline(path, b"")
+        return old.digest == files.outline(files.now, path).digest
     if foreign_language(path):
-        return _code_lines(files.content(base, path)) == _code_lines(files.content(files.now, path))
+        old_lines = _code_lines(files.content(base, path)) if path in base else []
+        return old_lines == _code_lines(files.content(files.now, path))
     return False
 
 

@@ -14,7 +14,6 @@ from auditor.read.files import Unreadable
 CaseId = tuple[str, ...]
 
 _MOST_IMPORTED_FILES = 150
-_MOST_RELATED_FILES = 30
 
 
 def case_id(case: Case) -> CaseId:
@@ -76,7 +75,7 @@ class Suite:
         names = {own_name(removal.definition).encode() for removal in removals}
         modules = {stem_of(removal.path).encode() for removal in removals}
         scores = {}
-        for path in self.test_files:
+        for path in self.test_files if removals else ():
             try:
                 text = self._files.content(self._files.now, path)
             except Unreadable:
@@ -85,7 +84,7 @@ class Suite:
             imports_it = any(module in text for module in modules)
             if is_named_after or (imports_it and any(name in text for name in names)):
                 scores[path] = is_named_after + sum(name in text for name in names)
-        return sorted(sorted(scores), key=lambda path: -scores[path])[:_MOST_RELATED_FILES]
+        return sorted(sorted(scores), key=lambda path: -scores[path])
 
     def imported_by(self, path: str) -> list[str]:
         outline = self._files.outline_or_none(self._files.now, path)

@@ -3,7 +3,10 @@
 from collections.abc import Callable, Sequence
 
 from auditor.knockout.change import Change, ChangedTest
+from auditor.knockout.naming import stems
 from auditor.knockout.party import Party
+
+_ABOUT_TESTING = stems("unit integration contract regression property edge cases coverage cover happy path write")
 
 
 def _is_named(party: Party, test: ChangedTest) -> bool:
@@ -30,6 +33,12 @@ def _is_in_step(party: Party, test: ChangedTest) -> bool:
     if party.has_logged_links:
         return test.key in party.logged
     return party.step in test.steps
+
+
+def _could_be_about(party: Party, test: ChangedTest) -> bool:
+    """A hint that can only withhold a test: the task says what to test, and the test has no word of that."""
+    subject = stems(" ".join([*party.ask.words, *party.ask.names])) - _ABOUT_TESTING
+    return not subject or not subject.isdisjoint(stems(" ".join([test.key, *test.test.mentions])))
 
 
 def _give(test: ChangedTest, takers: Sequence[Party]) -> None:
@@ -66,6 +75,8 @@ def link_tests(parties: Sequence[Party], change: Change) -> None:
     vague = [party for party in without_tests(claimants) if not party.ask.calls and not party.files]
     if len([party for party in parties if party.claim]) > 1:
         vague = [party for party in vague if not party.ask.work_paths]
+    if any(party.claim and party.writes_code for party in parties):  # whose tests these might just as well be
+        vague = [party for party in vague if any(_could_be_about(party, test) for test in unclaimed)]
     link(vague, _is_in_step)
     link(without_tests(vague), lambda party, test: True)
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from auditor.knockout.agenda import Asked, is_tried_as_code
 from auditor.knockout.change import Change, ChangedTest, Unit
 from auditor.knockout.doubts import about_files, doubts, why_unreadable
-from auditor.knockout.file_kinds import CODE_KINDS
+from auditor.knockout.file_kinds import CODE_KINDS, stem_of
 from auditor.knockout.naming import is_named, own_name
 from auditor.knockout.other_work import files_holding_its_work, why_check_is_not_shown
 from auditor.knockout.party import Party
@@ -201,7 +201,10 @@ class Judge:
             reason = "it adds no behaviour: only types, constants or an interface"
             return Verdict(Backing("present", reason, [unit.place for unit in declared]), first.place)
         is_data = all(file.kind in ("prose", "config", "support") for file in files)
-        if files and (party.ask.kind == "refactor" or (is_data and (party.writes_tests or not party.ask.is_plain))):
+        only_exports = all(stem_of(file.path) in ("__init__", "index") for file in files) and not party.has_code
+        asks_no_behaviour = party.ask.kind == "refactor" or not party.ask.is_plain
+        is_untaken = not any(unit.path in party.files and unit.is_function for unit in self._change.units)
+        if files and (only_exports or asks_no_behaviour or (is_data and party.writes_tests)) and is_untaken:
             return _present(party, [file.path for file in files])
         return None
 

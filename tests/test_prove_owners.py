@@ -1,0 +1,170 @@
+"""Whose code is it, and what counts as a change? Most of these need no run, so their check reports no test."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from sample import LIST, PYTEST
+
+from auditor.knockout.difference import compare_code
+from auditor.knockout.languages import language_of
+
+
+def function(name, body="return number + 1"):
+    return f"def {name}(number):\n    {body}\n\n"
+
+
+def start(project, *titles, files=None, check=("true",)):
+    project.configure('require = ["tests"]\nprove = "on"', tests=list(check))
+    project.tasks(*(f"- [ ] T{number} {title}" for number, title in enumerate(titles, 1)))
+    project.write(".gitignore", "__pycache__\n")
+    for path, text in (files or {}).items():
+        project.write(path, text)
+    project.commit()
+    project.git("checkout", "-qb", "work")
+
+
+def tick(project, *ids):
+    for task_id in ids:
+        project.edit(LIST, f"[ ] {task_id} ", f"[x] {task_id} ")
+
+
+def backings(project):
+    return {task["id"]: task["backing"] for task in project.json("prove")["specs"][0]["tasks"] if task["backing"]}
+
+
+def code(project):
+    return {task: [place["name"] for place in backing["code"]] for task, backing in backings(project).items()}
+
+
+def statuses(project):
+    return {task: backing["status"] for task, backing in backings(project).items()}
+
+
+def test_a_named_function_takes_its_helper_and_a_named_file_takes_the_rest(project):
+    start(project, "Add `total()`", "Add rounding in money.py")
+    project.write("money.py", function("total", "return _sum(number)") + function("_sum") + function("nearest"))
+    tick(project, "T1", "T2")
+    assert code(project) == {"T1": ["total", "_sum"], "T2": ["nearest"]}
+
+
+def test_another_steps_code_is_never_a_tasks_own(project):
+    start(project, "Support discounts", "Support refunds")
+    project.write("shop.py", function("discount"))
+    tick(project, "T1")
+    project.commit()
+    tick(project, "T2")
+    assert code(project) == {"T1": ["discount"], "T2": []}
+
+
+def test_a_tasks_code_may_be_in_an_earlier_commit(project):
+    start(project, "Support discounts", "Support refunds")
+    for task_id, name in (("T1", "cut"), ("T2", "pay_back")):
+        project.write(f"{name}.py", function(name))
+        project.commit()
+        tick(project, task_id)
+        project.commit()
+    assert code(project) == {"T1": ["cut"], "T2": ["pay_back"]}
+
+
+def test_the_first_task_closed_does_not_take_the_work_of_those_still_open(project):
+    start(project, "Support discounts", "Support refunds")
+    project.write("shop.py", function("apply_discount") + function("issue_refund", "return -number"))
+    assert project.finish("T1").ok
+    assert project.finish("T2").ok
+    project.commit()
+    assert code(project) == {"T1": ["apply_discount"], "T2": ["issue_refund"]}
+
+
+def test_a_shared_word_with_an_open_task_does_not_cost_a_task_its_only_code(project):
+    start(project, "Add login", "Add a page for each user's profile")
+    project.write("auth.py", function("authenticate_user"))
+    tick(project, "T1")
+    assert code(project) == {"T1": ["authenticate_user"]}
+
+
+def test_a_stub_that_two_tasks_could_own_is_one_finding_that_names_both(project):
+    start(project, "Support discounts", "Support refunds")
+    project.write("shop.py", function("first") + function("second", "raise NotImplementedError"))
+    tick(project, "T1", "T2")
+    [finding] = [result for result in project.json("prove")["results"] if result["verdict"] == "unverified"]
+    assert finding["rule"] == "P-2"
+    assert "T1, T2" in finding["message"]
+
+
+def test_a_stub_that_is_left_for_an_open_task_is_no_finding(project):
+    start(project, "Add `total()`", "Support refunds")
+    project.write("shop.py", function("total") + function("later", "raise NotImplementedError('see T2')"))
+    tick(project, "T1")
+    assert project.cli("prove").returncode == 0
+
+
+def test_a_stub_that_the_task_names_and_did_not_fill_in_contradicts_it(project):
+    start(project, "Implement `export()` in out.py", files={"out.py": function("export", "raise NotImplementedError")})
+    project.write("other.py", function("other"))
+    tick(project, "T1")
+    assert statuses(project) == {"T1": "contradicted"}
+
+
+@pytest.mark.parametrize(
+    ("title", "files", "status"),
+    [
+        ("Implement payments", {"pay.py": "# TODO\n"}, "contradicted"),
+        ("Implement payments", {"pay.go": "package pay\n"}, "unknown"),
+        ("Implement payments in src/pay.py", {"app.toml": "a = 1\n"}, "contradicted"),
+        ("Create the package shop/plugins/__init__.py", {"shop/plugins/__init__.py": ""}, "present"),
+        ("Implement PaymentService in pay.py", {"pay.py": "class PaymentService:\n    pass\n"}, "unknown"),
+        ("Document refunds in README.md", {"README.md": "Refunds.\n"}, "present"),
+        ("Update the changelog", {"README.md": "Refunds.\n"}, "unknown"),
+    ],
+)
+def test_what_the_diff_alone_shows(project, title, files, status):
+    start(project, title)
+    for path, text in files.items():
+        project.write(path, text)
+    tick(project, "T1")
+    assert statuses(project) == {"T1": status}
+
+
+def test_a_task_that_asks_for_tests_does_not_ride_on_another_tasks_tests(project):
+    start(project, "Add `shout()`", "Add tests for escaping", check=PYTEST)
+    project.write("text.py", function("shout", "return number.upper()"))
+    project.write("test_text.py", "from text import shout\ndef test_shout():\n    assert shout('a') == 'A'\n")
+    tick(project, "T1", "T2")
+    assert statuses(project) == {"T1": "proved", "T2": "unknown"}
+
+
+@pytest.mark.parametrize("commits_between", [True, False])
+def test_a_later_task_on_the_same_function_is_not_proved_by_the_earlier_ones_test(project, commits_between):
+    start(project, "Add `price()`", "Make `price()` free for negative numbers", check=PYTEST)
+    project.write("shop.py", function("price"))
+    project.write("test_shop.py", "from shop import price\ndef test_price():\n    assert price(1) == 2\n")
+    assert project.finish("T1").ok
+    if commits_between:
+        project.commit()
+    project.write("shop.py", function("price", "return 0 if number < 0 else number + 1"))
+    tick(project, "T2")
+    assert statuses(project) == {"T1": "proved", "T2": "untested"}
+
+
+def test_a_test_that_was_retitled_and_given_more_cases_is_not_lost(project):
+    def test_file(name, words):
+        return f"import pytest\n@pytest.mark.parametrize('word', {words})\ndef {name}(word):\n    assert shout(word)\n"
+
+    words = [f"word{number}" for number in range(40)]
+    start(project, "Add `shout()`", files={"test_text.py": test_file("test_some", words[:10])})
+    project.write("text.py", function("shout"))
+    project.write("test_text.py", test_file("test_many", words))
+    tick(project, "T1")
+    assert project.json("prove")["proving"]["lost_tests"] == []
+
+
+@given(st.lists(st.sampled_from("abc"), min_size=5, max_size=5), st.permutations(range(5)))
+def test_moving_functions_between_files_changes_no_code(homes, order):
+    def outlines(texts):
+        return {path: language_of(path).outline(path, text.encode()) for path, text in texts.items()}
+
+    functions = [function(f"f{number}", f"return number * {number + 2}") for number in range(5)]
+    after = dict.fromkeys(("a.py", "b.py", "c.py"), "# moved\n")
+    for number in order:
+        after[f"{homes[number]}.py"] += functions[number]
+    assert compare_code(outlines({"a.py": "".join(functions)}), outlines(after)).changed == []
