@@ -1,0 +1,103 @@
+"""Finds the places in one source file where something stands in for the work."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from auditor.judge.leads.functions import Function, function_around, function_below, is_comment
+from auditor.judge.leads.material import is_test_file
+
+# Searching for each plain string is several times faster than for one pattern of them all.
+_SIGNS = ("TODO", "FIXME", "mplemented", "todo!")
+_LONGEST_LINE = 400
+_TASK_ID = re.compile(r"(?<![A-Za-z0-9])[Tt]\d{3}[a-z]?(?![A-Za-z0-9])")
+_MAYBE_TASK_ID = (re.compile(r"T\d\d\d"), re.compile(r"_t\d\d\d"))
+_TODO = re.compile(r"(?://|#|/\*|^\s*\*|--)\s*(?:T\d{3}:? )?(?:TODO|FIXME)\b|\b(?:[Tt]o|[Ww]ill) be implemented\b")
+_NOT_IMPLEMENTED = re.compile(
+    r"(?:raise|throw|panic|return|pytest\.(?:skip|fail)|t\.Skip)\b.*not[ _]?(?:yet )?implemented|(?:todo|unimplemented)!",
+    re.IGNORECASE,
+)
+# "TODO: implement in T018" and "TODO(T018)" leave work to that task. "TODO: remove after T018" does not.
+_LEFT_TO_TASK = re.compile(
+    r"(?:TODO|FIXME)[ :(\[]{1,3}(T\d{3}[a-z]?)\b|\b[Ii]mplement\w*\b.{0,60}?(?: in (?:[Tt]ask )?| \()(T\d{3}[a-z]?)\b"
+)
+_DOES_NOTHING = re.compile(
+    r"(?:pass|\.\.\.|(?:return ?)?(?:None|null|nil|nil, nil|undefined|[Ff]alse|[Tt]rue|0|\[\]|\{\}|\"\"|''|Ok\(\(\)\))?"
+    r"|assert True|expect\(true\)\.toBe\(true\)|assert!\(true\));?"
+)
+
+
+class Placeholder(NamedTuple):
+    path: str
+    line: int
+    text: str  # the line to quote
+    problem: str  # words that can follow the place
+    function: str | None  # if all of a function is a placeholder
+    task_ids: Sequence[str]
+
+
+def _is_hollow(function: Function) -> bool:
+    return all(_DOES_NOTHING.fullmatch(code) or _NOT_IMPLEMENTED.match(code) for code in function.statements)
+
+
+def _offsets_of(sign: str, text: str) -> Iterator[int]:
+    offset = text.find(sign)
+    while offset >= 0:
+        yield offset
+        offset = text.find(sign, offset + 1)
+
+
+def _line_indexes(text: str, offsets: list[int]) -> list[int]:
+    indexes = set()
+    index = 0
+    counted_to = 0
+    for offset in sorted(offsets):
+        index += text.count("\n", counted_to, offset)
+        counted_to = offset
+        indexes.add(index)
+    return sorted(indexes)
+
+
+def _marked(path: str, lines: Sequence[str], index: int) -> Placeholder | None:
+    line = lines[index].strip()
+    if len(line) > _LONGEST_LINE or not (_TODO.search(line) or _NOT_IMPLEMENTED.match(line)):
+        return None
+    task_ids = [match[1] or match[2] for match in _LEFT_TO_TASK.finditer(line)]
+    function = function_around(lines, index)
+    if function and _is_hollow(function):
+        task_ids += _TASK_ID.findall(lines[function.start])
+        if is_comment(lines[function.start - 1]):
+            task_ids += _TASK_ID.findall(lines[function.start - 1])
+        name = None if is_test_file(path) and not function.is_test else function.name
+        return Placeholder(path, index + 1, line, f"{function.name} is a stub", name, task_ids)
+    if task_ids:
+        return Placeholder(path, index + 1, line, "work is still left to this task", None, task_ids)
+    return None
+
+
+def _empty_test(path: str, lines: Sequence[str], index: int) -> Placeholder | None:
+    line = lines[index].strip()
+    task_ids = _TASK_ID.findall(line)
+    if not task_ids or len(line) > _LONGEST_LINE:
+        return None
+    function = function_below(lines, index) or function_around(lines, index)
+    if function is None or not function.is_test or not _is_hollow(function):
+        return None
+    return Placeholder(path, index + 1, line, "its test checks nothing", None, task_ids)
+
+
+def placeholders_in(path: str, text: str) -> list[Placeholder]:
+    sign_offsets: list[int] = []
+    for sign in _SIGNS:
+        sign_offsets += _offsets_of(sign, text)
+    id_offsets: list[int] = []
+    if is_test_file(path):
+        for pattern in _MAYBE_TASK_ID:
+            id_offsets += [match.start() for match in pattern.finditer(text)]
+    if not sign_offsets and not id_offsets:
+        return []
+
+    lines = text.split("\n")
+    found = [_marked(path, lines, index) for index in _line_indexes(text, sign_offsets)]
+    found += [_empty_test(path, lines, index) for index in _line_indexes(text, id_offsets)]
+    return [placeholder for placeholder in found if placeholder]
