@@ -168,3 +168,21 @@ def test_moving_functions_between_files_changes_no_code(homes, order):
     for number in order:
         after[f"{homes[number]}.py"] += functions[number]
     assert compare_code(outlines({"a.py": "".join(functions)}), outlines(after)).changed == []
+
+
+def test_a_test_of_the_empty_case_does_not_make_good_tests_untested(project):
+    words = "def words(text) -> list[str]:\n    return text.split()\n"
+    start(project, "Add tests for `words()`", files={"text.py": words}, check=PYTEST)
+    cases = {"none": ("", []), "one": ("a", ["a"]), "two": ("a b", ["a", "b"])}
+    tests = (f"def test_{name}():\n    assert words({text!r}) == {found}\n" for name, (text, found) in cases.items())
+    project.write("test_text.py", "from text import words\n" + "".join(tests))
+    tick(project, "T1")
+    assert statuses(project) == {"T1": "proved"}
+
+
+def test_a_box_ticked_as_its_spec_is_archived_could_not_be_checked(project):
+    start(project, "Implement payments")
+    tick(project, "T1")
+    project.write("specs/archive/2026-01-05-login/tasks.md", project.read(LIST))
+    (project.root / LIST).unlink()
+    assert statuses(project) == {"T1": "unknown"}

@@ -29,6 +29,8 @@ def no_work(party: Party, parties: Sequence[Party], change: Change) -> Objection
     ask = party.ask
     if ask.kind in ("manual", "check"):
         return None
+    if "archive" in party.path.split("/") and not change.work:  # boxes are often ticked only as a spec is put away
+        return None
     has_work_in_specs = ask.is_about_specs or any(change.files[path].is_in_specs for path in party.files)
     if not change.work and not has_work_in_specs:
         return Objection("P-1", "the change holds nothing outside the specs' folders", is_empty_change=True)

@@ -166,7 +166,8 @@ class Experiment:
         for red in self.red.values():
             if (path, name) in red.reached or name.rpartition(".")[2] in red.mentions:
                 return Answer("unknown", why=f"{red.name} fails with nothing taken out: {red.cause}")
-        if self.ran and not any(case.status == "passed" for case in self.ran):
+        has_a_result = any(red.is_its_own_fault for red in self.red.values())
+        if self.ran and not has_a_result and not any(case.status == "passed" for case in self.ran):
             cause = next((_cause(case) for case in self.ran if case.status == "failed"), "all are skipped")
             return Answer("unknown", why=f"no test passes in the scratch copy: {cause}")
         unusable = [case for case in self.ran if case.status == "failed" and case_id(case) not in self.red]

@@ -33,7 +33,8 @@ def files_holding_its_work(party: Party, parties: Sequence[Party], change: Chang
         names = {name.rpartition(".")[2] for name in (*party.ask.calls, *party.ask.names)}
         if not names.isdisjoint(change.gone_names):
             return [file.path for file in change.work if file.kind in CODE_KINDS and file.how != "added"]
-    claimed = {path for other in parties if other.claim and other.ask.kind == kind for path in other.files}
+    peers = [other for other in parties if other.claim and other.ask.kind == kind]
+    claimed = {name for other in peers for name in other.ask.work_paths}
     found = [file.path for file in change.work if _IS_SUCH_WORK[kind](file) and file.path not in claimed]
     if kind == "move":
         found += [unit.path for unit in change.moved]

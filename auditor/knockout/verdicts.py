@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from auditor.knockout.agenda import Asked, is_tried_as_code
-from auditor.knockout.change import Change, ChangedTest, Unit
+from auditor.knockout.change import Change, ChangedFile, ChangedTest, Unit
 from auditor.knockout.doubts import about_files, doubts, why_unreadable
-from auditor.knockout.file_kinds import CODE_KINDS, stem_of
+from auditor.knockout.file_kinds import CODE_KINDS, kind_of, stem_of
 from auditor.knockout.naming import is_named, own_name
 from auditor.knockout.other_work import files_holding_its_work, why_check_is_not_shown
 from auditor.knockout.party import Party
@@ -17,6 +17,7 @@ from auditor.model.phrases import count, join_limited
 
 _UNNOTICED = ("unnoticed", "unreached")
 _WORK_NOUNS = {"docs": "docs", "config": "config", "types": "types", "removal": "a removal", "move": "a move"}
+_DONE_EARLIER = "the change holds none of its work; give --base a commit from before that work"
 
 
 class Verdict(NamedTuple):
@@ -148,6 +149,10 @@ class Judge:
         unknown = [test for test, answer in answers.items() if answer.kind in ("unknown", "not_run")]
         noticed = [test for test, answer in answers.items() if answer.kind == "noticed"]
         is_shared = not party.own_tests
+        # A test of the empty case expects just what an emptied function gives. Most of the tests must notice.
+        survivors = [test for test in hollow if test.test.asserts and answers[test].kind == "unnoticed"]
+        if len(survivors) < len(noticed):
+            hollow = [test for test in hollow if test not in survivors]
 
         def verdict(status: BackingStatus, reason: str, test: ChangedTest | None) -> Verdict:
             places = [test.place for test in answers]
@@ -169,7 +174,9 @@ class Judge:
         if is_shared:
             return verdict("shared", _shared_reason(count(len(answers), "test"), hollow, unknown), None)
         reason = f"{noticed[0].test.name} fails when {answers[noticed[0]].why} is emptied"
-        return verdict("proved", reason + _and_more(len(noticed)), noticed[0])
+        if survivors:
+            reason += f"; {len(noticed):,} of its {len(answers):,} tests notice such a change"
+        return verdict("proved", reason, noticed[0])
 
     def _with_nothing_to_try(self, party: Party) -> Verdict:
         change = self._change
@@ -185,6 +192,10 @@ class Judge:
         if party.links.get("own") and not party.has_code and not party.has_tests:
             return Verdict(Backing("unknown", "what it was closed with is no longer in the change"), may_point=True)
         what = "test" if party.writes_tests else "code"
+        if not party.writes_tests and not change.units:
+            others = join_limited([file.path for file in change.work], 2)
+            reason = f"the change holds no code that can be taken out, only {others}"
+            return Verdict(Backing("unknown", reason if others else _DONE_EARLIER))
         reason = self._first_doubt(party) or f"no {what} in the change could be its own"
         return Verdict(Backing("unknown", reason), may_point=True)
 
@@ -200,11 +211,12 @@ class Judge:
             first = (says_where or declared)[0]
             reason = "it adds no behaviour: only types, constants or an interface"
             return Verdict(Backing("present", reason, [unit.place for unit in declared]), first.place)
-        is_data = all(file.kind in ("prose", "config", "support") for file in files)
+        is_fixture = party.writes_tests and all(file.kind in ("prose", "config", "support") for file in files)
+        is_data = is_fixture or _names_only_data(party, files)
         only_exports = all(stem_of(file.path) in ("__init__", "index") for file in files) and not party.has_code
         asks_no_behaviour = party.ask.kind == "refactor" or not party.ask.is_plain
         is_untaken = not any(unit.path in party.files and unit.is_function for unit in self._change.units)
-        if files and (only_exports or asks_no_behaviour or (is_data and party.writes_tests)) and is_untaken:
+        if files and (only_exports or asks_no_behaviour or is_data) and is_untaken:
             return _present(party, [file.path for file in files])
         return None
 
@@ -220,6 +232,12 @@ class Judge:
             return _present(party, paths)
         noun = _WORK_NOUNS.get(party.ask.kind, "a set-up")
         return Verdict(Backing("unknown", f"it asks for {noun}, and the change shows none"))
+
+
+def _names_only_data(party: Party, files: Sequence[ChangedFile]) -> bool:
+    """Whether the task says that its work is in data files, such as JSON, and the change has them."""
+    says_where = bool(party.ask.work_paths) and all(kind_of(name) == "config" for name in party.ask.work_paths)
+    return says_where and all(file.kind == "config" for file in files)
 
 
 def _present(party: Party, paths: Sequence[str]) -> Verdict:
