@@ -5,8 +5,8 @@ JS_TOOLS := $(if $(shell command -v npm),tests/js/node_modules/.installed)
 
 .PHONY: demo test coverage lint faults picture
 
-demo: .venv/installed
-	$(BIN)/auditor -C fixtures audit
+demo: .venv/installed-demo
+	@$(BIN)/python docs/demo.py
 
 # `COVERAGE=1 make test` also measures which lines run.
 test: .venv/installed-dev $(JS_TOOLS)
@@ -37,6 +37,11 @@ picture: .venv/installed
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install -q -e .
+	touch $@
+
+# The demo's sample project has tests of its own.
+.venv/installed-demo: .venv/installed
+	$(BIN)/python -m pip install -q pytest
 	touch $@
 
 .venv/installed-dev: .venv/installed

@@ -2,6 +2,7 @@ import os
 import signal
 
 import faults
+import prove_faults
 import pytest
 from sample import LIST, LOG, is_running
 
@@ -12,6 +13,10 @@ def test_a_crowd_finishes_at_once_while_watch_reads(project):
 
 def test_kills_leave_no_tick_without_its_trace(project):
     assert faults.finish_is_killed(project, 10, seed=1).total() == 10
+
+
+def test_kills_during_prove_leave_the_project_as_it_was(project):
+    assert prove_faults.prove_is_killed(project, 4, seed=1).total() == 4
 
 
 @pytest.mark.parametrize(("free_pages", "exit_code"), [(0, 1), (3, 1), (64, 0)])

@@ -107,4 +107,7 @@ def choose_base(files: Files, lists: list[str], ref: str | None, is_closing: boo
         fork = _fork_from(root, default)
         if branch is not None or fork.commit != head:  # else HEAD is a commit of the default branch itself
             return fork
-    return _on_default_branch(files, lists, head, is_closing)
+    base = _on_default_branch(files, lists, head, is_closing)
+    if default is None:  # as in a clone of one branch, whose change may well start earlier
+        return base._replace(name=f"{base.name} (no default branch was found)")
+    return base

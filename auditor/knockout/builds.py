@@ -3,6 +3,7 @@
 import json
 import posixpath
 import re
+import sys
 from collections.abc import Collection, Iterable
 from pathlib import Path
 
@@ -17,17 +18,28 @@ _BUILT_FOLDER = re.compile(rb"""["'`/](dist|build|lib|out)["'`/]""")
 _STARTS_A_PROGRAM = re.compile(rb"child_process|execa")
 
 
+def _python_root(path: str, paths: Collection[str]) -> str | None:
+    folder = posixpath.dirname(path)
+    if f"{folder}/__init__.py" not in paths:
+        return folder if posixpath.basename(folder) == "src" else None
+    while f"{folder}/__init__.py" in paths:
+        folder = posixpath.dirname(folder)
+    return folder
+
+
+def _hides_standard_library(root: str, paths: Collection[str]) -> bool:
+    """A folder with its own `email` or `types` cannot be one that imports start from."""
+    for name in sys.stdlib_module_names:
+        module = posixpath.join(root, name)
+        if f"{module}.py" in paths or f"{module}/__init__.py" in paths:
+            return True
+    return False
+
+
 def python_roots(paths: Collection[str], changed: Iterable[str]) -> list[str]:
     """The folders, such as `src`, that hold the packages of these files."""
-    roots = set()
-    for path in changed:
-        folder = posixpath.dirname(path)
-        if not path.endswith(".py") or f"{folder}/__init__.py" not in paths:
-            continue
-        while f"{folder}/__init__.py" in paths:
-            folder = posixpath.dirname(folder)
-        roots.add(folder)
-    return sorted(roots)
+    roots = {_python_root(path, paths) for path in changed if path.endswith(".py")}
+    return sorted(root for root in roots if root is not None and not _hides_standard_library(root, paths))
 
 
 def _package_of(path: str, paths: Collection[str]) -> str | None:

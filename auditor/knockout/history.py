@@ -56,10 +56,20 @@ def new_ticks(files: Files, lists: Sequence[str], old_commit: str | None, new_co
     return set(_ticks(files, after, changed) - _ticks(files, before, changed))
 
 
+def _commits_since(root: Path, lists: Sequence[str], base: str | None) -> list[str]:
+    if git.commit_of(root) is None:
+        return []
+    if base is None:
+        return commits_on_lists(root, lists, "HEAD")
+    # CI checks a pull request out as a merge into its base. The steps are then on the merged side.
+    merged = git.commit_of(root, "HEAD^2")
+    if merged and git.commit_of(root, "HEAD^1") == base:
+        return commits_on_lists(root, lists, f"{base}..{merged}")
+    return commits_on_lists(root, lists, f"{base}..HEAD")
+
+
 def read_steps(files: Files, lists: Sequence[str], base: str | None) -> list[Step]:
-    commits = []
-    if git.commit_of(files.root):
-        commits = commits_on_lists(files.root, lists, f"{base}..HEAD" if base else "HEAD")
+    commits = _commits_since(files.root, lists, base)
     steps = []
     start = base
     for commit in reversed(commits[:_MOST_STEPS]):

@@ -1,4 +1,5 @@
 import faults
+import prove_faults
 
 
 def test_sixteen_processes_finish_at_once(project):
@@ -10,6 +11,13 @@ def test_five_hundred_kills(project):
     reached = faults.finish_is_killed(project, 500, seed=2)
     print("the last thing written before each kill:", dict(reached))
     assert reached.keys() == {"nothing", "run", "finalize_ok", "tick"}
+
+
+def test_a_hundred_kills_during_prove(project):
+    made = prove_faults.prove_is_killed(project, 100, seed=2)
+    print("the kills:", dict(made))
+    assert made["SIGKILL", "with a copy"] > 0
+    assert made["SIGTERM", "with a copy"] > 0
 
 
 def test_a_disk_that_fills_at_each_write_in_turn(project, bubblewrap):
