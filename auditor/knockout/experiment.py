@@ -93,8 +93,11 @@ class Experiment:
         if reverted and self._base_sources is not None:
             plan = Plan(overrides=self._base_sources, needs_build=any(map(trials.is_reached_unseen, reverted)))
             trials.fail_on_base = self._failing(usable, run(Selection(trials.files_reaching(reverted)), plan))
-        trials.together(questions)
-        trials.alone(questions)
+        for try_out in (trials.together, trials.alone):
+            try:
+                try_out(questions)
+            finally:
+                trials.with_all_put_back()
 
     def _failing(self, cases: Sequence[Case], on_base: Observation) -> set[CaseId]:
         """A new test whose file does not load on the base may well fail there. An old one did not."""
@@ -165,7 +168,9 @@ class Experiment:
         name = question.removal.definition.name
         for red in self.red.values():
             if (path, name) in red.reached or name.rpartition(".")[2] in red.mentions:
-                return Answer("unknown", why=f"{red.name} fails with nothing taken out: {red.cause}")
+                return Answer(
+                    "unknown", why=f"{red.name} fails in the scratch copy with nothing taken out: {red.cause}"
+                )
         has_a_result = any(red.is_its_own_fault for red in self.red.values())
         if self.ran and not has_a_result and not any(case.status == "passed" for case in self.ran):
             cause = next((_cause(case) for case in self.ran if case.status == "failed"), "all are skipped")

@@ -58,9 +58,10 @@ class Trials:
             self._by_key[self._language.key_of(case)].append(case)
         self._known_keys = {self._language.key_of(case) for case in baseline.cases} - {""}
         self._failures: dict[Removal, dict[CaseId, list[Case]]] = defaultdict(dict)
-        self._passed: set[tuple[Removal, CaseId]] = set()
         self._tried: set[Pair] = set()
         self._tried_alone: set[Removal] = set()
+        self._noticed_by: dict[Question, Case] = {}
+        self._flaky: set[CaseId] = set()
         self._faults: dict[Removal, str] = {}
         self.fail_on_base: Collection[CaseId] | None = None
 
@@ -149,7 +150,7 @@ class Trials:
         found = []
         for removal in self.removals_for(question):
             for identity, failures in self._failures[removal].items():
-                if (removal, identity) in self._passed or not self._may_answer(question, failures[0]):
+                if identity in self._flaky or not self._may_answer(question, failures[0]):
                     continue
                 if sum(self._is_on_behaviour(question, removal, failed) for failed in failures) >= times:
                     found.append((removal, failures[0]))
@@ -158,17 +159,18 @@ class Trials:
     def _is_changed(self, case: Case) -> bool:
         return not self._suite.keys_of(case).isdisjoint(self._changed_tests)
 
-    def _learn(self, removal: Removal, case: Case) -> None:
+    def _learn(self, removal: Removal, case: Case, is_another_text: bool = False) -> None:
         if case.status == "failed" and (case_id(case) in self._usable or not case.is_test):
             self._failures[removal].setdefault(case_id(case), []).append(case)
-        elif case.status == "passed" and case_id(case) in self._failures[removal]:
-            self._passed.add((removal, case_id(case)))  # so it is flaky
+        elif case.status == "passed" and case_id(case) in self._failures[removal] and not is_another_text:
+            self._flaky.add(case_id(case))
 
     def _close_answered(self, questions: Sequence[Question]) -> list[Question]:
         for question in questions:
             if question.is_open and (witnesses := self._witnesses(question, _TIMES_TO_FAIL)):
                 removal, case = witnesses[0]
                 question.offer(Answer("noticed", self._suite.name_of(case), removal.definition.name))
+                self._noticed_by[question] = case
         return [question for question in questions if question.is_open]
 
     def _wishes(self, question: Question, tries: int) -> list[Pair]:
@@ -213,7 +215,7 @@ class Trials:
         if seen.fault:
             self._faults[removal] = f"without it the check has no result: {seen.fault}"
         for case in seen.cases:
-            self._learn(removal, case)
+            self._learn(removal, case, is_another_text=rewrites and self._workbench.has_switch(removal))
 
     def _try_alone(self, question: Question, removal: Removal, rewrites: bool) -> None:
         self._run_without(removal, Selection(self.files_reaching([removal])), rewrites)
@@ -244,6 +246,25 @@ class Trials:
         for question in self._close_answered(questions):
             self._conclude(question)
 
+    def with_all_put_back(self) -> None:
+        """A test that fails now was failing by chance, or on what an earlier run of it left behind."""
+        doubted = {case_id(case): case for case in self._noticed_by.values()}
+        answers = {question: question.answer for question in self._noticed_by}
+        for question in answers:  # none stands until this run has ended
+            question.answer = None
+        # A test may need those before it in its file, so one that fails alone gets a second run with them.
+        for is_narrowed in (True, False):
+            if doubted:
+                cases = list(doubted.values())
+                seen = self._run(Selection(self._suite.files_holding(cases), cases if is_narrowed else ()), Plan())
+                passed = {case_id(case) for case in seen.cases if case.status == "passed"}
+                doubted = {identity: case for identity, case in doubted.items() if identity not in passed}
+        for question, case in self._noticed_by.items():
+            flaky = Answer("unknown", why=f"{self._suite.name_of(case)} is flaky: it also fails with the code put back")
+            question.answer = flaky if case_id(case) in doubted else answers[question]
+        self._noticed_by.clear()
+        self._flaky.update(doubted)
+
     def _conclude(self, question: Question) -> None:
         for removal in self.removals_for(question):
             question.offer(Answer("unnoticed"))
@@ -253,8 +274,10 @@ class Trials:
     def _why_no_result(self, question: CodeQuestion, removal: Removal) -> Answer | None:
         if removal in self._faults:
             return Answer("unknown", why=self._faults[removal])
-        for failures in self._failures[removal].values():
+        for identity, failures in self._failures[removal].items():
             failed = failures[0]
+            if identity in self._flaky:
+                return Answer("unknown", why=f"{self._suite.name_of(failed)} is flaky")
             kind = self._language.failure_kind(failed)
             if kind in _NO_RESULT and (not failed.is_test or self._may_answer(question, failed)):
                 missing_name = first_line(failed) if kind == "missing_name" else ""

@@ -17,6 +17,7 @@ from auditor.model.phrases import count, join_limited
 
 _UNNOTICED = ("unnoticed", "unreached")
 _WORK_NOUNS = {"docs": "docs", "config": "config", "types": "types", "removal": "a removal", "move": "a move"}
+_MANY_TIMES_MORE = 4
 _DONE_EARLIER = "the change holds none of its work; give --base a commit from before that work"
 
 
@@ -151,6 +152,8 @@ class Judge:
         is_shared = not party.own_tests
         # A test of the empty case expects just what an emptied function gives. Most of the tests must notice.
         survivors = [test for test in hollow if test.test.asserts and answers[test].kind == "unnoticed"]
+        if len(hollow) * _MANY_TIMES_MORE <= len(noticed):  # among many, a few only show that nothing is raised
+            survivors = [test for test in hollow if answers[test].kind == "unnoticed"]
         if len(survivors) < len(noticed):
             hollow = [test for test in hollow if test not in survivors]
 
