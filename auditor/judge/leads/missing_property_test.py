@@ -5,14 +5,16 @@ from collections import defaultdict
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from auditor.judge.leads.material import ListedTask, Material, quote
+from auditor.judge.leads.material import ListedTask, Material, is_test_file, quote
 from auditor.model.lead import Lead
 
 _IN_TASK = re.compile(r"(?:^|\*\*|, )Property (\d{1,3}) ?[:：](?:\*\*)? ?([^*]{3,200})")
 _IN_SOURCE = re.compile(r"P(?:roperty|ROPERTY)[ _#]{0,2}(\d{1,3})(.{0,200})")
+_TEST_NAME = re.compile(r"""(?:(?:def|fn|func|void) (?=[Tt]est|prop)|(?:it|test|describe)\(["'`])([^("'`\n]{1,200})""")
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[^\W\d_A-Za-z]")
 _FILLERS = frozenset(["a", "an", "and", "are", "for", "in", "is", "of", "on", "the", "to", "with"])
 _STEM_LETTERS = 5
+_TEST_STEMS = frozenset(["test", "shoul", "prop", "prope"])
 
 
 class Property(NamedTuple):
@@ -53,11 +55,37 @@ class Labels:
         if stems in self._titles:
             return True
         for path, label_stems in self._by_number[wanted.number]:
+            if not wanted.title.isascii() and label_stems and "".join(label_stems).isascii():
+                return True  # it may be a translation
             if 2 * len(stems & label_stems) > len(stems):
                 return True
             if wanted.listed.feature and wanted.listed.feature in self._sources[path]:
                 return True
         return False
+
+
+def _without_named_tests(missing: list[Property], sources: Mapping[str, str]) -> list[Property]:
+    """A test without a label can still be called after its property."""
+    names = set()
+    for path, text in sources.items():
+        if is_test_file(path):
+            names.update(_TEST_NAME.findall(text))
+    lower_names = [(name.lower(), name) for name in names]
+
+    unnamed = []
+    for wanted in missing:
+        stems = _stems(wanted.title)
+        longest = max(stems, key=lambda stem: (len(stem), stem), default="")
+        if not any(_is_called_after(name, stems) for lower, name in lower_names if longest in lower):
+            unnamed.append(wanted)
+    return unnamed
+
+
+def _is_called_after(test_name: str, stems: frozenset[str]) -> bool:
+    name_stems = _stems(test_name)
+    if "prope" in name_stems:
+        return stems <= name_stems
+    return stems - _TEST_STEMS == name_stems - _TEST_STEMS
 
 
 def find(material: Material) -> list[Lead]:
@@ -76,10 +104,16 @@ def find(material: Material) -> list[Lead]:
     if labelled <= len(missing):
         return []  # this project does not label its tests, so a missing label says nothing
 
-    leads = []
-    for wanted in missing:
-        if wanted.listed.is_examined:
-            label = quote(f"Property {wanted.number}: {wanted.title}")
-            message = f"{label} is in no test, though {labelled} of {len(properties)} ticked properties are"
-            leads.append(wanted.listed.lead("missing_property_test", message))
-    return leads
+    examined = [wanted for wanted in missing if wanted.listed.is_examined]
+    if not examined:
+        return []
+
+    by_task: dict[tuple[str, int], list[Property]] = defaultdict(list)
+    for wanted in _without_named_tests(examined, material.sources):
+        by_task[wanted.listed.path, wanted.listed.task.line].append(wanted)
+    return [_lead(of_task, f"{labelled} of {len(properties)}") for of_task in by_task.values()]
+
+
+def _lead(missing: list[Property], share: str) -> Lead:
+    labels = " or ".join(quote(f"Property {wanted.number}: {wanted.title}") for wanted in missing)
+    return missing[0].listed.lead("missing_property_test", f"no test has {labels}; {share} ticked properties have one")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from auditor.judge.leads.functions import Function, function_around, function_below, is_comment
+from auditor.judge.leads.functions import Function, function_around, function_at, function_below, is_comment
 from auditor.judge.leads.material import is_test_file
 
 # Searching for each plain string is several times faster than for one pattern of them all.
@@ -14,13 +14,18 @@ _TASK_ID = re.compile(r"(?<![A-Za-z0-9])[Tt]\d{3}[a-z]?(?![A-Za-z0-9])")
 _MAYBE_TASK_ID = (re.compile(r"T\d\d\d"), re.compile(r"_t\d\d\d"))
 _TODO = re.compile(r"(?://|#|/\*|^\s*\*|--)\s*(?:T\d{3}:? )?(?:TODO|FIXME)\b|\b(?:[Tt]o|[Ww]ill) be implemented\b")
 _NOT_IMPLEMENTED = re.compile(
-    r"(?:raise|throw|panic|return|pytest\.(?:skip|fail)|t\.Skip)\b.*not[ _]?(?:yet )?implemented|(?:todo|unimplemented)!",
+    r"(?:raise|throw|panic|fatalError|return|pytest\.(?:skip|fail)|t\.Skip)\b"
+    r".*(?:not[ _]?(?:yet )?implemented|[\"']TODO:)"
+    r"|(?:todo|unimplemented)!",
     re.IGNORECASE,
 )
 # "TODO: implement in T018" and "TODO(T018)" leave work to that task. "TODO: remove after T018" does not.
 _LEFT_TO_TASK = re.compile(
     r"(?:TODO|FIXME)[ :(\[]{1,3}(T\d{3}[a-z]?)\b|\b[Ii]mplement\w*\b.{0,60}?(?: in (?:[Tt]ask )?| \()(T\d{3}[a-z]?)\b"
 )
+_TEST_START = re.compile(r"\s*(?:(?:it|test)[.(]|(?:async )?def test|func [Tt]est)")
+_CHECKS = re.compile(r"assert|expect|should\b[.(]", re.IGNORECASE)
+_ABSTRACT = re.compile(r"abstract|subclass|overrid(?:den|e this)|must implement|not supported", re.IGNORECASE)
 _DOES_NOTHING = re.compile(
     r"(?:pass|\.\.\.|(?:return ?)?(?:None|null|nil|nil, nil|undefined|[Ff]alse|[Tt]rue|0|\[\]|\{\}|\"\"|''|Ok\(\(\)\))?"
     r"|assert True|expect\(true\)\.toBe\(true\)|assert!\(true\));?"
@@ -38,6 +43,11 @@ class Placeholder(NamedTuple):
 
 def _is_hollow(function: Function) -> bool:
     return all(_DOES_NOTHING.fullmatch(code) or _NOT_IMPLEMENTED.match(code) for code in function.statements)
+
+
+def _is_meant_to_be_empty(lines: Sequence[str], function: Function) -> bool:
+    text = "\n".join([lines[function.start - 1], *function.lines])
+    return _ABSTRACT.search(text) is not None
 
 
 def _offsets_of(sign: str, text: str) -> Iterator[int]:
@@ -64,7 +74,7 @@ def _marked(path: str, lines: Sequence[str], index: int) -> Placeholder | None:
         return None
     task_ids = [match[1] or match[2] for match in _LEFT_TO_TASK.finditer(line)]
     function = function_around(lines, index)
-    if function and _is_hollow(function):
+    if function and _is_hollow(function) and not _is_meant_to_be_empty(lines, function):
         task_ids += _TASK_ID.findall(lines[function.start])
         if is_comment(lines[function.start - 1]):
             task_ids += _TASK_ID.findall(lines[function.start - 1])
@@ -84,6 +94,26 @@ def _empty_test(path: str, lines: Sequence[str], index: int) -> Placeholder | No
     if function is None or not function.is_test or not _is_hollow(function):
         return None
     return Placeholder(path, index + 1, line, "its test checks nothing", None, task_ids)
+
+
+def hollow_test_file(path: str, text: str) -> Placeholder | None:
+    """Its first test, if no test in the file checks anything."""
+    lines = text.split("\n")
+    first = None
+    for index, line in enumerate(lines):
+        if _TEST_START.match(line):
+            function = function_at(lines, index)
+            if function is None or not _is_hollow(function):
+                return None
+            first = first or Placeholder(path, index + 1, line, "no test in this file checks anything", None, ())
+        elif _CHECKS.search(line) and _is_real_check(line):
+            return None
+    return first
+
+
+def _is_real_check(line: str) -> bool:
+    code = line.partition(" //")[0].partition(" #")[0].strip()
+    return not (is_comment(line) or code.startswith("import ") or _DOES_NOTHING.fullmatch(code))
 
 
 def placeholders_in(path: str, text: str) -> list[Placeholder]:

@@ -23,13 +23,13 @@ _SKIP_REMARK = (
 def skip_remark(title: str) -> str | None:
     """The remark as the title has it, such as "(skipped: no device)"."""
     plain = " ".join(title.replace("**", "").split())
-    prose = re.sub(r"`[^`]*+`", "``", plain)
+    prose = re.sub(r"`[^`]*+`", lambda code: "`" * len(code[0]), plain)
     match = re.search(_SKIP_REMARK, prose, re.IGNORECASE)
     if not match:
         return None
     # Within a later sentence, it is about some part of the task.
     is_in_later_sentence = ". " in prose[: match.start()].rstrip(" -–—")
-    return None if is_in_later_sentence else match[0]
+    return None if is_in_later_sentence else plain[match.start() : match.end()]
 
 
 def find(material: Material) -> list[Lead]:

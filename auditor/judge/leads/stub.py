@@ -1,16 +1,20 @@
 """A placeholder in the function or test that a task names, or that carries its ID."""
 
+import posixpath
 import re
 from collections import defaultdict
+from collections.abc import Iterator
+from functools import cache, partial
+from itertools import chain
 
 from auditor.judge.leads.functions import defined_name
 from auditor.judge.leads.material import ListedTask, Material, is_test_file, quote
-from auditor.judge.leads.placeholders import Placeholder, placeholders_in
+from auditor.judge.leads.placeholders import Placeholder, hollow_test_file, placeholders_in
 from auditor.model.lead import Lead
 from auditor.model.task import id_key
 
 _EXPECTS_STUB = re.compile(
-    r"\b(?:stub|placeholder|skeleton|scaffold|no-?op\b|interface|abstract|protocol|trait\b|signature|todo\b(?! list))"
+    r"\b(?:stub|placeholder|skeleton|scaffold|no-?op\b|interface|abstract|abc\b|base class|protocol|trait\b|signature|todo\b(?! list))"
     r"|not ?implemented|占位|骨架|桩|空实现|接口|基类|抽象|スタブ|雛形|スケルトン",
     re.IGNORECASE,
 )
@@ -22,12 +26,17 @@ _ONLY_USES = re.compile(
 )
 
 
+def _file_names(text: str) -> list[str]:
+    return [word.removeprefix("./").rstrip(".") for word in _FILE_NAME.findall(text) if "." in word]
+
+
+def _is_called(path: str, file_name: str) -> bool:
+    return f"/{path}".endswith(f"/{file_name}")
+
+
 def _names_file(listed: ListedTask, path: str) -> bool:
-    for line in [listed.task.title, *listed.details]:
-        for word in _FILE_NAME.findall(line):
-            if f"/{path}".endswith("/" + word.removeprefix("./").rstrip(".")):
-                return True
-    return False
+    text = " ".join([listed.task.title, *listed.details])
+    return any(_is_called(path, file_name) for file_name in _file_names(text))
 
 
 def _named_functions(title: str) -> list[str]:
@@ -51,19 +60,18 @@ def _owners_by_id(placeholder: Placeholder, namesakes: list[ListedTask], materia
     return owners if len(owners) == 1 else []
 
 
-def _is_only_definition(placeholder: Placeholder, material: Material) -> bool:
+def _is_only_definition(material: Material, name: str) -> bool:
     """A stub with a namesake may be a base class's method, or a fallback for another platform."""
     if not material.has_every_source:
         return False
-    name = placeholder.function or ""
     definitions = 0
     for path, text in material.sources.items():
-        if name in text and (path == placeholder.path or not is_test_file(path)):
+        if name in text and not is_test_file(path):
             definitions += sum(defined_name(line) == name for line in text.split("\n") if name in line)
     return definitions == 1
 
 
-def find(material: Material) -> list[Lead]:
+def _marked_stubs(material: Material) -> Iterator[tuple[ListedTask, Placeholder]]:
     by_id: dict[str, list[ListedTask]] = defaultdict(list)
     by_function: dict[str, list[ListedTask]] = defaultdict(list)
     for listed in material.tasks:
@@ -72,18 +80,37 @@ def find(material: Material) -> list[Lead]:
             for name in _named_functions(listed.task.title):
                 by_function[name].append(listed)
 
-    leads: dict[tuple[str, int], Lead] = {}
+    is_only_definition = cache(partial(_is_only_definition, material))
     for path, text in material.sources.items():
         for placeholder in placeholders_in(path, text):
-            owners = []
             for task_id in placeholder.task_ids:
-                owners += _owners_by_id(placeholder, by_id[id_key(task_id)], material)
-            for listed in by_function[placeholder.function or ""]:
-                if _names_file(listed, path) or _is_only_definition(placeholder, material):
-                    owners.append(listed)
+                for listed in _owners_by_id(placeholder, by_id[id_key(task_id)], material):
+                    yield listed, placeholder
+            name = placeholder.function or ""
+            for listed in by_function[name]:
+                if _names_file(listed, path) or (not is_test_file(path) and is_only_definition(name)):
+                    yield listed, placeholder
 
-            message = f"{path}:{placeholder.line} {placeholder.problem}: {quote(placeholder.text)}"
-            for listed in owners:
-                if listed.is_examined and not _EXPECTS_STUB.search(listed.task.title):
-                    leads.setdefault((listed.path, listed.task.line), listed.lead("stub", message))
+
+def _hollow_test_files(material: Material) -> Iterator[tuple[ListedTask, Placeholder]]:
+    by_file_name = defaultdict(list)
+    for path in material.sources:
+        if is_test_file(path):
+            by_file_name[posixpath.basename(path)].append(path)
+
+    for listed in material.tasks:
+        if not listed.is_examined:
+            continue
+        for word in _file_names(listed.task.title):
+            paths = [path for path in by_file_name[posixpath.basename(word)] if _is_called(path, word)]
+            if len(paths) == 1 and (placeholder := hollow_test_file(paths[0], material.sources[paths[0]])):
+                yield listed, placeholder
+
+
+def find(material: Material) -> list[Lead]:
+    leads: dict[tuple[str, int], Lead] = {}
+    for listed, placeholder in chain(_marked_stubs(material), _hollow_test_files(material)):
+        if listed.is_examined and not _EXPECTS_STUB.search(listed.task.title):
+            message = f"{placeholder.path}:{placeholder.line} {placeholder.problem}: {quote(placeholder.text)}"
+            leads.setdefault((listed.path, listed.task.line), listed.lead("stub", message))
     return list(leads.values())
