@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from auditor.knockout import words
 from auditor.knockout.mentions import PATH_SORTS, Mention, find_calls, find_mentions, find_names, outline
-from auditor.knockout.words import Kind as Kind
+from auditor.knockout.words import kinds, places, remarks
+from auditor.knockout.words.kinds import Kind as Kind
 from auditor.read.wording import find_tags
 
 
@@ -67,13 +67,13 @@ def read_ask(title: str, details: Sequence[str] = ()) -> Ask:
     return Ask(
         kind,
         is_plain,
-        also_tests=kind == "code" and _has(words.ALSO_TESTS, opening),
-        wants_stub=_has(words.WANTS_STUB, opening),
+        also_tests=kind == "code" and _has(remarks.ALSO_TESTS, opening),
+        wants_stub=_has(remarks.WANTS_STUB, opening),
         is_about_specs=_is_about_specs(opening, work_paths),
         skip_remark=_skip_remark(marked),
         work_paths=work_paths,
         other_paths=_unique(path for path in paths if path not in is_work),
-        documents=_named_in(words.DOCUMENTS, text),
+        documents=_named_in(remarks.DOCUMENTS, text),
         tools=_tools(" ".join([text, *details])) if kind == "check" else (),
         calls=_own_calls(text),
         names=_unique(names),
@@ -101,20 +101,20 @@ def _opening(text: str, mentions: list[Mention]) -> str:
 
 
 def _kind_in_table(clause: str) -> Kind | None:
-    for kind, pattern in words.KINDS:
+    for kind, pattern in kinds.KINDS:
         if _has(pattern, clause):
             return kind
     return None
 
 
 def _is_plainly_code(clause: str) -> bool:
-    return _has(words.ASKS_FOR_CODE, clause) and not _has(words.MAY_BE_PROSE, clause)
+    return _has(kinds.ASKS_FOR_CODE, clause) and not _has(kinds.MAY_BE_PROSE, clause)
 
 
 def _kind_of(opening: str, work: list[Mention]) -> tuple[Kind, bool]:
     sentence = _PLACE_FIRST.sub("", opening)
     kind = _kind_in_table(sentence)
-    if kind is None and not _has(words.ASKS_FOR_CODE, sentence):
+    if kind is None and not _has(kinds.ASKS_FOR_CODE, sentence):
         sentence = _TOPIC.sub("", sentence)  # "Backend: add …"
         kind = _kind_in_table(sentence)
 
@@ -123,22 +123,22 @@ def _kind_of(opening: str, work: list[Mention]) -> tuple[Kind, bool]:
         return "tests", True
     if kind == "tests":
         # "Test the installer" may be done by hand.
-        return (kind, True) if sorts or not _has(words.MAY_BE_BY_HAND, sentence) else ("code", False)
+        return (kind, True) if sorts or not _has(kinds.MAY_BE_BY_HAND, sentence) else ("code", False)
     if kind == "check":
         return kind, True
     if kind:
-        _, *later_clauses = re.split(words.NEXT_CLAUSE, sentence)
+        _, *later_clauses = re.split(kinds.NEXT_CLAUSE, sentence)
         for clause in later_clauses:
             if _is_plainly_code(clause) and not _kind_in_table(clause):
                 return "code", False
         return kind, True
 
-    if len(sorts) == 1 and not _has(words.SECOND_JOB, sentence):
+    if len(sorts) == 1 and not _has(kinds.SECOND_JOB, sentence):
         kind = _KIND_OF_FILE.get(work[0].sort)
         if kind:
             return kind, True
-    if "source" in sorts and _has(words.CHANGES_CODE, sentence):
-        return "code", not _has(words.MAY_BE_PROSE, sentence)
+    if "source" in sorts and _has(kinds.CHANGES_CODE, sentence):
+        return "code", not _has(kinds.MAY_BE_PROSE, sentence)
     return "code", _is_plainly_code(sentence)
 
 
@@ -159,38 +159,42 @@ def _work_mentions(text: str, mentions: list[Mention]) -> list[Mention]:
 
 def _is_place_of_work(mention: Mention, before: str, after: str) -> bool:
     clause = _CLAUSE_END.split(before)[-1]
-    if _has(words.ONLY_MENTIONS, clause) or _has(words.EXAMPLE, before) or after.startswith((" or ", " if ", " (or ")):
+    if (
+        _has(places.ONLY_MENTIONS, clause)
+        or _has(places.EXAMPLE, before)
+        or after.startswith((" or ", " if ", " (or "))
+    ):
         return False
     is_code = mention.sort in ("source", "test")
     has_folder = "/" in mention.text
     if not is_code:
-        if _has(words.AT_RUN_TIME, clause) or _has(words.WHEN_IT_RUNS, after):
+        if _has(places.AT_RUN_TIME, clause) or _has(places.WHEN_IT_RUNS, after):
             return False
-        if _has(words.NEW_FEATURE, clause) and _has(words.NOUN_FOLLOWS, after):
+        if _has(places.NEW_FEATURE, clause) and _has(places.NOUN_FOLLOWS, after):
             return False
-        if mention.sort in ("data", "folder") and not _has(words.PROJECT_FOLDER, mention.text):
+        if mention.sort in ("data", "folder") and not _has(places.PROJECT_FOLDER, mention.text):
             return False
-    if _has(words.EDITS_FILE, clause) or _has(words.EDITS_FILE_AFTER, after):
+    if _has(places.EDITS_FILE, clause) or _has(places.EDITS_FILE_AFTER, after):
         return True
-    if not is_code and not _has(words.AUTHORS, before):
+    if not is_code and not _has(places.AUTHORS, before):
         return False
-    if _has(words.WRITES_FILES, clause):
+    if _has(places.WRITES_FILES, clause):
         return False
-    if _has(words.IN_FILE, clause):
+    if _has(places.IN_FILE, clause):
         return True
     ends_line = not after.strip(" .)。")
-    return is_code and has_folder and ends_line and _has(words.BEFORE_LAST_PATH, before)
+    return is_code and has_folder and ends_line and _has(places.BEFORE_LAST_PATH, before)
 
 
 def _is_about_specs(opening: str, work_paths: tuple[str, ...]) -> bool:
     if work_paths:
-        return all(_has(words.SPEC_FILES, path) for path in work_paths)
-    return _has(words.ABOUT_SPECS, opening)
+        return all(_has(remarks.SPEC_FILES, path) for path in work_paths)
+    return _has(remarks.ABOUT_SPECS, opening)
 
 
 def _skip_remark(title: str) -> str | None:
     prose = re.sub(r"`[^`]*+`", "``", title)
-    match = re.search(words.SKIP_REMARK, prose, re.IGNORECASE)
+    match = re.search(remarks.SKIP_REMARK, prose, re.IGNORECASE)
     if not match:
         return None
     # Within a later sentence, it is about some part of the task.
@@ -202,7 +206,7 @@ def _own_calls(text: str) -> tuple[str, ...]:
     calls = []
     for name, start in find_calls(text):
         just_before = text[max(0, start - 20) : start].lower()
-        if not _has(words.BEFORE_OTHERS_CALL, just_before):
+        if not _has(places.BEFORE_OTHERS_CALL, just_before):
             calls.append(name)
     return _unique(calls)
 
@@ -212,8 +216,8 @@ def _named_in(table: dict[str, str], text: str) -> tuple[str, ...]:
 
 
 def _tools(text: str) -> tuple[str, ...]:
-    programs = re.findall(words.PROGRAMS, text.lower(), re.ASCII)
-    tools = _unique([*_named_in(words.TOOLS, text), *programs])
+    programs = re.findall(remarks.PROGRAMS, text.lower(), re.ASCII)
+    tools = _unique([*_named_in(remarks.TOOLS, text), *programs])
     if tools:
         return tools
     commands = [mention.text for mention in find_mentions(text) if mention.sort == "command"]
@@ -225,6 +229,6 @@ def _other_words(text: str, mentions: list[Mention]) -> tuple[str, ...]:
     ends = [mention.start for mention in mentions] + [len(text)]
     prose = " ".join(text[start:end] for start, end in zip(starts, ends, strict=True))
     found = re.findall(r"[A-Za-z][A-Za-z0-9]*+", prose)
-    if found and text.startswith(found[0]) and re.fullmatch(words.LEADING_VERBS, found[0].lower()):
+    if found and text.startswith(found[0]) and re.fullmatch(remarks.LEADING_VERBS, found[0].lower()):
         del found[0]
-    return _unique(word for word in found if not re.fullmatch(words.FILLERS, word.lower()))
+    return _unique(word for word in found if not re.fullmatch(remarks.FILLERS, word.lower()))
