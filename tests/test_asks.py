@@ -125,6 +125,36 @@ def test_work_paths(title, paths):
     assert list(read_ask(title).work_paths) == paths
 
 
+@pytest.mark.parametrize(
+    ("title", "kind"),
+    [
+        ("Run formatting, type checking, the cart tests, and the full test suite", "check"),
+        ("保存機能の品質チェック", "check"),
+        ("品質チェックと最終検証", "check"),
+        ("代码质量检查", "check"),
+        ("品質チェック機能の実装", "code"),
+        ("Add unit, CLI integration, and parity tests for refunds", "tests"),
+        ("統合テストでの返金処理の検証", "tests"),
+        ("oldTotal関数の削除", "removal"),
+        ("Implement `src/doc.py`: `Page` with Markdown sections", "code"),
+        ("Implement the notes store in src/store.py", "code"),
+    ],
+)
+def test_lists_of_things_and_long_titles(title, kind):
+    ask = read_ask(title)
+    assert ask.kind == kind
+    assert ask.is_plain
+
+
+@pytest.mark.parametrize("title", ["showCartの表のインデント削除", "Test `make dist` on a clean machine"])
+def test_titles_that_only_look_like_a_removal_or_a_test(title):
+    assert read_ask(title).kind == "code"
+
+
+def test_a_choice_of_documents_asks_for_neither():
+    assert read_ask("Describe refunds in README or CONTRIBUTING.md").documents == ()
+
+
 def test_paths_that_are_only_mentioned():
     ask = read_ask("Add tax like src/vat.py", ["See docs/tax.md", "_Requirements: 1.2_"])
     assert ask.other_paths == ("src/vat.py", "docs/tax.md")

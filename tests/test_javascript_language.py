@@ -132,6 +132,14 @@ def test_stubs(body, stub):
     assert only(f"function f(a, res) {{ {body}\n}}").stub == stub
 
 
+@pytest.mark.parametrize(
+    ("message", "stub"),
+    [("This backend does not support embeddings", None), ("Not supported yet", "not_implemented")],
+)
+def test_a_method_that_declines_on_purpose_is_no_stub(message, stub):
+    assert only(f"class A {{ embed() {{ throw new NotImplementedError({message!r}) }} }}").stub == stub
+
+
 def test_a_constructor_with_parameter_properties_is_no_stub():
     assert only("class A { constructor(private a: number) {} }").stub is None
 

@@ -164,6 +164,24 @@ def test_stubs(body, stub):
     assert first(f"def f(a):\n    {body}\n").stub == stub
 
 
+@pytest.mark.parametrize(
+    ("message", "stub"),
+    [
+        ("This backend does not support embeddings", None),
+        ("Embeddings are not supported yet", "not_implemented"),
+        ("TODO: unsupported", "not_implemented"),
+        ("embed", "not_implemented"),
+    ],
+)
+def test_a_method_that_declines_on_purpose_is_no_stub(message, stub):
+    source = f"class A:\n def embed(self): raise NotImplementedError({message!r})"
+    assert definitions(source)["A.embed"].stub == stub
+
+
+def test_a_function_that_only_says_unsupported_is_a_stub():
+    assert first("def embed(): raise NotImplementedError('unsupported')").stub == "not_implemented"
+
+
 def test_an_empty_command_group_is_no_stub():
     assert first("@click.group()\ndef cli(): pass").stub is None
 

@@ -36,6 +36,7 @@ _LINK = re.compile(r"\[([^\[\]]{1,200}+)\]\([^()]{1,300}+\)")
 _PLACE_FIRST = re.compile(r"^(?:in <\w+>[,:]? |<(?:source|name)>: )")
 _TOPIC = re.compile(r"^[\w -]{1,24}: ")
 _CLAUSE_END = re.compile(r"[;。]|\. | [-–—] ")
+_EITHER_OR = re.compile(r"(?<!\S)\S++ or (?:the )?\S++")  # "README or CHANGELOG" asks for neither in particular
 _ASCII_MARKS = str.maketrans("（），：；", "(),:;")
 _PATTERN_MARKS = re.compile(r"[*{}<>$]|\.\.\.|path/to/|(?:^|/)(?:foo|bar|xxx|NNN)")
 _KIND_OF_FILE: dict[str, Kind] = {"test": "tests", "doc": "docs", "config": "config"}
@@ -73,7 +74,7 @@ def read_ask(title: str, details: Sequence[str] = ()) -> Ask:
         skip_remark=_skip_remark(marked),
         work_paths=work_paths,
         other_paths=_unique(path for path in paths if path not in is_work),
-        documents=_named_in(remarks.DOCUMENTS, text),
+        documents=_named_in(remarks.DOCUMENTS, _EITHER_OR.sub(" ", text)),
         tools=_tools(" ".join([text, *details])) if kind == "check" else (),
         calls=_own_calls(text),
         names=_unique(names),
@@ -137,6 +138,8 @@ def _kind_of(opening: str, work: list[Mention]) -> tuple[Kind, bool]:
         kind = _KIND_OF_FILE.get(work[0].sort)
         if kind:
             return kind, True
+    if "source" in sorts and _has(kinds.WRITES_SOURCE, sentence):
+        return "code", True
     if "source" in sorts and _has(kinds.CHANGES_CODE, sentence):
         return "code", not _has(kinds.MAY_BE_PROSE, sentence)
     return "code", _is_plainly_code(sentence)

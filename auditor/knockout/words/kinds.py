@@ -87,6 +87,8 @@ KINDS: tuple[tuple[Kind, str], ...] = (
         rf"|{PROGRAM_NAMES}) ?(?:全部|均|都)?通过",
     ),
     ("check", r"テスト(?:を|の)?実行(?:する|$|し)|テストが(?:すべて|全て)?(?:通る|パス|成功)"),
+    ("check", rf"^(?:re-?)?run (?:[^,;]{{1,60}}, ){{1,8}}(?:and )?{ADJECTIVES}(?:{CHECKS})$"),
+    ("check", ends_on("品質(?:チェック|確認)(?:と.{1,10})?|最終(?:検証|確認)|^(?:最终|代码)*质量检查|^最终验证")),
     # Tests
     ("tests", verb_and_object(f"{MAKE}|implement|build|port", f"{TESTS}|<test>")),
     ("tests", rf"^(?:{MAKE}) (?:(?:{TEST_SORTS}),? ){{1,3}}and (?:\w+ )?tests\b"),
@@ -100,6 +102,8 @@ KINDS: tuple[tuple[Kind, str], ...] = (
         "tests",
         rf"^(?!(?:{BEHAVIOUR_VERBS}|{REMOVE}|run|move|rename|fix) ){ADJECTIVES}(?:{TEST_SORTS}) tests?{ENDS}",
     ),
+    ("tests", rf"^(?:{MAKE}) (?:{TEST_SORTS}), (?:[^,;]{{1,30}}, ){{0,4}}(?:and )?{ADJECTIVES}tests{ENDS}"),
+    ("tests", r"^(?:単体|ユニット|統合|結合|e2e) ?テストで.{1,40}(?:検証|確認)(?:する)?$"),
     ("tests", r"^tests (?:for|of|in|that)\b"),
     ("tests", r"^cover .* with (?:\w+ )?tests"),
     ("tests", rf"^(?:为.{{1,40}}?)?(?:{ZH_MAKE}|实现)[^,:;(并]{{0,40}}测试(?:用例|文件)? ?(?:$|[,:;(。<])"),
@@ -170,7 +174,8 @@ KINDS: tuple[tuple[Kind, str], ...] = (
         + NOT_OF_DATA,
     ),
     ("removal", r"^(?:删除|移除|清理) ?(?:<(?:source|test|doc|name|folder)>|.{0,6}(?:未使用|废弃|无用|旧的?代码))"),
-    ("removal", r"(?:未使用|不要な|非推奨|<source>|<name>).{0,20}削除(?:する)?$"),
+    ("removal", r"(?:未使用|不要な|非推奨).{0,20}削除(?:する)?$"),
+    ("removal", r"<(?:source|name)> ?(?:関数|メソッド|クラス|モジュール|ファイル)?[をの]? ?削除(?:する)?$"),
     ("move", verb_and_object("move|relocate", f"{CODE_THINGS}|<doc>|<folder>|tests|types|constants") + NOT_AT_RUN_TIME),
     (
         "move",
@@ -249,7 +254,9 @@ NEXT_CLAUSE = r"(?:,? and|;|, then) (?=(?:implement|add|build|fix|support|handle
 SECOND_JOB = rf"(?:\band|;|\bthen) (?:{MAKE}|document|describe|note|test)\b"
 MAY_BE_BY_HAND = (
     r"^test (?:with|on|in|it)\b|^test .*\b(?:works?|real|real-world|locally|install\w*|deploy\w*"
-    r"|windows|macos|<command>)"
+    r"|windows|macos|linux)|^test .*<command>"
     r"|^测试.*(?:命令|安装|部署|真实)"
 )
+# What is then said of the file, such as "with Markdown sections", is about the program.
+WRITES_SOURCE = r"^(?:implement|create) <source>|^implement [^:;]{0,80} in <source>"
 CHANGES_CODE = r"^(?:update|modify|extend|enhance|change|make|replace|use|set|pass|call|apply)\b|^(?:修改|扩展|更新)"

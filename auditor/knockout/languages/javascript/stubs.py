@@ -16,6 +16,8 @@ _NOT_IMPLEMENTED = (
 _SAYS_TODO = re.compile(_MARKER, re.IGNORECASE | re.MULTILINE)
 _SAYS_NOT_IMPLEMENTED = re.compile(_NOT_IMPLEMENTED, re.IGNORECASE | re.MULTILINE)
 _SAYS_PLACEHOLDER = re.compile(_NOT_IMPLEMENTED + r"|placeholder|for now|\bstub\b", re.IGNORECASE | re.MULTILINE)
+_UNSUPPORTED = re.compile(r"(?:not|n't) support|unsupported|不支持|サポートしていません", re.IGNORECASE)
+_MEANS_LATER = re.compile(r"\b(?:yet|later|soon|currently)\b|暂|尚", re.IGNORECASE)
 _LITERALS = frozenset({"string", "number", "true", "false", "null", "undefined", "regex"})
 _ANSWERS = frozenset({"status", "sendStatus", "code", "writeHead", "json", "send", "end", "text"})
 
@@ -69,7 +71,7 @@ def stub_of(function: Node, comment_above: str = "") -> tuple[Stub | None, str]:
     strings = "\n".join(syntax.string_value(node) for node in inside if node.type in syntax.STRINGS)
     words = "\n".join(filter(None, [comment_above, comments, strings])).replace("\r", "")
     if work and all(_refuses(statement) for statement in work):
-        return "not_implemented", words
+        return (None, "") if _declines_on_purpose(function, words) else ("not_implemented", words)
     if any(not _is_fixed_answer(statement) for statement in work):
         return None, ""
     if _SAYS_PLACEHOLDER.search(comments) or _SAYS_TODO.search(comment_above):
@@ -79,6 +81,13 @@ def stub_of(function: Node, comment_above: str = "") -> tuple[Stub | None, str]:
     if not statements and not _has_parameter_properties(function):
         return "empty", words
     return None, ""
+
+
+def _declines_on_purpose(function: Node, words: str) -> bool:
+    """A method that its interface asks for, and that this class says it cannot offer."""
+    if function.type != "method_definition" or _SAYS_PLACEHOLDER.search(words) or _MEANS_LATER.search(words):
+        return False
+    return bool(_UNSUPPORTED.search(words))
 
 
 def _has_parameter_properties(function: Node) -> bool:

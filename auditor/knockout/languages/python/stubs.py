@@ -18,6 +18,8 @@ _UNFINISHED_ERROR = re.compile(f"{_NOT_IMPLEMENTED}|{_TODO}", re.IGNORECASE | re
 _UNFINISHED_NOTE = re.compile(
     rf"{_NOT_IMPLEMENTED}|{_TODO}|placeholder|\bfor now\b|\bstub\b|占位|仮実装", re.IGNORECASE | re.MULTILINE
 )
+_UNSUPPORTED = re.compile(r"(?:not|n't) support|unsupported|不支持|サポートしていません", re.IGNORECASE)
+_MEANS_LATER = re.compile(r"\b(?:yet|later|soon|currently)\b|暂|尚", re.IGNORECASE)
 _LOGGING = re.compile(r"print|warnings\.warn|(?:\w+\.)*_?(?:log|logger|logging)\.\w+", re.IGNORECASE)
 _COMMAND_GROUPS = ("group", "callback")  # click and Typer need a function for each, with nothing in it
 _INTERFACE_NAME = re.compile(r"_?(?:Base|Abstract)(?![a-z]).*|.*(?:Interface|Mixin)")
@@ -28,7 +30,7 @@ def stub_kind(function: Node, body: Sequence[Node]) -> Literal["not_implemented"
     known = set(syntax.parameter_names(function))
     work = [statement for statement in body if not _is_trivial(statement, known)]
     if len(work) == 1 and work[0] == body[-1] and _is_unfinished_error(work[0]):
-        return "not_implemented"
+        return None if _declines_on_purpose(function) else "not_implemented"
     if work:
         return None
     if _has_unfinished_note(function):
@@ -49,6 +51,14 @@ def notes(function: Node) -> str:
         elif node.type == "string":
             found.append(syntax.string_value(node).replace("\r\n", "\n"))
     return "\n".join(found)
+
+
+def _declines_on_purpose(function: Node) -> bool:
+    """A method that its interface asks for, and that this class says it cannot offer."""
+    said = notes(function)
+    if syntax.class_of(function) is None or _UNFINISHED_NOTE.search(said) or _MEANS_LATER.search(said):
+        return False
+    return bool(_UNSUPPORTED.search(said))
 
 
 def _has_unfinished_note(function: Node) -> bool:
