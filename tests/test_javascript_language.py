@@ -140,6 +140,12 @@ def test_a_method_that_declines_on_purpose_is_no_stub(message, stub):
     assert only(f"class A {{ embed() {{ throw new NotImplementedError({message!r}) }} }}").stub == stub
 
 
+def test_a_member_of_a_type_may_start_like_the_operator_in():
+    interface = "export interface Stock {\n  sold: number // so far\n  in_store: number\n  lost: number\n}\n"
+    function = "function count() {\n  return {\n    in_store: 1,\n  }\n}\n"
+    assert only(interface + function).digest == only(function).digest
+
+
 def test_a_constructor_with_parameter_properties_is_no_stub():
     assert only("class A { constructor(private a: number) {} }").stub is None
 

@@ -31,6 +31,8 @@ NAMES = VARIABLE_NAMES | {"property_identifier", "private_property_identifier", 
 # Types that the grammar cannot read: `typeof import("x")`, `import("x").Name` and `export type *`.
 _IMPORTED_TYPE = re.compile(rb"""(?<=typeof )import\(\s*["'][^"'\n]*["']\s*\)|import\(["'][^"'\n]*["']\)(?=\.[A-Z])""")
 _TYPE_STAR = re.compile(rb"(?<=export )type(?= \*)")
+# Where lines end in no semicolon, the grammar reads the start of `in_stock: number` as the operator `in`.
+_STARTS_LIKE_AN_OPERATOR = re.compile(rb"^([ \t]*+)i(?=n(?:stanceof)?[_$\d])", re.MULTILINE)
 
 
 def is_typescript(path: str) -> bool:
@@ -56,7 +58,7 @@ def parse(path: str, source: bytes) -> Node:
     parser = Parser(_grammar(path.rpartition(".")[2].lower()))
     root = parser.parse(source).root_node
     if root.has_error:
-        root = parser.parse(_without_grammar_gaps(source)).root_node
+        root = parser.parse(_with_members_renamed(_without_grammar_gaps(source), parser)).root_node
     error = _first_error(root)
     if error:
         raise Unparsable(f"has a syntax error on line {line_of(error)}")
@@ -68,6 +70,20 @@ def _without_grammar_gaps(source: bytes) -> bytes:
     source = _IMPORTED_TYPE.sub(lambda match: re.sub(rb"[^\w\n]", b"_", match[0]), source)
     source = _TYPE_STAR.sub(b"    ", source)
     return source.replace(b"\0", b"0")
+
+
+def _with_members_renamed(source: bytes, parser: Parser) -> bytes:
+    """Only members of types are renamed, so that the code that runs keeps its text."""
+    if not _STARTS_LIKE_AN_OPERATOR.search(source):
+        return source
+    root = parser.parse(_STARTS_LIKE_AN_OPERATOR.sub(rb"\1_", source)).root_node
+
+    def renamed(match: re.Match[bytes]) -> bytes:
+        name = root.descendant_for_byte_range(match.end() - 1, match.end())
+        is_member = name is not None and kind_of(name.parent) in ("property_signature", "method_signature")
+        return match[1] + b"_" if is_member else match[0]
+
+    return _STARTS_LIKE_AN_OPERATOR.sub(renamed, source)
 
 
 def _first_error(root: Node) -> Node | None:
