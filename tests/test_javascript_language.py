@@ -146,6 +146,14 @@ def test_a_member_of_a_type_may_start_like_the_operator_in():
     assert only(interface + function).digest == only(function).digest
 
 
+def test_a_minified_bundle_holds_no_code_of_a_task():
+    functions = [f"function f{number}(a){{return a+{number}}}".encode() for number in range(800)]
+    bundle = JS.outline("static/index.js", b"".join(functions))
+    assert not bundle.definitions
+    assert bundle != JS.outline("static/index.js", b"".join(functions[1:]))
+    assert len(JS.outline("static/index.js", b"\n".join(functions)).definitions) == 800
+
+
 def test_a_constructor_with_parameter_properties_is_no_stub():
     assert only("class A { constructor(private a: number) {} }").stub is None
 

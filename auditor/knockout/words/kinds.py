@@ -56,6 +56,7 @@ KINDS: tuple[tuple[Kind, str], ...] = (
         r"^(?:review|investigate|research|discuss|reproduce):? (?!and |model|service|page|form|endpoint|component)",
     ),
     ("manual", r"^decide (?:whether|on|to|how|between)\b|^(?:audit|inspect) (?:the )?(?:existing|current|code|<\w+>)"),
+    ("manual", r"^(?:performance|memory|cpu) (?:validation|profiling)(?:$|:)"),
     ("manual", r"^(?:final |code |peer |security )+(?:review|audit)\b|^sign[- ]off"),
     ("manual", rf"^(?:run|execute|follow|{CONFIRM})\b.{{0,40}}quickstart"),
     (

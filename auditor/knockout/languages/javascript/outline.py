@@ -1,3 +1,4 @@
+import hashlib
 import re
 from collections.abc import Iterator
 
@@ -20,9 +21,13 @@ from auditor.knockout.languages.shape import Definition, Outline, Unparsable
 _BASE_CLASS = re.compile(r"(Base|Abstract)([A-Z_]\w*)?")
 _SCRIPT_PATH = re.compile(r"[\w@~./-]+\.[cm]?[jt]sx?\b")
 _IMPORTERS = frozenset({"require", "import", "importActual", "requireActual"})
+_SMALLEST_BUNDLE = 20_000  # bytes
+_MINIFIED_LINE = 500  # bytes, on average
 
 
 def outline(path: str, source: bytes) -> Outline:
+    if _is_minified(source):
+        return Outline(hashlib.sha256(source).hexdigest(), [], [], [])
     root = syntax.parse(path, source)
     try:
         pieces = find_pieces(root)
@@ -33,6 +38,11 @@ def outline(path: str, source: bytes) -> Outline:
     except RecursionError:
         raise Unparsable("is nested too deeply") from None
     return Outline(digest(parts(root), with_types=True), definitions, tests, list(dict.fromkeys(_imports(root))))
+
+
+def _is_minified(source: bytes) -> bool:
+    """A committed bundle holds thousands of functions that no task wrote."""
+    return len(source) > _SMALLEST_BUNDLE and len(source) > _MINIFIED_LINE * len(source.splitlines())
 
 
 def sort_of(function: Node) -> list[str]:
