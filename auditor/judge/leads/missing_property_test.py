@@ -10,7 +10,10 @@ from auditor.model.lead import Lead
 
 _IN_TASK = re.compile(r"(?:^|\*\*|, )Property (\d{1,3}) ?[:：](?:\*\*)? ?([^*]{3,200})")
 _IN_SOURCE = re.compile(r"P(?:roperty|ROPERTY)[ _#]{0,2}(\d{1,3})(.{0,200})")
-_TEST_NAME = re.compile(r"""(?:(?:def|fn|func|void) (?=[Tt]est|prop)|(?:it|test|describe)\(["'`])([^("'`\n]{1,200})""")
+_NAME = r"""([^("'`\n]{1,200})"""
+# A pattern that starts with a plain word is searched for many times faster than one that starts with a choice.
+_TEST_NAMES = [re.compile(rf"{word} (?=[Tt]est|prop){_NAME}") for word in ("def", "fn", "func", "void")]
+_TEST_NAMES += [re.compile(rf"""{word}\(["'`]{_NAME}""") for word in ("it", "test", "describe")]
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[^\W\d_A-Za-z]")
 _FILLERS = frozenset(["a", "an", "and", "are", "for", "in", "is", "of", "on", "the", "to", "with"])
 _STEM_LETTERS = 5
@@ -32,7 +35,7 @@ def _stems(text: str) -> frozenset[str]:
 def _properties_of(listed: ListedTask) -> list[Property]:
     found = []
     for line in [listed.task.title, *listed.details]:
-        if match := _IN_TASK.search(line):
+        if "Property" in line and (match := _IN_TASK.search(line)):
             found.append(Property(listed, match[1], match[2].strip()))
     return found
 
@@ -69,7 +72,8 @@ def _without_named_tests(missing: list[Property], sources: Mapping[str, str]) ->
     names = set()
     for path, text in sources.items():
         if is_test_file(path):
-            names.update(_TEST_NAME.findall(text))
+            for pattern in _TEST_NAMES:
+                names.update(pattern.findall(text))
     lower_names = [(name.lower(), name) for name in names]
 
     unnamed = []

@@ -45,8 +45,12 @@ def _is_hollow(function: Function) -> bool:
     return all(_DOES_NOTHING.fullmatch(code) or _NOT_IMPLEMENTED.match(code) for code in function.statements)
 
 
+def _line_above(lines: Sequence[str], function: Function) -> str:
+    return lines[function.start - 1] if function.start else ""
+
+
 def _is_meant_to_be_empty(lines: Sequence[str], function: Function) -> bool:
-    text = "\n".join([lines[function.start - 1], *function.lines])
+    text = "\n".join([_line_above(lines, function), *function.lines])
     return _ABSTRACT.search(text) is not None
 
 
@@ -76,8 +80,8 @@ def _marked(path: str, lines: Sequence[str], index: int) -> Placeholder | None:
     function = function_around(lines, index)
     if function and _is_hollow(function) and not _is_meant_to_be_empty(lines, function):
         task_ids += _TASK_ID.findall(lines[function.start])
-        if is_comment(lines[function.start - 1]):
-            task_ids += _TASK_ID.findall(lines[function.start - 1])
+        if is_comment(_line_above(lines, function)):
+            task_ids += _TASK_ID.findall(_line_above(lines, function))
         name = None if is_test_file(path) and not function.is_test else function.name
         return Placeholder(path, index + 1, line, f"{function.name} is a stub", name, task_ids)
     if task_ids:

@@ -14,7 +14,8 @@ from auditor.model.lead import Lead
 from auditor.model.task import id_key
 
 _EXPECTS_STUB = re.compile(
-    r"\b(?:stub|placeholder|skeleton|scaffold|no-?op\b|interface|abstract|abc\b|base class|protocol|trait\b|signature|todo\b(?! list))"
+    r"\b(?:stub|placeholder|skeleton|scaffold|no-?op\b"
+    r"|interface|abstract|abc\b|base class|protocol|trait\b|signature|todo\b(?! list))"
     r"|not ?implemented|占位|骨架|桩|空实现|接口|基类|抽象|スタブ|雛形|スケルトン",
     re.IGNORECASE,
 )
