@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from auditor.errors import Refused, UsageError
     from auditor.model.command_results import CheckRun, Finished, Handoff, Recorded, Shown
     from auditor.model.preflight import Preflight
-    from auditor.model.report import GateReport, HealthReport, ProveReport, Report
+    from auditor.model.report import GateReport, HealthReport, Overview, ProveReport, Report
     from auditor.model.result import Result
 
 __version__ = "0.1.0"
@@ -27,6 +27,7 @@ __all__ = [
     "GateReport",
     "Handoff",
     "HealthReport",
+    "Overview",
     "Preflight",
     "ProveReport",
     "Recorded",
@@ -54,6 +55,7 @@ _MODULE_OF_TYPE = {
     "GateReport": "model.report",
     "Handoff": "model.command_results",
     "HealthReport": "model.report",
+    "Overview": "model.report",
     "Preflight": "model.preflight",
     "ProveReport": "model.report",
     "Recorded": "model.command_results",

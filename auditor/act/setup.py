@@ -15,6 +15,7 @@ from auditor.model.limits import CONFIG_BYTES
 from auditor.read.files import Unreadable, read_bytes
 
 MERGE_LINE = "tasks*.log merge=union"
+GENERATED_LINE = "tasks*.log linguist-generated"
 UNIGNORE_LINE = "!tasks*.log"
 PROVE_LINE = 'prove = "on"'
 
@@ -51,15 +52,17 @@ def _line_end(data: bytes) -> bytes:
     return b"\r\n" if b"\r\n" in data else b"\n"
 
 
-def with_line(root: Path, path: str, line: str) -> list[Edit]:
+def with_lines(root: Path, path: str, *lines: str) -> list[Edit]:
     before = content(root, path)
     present = [old_line.strip() for old_line in before.splitlines()]
-    if line.encode() in present:
+    missing = [line.encode() for line in lines if line.encode() not in present]
+    if not missing:
         return []
     after = before
     if before and not before.endswith(b"\n"):
         after += _line_end(before)
-    after += line.encode() + _line_end(before)
+    for line in missing:
+        after += line + _line_end(before)
     return [Edit(path, before, after)]
 
 

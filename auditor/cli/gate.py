@@ -11,11 +11,15 @@ from auditor.commands.gate import gate
 )
 @click.option("--soft", is_flag=True, help="Block only on FAIL; WARN is still printed.")
 @click.option("--no-replay", is_flag=True, help="Trust the log, and run no check.")
+@click.option(
+    "--complete", multiple=True, metavar="SPEC", help="Also block while SPEC has an open task that is not optional."
+)
 @report_options
 def command(
     base: str | None,
     soft: bool,
     no_replay: bool,
+    complete: tuple[str, ...],
     verbose: bool,
     format_name: str,
     outputs: tuple[OutputFile, ...],
@@ -26,6 +30,6 @@ def command(
     Applies every rule and probes every plugin. Exits 1 to block.
     """
     with shown_progress() as progress:
-        report = gate(base=base, soft=soft, replay=not no_replay, now=now, progress=progress)
+        report = gate(base=base, soft=soft, replay=not no_replay, complete=complete, now=now, progress=progress)
     publish(report, format_name, outputs, verbose)
     return report.exit_code()

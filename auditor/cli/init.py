@@ -1,6 +1,6 @@
 import click
 
-from auditor.cli.options import format_option, print_answer
+from auditor.cli.options import format_option, here, print_answer
 from auditor.clients.registry import CLIENTS
 from auditor.commands.init import init, remove_hooks
 from auditor.render.command_results import render_initialised
@@ -27,4 +27,4 @@ def command(agents: tuple[str, ...], undo: bool, dry_run: bool, format_name: str
         done = remove_hooks(agents=distinct_agents, dry_run=dry_run)
     else:
         done = init(agents=distinct_agents, dry_run=dry_run)
-    print_answer(done, format_name, lambda: render_initialised(done))
+    print_answer(done, format_name, lambda: render_initialised(done, *here()))

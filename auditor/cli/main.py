@@ -15,10 +15,10 @@ from auditor.render.terminal import escape_controls
 
 # Each name is a module of this package with a `command`, loaded only when it is asked for.
 COMMANDS = {
-    "For people": ["prove", "init", "audit", "watch", "show", "explain"],
-    "For agents": ["preflight", "handoff", "record", "run", "finish", "hook"],
+    "Start here": ["prove", "audit", "init", "finish", "gate"],
+    "To see where things stand": ["show", "watch", "health", "explain", "schema"],
+    "For agents": ["preflight", "handoff", "record", "run", "hook"],
     "For proof that is hard to fake": ["seal", "repro", "receipt", "sandbox", "selftest"],
-    "For release gates": ["gate", "health", "schema"],
 }
 _NAMES = [name for names in COMMANDS.values() for name in names]
 

@@ -27,7 +27,7 @@ now_option = click.option(
     "--now", type=parse_time, metavar="TS", help="The time to use: epoch ms, epoch seconds, or ISO 8601 with a zone."
 )
 spec_option = click.option("--spec", metavar="SPEC", help="The spec, by path or folder name, where that is ambiguous.")
-verbose_option = click.option("-v", "--verbose", is_flag=True, help="Show each finding, not one line for each cause.")
+verbose_option = click.option("-v", "--verbose", is_flag=True, help="Show every row and finding; fold nothing.")
 strict_option = click.option("--strict", is_flag=True, help="Exit 1 on any result that is not verified.")
 
 

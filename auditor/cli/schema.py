@@ -4,11 +4,11 @@ from typing import Any
 import click
 
 from auditor.model.log_format import LogLine
-from auditor.render.json_shapes import GateJson, HealthJson, ProveJson, ReportJson
+from auditor.render.json_shapes import AuditJson, GateJson, HealthJson, ProveJson
 
 SHAPES: dict[str, Any] = {
     "log": LogLine,
-    "report": ReportJson,
+    "report": AuditJson,
     "health": HealthJson,
     "gate": GateJson,
     "prove": ProveJson,

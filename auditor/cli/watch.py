@@ -1,16 +1,18 @@
 import gc
 import sys
+from collections.abc import Iterator
 from contextlib import closing, suppress
 
 import click
 
 from auditor.cli.options import format_option, now_option, screen, verbose_option
 from auditor.read.project import find_project
+from auditor.render.fold import is_echo, with_usable_fix
 from auditor.render.json import dump, result_json
 from auditor.render.terminal import escape_controls
-from auditor.render.text import finding_lines, result_line, tally
+from auditor.render.text import live_lines, result_line
 from auditor.watching.loop import follow
-from auditor.watching.state import Change, WatchState
+from auditor.watching.state import Change, WatchState, finding_key
 
 
 def _notify(message: str) -> None:
@@ -23,18 +25,36 @@ def _change_line(change: Change, state: WatchState) -> str:
         place = screen().place(state.project.root, result.path, result.line)
         return f"cleared {result.rule} {place}  {escape_controls(result.task or result.message)}"
     line = result_line(result, state.project.root, screen())
-    if result.fix:
-        line += f"  fix: {escape_controls(result.fix)}"
+    if fix := with_usable_fix(result, has_config=state.project.config_file is not None).fix:
+        line += f"  fix: {escape_controls(fix)}"
     return line
 
 
+def _without_echoes(changes: list[Change], hidden: set[object]) -> Iterator[Change]:
+    """`hidden` remembers the findings that were left out, so that their clearing is left out too."""
+    silent = {(change.result.path, change.result.task) for change in changes if change.result.rule == "A-1"}
+    for change in changes:
+        key = finding_key(change.result)
+        was_hidden = key in hidden
+        hidden.discard(key)
+        if change.kind == "cleared":
+            if not was_hidden:
+                yield change
+        elif is_echo(change.result, silent):
+            hidden.add(key)
+        else:
+            yield change
+
+
 def _print_lines(state: WatchState, poll: bool, now: int | None, as_json: bool) -> None:
+    hidden: set[object] = set()
     with closing(follow(state, poll, now, _notify)) as updates:
         for number, (_, changes) in enumerate(updates):
-            for change in changes:
-                if as_json:
+            if as_json:
+                for change in changes:
                     click.echo(dump({**result_json(change.result), "change": change.kind}))
-                else:
+            else:
+                for change in _without_echoes(changes, hidden):
                     click.echo(_change_line(change, state))
             if number == 0:
                 _notify(f"watching {state.project.root}")
@@ -47,13 +67,7 @@ def _draw_live(state: WatchState, poll: bool, now: int | None, verbose: bool) ->
 
     with Live(console=Console(), auto_refresh=False) as live, closing(follow(state, poll, now, _notify)) as updates:
         for moment, _ in updates:
-            report = state.report(moment)
-            lines = [screen().paint("Watching. Ctrl-C ends it.", "dim"), tally(report), ""]
-            findings = finding_lines(report, report.findings, screen(), verbose)
-            if findings:
-                lines += findings[: live.console.height]
-            else:
-                lines.append("No findings.")
+            lines = live_lines(state.report(moment), screen(), verbose, live.console.height)
             live.update(Text.from_ansi("\n".join(lines)), refresh=True)
 
 

@@ -1,9 +1,11 @@
 import os
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from auditor.errors import UsageError
 from auditor.load.facts import gather_project, report_on
+from auditor.load.leads import find_leads
 from auditor.model.report import Report
 from auditor.read.clock import now_or
 from auditor.read.files import is_absent
@@ -38,4 +40,5 @@ def audit(root: str | Path = ".", *, paths: Sequence[str | Path] = (), now: int 
     else:
         project = find_project(root)
         scopes = []
-    return report_on(project, gather_project(project, now_or(now), scopes))
+    report = report_on(project, gather_project(project, now_or(now), scopes))
+    return replace(report, leads=find_leads(project, report.specs, with_legacy=False))

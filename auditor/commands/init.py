@@ -7,6 +7,7 @@ from pathlib import Path
 from auditor.act.detect import detect_checks
 from auditor.act.log_writer import log_path, open_log
 from auditor.act.setup import (
+    GENERATED_LINE,
     MERGE_LINE,
     PROVE_LINE,
     UNIGNORE_LINE,
@@ -15,16 +16,19 @@ from auditor.act.setup import (
     check_writable,
     new_config,
     runner_edits,
-    with_line,
+    with_lines,
 )
 from auditor.clients.install import has_edited_hook, hook_edits
 from auditor.clients.registry import CLIENTS
 from auditor.errors import UsageError
+from auditor.judge.rules.a3_open_subtask import open_children
 from auditor.judge.status import compute_status
-from auditor.model.command_results import Initialised
+from auditor.load.leads import find_leads
+from auditor.load.nested import nested_owners, start_there
+from auditor.model.command_results import AdoptedSpec, Initialised
 from auditor.model.entry import LOG_NAME
 from auditor.model.log_format import AdoptedLine
-from auditor.model.phrases import count
+from auditor.model.phrases import count, join_limited
 from auditor.model.status import SpecStatus, TaskStatus
 from auditor.read.clock import now_or
 from auditor.read.project import Project, find_project
@@ -37,6 +41,26 @@ def _old_ticks(spec: SpecStatus) -> list[TaskStatus]:
     if not spec.spec.log_readable:
         return []
     return [status for status in spec.tasks if status.ticked and status.state == "claimed"]
+
+
+def _adopted_spec(spec: SpecStatus) -> AdoptedSpec:
+    ticks = _old_ticks(spec)
+    return AdoptedSpec(spec.path, len(ticks), [status.id for status in ticks if open_children(spec, status)])
+
+
+def _own_specs(project: Project, specs: list[SpecStatus], steps: list[str]) -> list[SpecStatus]:
+    """Adopting the ticks of a project in a subfolder would excuse them from that project's checks."""
+    owners = nested_owners(project, [spec.path for spec in specs])
+    if not owners:
+        return specs
+    folders = sorted(set(owners.values()))
+    whose = f"a project with a config of its own ({join_limited(folders)})"
+    if len(owners) == len(specs):
+        raise UsageError(f"every list here belongs to {whose}; {start_there(folders)}")
+    steps.append(
+        f"some lists belong to {whose}, and are not adopted: add them to `exclude`, and {start_there(folders)}"
+    )
+    return [spec for spec in specs if spec.path not in owners]
 
 
 def _adopt(project: Project, spec: SpecStatus) -> None:
@@ -69,10 +93,10 @@ def _hook_steps(root: Path, agents: Sequence[str]) -> list[str]:
 
 
 def _git_edits(root: Path, logs: Sequence[str]) -> list[Edit]:
-    """Have git merge the logs and keep them, those of future specs included."""
-    edits = list(with_line(root, ".gitattributes", MERGE_LINE))
+    """Have git merge the logs and keep them, and pull requests fold them, those of future specs included."""
+    edits = list(with_lines(root, ".gitattributes", MERGE_LINE, GENERATED_LINE))
     if git.ignored(root, [LOG_NAME, *logs]):
-        edits.extend(with_line(root, ".gitignore", UNIGNORE_LINE))
+        edits.extend(with_lines(root, ".gitignore", UNIGNORE_LINE))
     return edits
 
 
@@ -87,6 +111,7 @@ def init(root: str | Path = ".", *, agents: Sequence[str] = (), dry_run: bool = 
     edits = []
     adopting = []
     if is_first:
+        specs = _own_specs(project, specs, steps)
         edits.extend(_config_edits(base, notes, steps))
         adopting = [spec for spec in specs if _old_ticks(spec)]
     elif not project.config.checks:
@@ -95,7 +120,9 @@ def init(root: str | Path = ".", *, agents: Sequence[str] = (), dry_run: bool = 
     if not is_first and project.config.prove == "off":
         place = "under [tool.auditor] in" if project.config_name == "pyproject.toml" else "at the top of"
         steps.append(f"to prove each task, put this line {place} {project.config_name}: {PROVE_LINE}")
-    adopted = sum(len(_old_ticks(spec)) for spec in adopting)
+    adopted_specs = [_adopted_spec(spec) for spec in adopting]
+    adopted = sum(spec.ticks for spec in adopted_specs)
+    leads = find_leads(project, specs, with_legacy=True)
     logs = [posixpath.join(posixpath.dirname(spec.path), LOG_NAME) for spec in specs]
     if git.governs(base):
         edits.extend(_git_edits(base, logs))
@@ -116,9 +143,9 @@ def init(root: str | Path = ".", *, agents: Sequence[str] = (), dry_run: bool = 
     if not specs:
         steps.append("write a task list, such as specs/NAME/tasks.md")
     if edits:
-        steps.append("commit these files" + (" and the logs" if adopted else ""))
+        steps.append("commit these files" + (" and the logs" if adopted else "") + ", before any other work")
     steps.append("close each task with `auditor finish TASK`; `auditor audit` shows what is unclosed")
-    return Initialised(dry_run, [edit.path for edit in edits], adopted, notes, steps, diff)
+    return Initialised(dry_run, [edit.path for edit in edits], adopted, notes, steps, diff, adopted_specs, leads)
 
 
 def remove_hooks(root: str | Path = ".", *, agents: Sequence[str], dry_run: bool = False) -> Initialised:

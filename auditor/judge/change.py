@@ -6,7 +6,7 @@ from typing import NamedTuple
 from auditor.judge.comparison import match_up, outline, pair_specs, pair_tasks
 from auditor.judge.status import compute_task_status, spec_wide_entries
 from auditor.model.entry import TRACES
-from auditor.model.gate import DroppedTask, TaskKey
+from auditor.model.gate import DroppedTask, RewordedTask, TaskKey
 from auditor.model.status import SpecStatus, TaskStatus
 from auditor.model.task import Tag, Task, id_key
 
@@ -78,6 +78,12 @@ def dropped_tasks(matches: Sequence[TaskMatch], after: Sequence[SpecStatus], had
         for status in spec.tasks:
             if status.state == "skipped" and status.trace and (spec.path, status.id) not in skipped_before:
                 yield DroppedTask(spec.path, status.id, status.title, "skipped", status.trace.get("reason"))
+
+
+def reworded_tasks(matches: Sequence[TaskMatch]) -> Iterator[RewordedTask]:
+    for _, old, path, now in matches:
+        if path and now and old.listed and now.listed and old.task.wording != now.task.wording:
+            yield RewordedTask(path, now.id, old.title, now.title)
 
 
 def lost_tags(matches: Sequence[TaskMatch], claims: Collection[TaskKey]) -> dict[TaskKey, list[Tag]]:

@@ -19,3 +19,4 @@ class Facts(NamedTuple):
     replay: Replay | None = None
     base_requirements: Mapping[TaskKey, BaseRequirement] = {}
     proving: Proving | None = None
+    must_be_complete: Sequence[str] = ()  # the lists that `gate --complete` names

@@ -6,14 +6,14 @@ from auditor.judge.backing import cause_of, ways_to_back
 from auditor.judge.facts import Facts
 from auditor.judge.rule import Rule
 from auditor.model.backing import TaskProof
-from auditor.model.phrases import join_limited, shorten
+from auditor.model.phrases import join_limited, shorten_title
 from auditor.model.result import Result, Verdict
 
 
 def task_result(rule: Rule, facts: Facts, proof: TaskProof, verdict: Verdict, fix: str) -> Result:
     ref = next(spec.ref(proof.task) for spec in facts.specs if spec.path == proof.path)
     fixes = [fix, *ways_to_back(proof, ref), f"if it is not done: auditor finish {ref} --skip REASON"]
-    message = f'{proof.task} "{shorten(proof.title, 48)}": {proof.backing.reason}'
+    message = f'{proof.task} "{shorten_title(proof.title, 48)}": {proof.backing.reason}'
     place = proof.at or proof
     return Result(
         rule.id, verdict, rule.level, place.path, place.line, proof.task, message, "; ".join(fixes), cause_of(proof)

@@ -2,7 +2,7 @@ from collections.abc import Callable, Iterable
 from typing import Literal, NamedTuple
 
 from auditor.judge.facts import Facts
-from auditor.model.phrases import shorten
+from auditor.model.phrases import shorten_title
 from auditor.model.result import Level, Result, Verdict
 from auditor.model.status import SpecStatus, TaskStatus
 
@@ -49,7 +49,7 @@ class Rule(NamedTuple):
 
 
 def named(status: TaskStatus) -> str:
-    return f'{status.id} "{shorten(status.title, 48)}"' if status.title else status.id
+    return f'{status.id} "{shorten_title(status.title, 48)}"' if status.title else status.id
 
 
 def finish_command(spec: SpecStatus, status: TaskStatus) -> str:

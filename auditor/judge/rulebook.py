@@ -6,6 +6,7 @@ from auditor.judge.rules import (
     a1_silent_closure,
     a2_stale,
     a3_open_subtask,
+    c1_incomplete,
     e1_evidence,
     e2_replay,
     l1_readable,
@@ -33,6 +34,7 @@ RULES: list[Rule] = [
     s1_seal.RULE,
     s2_isolation.RULE,
     m10_plugin_readiness.RULE,
+    c1_incomplete.RULE,
 ]
 
 

@@ -80,4 +80,6 @@ def gather_project(project: Project, now: int, scopes: Sequence[str] = ()) -> Fa
 
 
 def report_on(project: Project, facts: Facts) -> Report:
-    return Report(project.root, facts.snapshot.now, facts.specs, apply_rules(facts), list(map(summarise, facts.seals)))
+    seals = list(map(summarise, facts.seals))
+    has_config = project.config_file is not None
+    return Report(project.root, facts.snapshot.now, facts.specs, apply_rules(facts), seals, has_config=has_config)

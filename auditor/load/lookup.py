@@ -68,6 +68,9 @@ class Lookup:
         ending = f"/{name.strip('/').casefold()}"
         return [path for path in self._names if f"/{posixpath.dirname(path).casefold()}".endswith(ending)]
 
+    def has_spec(self, name: str) -> bool:
+        return bool(self._lists_called(name))
+
     def specs(self, name: str | None = None) -> list[SpecStatus]:
         """The spec of that name, or all of them."""
         return [self.spec(name)] if name is not None else [self._read(path) for path in self._names]

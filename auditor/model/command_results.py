@@ -5,6 +5,7 @@ from typing import Literal
 
 from auditor.model.backing import Backing
 from auditor.model.config import Proof
+from auditor.model.lead import Lead
 from auditor.model.log_format import Counts, Outcome, Pointer
 from auditor.model.result import Verdict
 from auditor.model.run import Run
@@ -116,6 +117,14 @@ class Shown(TaskAnswer):
     checks: list[ShownCheck]
     entries: list[ShownEntry]
     backing: Backing | None = None
+    leads: list[Lead] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class AdoptedSpec:
+    path: str
+    ticks: int
+    over_open_subtasks: list[str]  # the IDs of the parents among them that A-3 will no longer report
 
 
 @dataclass(frozen=True)
@@ -126,6 +135,8 @@ class Initialised:
     notes: list[str]
     steps: list[str]
     diff: str
+    adopted_specs: list[AdoptedSpec] = field(default_factory=list)
+    leads: list[Lead] = field(default_factory=list)
 
 
 @dataclass(frozen=True)

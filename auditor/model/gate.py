@@ -43,3 +43,21 @@ class PastRefusal:
     title: str  # as it was worded then
     reason: str
     ts: int | None
+
+
+@dataclass(frozen=True)
+class RewordedTask:
+    path: str
+    task: str
+    before: str
+    after: str
+
+
+@dataclass(frozen=True)
+class UndoneTask:
+    """A closed task, some of whose logged or tagged files the change deletes."""
+
+    path: str
+    task: str
+    title: str
+    files: list[str]

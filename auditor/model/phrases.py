@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 
 MERGE_FIRST = "first, in a change that claims nothing"
+_LONGEST_PATH = 80
+_SHORTEST_START = 20
 
 
 def count(number: int, noun: str) -> str:
@@ -18,6 +20,32 @@ def join_limited(names: Iterable[str], most: int = 8) -> str:
 
 def shorten(text: str, most: int = 60) -> str:
     return text if len(text) <= most else text[: most - 1] + "…"
+
+
+def _final_path(title: str) -> str:
+    """The last word, if it looks like a path. A remark in brackets may follow it."""
+    if title.endswith(")"):
+        title = title.rpartition(" (")[0] or title
+    word = title.rpartition(" ")[2].strip("`'\".,;:")
+    stem, _, ending = word.rpartition(".")
+    is_file_name = bool(stem) and ending.isalpha() and ending.islower()
+    return word if "/" in word or is_file_name else ""
+
+
+def shorten_title(title: str, most: int = 60) -> str:
+    """A path at the end is kept, since it is what tells similar tasks apart."""
+    if len(title) <= most:
+        return title
+    path = _final_path(title)
+    if not path or len(path) > _LONGEST_PATH:
+        return shorten(title, most)
+    room = max(most - len(path) - 1, _SHORTEST_START)
+    start = title[: title.rindex(path)].rstrip(" `'\"")
+    return f"{shorten(start, room)} {path}".lstrip()
+
+
+def new_claims_note(number: int, ref: str) -> str:
+    return f"{count(number, 'new claim')} since the merge base with {ref}"
 
 
 def duration(ms: int) -> str:

@@ -1,13 +1,14 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
 from auditor.model.backing import Proving
 from auditor.model.command_results import CheckRun
-from auditor.model.gate import DroppedTask, PastRefusal
+from auditor.model.gate import DroppedTask, PastRefusal, RewordedTask, TaskKey, UndoneTask
 from auditor.model.health import HookState, Plugins
+from auditor.model.lead import Lead
 from auditor.model.result import Result
 from auditor.model.seal import SealSummary
 from auditor.model.status import SpecStatus
@@ -20,6 +21,8 @@ class Report:
     specs: Sequence[SpecStatus]
     results: Sequence[Result]
     seals: Sequence[SealSummary]
+    leads: Sequence[Lead] = field(default=(), kw_only=True)  # only `audit` and `show` look for them
+    has_config: bool = field(default=True, kw_only=True)
 
     @property
     def findings(self) -> list[Result]:
@@ -43,6 +46,13 @@ class Report:
     def exit_code(self, strict: bool = False) -> int:
         failures = self.findings if strict else self.errors
         return 1 if failures else 0
+
+
+@dataclass(frozen=True)
+class Overview(Report):
+    """What `show` says of every spec, or of one."""
+
+    spec: str | None  # the list that was asked for
 
 
 @dataclass(frozen=True)
@@ -86,6 +96,9 @@ class GateReport(HealthReport):
     notes: Sequence[str]
     proving: Proving | None = None
     refusals: Sequence[PastRefusal] = ()
+    reworded: Sequence[RewordedTask] = ()
+    undone: Sequence[UndoneTask] = ()
+    new_claims: Sequence[TaskKey] | None = None  # None when every claim was judged
 
     @property
     def decision(self) -> Literal["pass", "block"]:

@@ -1,144 +1,198 @@
-"""The rows that say what backs each task. `prove` and `gate` show them, in text and in Markdown."""
+"""The reviewer's rows: what backs each task of a change, and what else the change did to tasks and tests."""
 
-from collections import Counter
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
 
-from auditor.model.backing import WORST_FIRST, BackingStatus, Place, Proving, TaskProof
-from auditor.model.phrases import count, join_limited, shorten
+from auditor.model.backing import Place, Proving, TaskProof
+from auditor.model.gate import TaskKey
+from auditor.model.phrases import count, join_limited, shorten, shorten_title
 from auditor.model.report import GateReport, ProveReport, Report
-from auditor.render.terminal import Screen, escape_controls, pad, width
+from auditor.render.headline import BACKING_ORDER, GOOD, doubted_tasks, new_claims, proving_of
+from auditor.render.rows import Row, first_rows
+from auditor.render.words import rule_title
 
-_GOOD: tuple[BackingStatus, ...] = ("proved", "present")
-_ORDER: tuple[BackingStatus, ...] = (*(status for status in WORST_FIRST if status not in _GOOD), *_GOOD)
 _FEW = 10
+_FEW_ALIKE = 3
+_SCREENFUL = 20
 _MOST_IDS = 12
-_WIDEST_SUBJECT = 44
-_COLOURS = {"contradicted": "red", "proved": "green", "present": "green"}
+_TITLE = 44
+_PROOF_ROWS = {
+    "trace": ("unchecked", "closed with no check"),
+    "suite": ("closed", "the suite passed, which shows nothing of this task alone"),
+    "task": ("verified", "it has evidence of its own"),
+}
 
 
-class Row(NamedTuple):
-    label: str
-    subject: str
-    at: Place | None
-    cause: str
+def _tasks_named(report: ProveReport | GateReport) -> Iterator[TaskKey]:
+    if report.proving:
+        yield from ((proof.path, proof.task) for proof in report.proving.tasks)
+    if isinstance(report, GateReport):
+        yield from report.new_claims or ()
+        for tasks in (report.dropped, report.reworded, report.undone, report.refusals):
+            yield from ((task.path, task.task) for task in tasks)
 
 
-def proving_of(report: Report) -> Proving | None:
-    return report.proving if isinstance(report, ProveReport | GateReport) else None
-
-
-def headline(report: Report, proving: Proving) -> str:
-    tasks = count(len(proving.tasks), "task")
-    if isinstance(report, ProveReport) and not report.is_whole_change:
-        line = f"{tasks} in the change since {proving.base}"
-    else:
-        line = f"{tasks} ticked since {proving.base}"
-    statuses = Counter(proof.backing.status for proof in proving.tasks)
-    parts = []
-    for status in _ORDER:
-        if statuses[status]:
-            words = "share code" if status == "shared" else status
-            parts.append(f"{statuses[status]:,} {words}")
-    if parts:
-        line += f": {', '.join(parts)}"
-    if overrides := sum(proof.overrode is not None for proof in proving.tasks):
-        line += f"; {overrides:,} overrode a finding"
-    if proving.findings:
-        line += f"; {count(len(proving.findings), 'finding')} on the change"
-    if proving.red:
-        line += f"; {count(len(proving.red), 'test')} failing"
-    if proving.timed_out:
-        line += "; time ran out (prove_timeout_s)"
-    return line
-
-
-class _Names:
-    """A bare ID is enough while all the tasks are in one spec."""
-
-    def __init__(self, report: Report, proving: Proving) -> None:
+class _Page:
+    def __init__(self, report: ProveReport | GateReport, verbose: bool) -> None:
+        self.verbose = verbose
         self._specs = {spec.path: spec for spec in report.specs}
-        self._is_one_spec = len({proof.path for proof in proving.tasks}) <= 1
+        self._is_one_spec = len({path for path, _ in _tasks_named(report)}) <= 1
+        self._blocking = {(finding.rule, finding.task) for finding in report.blocking}
 
     def ref(self, path: str, task_id: str) -> str:
-        return self._specs[path].ref(task_id)
+        spec = self._specs.get(path)  # the change may have deleted it
+        return spec.ref(task_id) if spec else f"{path} {task_id}"
 
     def short(self, path: str, task_id: str) -> str:
-        return task_id if self._is_one_spec else self.ref(path, task_id)
+        """A bare ID is enough while all the tasks are in one spec."""
+        is_plain = self._is_one_spec and path in self._specs
+        return task_id if is_plain else self.ref(path, task_id)
 
-    def several(self, proofs: Sequence[TaskProof], verbose: bool) -> str:
-        most = len(proofs) if verbose else _MOST_IDS
-        return join_limited((self.short(proof.path, proof.task) for proof in proofs), most)
+    def titled(self, path: str, task_id: str, title: str) -> str:
+        return f"{self.short(path, task_id)} {title if self.verbose else shorten_title(title, _TITLE)}"
+
+    def several(self, keys: Sequence[TaskKey]) -> str:
+        return join_limited((self.short(*key) for key in keys), len(keys) if self.verbose else _MOST_IDS)
+
+    def first(self, rows: Sequence[Row], most: int = _FEW) -> list[Row]:
+        return list(rows) if self.verbose else first_rows(rows, most)
+
+    def blocks(self, rule: str | None, task_id: str | None) -> str:
+        """The words that end a row which blocks."""
+        rule = rule or "E-2"
+        return f" (blocks: {rule_title(rule)})" if (rule, task_id) in self._blocking else ""
 
 
-def _task_row(proof: TaskProof, names: _Names) -> Row:
-    ref = names.ref(proof.path, proof.task)
-    cause = proof.backing.reason
+def _keys(proofs: Sequence[TaskProof]) -> list[TaskKey]:
+    return [(proof.path, proof.task) for proof in proofs]
+
+
+def _blocks(proof: TaskProof, page: _Page) -> str:
+    is_finding = proof.rule is not None or proof.backing.status == "contradicted"
+    return page.blocks(proof.rule, proof.task) if is_finding else ""
+
+
+def _way_out(proof: TaskProof, ref: str) -> str:
     if proof.overrode:
-        cause += f"; it overrode: {proof.overrode}"
-    elif proof.may_vouch:
-        cause += f': auditor finish {ref} --vouch "what you saw"'
-    elif proof.may_point:
-        cause += f": auditor finish {ref} --code PATH[::NAME]"
-    subject = f"{names.short(proof.path, proof.task)} {shorten(proof.title, 36)}"
-    return Row(proof.backing.status, subject, proof.at, cause)
+        return f"; it overrode: {proof.overrode}"
+    if proof.may_vouch:
+        return f': auditor finish {ref} --vouch "what you saw"'
+    if proof.may_point:
+        return f": auditor finish {ref} --code PATH[::NAME]"
+    return ""
 
 
-def _shared_rows(proofs: Sequence[TaskProof], names: _Names, verbose: bool) -> list[Row]:
-    groups: dict[tuple[str, frozenset[Place]], list[TaskProof]] = {}
+def _task_row(proof: TaskProof, page: _Page) -> Row:
+    cause = proof.backing.reason + _blocks(proof, page) + _way_out(proof, page.ref(proof.path, proof.task))
+    return Row(proof.backing.status, page.titled(proof.path, proof.task, proof.title), proof.at, cause)
+
+
+def _rows_of_one_status(proofs: Sequence[TaskProof], page: _Page) -> list[Row]:
+    """Tasks that share their code are one row, and so are many that have one cause at one place."""
+    groups: dict[object, list[TaskProof]] = {}
     for proof in proofs:
-        groups.setdefault((proof.backing.reason, frozenset(proof.backing.code)), []).append(proof)
-    return [Row("shared", names.several(group, verbose), None, group[0].backing.reason) for group in groups.values()]
-
-
-def _task_rows(proving: Proving, names: _Names, verbose: bool) -> list[Row]:
-    rows = [_task_row(proof, names) for proof in proving.tasks if proof.overrode]
-    rest = [proof for proof in proving.tasks if not proof.overrode]
-    folds_good_rows = not verbose and sum(proof.backing.status in _GOOD for proof in rest) > _FEW
-    for status in _ORDER:
-        proofs = [proof for proof in rest if proof.backing.status == status]
-        if status == "shared":
-            rows += _shared_rows(proofs, names, verbose)
-        elif status in _GOOD and folds_good_rows and len(proofs) > 1:
-            rows.append(Row(status, names.several(proofs, verbose), None, "-v shows each"))
+        where = frozenset(proof.backing.code) if proof.backing.status == "shared" else proof.at
+        groups.setdefault((proof.backing.reason, where), []).append(proof)
+    rows = []
+    for group in groups.values():
+        first = group[0]
+        cause = first.backing.reason + _blocks(first, page)
+        if first.backing.status == "shared":
+            rows.append(Row("shared", page.several(_keys(group)), None, cause))
+        elif len(group) > _FEW_ALIKE and not page.verbose:
+            rows.append(
+                Row(first.backing.status, page.several(_keys(group)), first.at, cause + _way_out(first, "TASK"))
+            )
         else:
-            rows += [_task_row(proof, names) for proof in proofs]
+            rows += [_task_row(proof, page) for proof in group]
     return rows
 
 
-def backing_rows(report: Report, proving: Proving, verbose: bool) -> list[Row]:
-    """The tasks, worst first, and then what belongs to the change and to no one task."""
-    names = _Names(report, proving)
-    rows = _task_rows(proving, names, verbose)
+def _task_rows(proving: Proving, page: _Page) -> list[Row]:
+    rows = [_task_row(proof, page) for proof in proving.tasks if proof.overrode]
+    rest = [proof for proof in proving.tasks if not proof.overrode]
+    is_long = sum(proof.backing.status in GOOD for proof in rest) > _FEW or len(rest) > _SCREENFUL
+    for status in BACKING_ORDER:
+        proofs = [proof for proof in rest if proof.backing.status == status]
+        if status in GOOD and is_long and not page.verbose and len(proofs) > 1:
+            rows.append(Row(status, page.several(_keys(proofs)), None, "-v shows each"))
+        elif status in GOOD:
+            rows += [_task_row(proof, page) for proof in proofs]
+        else:
+            rows += _rows_of_one_status(proofs, page)
+        if status == "contradicted":
+            rows += _change_finding_rows(proving, page)
+    return rows
+
+
+def _change_finding_rows(proving: Proving, page: _Page) -> Iterator[Row]:
     for finding in proving.findings:
-        owners = join_limited((names.short(*owner) for owner in finding.owners), _MOST_IDS)
-        rows.append(Row(finding.rule, owners, finding.at, finding.message))
+        cause = finding.message + page.blocks(finding.rule, None)
+        yield Row(rule_title(finding.rule), page.several(finding.owners), finding.at, cause)
+
+
+def _test_rows(proving: Proving, page: _Page) -> list[Row]:
+    rows = []
     if proving.red:
-        tests = join_limited(proving.red, len(proving.red) if verbose else 3)
+        tests = join_limited(proving.red, len(proving.red) if page.verbose else 3)
         rows.append(Row("failing", count(len(proving.red), "test"), None, f"with nothing taken out: {tests}"))
-    lost_tests = proving.lost_tests if verbose else proving.lost_tests[:_FEW]
-    rows += [Row("lost test", shorten(lost.at.name, 40), lost.at, lost.message) for lost in lost_tests]
-    if left_out := len(proving.lost_tests) - len(lost_tests):
-        rows.append(Row("lost test", f"and {left_out:,} more", None, "-v shows each"))
-    if isinstance(report, GateReport):
-        for refusal in report.refusals:
-            cause = f'as "{shorten(refusal.title, 120)}": {shorten(refusal.reason, 300)}'
-            rows.append(Row("once refused", names.short(refusal.path, refusal.task), None, cause))
+    lost = [Row("lost test", shorten(lost.at.name, _TITLE), lost.at, lost.message) for lost in proving.lost_tests]
+    return rows + page.first(lost)
+
+
+def _closure_rows(report: GateReport, page: _Page) -> list[Row]:
+    """For a gate that proved nothing. A claim with a finding gets no row, since the finding names it."""
+    doubted = doubted_tasks(report)
+    claims = [(path, status) for path, status in new_claims(report) if (path, status.id) not in doubted]
+    rows = []
+    for proof, (label, cause) in _PROOF_ROWS.items():
+        alike = [(path, status) for path, status in claims if status.proof == proof]
+        if len(claims) > _FEW and len(alike) > 1 and not page.verbose:
+            rows.append(Row(label, page.several([(path, status.id) for path, status in alike]), None, cause))
+            continue
+        for path, status in alike:
+            rows.append(Row(label, page.titled(path, status.id, status.title), Place(path, status.line, ""), cause))
     return rows
 
 
-def backing_lines(report: Report, proving: Proving, screen: Screen, verbose: bool) -> list[str]:
-    rows = backing_rows(report, proving, verbose)
-    widths = [width(escape_controls(row.subject)) for row in rows]
-    subject_width = max((columns for columns in widths if columns <= _WIDEST_SUBJECT), default=0)
-    lines = [escape_controls(headline(report, proving))]
-    if rows:
-        lines.append("")
+def _edit_rows(report: GateReport, page: _Page) -> list[Row]:
+    """What the change did to tasks, other than claim them. None of it blocks."""
+    rows = []
+    for refusal in report.refusals:
+        cause = f'as "{shorten_title(refusal.title, 120)}": {shorten(refusal.reason, 300)}'
+        rows.append(Row("once refused", page.short(refusal.path, refusal.task), None, cause))
+    for dropped in report.dropped:
+        subject = page.titled(dropped.path, dropped.task, dropped.title)
+        rows.append(Row(dropped.change.replace("_", " "), subject, None, shorten(dropped.reason or "", 200)))
+    for reworded in report.reworded:
+        cause = f'was "{shorten(reworded.before, 300)}", is now "{shorten(reworded.after, 300)}"'
+        rows.append(Row("reworded", page.short(reworded.path, reworded.task), None, cause))
+    for undone in report.undone:
+        cause = f"closed earlier, and this change deletes {join_limited(undone.files, 3)}"
+        rows.append(Row("undone", page.titled(undone.path, undone.task, undone.title), None, cause))
+    by_label: dict[str, list[Row]] = {}
     for row in rows:
-        label = screen.paint(pad(row.label, len("contradicted")), _COLOURS.get(row.label, "yellow"))
-        cells = [label, pad(escape_controls(row.subject), subject_width)]
-        if row.at:
-            cells.append(screen.paint(screen.place(report.root, row.at.path, row.at.line), "bold"))
-        cells.append(escape_controls(row.cause))
-        lines.append("  ".join(cells))
-    return lines
+        by_label.setdefault(row.label, []).append(row)
+    return [row for alike in by_label.values() for row in page.first(alike)]
+
+
+def change_rows(report: Report, verbose: bool) -> list[Row]:
+    """The tasks, worst first, and then what belongs to the change and to no one claim."""
+    if not isinstance(report, ProveReport | GateReport):
+        return []
+    page = _Page(report, verbose)
+    rows = []
+    if report.proving:
+        rows += _task_rows(report.proving, page)
+        rows += _test_rows(report.proving, page)
+    if isinstance(report, GateReport):
+        if report.proving is None:
+            rows += _closure_rows(report, page)
+        rows += _edit_rows(report, page)
+    return rows
+
+
+def way_out_of_rows(report: Report) -> list[str]:
+    """One line for all the rows that block."""
+    if proving_of(report) is None or not any(finding.rule.startswith("P-") for finding in report.errors):
+        return []
+    return ["Fix what blocks. If a task is not done, say so: auditor finish TASK --skip REASON"]

@@ -17,7 +17,8 @@ from auditor.model.command_results import (
     ShownEntry,
     TaskAnswer,
 )
-from auditor.model.phrases import count, join_limited, shorten
+from auditor.model.phrases import count, join_limited, shorten_title
+from auditor.render.leads import lead_lines
 from auditor.render.terminal import Screen, escape_controls
 
 
@@ -30,7 +31,7 @@ def quoted_output(tail: str) -> list[str]:
 
 
 def _task(answer: TaskAnswer, root: Path, screen: Screen) -> str:
-    title = f' "{shorten(answer.title)}"' if answer.title else ""
+    title = f' "{shorten_title(answer.title)}"' if answer.title else ""
     return f"{screen.place(root, answer.path, answer.line)}  {answer.task}{title}"
 
 
@@ -137,14 +138,28 @@ def render_shown(shown: Shown, root: Path, screen: Screen) -> str:
     parts = [_task(shown, root, screen), f"state: {shown.state}; proof: {shown.proof or 'none'}"]
     if shown.backing:
         parts.append(f"backing: {_backing_line(shown.backing)}")
-    parts += [f'check "{check.check}": {check.status} ({check.reason})' for check in shown.checks]
+    for check in shown.checks:
+        status = "passed" if check.status == "candidate" else check.status
+        parts.append(f'check "{check.check}": {status} ({check.reason})')
     parts += [_entry_line(entry) for entry in shown.entries]
     if not shown.entries:
         parts.append("The log has no entry for it.")
-    return lines(parts)
+    return "\n".join([lines(parts), *lead_lines(shown.leads, root, screen, verbose=True)])
 
 
-def render_initialised(done: Initialised) -> str:
+def _adoption_lines(done: Initialised) -> list[str]:
+    verb = "Would adopt" if done.dry_run else "Adopted"
+    parts = [f"{verb} {count(done.adopted, 'old tick')} as legacy: counted, and not judged. That ends these findings:"]
+    specs = sorted(done.adopted_specs, key=lambda spec: -spec.ticks)
+    where = join_limited((f"{spec.ticks:,} in {spec.path}" for spec in specs), 3)
+    parts.append(f"  A-1 silent closure, on ticks that nothing backs: {where}")
+    parents = [f"{spec.path} {task_id}" for spec in specs for task_id in spec.over_open_subtasks]
+    if parents:
+        parts.append(f"  A-3 open subtask, on {count(len(parents), 'ticked parent')}: {join_limited(parents, 3)}")
+    return parts
+
+
+def render_initialised(done: Initialised, root: Path, screen: Screen) -> str:
     parts = []
     if done.dry_run:
         parts += done.diff.splitlines()
@@ -155,9 +170,8 @@ def render_initialised(done: Initialised) -> str:
         parts.append("Nothing to change.")
     parts += [f"  {note}" for note in done.notes]
     if done.adopted:
-        verb = "Would adopt" if done.dry_run else "Adopted"
-        parts.append(f"{verb} {count(done.adopted, 'old tick')} as legacy: counted, and not judged.")
+        parts += _adoption_lines(done)
+    text = [lines(parts), *lead_lines(done.leads, root, screen)]
     if done.steps and not done.dry_run:
-        parts.append("Next:")
-        parts += [f"  - {step}" for step in done.steps]
-    return lines(parts)
+        text.append(lines(["Next:", *(f"  - {step}" for step in done.steps)]))
+    return "\n".join(text)

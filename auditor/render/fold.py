@@ -1,16 +1,20 @@
-"""Folds findings that share a cause, so that a big project still gives about one screen."""
+"""Chooses the findings that people see: one cause gets one line, and a big project about one screen."""
 
 import shlex
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 
 from auditor.judge.rule import Rule
 from auditor.judge.rulebook import rules_by_id
+from auditor.judge.rules.a2_stale import NO_TIME
 from auditor.model.phrases import count, join_limited
 from auditor.model.report import Report
 from auditor.model.result import Result
+from auditor.render.headline import proving_of
 
 _FEW = 3
+_MOST_PARENTS = 4
+FIRST_STEPS = "try `auditor prove` on a branch, or set the project up with `auditor init`"
 
 
 def _subject(group: Sequence[Result]) -> str:
@@ -69,3 +73,57 @@ def fold(report: Report, findings: Sequence[Result]) -> list[Result]:
         else:
             lines.extend(group)
     return sorted(lines, key=lambda line: (line.level != "fail", line.path or "", line.line or 0))
+
+
+def is_echo(finding: Result, silent: Collection[tuple[str | None, str | None]]) -> bool:
+    """Whether this is an A-2 that only repeats the A-1 of a task in `silent`."""
+    return finding.cause == NO_TIME and (finding.path, finding.task) in silent
+
+
+def without_echoes(report: Report, findings: Sequence[Result]) -> list[Result]:
+    silent = {(finding.path, finding.task) for finding in report.findings if finding.rule == "A-1"}
+    return [finding for finding in findings if not is_echo(finding, silent)]
+
+
+def with_usable_fix(finding: Result, has_config: bool, instead: str | None = FIRST_STEPS) -> Result:
+    """With no config, `finish` would run nothing and still close the task, so it is never advised."""
+    fix = finding.fix or ""
+    if has_config or not fix.startswith("auditor finish") or " --skip " in fix:
+        return finding
+    return finding._replace(fix=instead)
+
+
+def _without_rows(report: Report, findings: list[Result]) -> list[Result]:
+    """Leaves out what a row of backings says, and the missing closure of a task that could not be closed anyway."""
+    proving = proving_of(report)
+    if proving is None:
+        return findings
+    contradicted = [proof for proof in proving.tasks if proof.backing.status == "contradicted"]
+    said = {(rule, proof.path, proof.task) for proof in contradicted for rule in ("A-1", "A-2")}
+    said |= {("E-2", (proof.at or proof).path, proof.task) for proof in contradicted if proof.rule is None}
+    return [
+        finding
+        for finding in findings
+        if not finding.rule.startswith("P-") and (finding.rule, finding.path, finding.task) not in said
+    ]
+
+
+def _first_contact(report: Report, findings: Sequence[Result]) -> list[Result]:
+    """Every tick lacks a closure here, so the parents over open subtasks are the findings worth naming."""
+    parents = [finding for finding in findings if finding.rule == "A-3"]
+    lines = fold(report, [finding for finding in findings if finding.rule != "A-3"])
+    lines += parents[:_MOST_PARENTS]
+    if rest := parents[_MOST_PARENTS:]:
+        lines.append(rest[0]._replace(message=f"and {len(rest):,} more; -v shows each"))
+    return lines
+
+
+def sections_for_people(report: Report, verbose: bool) -> list[tuple[str, list[Result]]]:
+    sections = []
+    for heading, findings in report.sections:
+        shown = _without_rows(report, without_echoes(report, findings))
+        if not verbose:
+            shown = fold(report, shown) if report.has_config else _first_contact(report, shown)
+        if shown:
+            sections.append((heading, [with_usable_fix(finding, report.has_config, None) for finding in shown]))
+    return sections

@@ -1,12 +1,17 @@
 """Workflow commands that GitHub Actions shows as annotations."""
 
 from auditor.model.phrases import count, shorten
-from auditor.model.report import GateReport, ProveReport, Report
+from auditor.model.report import GateReport, Report
 from auditor.model.result import Result
-from auditor.render.backing import backing_lines, proving_of
+from auditor.render.annotations import annotations
+from auditor.render.backing import change_rows
+from auditor.render.fold import without_echoes
+from auditor.render.headline import headline
 from auditor.render.health import decision_line, extra_lines
+from auditor.render.leads import lead_lines
+from auditor.render.rows import row_lines
 from auditor.render.terminal import Screen, escape_controls
-from auditor.render.text import tally
+from auditor.render.words import rule_title, verdict_words
 
 _MOST_ANNOTATIONS = 10  # of each kind: GitHub drops the rest of a step's annotations
 
@@ -26,32 +31,32 @@ def _annotation(kind: str, finding: Result, prefix: str) -> str:
         properties.append(_property("file", prefix + finding.path))
     if finding.line:
         properties.append(_property("line", str(finding.line)))
-    properties.append(_property("title", f"{finding.rule} {finding.verdict}"))
+    properties.append(_property("title", f"{rule_title(finding.rule)} ({verdict_words(finding.verdict)})"))
     message = _escaped(finding.message)
     fix = _escaped(finding.fix or "")
     return f"::{kind} {','.join(properties)}::{message}%0AFix: {fix}"
 
 
-def _worst_first(finding: Result) -> tuple[bool, bool]:
-    return finding.level != "fail", finding.verdict != "unverified"
+def _worst_first(finding: Result) -> tuple[bool, bool, bool]:
+    """What points at code comes before what points at the list."""
+    return finding.level != "fail", not finding.rule.startswith("P-"), finding.verdict != "unverified"
 
 
 def render_github(report: Report, prefix: str) -> str:
     """`prefix` leads from the repository's root to the project's."""
-    findings = sorted(report.findings, key=_worst_first)
-    known_errors = set(report.errors)
-    errors = [finding for finding in findings if finding in known_errors]
-    warnings = [finding for finding in findings if finding not in known_errors]
+    found = sorted(annotations(report), key=lambda annotation: _worst_first(annotation[0]))
+    errors = without_echoes(report, [finding for finding, is_error in found if is_error])
+    warnings = without_echoes(report, [finding for finding, is_error in found if not is_error])
     lines = [_annotation("error", finding, prefix) for finding in errors[:_MOST_ANNOTATIONS]]
     lines += [_annotation("warning", finding, prefix) for finding in warnings[:_MOST_ANNOTATIONS]]
-    left_out = len(findings) - len(lines)
+    left_out = len(errors) + len(warnings) - len(lines)
     if left_out:
-        lines.append(f"::notice::{count(left_out, 'more finding')} left out; `auditor audit -v` shows each.")
-    if proving := proving_of(report):
-        lines += backing_lines(report, proving, Screen(report.root), verbose=False)
+        lines.append(f"::notice::{count(left_out, 'more finding')} left out; the text report with -v shows each.")
+    screen = Screen(report.root)
+    lines.append(escape_controls(headline(report)))
+    lines += row_lines(change_rows(report, verbose=False), report.root, screen)
+    lines += lead_lines(report.leads, report.root, screen)
     lines += [escape_controls(line) for line in extra_lines(report, verbose=False)]
-    if not isinstance(report, ProveReport):
-        lines.append(escape_controls(tally(report)))
     if isinstance(report, GateReport):
         lines.append(escape_controls(decision_line(report)))
     return "\n".join(lines)

@@ -10,6 +10,7 @@ from auditor.model.report import GateReport, HealthReport, ProveReport, Report
 from auditor.model.result import Result
 from auditor.model.status import STATES, TaskStatus
 from auditor.render.json_shapes import (
+    AuditJson,
     GateJson,
     HealthJson,
     OverrideJson,
@@ -77,6 +78,10 @@ def report_json(report: Report) -> ReportJson:
     }
 
 
+def _audit_json(report: Report) -> AuditJson:
+    return {**report_json(report), "leads": list(report.leads)}
+
+
 def _proving_json(proving: Proving) -> ProvingJson:
     statuses = Counter(proof.backing.status for proof in proving.tasks)
     overrides = [
@@ -131,6 +136,8 @@ def _gate_json(report: GateReport) -> GateJson:
         "dropped": list(report.dropped),
         "proving": _proving_json(report.proving) if report.proving else None,
         "refusals": list(report.refusals),
+        "reworded": list(report.reworded),
+        "undone": list(report.undone),
         "notes": list(report.notes),
     }
 
@@ -142,4 +149,4 @@ def render_json(report: Report) -> str:
         return dump(_gate_json(report))
     if isinstance(report, HealthReport):
         return dump(_health_json(report))
-    return dump(report_json(report))
+    return dump(_audit_json(report))

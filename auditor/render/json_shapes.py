@@ -7,8 +7,9 @@ from typing_extensions import TypedDict
 from auditor.model.backing import Backing, BackingStatus, ChangeFinding, LostTest
 from auditor.model.command_results import CheckRun
 from auditor.model.config import Proof
-from auditor.model.gate import DroppedTask, PastRefusal
+from auditor.model.gate import DroppedTask, PastRefusal, RewordedTask, UndoneTask
 from auditor.model.health import Band, HookState, PluginState
+from auditor.model.lead import Lead
 from auditor.model.result import Level, Verdict
 from auditor.model.seal import SealSummary
 from auditor.model.status import State
@@ -61,6 +62,10 @@ class ReportJson(TypedDict):
     summary: SummaryJson
     counts: CountsJson
     seals: list[SealSummary]
+
+
+class AuditJson(ReportJson):
+    leads: list[Lead]
 
 
 class OverrideJson(TypedDict):
@@ -121,3 +126,5 @@ class GateJson(HealthJson):
     notes: list[str]
     proving: ProvingJson | None
     refusals: list[PastRefusal]
+    reworded: list[RewordedTask]
+    undone: list[UndoneTask]

@@ -3,14 +3,18 @@
 import re
 
 from auditor.model.phrases import shorten
-from auditor.model.report import GateReport, ProveReport, Report
+from auditor.model.report import GateReport, Report
 from auditor.model.result import Result
-from auditor.render.backing import Row, backing_rows, headline, proving_of
-from auditor.render.fold import fold
+from auditor.render.backing import change_rows, way_out_of_rows
+from auditor.render.fold import sections_for_people
+from auditor.render.headline import headline
 from auditor.render.health import decision_line, extra_lines
+from auditor.render.leads import LEADS_HEADING, lead_rows, no_leads_lines
+from auditor.render.rows import Row
 from auditor.render.terminal import escape_controls
-from auditor.render.text import tally
+from auditor.render.words import rule_title, verdict_words
 
+_HARMLESS = re.compile(r"[A-Za-z0-9 ,;:()/-]+")
 _MOST_BYTES = 450_000  # for the findings, and again for the rest: GitHub takes a summary of up to 1 MiB
 
 
@@ -42,11 +46,11 @@ def _row(finding: Result) -> str:
         place += f":{finding.line}"
     cells = [
         finding.level.upper(),
-        finding.rule,
-        finding.verdict,
+        rule_title(finding.rule),
+        verdict_words(finding.verdict),
         _code(place),
         _code(finding.message),
-        _code(finding.fix or ""),
+        _code(finding.fix) if finding.fix else "",
     ]
     return f"| {' | '.join(map(_escape_pipes, cells))} |"
 
@@ -57,14 +61,16 @@ def _backing_row(row: Row) -> str:
     return f"| {row.label} | {' | '.join(map(_escape_pipes, cells))} |"
 
 
-def _backing_lines(report: Report, verbose: bool) -> list[str]:
-    proving = proving_of(report)
-    if proving is None:
+def _table(first_column: str, rows: list[Row]) -> list[str]:
+    if not rows:
         return []
-    lines = [_code(headline(report, proving)), ""]
-    if rows := backing_rows(report, proving, verbose):
-        lines += ["| Backing | Task | Place | Cause |", "|---|---|---|---|", *map(_backing_row, rows), ""]
-    return lines
+    return ["", f"| {first_column} | Task | Place | Cause |", "|---|---|---|---|", *map(_backing_row, rows)]
+
+
+def _opening(report: Report) -> str:
+    """It holds the base's name, which anyone may have chosen."""
+    line = headline(report)
+    return f"### {line if _HARMLESS.fullmatch(line) else _code(line)}"
 
 
 def _decision(report: GateReport) -> str:
@@ -76,21 +82,18 @@ def _decision(report: GateReport) -> str:
 
 
 def render_markdown(report: Report, verbose: bool = False) -> str:
-    lines = ["## Closure audit", ""]
+    lines = [_opening(report)]
     if isinstance(report, GateReport):
-        lines += [_decision(report), ""]
-    lines += _backing_lines(report, verbose)
-    if isinstance(report, ProveReport):
-        lines.pop()  # the blank line before a tally of closures, which `prove` does not judge
-    else:
-        lines.append(tally(report))
-    for heading, findings in report.sections:
-        shown = findings if verbose else fold(report, findings)
-        lines += ["", f"### {heading}", ""]
+        lines += ["", _decision(report)]
+    lines += _table("Backing", change_rows(report, verbose))
+    for heading, findings in sections_for_people(report, verbose):
+        lines += ["", f"#### {heading}", ""]
         lines += ["| Level | Rule | Verdict | Place | Cause | Fix |", "|---|---|---|---|---|---|"]
-        lines += [_row(finding) for finding in shown]
+        lines += [_row(finding) for finding in findings]
+    if report.leads:
+        lines += ["", LEADS_HEADING, *_table("Lead", lead_rows(report.leads, verbose))]
     lines = _fitting(lines)
-    extras = [f"- {_code(line)}" for line in extra_lines(report, verbose)]
-    if extras:
-        lines += ["", *_fitting(extras)]
+    remarks = [*no_leads_lines(report), *way_out_of_rows(report), *extra_lines(report, verbose)]
+    if remarks:
+        lines += ["", *_fitting([f"- {_code(line.strip())}" for line in remarks])]
     return "\n".join(lines)

@@ -11,6 +11,7 @@ from auditor.judge.rule import Rule
 from auditor.judge.rulebook import RULES
 from auditor.model.report import GateReport, Report
 from auditor.model.result import Result
+from auditor.render.annotations import annotations
 from auditor.render.json import dump
 
 _MOST_RESULTS = 25_000  # GitHub rejects a run with more
@@ -46,14 +47,13 @@ def _result(finding: Result, is_error: bool, prefix: str) -> dict[str, object]:
 
 
 def render_sarif(report: Report, prefix: str) -> str:
-    errors = set(report.errors)
-    findings = sorted(report.findings, key=lambda finding: finding not in errors)
+    findings = annotations(report)
     properties: dict[str, object] = {"summary": report.summary, "leftOut": max(0, len(findings) - _MOST_RESULTS)}
     if isinstance(report, GateReport):
         properties["decision"] = report.decision
     run = {
         "tool": {"driver": {"name": "closure-auditor", "version": __version__, "rules": list(map(_rule, RULES))}},
-        "results": [_result(finding, finding in errors, prefix) for finding in findings[:_MOST_RESULTS]],
+        "results": [_result(finding, is_error, prefix) for finding, is_error in findings[:_MOST_RESULTS]],
         "properties": properties,
     }
     return dump({"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]})

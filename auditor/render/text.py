@@ -1,19 +1,21 @@
 """The report for a person."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
-from auditor.model.backing import WORST_FIRST
-from auditor.model.phrases import count
-from auditor.model.report import GateReport, ProveReport, Report
+from auditor.model.report import GateReport, Overview, Report
 from auditor.model.result import Result
-from auditor.model.status import STATES, TaskStatus
-from auditor.render.backing import backing_lines
+from auditor.render.backing import change_rows, way_out_of_rows
 from auditor.render.command_results import render_run
-from auditor.render.fold import fold
+from auditor.render.fold import sections_for_people
+from auditor.render.headline import headline
 from auditor.render.health import decision_line, extra_lines
+from auditor.render.leads import lead_lines, no_leads_lines
+from auditor.render.overview import spec_rows, task_rows
+from auditor.render.rows import row_lines
 from auditor.render.terminal import Screen, escape_controls, pad, width
+from auditor.render.words import rule_title, verdict_words
 
 _WIDEST_PLACE = 48
 
@@ -25,85 +27,81 @@ def _level_label(result: Result, screen: Screen) -> str:
     return screen.paint(result.level.upper(), colour)
 
 
-def result_line(result: Result, root: Path, screen: Screen, place_width: int = 0) -> str:
+def _what(result: Result) -> str:
+    return f"{rule_title(result.rule)}: {verdict_words(result.verdict)}"
+
+
+def result_line(result: Result, root: Path, screen: Screen, what_width: int = 0, place_width: int = 0) -> str:
     level = _level_label(result, screen)
-    place = pad(screen.place(root, result.path, result.line), place_width)
-    message = escape_controls(result.message)
-    return f"{level} {result.rule} {result.verdict:<14} {screen.paint(place, 'bold')}  {message}"
+    place = screen.paint(pad(screen.place(root, result.path, result.line), place_width), "bold")
+    return f"{level} {pad(_what(result), what_width)}  {place}  {escape_controls(result.message)}"
 
 
-def finding_lines(report: Report, findings: Sequence[Result], screen: Screen, verbose: bool = False) -> list[str]:
-    shown = findings if verbose else fold(report, findings)
-    widths = (width(screen.place(report.root, finding.path, finding.line)) for finding in shown)
+def _finding_lines(findings: Sequence[Result], root: Path, screen: Screen) -> list[str]:
+    widths = (width(screen.place(root, finding.path, finding.line)) for finding in findings)
     place_width = max((columns for columns in widths if columns <= _WIDEST_PLACE), default=0)
+    what_width = max(len(_what(finding)) for finding in findings)
     lines = []
-    for finding in shown:
-        lines.append(result_line(finding, report.root, screen, place_width))
+    for finding in findings:
+        lines.append(result_line(finding, root, screen, what_width, place_width))
         if finding.fix:
             lines.append(f"     {screen.paint('fix:', 'dim')} {escape_controls(finding.fix)}")
     return lines
 
 
-def _closed_by_proof(statuses: Sequence[TaskStatus]) -> str:
-    proofs = Counter(status.proof for status in statuses if status.state == "closed")
-    return ", ".join(f"{proofs[proof]:,} {proof}" for proof in ("task", "suite", "trace") if proofs[proof])
+def _section_lines(report: Report, screen: Screen, verbose: bool) -> list[str]:
+    lines = []
+    for heading, findings in sections_for_people(report, verbose):
+        if isinstance(report, GateReport):
+            lines.append(f"{heading}:")
+        lines += _finding_lines(findings, report.root, screen)
+    return lines
 
 
-def _tasks_by_state(statuses: Sequence[TaskStatus]) -> str:
-    states = Counter(status.state for status in statuses)
-    parts = []
-    for state in STATES:
-        if not states[state]:
-            continue
-        part = f"{states[state]:,} {state}"
-        if state == "closed":
-            part += f" (proof: {_closed_by_proof(statuses)})"
-        parts.append(part)
-    return ", ".join(parts)
+def _paragraphs(*paragraphs: Iterable[str]) -> str:
+    """An empty one is left out."""
+    texts = ("\n".join(lines) for lines in paragraphs)
+    return "\n\n".join(text for text in texts if text)
 
 
-def _logged_backings(report: Report, statuses: Sequence[TaskStatus]) -> str:
-    if isinstance(report, GateReport):  # it has a line of its own for those that it found
-        return ""
-    backings = Counter(status.backing.status for status in statuses if status.backing and not status.task.children)
-    return ", ".join(f"{backings[status]:,} {status}" for status in WORST_FIRST if backings[status])
-
-
-def tally(report: Report) -> str:
-    statuses = [status for spec in report.specs for status in spec.tasks]
-    sizes = f"{count(len(report.specs), 'spec')}, {count(len(statuses), 'task')}"
-    if statuses:
-        sizes += f": {_tasks_by_state(statuses)}"
-    if backings := _logged_backings(report, statuses):
-        sizes += f". Backing: {backings}"
-    verdicts = ", ".join(f"{number:,} {verdict}" for verdict, number in report.summary.items())
-    return f"{sizes}. Results: {verdicts}."
-
-
-def _render_prove(report: ProveReport, screen: Screen, verbose: bool) -> str:
-    lines = backing_lines(report, report.proving, screen, verbose)
-    rest = finding_lines(report, report.unread, screen, verbose)
-    rest += [escape_controls(line) for line in extra_lines(report, verbose)]
-    if rest:
-        lines += ["", *rest]
-    return "\n".join(lines)
+def _opening(report: Report) -> list[str]:
+    return [escape_controls(headline(report))]
 
 
 def render_text(report: Report, screen: Screen, verbose: bool = False) -> str:
-    if isinstance(report, ProveReport):
-        return _render_prove(report, screen, verbose)
-    lines = []
-    if isinstance(report, GateReport) and report.proving:
-        lines += [*backing_lines(report, report.proving, screen, verbose), ""]
-    if isinstance(report, GateReport):
-        lines += [render_run(run) for run in report.runs]
-    for heading, findings in report.sections:
-        if isinstance(report, GateReport):
-            lines.append(f"{heading}:")
-        lines += finding_lines(report, findings, screen, verbose)
-    lines += [escape_controls(line) for line in extra_lines(report, verbose)]
-    lines.append(tally(report))
+    ending = [escape_controls(line) for line in (*way_out_of_rows(report), *extra_lines(report, verbose))]
     if isinstance(report, GateReport):
         colour = "red" if report.blocking else "green"
-        lines.append(screen.paint(escape_controls(decision_line(report)), colour))
-    return "\n".join(lines)
+        decision = screen.paint(escape_controls(decision_line(report)), colour)
+        ending = [*map(render_run, report.runs), *ending, decision]
+    return _paragraphs(
+        _opening(report),
+        row_lines(change_rows(report, verbose), report.root, screen),
+        _section_lines(report, screen, verbose),
+        lead_lines(report.leads, report.root, screen, verbose),
+        [*no_leads_lines(report), *ending],
+    )
+
+
+def render_overview(report: Overview, screen: Screen, verbose: bool) -> str:
+    rows = task_rows(report, report.specs[0]) if report.spec else spec_rows(report)
+    not_in_rows = replace(report, results=[finding for finding in report.findings if finding.task is None])
+    return _paragraphs(
+        _opening(report),
+        row_lines(rows, report.root, screen),
+        _section_lines(not_in_rows, screen, verbose),
+        lead_lines(report.leads, report.root, screen, verbose),
+        [escape_controls(line) for line in (*no_leads_lines(report), *extra_lines(report, verbose))],
+    )
+
+
+def live_lines(report: Report, screen: Screen, verbose: bool, height: int) -> list[str]:
+    """What `watch` draws: the rows of `show`, worst first, and under them the findings."""
+    rows = task_rows(report, report.specs[0]) if len(report.specs) == 1 else spec_rows(report)
+    findings = _section_lines(report, screen, verbose)[:height] or ["No findings."]
+    room = max(height // 2, height - len(findings) - 6)
+    table = row_lines(rows[:room], report.root, screen)
+    if len(rows) > room:
+        table.append(f"and {len(rows) - room:,} more; `auditor show` lists each")
+    opening = [*_opening(report), screen.paint("Watching. Ctrl-C ends it.", "dim")]
+    return _paragraphs(opening, table, findings, map(escape_controls, extra_lines(report, verbose))).split("\n")

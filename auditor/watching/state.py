@@ -84,6 +84,7 @@ class WatchState:
             [row.spec for row in rows],
             results,
             [summarise(seal) for row in rows for seal in row.seals],
+            has_config=self.project.config_file is not None,
         )
 
     def rescan(self, project: Project, now: int) -> list[Change]:

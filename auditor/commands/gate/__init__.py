@@ -1,15 +1,17 @@
+from collections.abc import Sequence
 from pathlib import Path
 
 from auditor.act.reuse import sole_runner
 from auditor.act.runner import Progress
 from auditor.commands.gate.decision import blocking
 from auditor.commands.gate.proving import past_refusals, prove_new_claims, why_nothing_was_proved
-from auditor.commands.gate.replay import replay_claims
+from auditor.commands.gate.replay import replay_claims, tag_notes
 from auditor.commands.gate.scope import Scope, change_since, whole_project
 from auditor.commands.health import health_report, probe_plugins
 from auditor.judge.evidence import KINDS
 from auditor.judge.fresh_backing import with_fresh_backing
 from auditor.judge.proof import required_checks
+from auditor.load.lookup import Lookup
 from auditor.model.command_results import CheckRun
 from auditor.model.gate import BaseRequirement, TaskKey
 from auditor.model.report import GateReport
@@ -54,16 +56,26 @@ def _base_requirements(scope: Scope, tasks: dict[TaskKey, Task], replay: bool) -
     }
 
 
+def _lists_named(root: str | Path, specs: str | Sequence[str]) -> list[str]:
+    names = [specs] if isinstance(specs, str) else specs
+    return [Lookup(root).spec(name).path for name in names]
+
+
 def gate(
     root: str | Path = ".",
     *,
     base: str | None = None,
     soft: bool = False,
     replay: bool = True,
+    complete: str | Sequence[str] = (),
     now: int | None = None,
     progress: Progress | None = None,
 ) -> GateReport:
-    """The health report and a decision, with the checks run again. With `base`, judge the change since that ref."""
+    """The health report and a decision, with the checks run again. With `base`, judge the change since that ref.
+
+    Each spec in `complete` also blocks while it has a task that is open and not optional.
+    """
+    must_be_complete = _lists_named(root, complete)
     if base is None:
         scope = whole_project(find_project(root), now_or(now))
     else:
@@ -71,7 +83,9 @@ def gate(
     project = scope.project
     tasks = _claimed_tasks(scope)
     facts = scope.facts._replace(
-        probes=probe_plugins(project, scope.policy), base_requirements=_base_requirements(scope, tasks, replay)
+        probes=probe_plugins(project, scope.policy),
+        base_requirements=_base_requirements(scope, tasks, replay),
+        must_be_complete=must_be_complete,
     )
     wants_proof = project.config.prove != "off"
     proving = None
@@ -84,7 +98,7 @@ def gate(
     facts = facts._replace(specs=with_fresh_backing(facts.specs, proving, distrusted), proving=proving)
     report = health_report(project, facts)
     runs = [CheckRun.of(run) for run in facts.replay.runs.values()] if facts.replay else []
-    notes = [*scope.notes, *_replay_notes(replay, runs)]
+    notes = [*scope.notes, *_replay_notes(replay, runs), *tag_notes(facts)]
     if proving:
         notes += proving.notes
     elif wants_proof:
@@ -99,4 +113,7 @@ def gate(
         notes=notes,
         proving=proving,
         refusals=past_refusals(facts.specs, scope.old_entries),
+        reworded=scope.reworded,
+        undone=scope.undone,
+        new_claims=None if scope.judges_every_claim else list(tasks),
     )

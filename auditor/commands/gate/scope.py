@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from auditor.commands.gate.decision import Inherited, inherited_findings
 from auditor.commands.gate.seals import seals_for_change
+from auditor.commands.gate.undone import undone_tasks
 from auditor.errors import UsageError
-from auditor.judge.change import TaskMatch, dropped_tasks, lost_tags, match_tasks, without_excuses
+from auditor.judge.change import TaskMatch, dropped_tasks, lost_tags, match_tasks, reworded_tasks, without_excuses
 from auditor.judge.comparison import new_claims, outline
 from auditor.judge.facts import Facts
 from auditor.judge.rulebook import apply_rules
@@ -15,8 +16,8 @@ from auditor.judge.status import compute_status
 from auditor.load.facts import gather
 from auditor.load.nested import refuse_nested_projects
 from auditor.model.config import Config
-from auditor.model.gate import DroppedTask, TaskKey
-from auditor.model.phrases import MERGE_FIRST, count, join_limited
+from auditor.model.gate import DroppedTask, RewordedTask, TaskKey, UndoneTask
+from auditor.model.phrases import MERGE_FIRST, join_limited, new_claims_note
 from auditor.model.snapshot import Problem, Snapshot, Spec
 from auditor.model.status import SpecStatus
 from auditor.model.task import Tag
@@ -38,6 +39,9 @@ class Scope(NamedTuple):
     dropped: Sequence[DroppedTask] = ()
     notes: Sequence[str] = ()
     old_entries: Collection[str] = ()  # the IDs of the log entries that the merge base has
+    reworded: Sequence[RewordedTask] = ()
+    undone: Sequence[UndoneTask] = ()
+    judges_every_claim: bool = True
 
 
 def _every_claim(specs: Sequence[SpecStatus]) -> set[TaskKey]:
@@ -130,6 +134,8 @@ def change_since(base: Base, now: int) -> Scope:
         policy=base.tip if new else None,
         new={claim: lost.get(claim, []) for claim in new},
         dropped=_dropped(base, matches, specs),
+        reworded=list(reworded_tasks(matches)),
+        undone=list(undone_tasks(base, matches, new)),
         old_entries={entry_id for spec in at_fork for entry_id in spec.by_id},
     )
     if base.fork_is_head:
@@ -138,5 +144,4 @@ def change_since(base: Base, now: int) -> Scope:
 
     base_results = apply_rules(Facts(Snapshot(project.config, now, [status.spec for status in at_fork]), at_fork))
     inherited = Inherited(inherited_findings(matches, base_results, new, specs), _unchanged_files(base, read))
-    summary = f"{count(len(new), 'new claim')} since the merge base with {ref}"
-    return scope._replace(inherited=inherited, notes=[summary, *notes])
+    return scope._replace(inherited=inherited, notes=[new_claims_note(len(new), ref), *notes], judges_every_claim=False)

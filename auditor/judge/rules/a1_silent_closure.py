@@ -13,10 +13,10 @@ def _silent(spec: SpecStatus, status: TaskStatus) -> Result:
         cause = "logged as done, and not in the list"
     else:
         claim = "is ticked" if status.ticked else "is logged as done"
-        found = f"{claim}, but the log has no finalize for it"
+        found = f"{claim}, but the log has no closure for it"
         if any(entry["event"] in TRACES for entry in status.entries):
             found += " since that claim"
-        cause = "claimed, with no finalize in the log"
+        cause = "claimed, with no closure in the log"
     return RULE.on_task(spec, status, "unverified", f"{named(status)} {found}", finish_command(spec, status), cause)
 
 

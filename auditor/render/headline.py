@@ -1,0 +1,124 @@
+"""The line that opens every report for people. It counts tasks, never rules."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Sequence
+
+from auditor.model.backing import WORST_FIRST, BackingStatus, Proving
+from auditor.model.phrases import count
+from auditor.model.report import GateReport, ProveReport, Report
+from auditor.model.status import SpecStatus, TaskStatus
+
+GOOD: tuple[BackingStatus, ...] = ("proved", "present")
+BACKING_ORDER: tuple[BackingStatus, ...] = (*(status for status in WORST_FIRST if status not in GOOD), *GOOD)
+
+# Worst first. A closed task is counted by its proof.
+_STANDINGS = {
+    "claimed": "claimed but not closed",
+    "doubted": "closed but in doubt",
+    "trace": "closed with no check",
+    "suite": "closed on a passing suite",
+    "task": "verified",
+    "skipped": "skipped",
+    "legacy": "legacy (not judged)",
+    "open": "open",
+}
+
+Doubted = Collection[tuple[str | None, str | None]]  # the list and ID of each task that has a finding
+
+
+def proving_of(report: Report) -> Proving | None:
+    return report.proving if isinstance(report, ProveReport | GateReport) else None
+
+
+def doubted_tasks(report: Report) -> Doubted:
+    return {(finding.path, finding.task) for finding in report.findings}
+
+
+def tasks_by_standing(tasks: Iterable[tuple[str, TaskStatus]], doubted: Doubted) -> str:
+    """Each task comes with the path of its list."""
+    standings: Counter[str | None] = Counter()
+    for path, status in tasks:
+        if status.state != "closed":
+            standings[status.state] += 1
+        elif (path, status.task.id) in doubted:
+            standings["doubted"] += 1
+        else:
+            standings[status.proof] += 1
+    return ", ".join(f"{standings[key]:,} {words}" for key, words in _STANDINGS.items() if standings[key])
+
+
+def _by_backing(statuses: Iterable[BackingStatus]) -> str:
+    numbers = Counter(statuses)
+    parts = []
+    for status in BACKING_ORDER:
+        if numbers[status]:
+            words = "share code" if status == "shared" else status
+            parts.append(f"{numbers[status]:,} {words}")
+    return ", ".join(parts)
+
+
+def logged_backings(specs: Sequence[SpecStatus]) -> str:
+    backings = (status.backing for spec in specs for status in spec.tasks if not status.task.children)
+    return _by_backing(backing.status for backing in backings if backing)
+
+
+def new_claims(report: GateReport) -> list[tuple[str, TaskStatus]]:
+    keys = set(report.new_claims or ())
+    return [(spec.path, status) for spec in report.specs for status in spec.tasks if (spec.path, status.id) in keys]
+
+
+def _with_counts(subject: str, counts: str) -> str:
+    return f"{subject}: {counts}" if counts else subject
+
+
+def _task_counts(report: Report) -> str:
+    if proving := proving_of(report):
+        is_chosen = isinstance(report, ProveReport) and not report.is_whole_change
+        which = "in the change" if is_chosen else "ticked"
+        subject = f"{count(len(proving.tasks), 'task')} {which} since {proving.base}"
+        return _with_counts(subject, _by_backing(proof.backing.status for proof in proving.tasks))
+    doubted = doubted_tasks(report)
+    if isinstance(report, GateReport) and report.new_claims is not None:
+        claims = new_claims(report)
+        subject = f"{count(len(claims), 'task')} ticked since {report.base}"
+        return _with_counts(subject, tasks_by_standing(claims, doubted))
+    total = sum(len(spec.tasks) for spec in report.specs)
+    tasks = ((spec.spec.path, status) for spec in report.specs for status in spec.tasks)
+    subject = f"{count(total, 'task')} in {count(len(report.specs), 'spec')}"
+    return _with_counts(subject, tasks_by_standing(tasks, doubted))
+
+
+def _proving_remarks(proving: Proving) -> Iterator[str]:
+    if overrides := sum(proof.overrode is not None for proof in proving.tasks):
+        yield f"{overrides:,} overrode a finding"
+    if proving.findings:
+        yield f"{count(len(proving.findings), 'finding')} on the change"
+    if proving.red:
+        yield f"{count(len(proving.red), 'test')} failing"
+    if proving.lost_tests:
+        yield count(len(proving.lost_tests), "lost test")
+    if proving.timed_out:
+        yield "time ran out (prove_timeout_s)"
+
+
+def _gate_remarks(report: GateReport) -> Iterator[str]:
+    if report.proving and (unclosed := sum(status.state == "claimed" for _, status in new_claims(report))):
+        yield f"{unclosed:,} not closed"
+    changes = Counter(dropped.change.replace("_", " ") for dropped in report.dropped)
+    changes.update(reworded=len(report.reworded), undone=len(report.undone))
+    for change, number in changes.items():
+        if number:
+            yield f"{number:,} {change}"
+
+
+def headline(report: Report) -> str:
+    parts = [_task_counts(report)]
+    if proving := proving_of(report):
+        parts += _proving_remarks(proving)
+    elif backings := logged_backings(report.specs):
+        parts.append(f"logged backing: {backings}")
+    if isinstance(report, GateReport):
+        parts += _gate_remarks(report)
+    if report.leads:
+        parts.append(count(len(report.leads), "lead"))
+    return "; ".join(parts)

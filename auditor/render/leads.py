@@ -1,0 +1,54 @@
+"""Leads, for people. They are a place to look, and never a verdict."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from auditor.model.backing import Place
+from auditor.model.lead import Lead
+from auditor.model.phrases import count, join_limited
+from auditor.model.report import HealthReport, Overview, ProveReport, Report
+from auditor.render.rows import Row, row_lines
+from auditor.render.terminal import Screen
+
+LEADS_HEADING = "Leads: ticks to look at first. Nothing was run, and a tick with no lead may still be false."
+_NO_LEADS = "No leads. That does not show that the work is done: leads catch only a few kinds of false tick."
+_MOST_LEADS = 8
+
+
+def _lead_row(lead: Lead) -> Row:
+    return Row(lead.kind.replace("_", " "), lead.task, Place(lead.path, lead.line, ""), lead.message)
+
+
+def lead_rows(leads: Sequence[Lead], verbose: bool) -> list[Row]:
+    """Each kind gets its share of the rows, so that a common kind hides no other."""
+    if verbose or len(leads) <= _MOST_LEADS:
+        return [_lead_row(lead) for lead in leads]
+    by_kind: dict[str, list[Lead]] = {}
+    for lead in leads:
+        by_kind.setdefault(lead.kind, []).append(lead)
+    share = max(1, _MOST_LEADS // len(by_kind))
+    rows = []
+    for alike in by_kind.values():
+        rows += [_lead_row(lead) for lead in alike[:share]]
+        if rest := alike[share:]:
+            paths = list(dict.fromkeys(lead.path for lead in rest))
+            where = join_limited(paths) if len(paths) <= 2 else count(len(paths), "file")
+            rows.append(
+                Row(rows[-1].label, "…", None, f"and {len(rest):,} more, in {where}; `auditor show -v` lists each")
+            )
+    return rows
+
+
+def lead_lines(leads: Sequence[Lead], root: Path, screen: Screen, verbose: bool = False) -> list[str]:
+    if not leads:
+        return []
+    return [LEADS_HEADING, *row_lines(lead_rows(leads, verbose), root, screen)]
+
+
+def no_leads_lines(report: Report) -> list[str]:
+    """Said only where leads were looked for, and there was a tick to look at."""
+    if report.leads or isinstance(report, HealthReport | ProveReport):
+        return []
+    states = ("claimed", "legacy") if isinstance(report, Overview) else ("claimed",)
+    has_unclosed_tick = any(status.state in states for spec in report.specs for status in spec.tasks)
+    return [_NO_LEADS] if has_unclosed_tick else []

@@ -1,0 +1,81 @@
+"""The rows of `show` and `watch`: one for each spec, or for each task of one."""
+
+from collections.abc import Sequence
+
+from auditor.model.backing import Place
+from auditor.model.phrases import count, shorten, shorten_title
+from auditor.model.report import Report
+from auditor.model.result import Result
+from auditor.model.status import SpecStatus, TaskStatus
+from auditor.render.headline import Doubted, doubted_tasks, logged_backings, tasks_by_standing
+from auditor.render.rows import Row
+from auditor.render.words import rule_title
+
+_SPEC_ORDER = ("could not check", "in doubt", "open", "legacy", "closed")
+_TASK_ORDER = (
+    *("contradicted", "in doubt", "claimed", "untested", "unknown", "shared", "vouched"),
+    *("open", "skipped", "legacy", "closed", "present", "verified", "proved"),
+)
+_PROOF_WORDS = {"trace": "no check was run", "suite": "the suite passed", "task": "it has evidence of its own"}
+
+
+def _spec_label(spec: SpecStatus, paths_in_doubt: set[str | None]) -> str:
+    if spec.spec.hides_claims or not spec.tasks:
+        return "could not check"
+    if spec.path in paths_in_doubt:
+        return "in doubt"
+    if any(status.state == "open" and not status.task.optional for status in spec.tasks):
+        return "open"
+    if any(status.state == "legacy" for status in spec.tasks):
+        return "legacy"
+    return "closed"
+
+
+def _spec_summary(spec: SpecStatus, doubted: Doubted) -> str:
+    summary = count(len(spec.tasks), "task")
+    if spec.tasks:
+        summary += f": {tasks_by_standing(((spec.path, status) for status in spec.tasks), doubted)}"
+    if backings := logged_backings([spec]):
+        summary += f"; logged backing: {backings}"
+    return summary
+
+
+def spec_rows(report: Report) -> list[Row]:
+    doubted = doubted_tasks(report)
+    paths_in_doubt = {path for path, _ in doubted}
+    rows = [
+        Row(_spec_label(spec, paths_in_doubt), spec.spec.name, None, _spec_summary(spec, doubted))
+        for spec in report.specs
+    ]
+    return sorted(rows, key=lambda row: _SPEC_ORDER.index(row.label))
+
+
+def _label_and_cause(status: TaskStatus, findings: Sequence[Result]) -> tuple[str, str]:
+    if findings:
+        label = "claimed" if status.state == "claimed" else "in doubt"
+        first = findings[0]
+        return label, f"{first.cause or first.message} ({rule_title(first.rule)})"
+    if status.state == "closed" and status.backing:
+        return status.backing.status, status.backing.reason
+    if status.state == "closed":
+        label = "verified" if status.proof == "task" else "closed"
+        return label, _PROOF_WORDS.get(status.proof or "", "")
+    if status.state == "skipped" and status.trace:
+        return "skipped", shorten(status.trace.get("reason", ""), 200)
+    if status.state == "legacy":
+        return "legacy", "ticked before `auditor init`, and not judged"
+    return status.state, "optional" if status.task.optional else ""
+
+
+def task_rows(report: Report, spec: SpecStatus) -> list[Row]:
+    findings: dict[str | None, list[Result]] = {}
+    for finding in report.findings:
+        findings.setdefault(finding.task, []).append(finding)
+    rows = []
+    for status in spec.statuses:
+        label, cause = _label_and_cause(status, findings.get(status.id, ()))
+        at = Place(spec.path_of(status), status.line, "")
+        if status.backing and (places := status.backing.untested or status.backing.code):
+            at = places[0]
+        rows.append(Row(label, f"{status.id} {shorten_title(status.title, 44)}", at, cause))
+    return sorted(rows, key=lambda row: _TASK_ORDER.index(row.label))
