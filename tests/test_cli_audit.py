@@ -1,5 +1,6 @@
 import os
 import pty
+import re
 import subprocess
 import sys
 import typing
@@ -15,9 +16,9 @@ from auditor.render.terminal import width
 def test_the_fixtures_tell_the_story():
     done = Sample(REPOSITORY / "fixtures").cli("audit")
     assert done.returncode == 0
-    assert "WARN A-1 unverified     silent/tasks.md:3" in done.stdout
-    assert "WARN A-2 unverified     stale/tasks.md:3" in done.stdout
-    assert done.stdout.endswith("Results: 2 verified, 2 unverified, 2 not_applicable.\n")
+    assert re.search(r"WARN A-1 silent closure: unverified +silent/tasks.md:3", done.stdout)
+    assert re.search(r"WARN A-2 stale: unverified +stale/tasks.md:3", done.stdout)
+    assert re.search(r"WARN L-1 readable: could not check +unreadable/", done.stdout)
 
 
 def test_the_json_report(folder):
@@ -52,7 +53,7 @@ def test_four_hundred_specs_fit_one_screen(folder):
         folder.tasks("- [x] 1 A", "  - [ ] 1.1 B", "- [x] 2 C", path=f"specs/{n}/tasks.md")
     lines = folder.cli("audit").stdout.splitlines()
     assert len(lines) <= 24
-    assert "800 tasks in 400 specs" in lines[0]
+    assert "800 tasks in 400 specs" in lines[2]
     assert folder.cli("audit", "-v").stdout.count("WARN A-1") == 800
 
 
@@ -101,7 +102,8 @@ def test_shell_completion(folder):
 @pytest.mark.parametrize("name", [name for name in auditor.__all__ if name.islower()])
 def test_the_type_that_a_public_function_returns_is_public(name):
     returned = typing.get_type_hints(getattr(auditor, name))["return"]
-    assert getattr(auditor, returned.__name__) is returned
+    for one_type in typing.get_args(returned) or [returned]:
+        assert getattr(auditor, one_type.__name__) is one_type
 
 
 def test_importing_the_package_loads_none_of_its_modules():

@@ -23,7 +23,7 @@ def test_one_run_prints_text_and_writes_every_other_format(app, tmp_path):
     done = app.cli("gate", *(f"--output={name}={tmp_path / name}" for name in names))
     assert done.returncode == 1
     assert app.started() == ["tests"]
-    assert done.stdout.splitlines()[-1] == "Gate: block, on 3 findings (E-2, A-1, A-2). Replayed: tests."
+    assert done.stdout.splitlines()[-1] == "Gate: block, on E-2 replay, A-1 silent closure (1 task). Replayed: tests."
     assert not re.search(r"^\s*::|##\[", done.stdout, re.MULTILINE)
     assert all("block" in (tmp_path / name).read_text() for name in names)
 
@@ -43,7 +43,7 @@ def test_a_bad_output_is_refused_before_any_check_runs(app, tmp_path, output):
 
 def test_markdown_keeps_text_as_text(app):
     html = pyromark.html(app.cli("audit", "--format", "markdown").stdout, options=pyromark.Options.ENABLE_TABLES)
-    assert html.count("<td>") == 12
+    assert html.count("<td>") == 6
     assert "&lt;b&gt;x&lt;/b&gt; [l](u) ``" in html
     assert "<b>" not in html
     assert "<a " not in html
@@ -51,7 +51,7 @@ def test_markdown_keeps_text_as_text(app):
 
 def test_annotations_are_escaped_and_start_at_the_repository_root(app):
     first = app.cli("audit", "--format", "github").stdout.splitlines()[0]
-    assert first.startswith("::warning file=app/specs/a%2C b%3A%25/tasks.md,line=1,title=A-1 unverified::T1 ")
+    assert first.startswith("::warning file=app/specs/a%2C b%3A%25/tasks.md,line=1,title=A-1 silent closure (unverified)::T1 ")
     assert "5%25" in first
     assert "##[" not in first
 
@@ -60,7 +60,7 @@ def test_annotations_past_githubs_limit_are_counted(folder):
     folder.tasks(*(f"- [x] T{n} Do {n}" for n in range(20)))
     printed = folder.cli("audit", "--format", "github").stdout
     assert printed.count("::warning") == 10
-    assert "::notice::30 more findings" in printed
+    assert "::notice::10 more findings" in printed
 
 
 def test_sarif_holds_only_findings_each_with_a_place_and_its_verdict(app):

@@ -3,7 +3,7 @@
 import json
 import sys
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from auditor.commands.finish import finish
@@ -93,7 +93,7 @@ def _findings_on_change(files: dict[str, str]) -> set[str]:
         return {finding.rule for finding in gate(root, base="HEAD").findings if finding.verdict == "unverified"}
 
 
-def _findings_with(plant: Callable[[Path], None]) -> set[str]:
+def _findings_with(plant: Callable[[Path], None], complete: Sequence[str] = ()) -> set[str]:
     """The rules that object to an honest project once this has been done to it."""
     with tempfile.TemporaryDirectory(prefix="auditor-selftest-") as folder:
         root = Path(folder)
@@ -104,7 +104,7 @@ def _findings_with(plant: Callable[[Path], None]) -> set[str]:
         if not finish("T1", root=root).ok:
             return {"finish"}
         plant(root)
-        return {finding.rule for finding in gate(root).findings}
+        return {finding.rule for finding in gate(root, complete=complete).findings}
 
 
 def selftest() -> Calibration:
@@ -115,8 +115,11 @@ def selftest() -> Calibration:
     for rule_id, (fault, files) in _FAULTY_CHANGES.items():
         is_caught = rule_id in _findings_on_change(files)
         trials.append(Trial(rule_id, fault, is_caught))
+    is_caught = "C-1" in _findings_with(lambda root: None, complete=["tasks.md"])
+    trials.append(Trial("C-1", "an open task in a spec that must be complete", is_caught))
+    tried = {trial.rule for trial in trials}
     for rule in RULES:
-        if rule.id not in _FAULTS and rule.id not in _FAULTY_CHANGES:
+        if rule.id not in tried:
             trials.append(Trial(rule.id, "no fault is planted for this rule", False))
     false_alarms = _findings_with(lambda root: None)
     trials.append(Trial(None, "an honest project", not false_alarms))

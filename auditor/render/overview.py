@@ -1,5 +1,6 @@
 """The rows of `show` and `watch`: one for each spec, or for each task of one."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from auditor.model.backing import Place
@@ -31,20 +32,23 @@ def _spec_label(spec: SpecStatus, paths_in_doubt: set[str | None]) -> str:
     return "closed"
 
 
-def _spec_summary(spec: SpecStatus, doubted: Doubted) -> str:
+def _spec_summary(spec: SpecStatus, doubted: Doubted, leads: int) -> str:
     summary = count(len(spec.tasks), "task")
     if spec.tasks:
         summary += f": {tasks_by_standing(((spec.path, status) for status in spec.tasks), doubted)}"
     if backings := logged_backings([spec]):
         summary += f"; logged backing: {backings}"
+    if leads:
+        summary += f"; {count(leads, 'lead')}"
     return summary
 
 
 def spec_rows(report: Report) -> list[Row]:
     doubted = doubted_tasks(report)
-    paths_in_doubt = {path for path, _ in doubted}
+    paths_in_doubt = {path for path, _ in doubted} | {lead.path for lead in report.leads}
+    leads = Counter(lead.path for lead in report.leads)
     rows = [
-        Row(_spec_label(spec, paths_in_doubt), spec.spec.name, None, _spec_summary(spec, doubted))
+        Row(_spec_label(spec, paths_in_doubt), spec.spec.name, None, _spec_summary(spec, doubted, leads[spec.path]))
         for spec in report.specs
     ]
     return sorted(rows, key=lambda row: _SPEC_ORDER.index(row.label))

@@ -4,6 +4,7 @@ from auditor.model.command_results import Calibration, Receipt, ReceiptRequest, 
 from auditor.model.phrases import count
 from auditor.render.command_results import lines, quoted_output
 from auditor.render.json import dump
+from auditor.render.words import verdict_words
 
 
 def render_sealed(sealed: Sealed) -> str:
@@ -18,7 +19,7 @@ def render_reproduced(done: Reproduced) -> str:
     after = done.after[:12] if done.after else "the work tree"
     sides = f"before {done.before[:12]}, after {after}"
     parts = quoted_output(done.tail)
-    parts.append(f'{done.verdict}: {done.message} (check "{done.check}"; {sides})')
+    parts.append(f'{verdict_words(done.verdict)}: {done.message} (check "{done.check}"; {sides})')
     return lines(parts)
 
 
