@@ -54,7 +54,7 @@ def shell(sample, script):
 
 
 def test_the_five_minute_path_ends_in_a_gate_that_passes_honest_work_only(shop):
-    _, set_up, close, gate = blocks("README.md", "sh")
+    _, _, set_up, close, gate = blocks("README.md", "sh")
     shop.write("calc.py", BAD_CODE)
     assert shell(shop, set_up).returncode == 0
     shop.write("calc.py", GOOD_CODE)
@@ -154,8 +154,8 @@ def test_the_picture_shows_what_the_auditor_prints():
         return re.findall(">([^<]+)</text>", svg)
 
     drawn = words(runpy.run_path(REPOSITORY / "docs/picture.py")["picture"]())
-    assert "WARN" in drawn
-    assert drawn == words(page("docs/audit.svg")), "run `make picture`"
+    assert "contradicted" in drawn
+    assert drawn == words(page("docs/prove.svg")), "run `make picture`"
 
 
 @pytest.mark.parametrize("name", PAGES)

@@ -51,7 +51,9 @@ def test_markdown_keeps_text_as_text(app):
 
 def test_annotations_are_escaped_and_start_at_the_repository_root(app):
     first = app.cli("audit", "--format", "github").stdout.splitlines()[0]
-    assert first.startswith("::warning file=app/specs/a%2C b%3A%25/tasks.md,line=1,title=A-1 silent closure (unverified)::T1 ")
+    assert first.startswith(
+        "::warning file=app/specs/a%2C b%3A%25/tasks.md,line=1,title=A-1 silent closure (unverified)::T1 "
+    )
     assert "5%25" in first
     assert "##[" not in first
 

@@ -142,10 +142,10 @@ def branch_with(sample, before, after):
 def test_the_gate_blocks_a_changed_first_word_as_a_new_claim(project, old, new):
     gated = branch_with(project, [old, "Write docs"], [new, "Write docs"])
     assert gated.returncode == 1
-    assert "1 new claim " in gated.stdout
+    assert "1 task ticked " in gated.stdout
 
 
 def test_the_gate_sees_no_new_claim_in_real_renumbering(project):
     gated = branch_with(project, ["1. A", "2. B"], ["1. B", "2. A"])
     assert gated.returncode == 0
-    assert "0 new claims" in gated.stdout
+    assert "0 tasks ticked " in gated.stdout

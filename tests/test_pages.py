@@ -1,6 +1,7 @@
 """What reviewers and newcomers read, on real repositories with real pytest."""
 
 import json
+import re
 
 import pytest
 from sample import LIST, Sample
@@ -49,7 +50,6 @@ def test_a_feature_with_five_false_ticks_shows_each_once_and_blames_no_other(pro
     project.write("docs/amounts.md", "Amounts are in cents.\n")
     project.commit()
     done = project.cli("gate", "--base", "main", f"--output=markdown={tmp_path / 'page'}")
-    print(done.stdout)
     assert done.returncode == 1
     assert done.stdout.startswith("14 tasks ticked since main: ")
     assert len(done.stdout.splitlines()) <= 30
@@ -65,7 +65,7 @@ def test_a_feature_with_five_false_ticks_shows_each_once_and_blames_no_other(pro
     for task in ("T009", "T010"):
         assert done.stdout.count(task) == 1
     for task in doubted:
-        assert f"| {labels[task]} | ` {task} " in page
+        assert re.search(rf"^\| {labels[task]} \| `+ {task} ", page, re.MULTILINE)
 
 
 @pytest.mark.parametrize("prove", ["on", "off"])
@@ -217,6 +217,7 @@ def test_init_does_not_adopt_the_ticks_of_a_project_in_a_subfolder(project):
 @pytest.mark.parametrize(
     ("title", "shown"),
     [
+        ("[P] [US1] Write the parser in a/b.py", "Write the parser in a/b.py"),
         ("Short in a/b.py", "Short in a/b.py"),
         ("Implement the whole of the parser in `src/parser.py`.", "Implement the whole… src/parser.py"),
         ("Implement the whole of the parser in src/parser.py (after T1)", "Implement the whole… src/parser.py"),

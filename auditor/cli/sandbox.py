@@ -27,5 +27,5 @@ def command(argv: tuple[str, ...]) -> None:
     try:
         bwrap_args = agent_bwrap_args(project)
     except NoSandbox as error:
-        raise Refused(f"could not check: {error}, so the command was not started") from error
+        raise Refused(f"could not check (not_applicable): {error}, so the command was not started") from error
     become(bwrap_args, argv)

@@ -81,5 +81,5 @@ def gather_project(project: Project, now: int, scopes: Sequence[str] = ()) -> Fa
 
 def report_on(project: Project, facts: Facts) -> Report:
     seals = list(map(summarise, facts.seals))
-    has_config = project.config_file is not None
+    has_config = project.config_file is not None or bool(project.config.checks)  # a gate may have the base's
     return Report(project.root, facts.snapshot.now, facts.specs, apply_rules(facts), seals, has_config=has_config)

@@ -1,8 +1,10 @@
 """Small pieces of English that messages in every layer share."""
 
+import re
 from collections.abc import Iterable
 
 MERGE_FIRST = "first, in a change that claims nothing"
+_MARKERS = re.compile(r"(?:\[(?:P|US\d+)\] )+")  # Spec Kit's, which say the least
 _LONGEST_PATH = 80
 _SHORTEST_START = 20
 
@@ -34,6 +36,8 @@ def _final_path(title: str) -> str:
 
 def shorten_title(title: str, most: int = 60) -> str:
     """A path at the end is kept, since it is what tells similar tasks apart."""
+    if len(title) > most and (markers := _MARKERS.match(title)):
+        title = title[markers.end() :]
     if len(title) <= most:
         return title
     path = _final_path(title)

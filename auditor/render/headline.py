@@ -102,7 +102,8 @@ def _proving_remarks(proving: Proving) -> Iterator[str]:
 
 
 def _gate_remarks(report: GateReport) -> Iterator[str]:
-    if report.proving and (unclosed := sum(status.state == "claimed" for _, status in new_claims(report))):
+    unclosed = sum(status.state == "claimed" and not status.task.children for _, status in new_claims(report))
+    if report.proving and unclosed:
         yield f"{unclosed:,} not closed"
     changes = Counter(dropped.change.replace("_", " ") for dropped in report.dropped)
     changes.update(reworded=len(report.reworded), undone=len(report.undone))

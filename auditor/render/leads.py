@@ -12,7 +12,8 @@ from auditor.render.terminal import Screen
 
 LEADS_HEADING = "Leads: ticks to look at first. Nothing was run, and a tick with no lead may still be false."
 _NO_LEADS = "No leads. That does not show that the work is done: leads catch only a few kinds of false tick."
-_MOST_LEADS = 8
+_FEW = 12
+_ROWS_WHEN_FOLDED = 8
 
 
 def _lead_row(lead: Lead) -> Row:
@@ -21,12 +22,12 @@ def _lead_row(lead: Lead) -> Row:
 
 def lead_rows(leads: Sequence[Lead], verbose: bool) -> list[Row]:
     """Each kind gets its share of the rows, so that a common kind hides no other."""
-    if verbose or len(leads) <= _MOST_LEADS:
+    if verbose or len(leads) <= _FEW:
         return [_lead_row(lead) for lead in leads]
     by_kind: dict[str, list[Lead]] = {}
     for lead in leads:
         by_kind.setdefault(lead.kind, []).append(lead)
-    share = max(1, _MOST_LEADS // len(by_kind))
+    share = max(1, _ROWS_WHEN_FOLDED // len(by_kind))
     rows = []
     for alike in by_kind.values():
         rows += [_lead_row(lead) for lead in alike[:share]]

@@ -49,7 +49,7 @@ def spec_rows(report: Report) -> list[Row]:
     leads = Counter(lead.path for lead in report.leads)
     rows = [
         Row(_spec_label(spec, paths_in_doubt), spec.spec.name, None, _spec_summary(spec, doubted, leads[spec.path]))
-        for spec in report.specs
+        for spec in sorted(report.specs, key=lambda spec: -leads[spec.path])
     ]
     return sorted(rows, key=lambda row: _SPEC_ORDER.index(row.label))
 
