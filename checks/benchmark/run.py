@@ -45,7 +45,7 @@ def install(home: Path) -> None:
 
 
 def audit(root: Path, specs: int) -> Job:
-    return Job(root, "auditor audit", f"{specs * CLOSED * 3:,} verified, 0 unverified")
+    return Job(root, "auditor audit", f"{specs * CLOSED:,} closed on a passing suite")
 
 
 def listing(root: Path) -> Job:
