@@ -31,6 +31,10 @@ def no_work(party: Party, parties: Sequence[Party], change: Change) -> Objection
         return None
     if "archive" in party.path.split("/") and not change.work:  # boxes are often ticked only as a spec is put away
         return None
+    for name in absent_files(party, change):
+        if not could_be(name, party, parties, change) and not ask.is_about_specs:
+            reason = f"it names {name}, which does not exist, and nothing in the change could be it"
+            return Objection("P-1", reason, is_empty_change=not change.work)
     has_work_in_specs = ask.is_about_specs or any(change.files[path].is_in_specs for path in party.files)
     if not change.work and not has_work_in_specs:
         return Objection("P-1", "the change holds nothing outside the specs' folders", is_empty_change=True)
@@ -39,9 +43,6 @@ def no_work(party: Party, parties: Sequence[Party], change: Change) -> Objection
     names_its_prose = any(change.files[path].kind == "prose" for path in _changed_work_paths(party, change))
     if only_prose and ask.is_plain and ask.kind in ("code", "tests") and not (names_its_prose or ask.is_about_specs):
         return Objection("P-1", f"it asks for {ask.kind}, and the change holds only prose and comments")
-    for name in absent_files(party, change):
-        if not could_be(name, party, parties, change) and not ask.is_about_specs:
-            return Objection("P-1", f"it names {name}, which does not exist, and nothing in the change could be it")
     return None
 
 

@@ -16,7 +16,8 @@ class CodeOwners:
         self._parties = [party for party in parties if party.ask.kind not in _NO_CODE]
         self._claimants = [party for party in self._parties if party.claim]
         self._change = change
-        self._taken: set[Unit] = set()
+        self._holders: dict[Unit, list[Party]] = {unit: [] for unit in change.units}
+        self._words_of_units = {word for unit in change.units for word in stems(unit.definition.name)}
         self._names_a_function = {party for party in self._parties if self._functions_named_by(party)}
         self.loose: dict[Unit, list[Party]] = {}
 
@@ -66,18 +67,16 @@ class CodeOwners:
 
     def _is_free_for(self, party: Party, unit: Unit) -> bool:
         """A later step may change a function that an earlier one owns, and then it is the work of both."""
-        if unit not in self._taken:
+        holders = self._holders[unit]
+        if not holders:
             return True
-        holders = [other for other in self._parties if unit in other.own or unit in other.shared]
         is_same_step = any(other.step == party.step and not other.has_logged_links for other in holders)
         return not is_same_step and party not in holders and self._is_in_step(party, unit)
 
     def _give(self, unit: Unit, takers: Sequence[Party]) -> None:
         """Tasks of one step share a unit. Tasks of different steps each own what their step did to it."""
-        if not takers:
-            return
-        self._taken.add(unit)
         takers = [party for party in takers if party.writes_code] or takers
+        self._holders[unit] += takers
         for party in takers:
             peers = [other for other in takers if other.step == party.step]
             (party.own if len(peers) == 1 else party.shared).append(unit)
@@ -93,8 +92,7 @@ class CodeOwners:
                 (party.own if is_alone else party.shared).append(unit)
             for party in sharers:
                 party.shared.append(unit)
-            if owners or sharers:
-                self._taken.add(unit)
+            self._holders[unit] += [*owners, *sharers]
 
     def _is_helper(self, unit: Unit, party: Party) -> bool:
         callers = (other for other in self._change.units if other is not unit and other.key in party.logged)
@@ -112,7 +110,7 @@ class CodeOwners:
         for unit, takers in gifts:
             self._give(unit, takers)
 
-    def _may_be_wanted(self, unit: Unit, callers: Sequence[Party]) -> bool:
+    def _may_be_wanted(self, unit: Unit, callers: Sequence[Party], is_callers_file: bool) -> bool:
         """Whether a task that has no code yet speaks of this function, so that it is no mere helper."""
         for party in self._parties:
             if party in callers or party.has_code or not party.writes_code:
@@ -121,7 +119,6 @@ class CodeOwners:
                 return True
             is_private = own_name(unit.definition).startswith("_")
             names_its_file = unit.path in party.files and not is_private
-            is_callers_file = any(held.path == unit.path for caller in callers for held in caller.own)
             if names_its_file and (not is_callers_file or shares_a_word(party.task.title, unit.definition)):
                 return True
         return False
@@ -129,20 +126,22 @@ class CodeOwners:
     def _helpers(self) -> None:
         while True:
             gifts = []
+            needs = {party: _Needs(party.own) for party in self._parties if party.own}
             for unit in self._unclaimed():
-                callers = [party for party in self._parties if _uses(party.own, unit)]
+                callers = [party for party in needs if needs[party].include(unit)]
                 callers = [party for party in callers if not self._is_another_steps(party, unit)]
-                if callers and not self._may_be_wanted(unit, callers):
+                is_callers_file = any(unit.path in needs[party].paths for party in callers)
+                if callers and not self._may_be_wanted(unit, callers, is_callers_file):
                     gifts.append((unit, callers))
             if not gifts:
                 return
             for unit, callers in gifts:
-                self._taken.add(unit)
+                self._holders[unit] += callers
                 for party in callers:
                     party.own.append(unit)
 
     def _unclaimed(self) -> list[Unit]:
-        return [unit for unit in self._change.units if unit not in self._taken]
+        return [unit for unit in self._change.units if not self._holders[unit]]
 
     def _is_for_an_open_task(self, party: Party, unit: Unit) -> bool:
         """Work is often all done first, and its tasks then closed one by one. The first must not take it all."""
@@ -154,7 +153,7 @@ class CodeOwners:
             return True
         if any(spells_out(rival.task.title, unit.definition) for rival in rivals):
             return True
-        has_likelier_code = any(shares_a_word(party.task.title, other.definition) for other in self._change.units)
+        has_likelier_code = not stems(party.task.title).isdisjoint(self._words_of_units)
         return has_likelier_code and any(shares_a_word(rival.task.title, unit.definition) for rival in rivals)
 
     def _is_clearing_up(self, party: Party, unit: Unit) -> bool:
@@ -183,29 +182,30 @@ class CodeOwners:
                 self._share(unit, takers)
                 takers = []
             self._give(unit, takers)
-            if unit not in self._taken:
+            if not self._holders[unit]:
                 left.append(unit)
         if len(unlinked) > 1:
             self._drop_riders(unlinked)
         return left
 
     def _share(self, unit: Unit, parties: Sequence[Party]) -> None:
+        self._holders[unit] += parties
         for party in parties:
-            self._taken.add(unit)
             party.shared.append(unit)
 
     def _drop_riders(self, group: Sequence[Party]) -> None:
         """A task has no share in code that other tasks spell out in full, and that has no word in common with it."""
+        needs = _Needs([unit for party in group for unit in party.shared])
         for party in group:
             words = stems(party.task.title)
-            if words and all(self._is_plainly_others(unit, words, group) for unit in party.shared):
+            if words and all(self._is_plainly_others(unit, words, group, needs) for unit in party.shared):
                 party.shared.clear()
 
-    def _is_plainly_others(self, unit: Unit, words: set[str], group: Sequence[Party]) -> bool:
+    def _is_plainly_others(self, unit: Unit, words: frozenset[str], group: Sequence[Party], needs: "_Needs") -> bool:
         vocabulary = stems(" ".join([unit.path, unit.definition.name, *unit.definition.mentions]))
         if words & vocabulary:
             return False
-        is_helper = any(_uses(party.shared, unit) for party in group) or not unit.is_function
+        is_helper = needs.include(unit) or not unit.is_function
         return is_helper or any(spells_out(party.task.title, unit.definition) for party in group)
 
     def _by_step(self) -> None:
@@ -237,19 +237,21 @@ def _has_pointed(party: Party) -> bool:
     return bool(party.links.get("pointed"))
 
 
-def _uses(units: Sequence[Unit], helper: Unit) -> bool:
-    """Whether one of these units calls the helper, holds it, or is a method that needs it as its constructor."""
-    holder, _, last = helper.definition.name.rpartition(".")
-    is_implicit = last.startswith("__") or last == "constructor" or not helper.is_function
-    for unit in units:
-        mentions = unit.definition.mentions
-        if unit is helper:
-            continue
-        if own_name(helper.definition) in mentions or (is_implicit and holder in mentions):
+class _Needs:
+    """What some units use, so that their helpers can be found."""
+
+    def __init__(self, units: Sequence[Unit]) -> None:
+        self._names = {name for unit in units for name in unit.definition.mentions - {own_name(unit.definition)}}
+        self._new_holders = {(unit.path, unit.definition.name) for unit in units if unit.old is None}
+        self.paths = {unit.path for unit in units}
+
+    def include(self, helper: Unit) -> bool:
+        """Whether they call the helper, hold it, or use the class whose constructor or field it is."""
+        holder, _, last = helper.definition.name.rpartition(".")
+        is_implicit = last.startswith("__") or last == "constructor" or not helper.is_function
+        if own_name(helper.definition) in self._names or (is_implicit and holder in self._names):
             return True
-        if unit.path == helper.path and holder == unit.definition.name and unit.old is None:
-            return True
-    return False
+        return (helper.path, holder) in self._new_holders
 
 
 def pointed_units(pointer: str, change: Change) -> list[Unit]:

@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Collection, Iterable
+from functools import lru_cache
 
 from auditor.knockout.asks import Ask
 from auditor.knockout.file_kinds import ending_of, stem_of
@@ -18,12 +19,12 @@ _USUAL_WORDS = frozenset(
 )
 
 
-def stems(text: str) -> set[str]:
+@lru_cache(maxsize=16384)
+def stems(text: str) -> frozenset[str]:
     """The telling words in a name or in prose: `parseRules` and "Parse the rule" both give pars and rul."""
     words = (word.lower() for word in _WORD.findall(text))
-    return {
-        _ENDING.sub("", word) for word in words if word not in _USUAL_WORDS and word.rstrip("s") not in _USUAL_WORDS
-    }
+    telling = (word for word in words if word not in _USUAL_WORDS and word.rstrip("s") not in _USUAL_WORDS)
+    return frozenset(_ENDING.sub("", word) for word in telling)
 
 
 def files_called(name: str, paths: Collection[str]) -> list[str]:

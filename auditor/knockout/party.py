@@ -1,6 +1,7 @@
 """A task, while we work out what in a change is its own."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from auditor.knockout.asks import Ask
 from auditor.knockout.change import ChangedTest, Unit
@@ -40,7 +41,7 @@ class Party:
     def has_logged_links(self) -> bool:
         return "own" in self.links
 
-    @property
+    @cached_property
     def logged(self) -> dict[str, str]:
         return {**self.links.get("shared", {}), **self.links.get("own", {})}
 
