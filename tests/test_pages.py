@@ -74,6 +74,7 @@ def test_forty_tasks_fit_one_screen(project, prove):
     for n in range(40):
         project.write(f"docs/topic{n}.md", f"Topic {n}.\n")
     assert project.finish(*(f"T{n}" for n in range(40))).ok
+    project.commit()
     printed = project.cli("gate", "--base", "main").stdout
     assert printed.startswith("40 tasks ticked since main: 40 ")
     assert len(printed.splitlines()) <= 24

@@ -21,7 +21,7 @@ _PROOF_WORDS = {"trace": "no check was run", "suite": "the suite passed", "task"
 
 
 def _spec_label(spec: SpecStatus, paths_in_doubt: set[str | None]) -> str:
-    if spec.spec.hides_claims or not spec.tasks:
+    if spec.spec.problems or not spec.tasks:
         return "could not check"
     if spec.path in paths_in_doubt:
         return "in doubt"
