@@ -79,4 +79,5 @@ def python_api():
             for position, parameter in enumerate(inspect.signature(function).parameters.values()):
                 place = "keyword" if parameter.kind == parameter.KEYWORD_ONLY else f"position {position}"
                 found.add(f"{name}({parameter.replace(annotation=parameter.empty)}) by {place}")
+                found.add(f"{name}({parameter.name}) by {place}")  # gaining a default breaks no caller
     return found
