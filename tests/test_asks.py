@@ -132,6 +132,7 @@ def test_work_paths(title, paths):
         ("保存機能の品質チェック", "check"),
         ("品質チェックと最終検証", "check"),
         ("代码质量检查", "check"),
+        ("Update the specs and user docs to describe refunds", "docs"),
         ("Memory profiling: the peak stays under 500 MB", "manual"),
         ("品質チェック機能の実装", "code"),
         ("Add unit, CLI integration, and parity tests for refunds", "tests"),

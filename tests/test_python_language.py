@@ -182,6 +182,13 @@ def test_a_function_that_only_says_unsupported_is_a_stub():
     assert first("def embed(): raise NotImplementedError('unsupported')").stub == "not_implemented"
 
 
+def test_calling_the_parents_constructor_mentions_no_other_constructor():
+    source = "class A(B):\n def __init__(self, a): super().__init__(check(a))"
+    mentions = definitions(source)["A.__init__"].mentions
+    assert "check" in mentions
+    assert "__init__" not in mentions
+
+
 def test_an_empty_command_group_is_no_stub():
     assert first("@click.group()\ndef cli(): pass").stub is None
 

@@ -114,6 +114,7 @@ KINDS: tuple[tuple[Kind, str], ...] = (
         ends_on(f"(?:单元|集成|属性|契约|端到端|性能|场景)测试|テスト(?:ケース|コード)?(?:{JA_MAKE}|[をの]?実装)?"),
     ),
     # Docs
+    ("docs", rf"^(?:{MAKE}) {ADJECTIVES}(?:specs|specifications?) and {ADJECTIVES}(?:{DOCS}){ENDS}"),
     ("docs", r"^(?:document (?!model|upload|service|store|parser|class|search)|docs?:|documentation\b)"),
     ("docs", r"^(?:describe|explain|mention|clarify|reword|proofread|write up)\b(?!.*\b(?:message|output|response)\b)"),
     ("docs", verb_and_object(MAKE, DOCS) + r"(?! (?:when|after|on every)\b)"),

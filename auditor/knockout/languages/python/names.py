@@ -44,6 +44,7 @@ def mentions(nodes: Iterable[Node], real_names: Mapping[str, str]) -> frozenset[
     found: set[str] = set()
     for start in nodes:
         found.update(syntax.text(node) for node in syntax.walk(start) if node.type == "identifier")
+    found.discard("__init__")  # `super().__init__()` would link it to the constructor of every class
     return frozenset(found | {real_names[name] for name in found if name in real_names})
 
 
