@@ -13,7 +13,7 @@ from auditor.act.test_runners.shape import Selection
 from auditor.judge.runs import why_no_pass
 from auditor.model.config import JUNIT_PLACEHOLDER, Check
 from auditor.model.run import Case
-from auditor.read.files import Unreadable
+from auditor.read.files import Unreadable, inside
 from auditor.read.junit import read_cases
 from auditor.system.bubblewrap import NoSandbox, around_check
 from auditor.system.process import find_program, supervise
@@ -49,11 +49,11 @@ def _find_program(check: Check, folder: Path) -> str:
     return program
 
 
-def _sandbox_prefix(check: Check, folder: Path, scratch: Path, hidden: Sequence[Path]) -> list[str]:
+def _sandbox_prefix(check: Check, root: Path, scratch: Path, hidden: Sequence[Path]) -> list[str]:
     if not check.sandbox:
         return []
     try:
-        return around_check(folder, scratch, [] if check.hidden else list(hidden))
+        return around_check(root, scratch, [] if check.hidden else list(hidden), check.cwd)
     except NoSandbox as error:
         raise Unstartable(f"it needs a sandbox, and {error}") from error
 
@@ -75,9 +75,14 @@ def _with_cases(result: ProcessResult, fresh_reports: Sequence[Path]) -> Process
 
 
 def run_check(
-    check: Check, folder: Path, hidden: Sequence[Path], tick: Callable[[], None], only: Selection | None = None
+    check: Check, root: Path, hidden: Sequence[Path], tick: Callable[[], None], only: Selection | None = None
 ) -> ProcessResult:
     """`hidden` are the folders that a sandbox masks. A check whose runner we do not know runs whole, despite `only`."""
+    folder = root / check.cwd
+    if not folder.is_dir():
+        raise Unstartable(f'its `cwd`, "{check.cwd}", is not a folder')
+    if inside(root, folder) is None:
+        raise Unstartable(f'its `cwd`, "{check.cwd}", leads out of the project')
     with tempfile.TemporaryDirectory(prefix="auditor-", ignore_cleanup_errors=True) as scratch_name:
         scratch = Path(scratch_name)
         if only is not None and (test_runner := runner_of(check, folder)):
@@ -86,7 +91,7 @@ def run_check(
         program = _find_program(check, folder)
         arguments = [word.replace(JUNIT_PLACEHOLDER, str(own_report)) for word in check.run[1:]]
         env = {name: value.replace(JUNIT_PLACEHOLDER, str(own_report)) for name, value in check.env.items()}
-        argv = [*_sandbox_prefix(check, folder, scratch, hidden), program, *arguments]
+        argv = [*_sandbox_prefix(check, root, scratch, hidden), program, *arguments]
 
         stamps_before = _stamps(check, folder, own_report)
         output = Output()

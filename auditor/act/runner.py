@@ -73,7 +73,7 @@ class Runner:
             if check.hidden and not all(map(can_read, hidden)):
                 raise Unstartable("this machine does not have the hidden folders")
             result = run_check(check, root, hidden, tick)
-            if excuse and runner_of(check, root) and _excused_failures(result, excuse):
+            if excuse and runner_of(check, root / check.cwd) and _excused_failures(result, excuse):
                 # It may have stopped at the first failure, and left others unseen. A Selection goes on past them.
                 result = run_check(check, root, hidden, tick, Selection())
                 if result.exit_code == _TESTS_FAILED:

@@ -82,7 +82,7 @@ def _programs(project: Project, specs: Sequence[SpecStatus]) -> Iterator[CheckPr
             yield CheckProgram(name, None, False)
         elif not check.hidden:
             program = check.run[0]
-            found = find_program(program, project.root, check.env) is not None
+            found = find_program(program, project.root / check.cwd, check.env) is not None
             yield CheckProgram(name, program, found)
 
 

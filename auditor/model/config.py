@@ -20,6 +20,10 @@ class Check(NamedTuple):
     env: Mapping[str, str] = {}
     sandbox: bool = False
     hidden: bool = False
+    cwd: str = ""  # from the project's root
+    paths: Sequence[str] = ()  # what it depends on, from the project's root; none means the whole repository
+    retries: int = 0
+    known_failures: Sequence[str] = ()
 
     @property
     def reports_tests(self) -> bool:
@@ -29,7 +33,16 @@ class Check(NamedTuple):
     @property
     def definition(self) -> str:
         """A hash of all that decides what a pass means, which the timeout does not. Logs hold it, so it is fixed."""
-        parts = [list(self.run), self.junit, dict(self.env), self.sandbox, self.hidden]
+        parts: list[object] = [list(self.run), self.junit, dict(self.env), self.sandbox, self.hidden]
+        later_keys = {
+            "cwd": self.cwd,
+            "paths": list(self.paths),
+            "retries": self.retries,
+            "known_failures": sorted(self.known_failures),
+        }
+        keys_set = {key: value for key, value in later_keys.items() if value}
+        if keys_set:  # so that a check without them keeps the hash that older logs have
+            parts.append(keys_set)
         return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
 
 

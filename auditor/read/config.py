@@ -1,5 +1,6 @@
 """Parses the config. It uses pydantic's core directly, which imports in a third of the time that its models take."""
 
+import posixpath
 from collections.abc import Callable
 from typing import Any, get_args
 
@@ -46,6 +47,19 @@ def _folder(name: str) -> str:
     return name
 
 
+def _check_folder(name: str) -> str:
+    folder = posixpath.normpath(_folder(name).replace("\\", "/"))
+    if folder.startswith("/") or ".." in folder.split("/"):
+        raise ValueError("should stay inside the project")
+    return "" if folder == "." else folder
+
+
+def _check_paths(patterns: list[str]) -> list[str]:
+    if all(pattern.startswith(("!", "#")) for pattern in patterns):
+        raise ValueError("takes no file in; leave it out to mean the whole repository")
+    return patterns
+
+
 _WORD = cs.str_schema(pattern=r"^[^\x00]*$")
 _NAME = cs.str_schema(min_length=1, pattern=r"^[^\x00=]*$")
 _ARGV = cs.list_schema(_WORD, min_length=1)
@@ -61,6 +75,10 @@ _CHECK = _table(
     env=cs.dict_schema(_NAME, _WORD),
     sandbox=cs.bool_schema(),
     hidden=cs.bool_schema(),
+    cwd=cs.no_info_after_validator_function(_check_folder, _WORD),
+    paths=cs.no_info_after_validator_function(_check_paths, cs.list_schema(_GLOB)),
+    retries=cs.int_schema(ge=0, le=10),
+    known_failures=cs.list_schema(cs.str_schema(min_length=1)),
 )
 _CONFIG = _table(
     Config,

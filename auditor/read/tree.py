@@ -149,7 +149,7 @@ def _records_and_reports(top: Path, paths: Collection[str], prefix: str, config:
     own = [path.removeprefix(prefix) for path in paths if path.startswith(prefix)]
     records = {prefix + path for path in filter(is_record(select_lists(own, config)), own)}
     reports: set[str] = set()
-    for pattern in {check.junit for check in config.checks.values() if check.junit}:
+    for pattern in {posixpath.join(check.cwd, check.junit) for check in config.checks.values() if check.junit}:
         matches = [prefix + path for path in filter(matcher(anchored([pattern])), own)]
         reports.update(path for path in matches if _is_test_report(top / path))
     return records, reports

@@ -47,13 +47,13 @@ def _tried(words: list[str], cwd: Path) -> list[str]:
     return prefix
 
 
-def around_check(folder: Path, scratch: Path, hidden: list[Path]) -> list[str]:
+def around_check(folder: Path, scratch: Path, hidden: list[Path], cwd: str = "") -> list[str]:
     """No network, and nothing writable but `folder` and `scratch`. A writable .git would run code later, outside."""
     bwrap_args = ["--ro-bind", "/", "/", *_ALWAYS, "--unshare-net", "--unshare-ipc", "--setenv", "TMPDIR", str(scratch)]
     if Path("/run").is_dir():
         bwrap_args += ["--tmpfs", "/run"]  # services' sockets work even on a read-only mount
     bwrap_args += [*_binds("--bind", [folder, scratch]), *_binds("--ro-bind", [folder / ".git"]), *_masks(hidden)]
-    return _tried(bwrap_args, folder)
+    return _tried(bwrap_args, folder / cwd)
 
 
 def around_agent(cwd: Path, read_only: list[Path], hidden: list[Path]) -> list[str]:
