@@ -7,7 +7,7 @@ from sample import REPOSITORY
 
 import auditor
 
-PURE = "collections dataclasses functools hashlib json math posixpath re shlex typing typing_extensions"
+PURE = "collections dataclasses functools hashlib itertools json math posixpath re shlex typing typing_extensions"
 # The model names paths and opens none.
 MAY_IMPORT_FROM_OUTSIDE = {
     "model": f"{PURE} difflib pathlib.Path",
