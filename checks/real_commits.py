@@ -35,10 +35,15 @@ def lay_out(clone, commit, with_tests):
     (clone / LIST).write_text("- [x] T1 Implement the change\n", encoding="utf-8")
 
 
-def prove(clone, commit, with_tests, prepare):
+def prove(options, commit, with_tests):
+    clone = options.clone
     lay_out(clone, commit, with_tests)
-    if prepare:
-        subprocess.run(shlex.split(prepare), cwd=clone, check=True, capture_output=True)
+    if options.prepare:
+        subprocess.run(shlex.split(options.prepare), cwd=clone, check=True, capture_output=True)
+    if options.seconds:
+        subprocess.run([sys.executable, "-m", "auditor", "init"], cwd=clone, check=True, capture_output=True)
+        config = clone / "auditor.toml"
+        config.write_text(f"prove_timeout_s = {options.seconds}\n{config.read_text()}")
     started_at = time.monotonic()
     argv = [sys.executable, "-m", "auditor", "prove", "one-commit:T1", "--base", "HEAD", "--format", "json"]
     done = subprocess.run(argv, cwd=clone, capture_output=True, text=True, check=False)
@@ -56,11 +61,12 @@ def main():
     parser.add_argument("clone", type=Path)
     parser.add_argument("commits", nargs="+")
     parser.add_argument("--prepare")
+    parser.add_argument("--seconds", type=int, help="the time limit for each proof")
     parser.add_argument("--no-controls", action="store_true")
     options = parser.parse_args()
-    proved = sum(prove(options.clone, commit, True, options.prepare) for commit in options.commits)
+    proved = sum(prove(options, commit, True) for commit in options.commits)
     controls = [] if options.no_controls else options.commits
-    wrongly_proved = sum(prove(options.clone, commit, False, options.prepare) for commit in controls)
+    wrongly_proved = sum(prove(options, commit, False) for commit in controls)
     print(f"Proved: {proved} of {len(options.commits)} commits, and {wrongly_proved} of {len(controls)} controls.")
     return int(proved < 0.9 * len(options.commits) or wrongly_proved > 0)
 
