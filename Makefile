@@ -31,7 +31,7 @@ faults: .venv/installed-dev
 	$(BIN)/python -m pip install -q -e '.[fuzz]'
 	$(BIN)/python checks/faults/run.py
 
-picture: .venv/installed
+picture: .venv/installed-demo
 	$(BIN)/python docs/picture.py
 
 .venv/installed: pyproject.toml

@@ -102,7 +102,7 @@ def repeated(unit, size):
 def test_one_long_line_in_a_list(folder, unit):
     for number, start in enumerate(_LIST_STARTS):
         folder.write(f"{number}/tasks.md", start + repeated(unit, MIB // 2) + "!")
-    assert "Results:" in capped(folder, "audit", seconds=20, megabytes=1000)
+    assert " spec" in capped(folder, "audit", seconds=20, megabytes=1000)
 
 
 @pytest.mark.parametrize("unit", _LOG_UNITS, ids=ascii)
@@ -116,7 +116,7 @@ def test_one_long_line_in_a_log(folder, unit):
 def test_many_like_lines_in_a_list(folder, line):
     folder.write(LIST, "- [x] T1 a\n" + repeated(line, MIB // 2))
     folder.log("task=T1 done=true", "task=1 finalize_ok=true")
-    assert "Results:" in capped(folder, "audit", seconds=20, megabytes=1000)
+    assert " spec" in capped(folder, "audit", seconds=20, megabytes=1000)
     assert "closed" in capped(folder, "finish", "--all", seconds=60, megabytes=1000)
 
 
@@ -124,7 +124,7 @@ def test_many_like_lines_in_a_list(folder, line):
 def test_many_like_lines_in_a_log(folder, line):
     folder.tasks(*["- [x] T1 A"] * 10_000, *(f"- [x] U{n} B" for n in range(10_000)))
     folder.write(LOG, repeated(line, MIB // 2))
-    assert "Results:" in capped(folder, "audit", seconds=20, megabytes=1000)
+    assert " spec" in capped(folder, "audit", seconds=20, megabytes=1000)
 
 
 @pytest.mark.parametrize("glob", ["*a" * 30 + "b", "**/a*/" * 30 + "b", "[a" * 5000, "**/" * 5000 + "b"], ids=range(4))
@@ -132,5 +132,5 @@ def test_a_glob_that_is_built_to_backtrack(folder, glob):
     folder.write("a/" * 60 + "a" * 200, "")
     folder.tasks(f"- [ ] T1 A (file: {glob})", "- [ ] T2 B")
     folder.log({"v": 1, "id": "s", "ts": NOW, "event": "seal", "paths": [glob]})
-    assert "Results:" in refused(folder, "audit")
+    assert " spec" in refused(folder, "audit")
     assert "T1" in refused(folder, "finish", "T1")
