@@ -195,3 +195,18 @@ def test_a_test_that_fails_on_what_its_first_run_left_behind_proves_nothing(proj
     project.write("test_shop.py", f"import os\nfrom shop import price\ndef test_price():\n{body}")
     tick(project, "T1")
     assert statuses(project) == {"T1": "unknown"}
+
+
+def test_a_name_means_the_function_in_the_file_that_the_task_names(project):
+    start(project, "Implement `execute()` in tools.py", "Create the skeleton of launch.py")
+    project.write("tools.py", function("execute"))
+    project.write("launch.py", function("execute", "raise NotImplementedError"))
+    tick(project, "T1", "T2")
+    assert project.cli("prove").returncode == 0
+
+
+def test_a_vague_subtask_asks_for_what_its_parent_does(project):
+    start(project, "Update README.md\n  - [ ] T9 The flags, with an example", files={"README.md": ""})
+    project.write("README.md", "Flags.\n")
+    tick(project, "T1", "T9")
+    assert statuses(project) == {"T1": "present", "T9": "present"}

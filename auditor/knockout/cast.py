@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
-from auditor.knockout.asks import read_ask
+from auditor.knockout.asks import Ask, read_ask
 from auditor.knockout.change import Change, Unit
 from auditor.knockout.code_owners import CodeOwners
 from auditor.knockout.files import Files
@@ -40,15 +40,27 @@ def _details(files: Files, spec: SpecStatus) -> Mapping[int, Sequence[str]]:
         return {}  # it was read a moment ago. Sub-bullets only add links, so less is shown without them.
 
 
+def _within(parent: Ask, ask: Ask) -> Ask:
+    """Under "Update README.md", a subtask such as "Explain the flags" is more of that work."""
+    if ask.is_plain or parent.kind not in ("docs", "config", "tests"):
+        return ask
+    paths = (*ask.other_paths, *parent.work_paths)
+    return ask._replace(kind=parent.kind, other_paths=paths, is_about_specs=ask.is_about_specs or parent.is_about_specs)
+
+
 def _parties_of(files: Files, spec: SpecStatus, claims: Mapping[TaskKey, Claim], steps: Sequence[Step]) -> list[Party]:
     details = _details(files, spec)
     parties = []
-    for status in spec.tasks:
+    parents = {child: status for status in spec.tasks for child in status.task.children}
+    for position, status in enumerate(spec.tasks):
         claim = claims.get((spec.path, status.id))
         is_to_come = status.state == "open" and not status.task.children
         if (claim is None and not is_to_come) or is_parent(spec, status, claims):
             continue
-        party = Party(spec.path, status.task, read_ask(status.title, details.get(status.line, ())), claim)
+        ask = read_ask(status.title, details.get(status.line, ()))
+        if parent := parents.get(position):
+            ask = _within(read_ask(parent.title), ask)
+        party = Party(spec.path, status.task, ask, claim)
         if claim:
             tick = tick_of(spec.path, status.task)
             ticked_in = [number for number, step in enumerate(steps) if tick in step.ticks]

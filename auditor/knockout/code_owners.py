@@ -22,7 +22,7 @@ class CodeOwners:
         self.loose: dict[Unit, list[Party]] = {}
 
         self._by_log()
-        self._link(lambda party, unit: is_named(unit.definition, party.ask), crosses_steps=True)
+        self._link(self._names_it, crosses_steps=True)
         self._link(self._names_its_class)
         self._helpers()
         self._link(lambda party, unit: self._names_its_file(party, unit, party.files))
@@ -34,7 +34,15 @@ class CodeOwners:
         self._by_pointer(parties)
 
     def _functions_named_by(self, party: Party) -> list[Unit]:
-        return [unit for unit in self._change.units if unit.is_function and is_named(unit.definition, party.ask)]
+        return [unit for unit in self._change.units if unit.is_function and self._names_it(party, unit)]
+
+    def _names_it(self, party: Party, unit: Unit) -> bool:
+        """Many classes may have a `run`. Where the task's own files have one, that is the one it means."""
+        if not is_named(unit.definition, party.ask):
+            return False
+        outlines = [self._change.outlines[path] for path in party.files if path in self._change.outlines]
+        names_there = {own_name(definition) for outline in outlines for definition in outline.definitions}
+        return unit.path in party.files or own_name(unit.definition) not in names_there
 
     def _names_its_class(self, party: Party, unit: Unit) -> bool:
         return party not in self._names_a_function and names_class_of(unit.definition, party.ask)

@@ -19,7 +19,7 @@ def _used_names(party: Party, change: Change) -> set[str]:
     names = {name for unit in units for name in (*unit.definition.called_as, *unit.definition.mentions)}
     for test in (*party.own_tests, *party.shared_tests):
         names.update(test.test.mentions, test.test.name.split("::"))
-    names.update(own_name(unit.definition) for unit in change.units if unit.definition.is_interface)
+    names.update(own_name(unit.definition) for unit in change.units if unit.path in party.files)
     own_names = {own_name(unit.definition) for unit in units}
     for outline in change.outlines.values():
         names.update(own_name(found) for found in outline.definitions if not own_names.isdisjoint(found.mentions))

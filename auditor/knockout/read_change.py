@@ -18,7 +18,15 @@ from auditor.read.files import Unreadable
 from auditor.system import git
 
 # What spec tools and we ourselves keep in a project. It is nobody's work on a task.
-_SPEC_TOOL_PLACES = ("openspec/", ".kiro/specs/", ".specify/", ".spec-workflow/", "auditor.toml")
+_SPEC_TOOL_PLACES = (
+    "openspec/changes/",
+    "openspec/specs/",
+    "openspec/config.yaml",
+    ".kiro/specs/",
+    ".specify/",
+    ".spec-workflow/",
+    "auditor.toml",
+)
 _COMMENT_STARTS = (b"//", b"# ", b"-- ", b"/*", b"* ", b"*/", b"<!--")
 
 

@@ -14,6 +14,7 @@ _FEW = 10
 _FEW_ALIKE = 3
 _SCREENFUL = 20
 _MOST_IDS = 12
+_MOST_REFS = 2  # with their specs' names, which are long
 _TITLE = 44
 _PROOF_ROWS = {
     "trace": ("unchecked", "closed with no check"),
@@ -51,7 +52,8 @@ class _Page:
         return f"{self.short(path, task_id)} {title if self.verbose else shorten_title(title, _TITLE)}"
 
     def several(self, keys: Sequence[TaskKey]) -> str:
-        return join_limited((self.short(*key) for key in keys), len(keys) if self.verbose else _MOST_IDS)
+        most = _MOST_IDS if self._is_one_spec else _MOST_REFS
+        return join_limited((self.short(*key) for key in keys), len(keys) if self.verbose else most)
 
     def first(self, rows: Sequence[Row], most: int = _FEW) -> list[Row]:
         return list(rows) if self.verbose else first_rows(rows, most)
