@@ -210,3 +210,12 @@ def test_a_vague_subtask_asks_for_what_its_parent_does(project):
     project.write("README.md", "Flags.\n")
     tick(project, "T1", "T9")
     assert statuses(project) == {"T1": "present", "T9": "present"}
+
+
+def test_a_late_tick_is_contradicted_only_if_its_file_was_not_made_since_the_list(project):
+    start(project, "Create the cart in cart.py", "Add tax in tax.py", "Create pay.py", files={"tax.py": function("f")})
+    project.write("cart.py", function("cart"))
+    project.commit()
+    project.git("branch", "-f", "main")
+    tick(project, "T1", "T2", "T3")
+    assert statuses(project) == {"T1": "unknown", "T2": "contradicted", "T3": "contradicted"}

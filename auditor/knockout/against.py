@@ -29,7 +29,8 @@ def no_work(party: Party, parties: Sequence[Party], change: Change) -> Objection
     ask = party.ask
     if ask.kind in ("manual", "check"):
         return None
-    if "archive" in party.path.split("/") and not change.work:  # boxes are often ticked only as a spec is put away
+    is_archived = "archive" in party.path.split("/")  # boxes are often ticked only as a spec is put away
+    if not change.work and (is_archived or party.is_late):
         return None
     for name in absent_files(party, change):
         if not could_be(name, party, parties, change) and not ask.is_about_specs:

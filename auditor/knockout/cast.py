@@ -7,9 +7,9 @@ from auditor.knockout.asks import Ask, read_ask
 from auditor.knockout.change import Change, Unit
 from auditor.knockout.code_owners import CodeOwners
 from auditor.knockout.files import Files
-from auditor.knockout.history import Step, tick_of
+from auditor.knockout.history import Step, files_when_planned, tick_of
 from auditor.knockout.named_files import link_files, pointed_paths
-from auditor.knockout.naming import is_named
+from auditor.knockout.naming import files_called, is_named
 from auditor.knockout.party import Party
 from auditor.knockout.read_change import read_change
 from auditor.knockout.test_owners import link_tests
@@ -76,12 +76,25 @@ def _link_moves(party: Party, change: Change) -> None:
     party.own += named or ([] if party.has_code else functions)
 
 
+def _was_done_earlier(party: Party, files: Files, specs: Sequence[SpecStatus], base: str | None) -> bool:
+    """People often tick boxes in a commit of their own. A file that another task names shows nothing of this one."""
+    names = party.ask.work_paths
+    others = [task for spec in specs if spec.path == party.path for task in spec.tasks if task.task is not party.task]
+    if not names or any(name in task.title for name in names for task in others if task.line < party.task.line):
+        return False
+    planned = files_when_planned(files, party.path, base)
+    return planned is not None and all(
+        files_called(name, files.now) and not files_called(name, planned) for name in names
+    )
+
+
 def cast_of(
     files: Files,
     specs: Sequence[SpecStatus],
     claims: Mapping[TaskKey, Claim],
     examined: Collection[TaskKey],
     steps: Sequence[Step],
+    base: str | None,
 ) -> Cast:
     claiming = {path for path, _ in claims}
     parties = [party for spec in specs if spec.path in claiming for party in _parties_of(files, spec, claims, steps)]
@@ -91,6 +104,8 @@ def cast_of(
         if party.claim:
             named_paths.update(party.ask.work_paths, pointed_paths(party))
     change = read_change(files, [spec.path for spec in specs], steps, named_paths)
+    for party in parties if not change.work else ():
+        party.is_late = party.is_examined and _was_done_earlier(party, files, specs, base)
     link_files(parties, change)
     loose = CodeOwners(parties, change).loose
     link_tests(parties, change)

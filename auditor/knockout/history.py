@@ -77,3 +77,11 @@ def read_steps(files: Files, lists: Sequence[str], base: str | None) -> list[Ste
             steps.append(Step(files.at(start), files.at(commit), ticks))
             start = commit
     return [*steps, Step(files.at(start), files.now, ())]
+
+
+def files_when_planned(files: Files, list_path: str, base: str | None) -> Listing | None:
+    """The repository as it was when this list was first committed, if that was before the change."""
+    if base is None:
+        return None
+    commits = git.ask(files.root, "--literal-pathspecs", "rev-list", base, "--", list_path).decode().split()
+    return files.at(commits[-1]) if commits else None

@@ -18,6 +18,7 @@ class Party:
     claim: Claim | None  # None for an open task, which only keeps what it names from the others
     step: int | None = None
     is_examined: bool = False
+    is_late: bool = False  # the files that it was to make were made after its list, and before this change
 
     files: list[str] = field(default_factory=list)  # the changed files that it names, or that stand in for those
     folders: list[str] = field(default_factory=list)  # the changed files in the folders that it names

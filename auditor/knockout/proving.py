@@ -67,7 +67,7 @@ class Prover:
         every_claim.update({(claim.path, claim.task): claim for claim in claims})
         steps = read_steps(self._files, self._lists, self.base.commit)
         examined = {(claim.path, claim.task) for claim in claims}
-        return cast_of(self._files, self._specs, every_claim, examined, steps)
+        return cast_of(self._files, self._specs, every_claim, examined, steps, self.base.commit)
 
     def written_first(self, claims: Sequence[Claim], failed: Sequence[Case]) -> dict[TaskKey, list[Case]]:
         """Of these failures, the new tests of each task that asks for tests, and closes now or closed with them red."""

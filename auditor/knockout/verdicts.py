@@ -84,6 +84,8 @@ class Judge:
             why = why_check_is_not_shown(party, self._config, self._passed_checks)
             passed = f"it only asks to run a check, and {join_limited(self._passed_checks)} passed"
             return Verdict(Backing("unknown", why) if why else Backing("present", passed))
+        if party.is_late and not party.pointed:
+            return Verdict(Backing("unknown", _DONE_EARLIER))
         if asked.tests:
             return self._of_tests(party, asked)
         if asked.code:

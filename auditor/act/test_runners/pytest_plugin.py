@@ -48,3 +48,13 @@ def pytest_collection_modifyitems(items: list[Any]) -> None:
     items[:] = [item for item in items if _is_in_wanted_file(item.path)]
     if _TESTS:
         items[:] = [item for item in items if _full_name(item.nodeid) in _TESTS]
+    for item in items:
+        _skip_shrinking(getattr(item, "function", None))
+
+
+def _skip_shrinking(test: Any) -> None:
+    """Hypothesis can spend minutes on the smallest example of a failure, and we only need to know that there is one."""
+    settings = getattr(test, "_hypothesis_internal_use_settings", None)
+    if settings is not None:
+        phases = [phase for phase in settings.phases if phase.name not in ("shrink", "explain")]
+        test._hypothesis_internal_use_settings = type(settings)(settings, phases=phases)
