@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from auditor.judge.leads.says_skipped import skip_remark
 from auditor.knockout.mentions import PATH_SORTS, Mention, find_calls, find_mentions, find_names, outline
 from auditor.knockout.words import kinds, places, remarks
 from auditor.knockout.words.kinds import Kind as Kind
@@ -71,7 +72,7 @@ def read_ask(title: str, details: Sequence[str] = ()) -> Ask:
         also_tests=kind == "code" and _has(remarks.ALSO_TESTS, opening),
         wants_stub=_has(remarks.WANTS_STUB, opening),
         is_about_specs=_is_about_specs(opening, work_paths),
-        skip_remark=_skip_remark(marked),
+        skip_remark=skip_remark(marked),
         work_paths=work_paths,
         other_paths=_unique(path for path in paths if path not in is_work),
         documents=_named_in(remarks.DOCUMENTS, _EITHER_OR.sub(" ", text)),
@@ -193,16 +194,6 @@ def _is_about_specs(opening: str, work_paths: tuple[str, ...]) -> bool:
     if work_paths:
         return all(_has(remarks.SPEC_FILES, path) for path in work_paths)
     return _has(remarks.ABOUT_SPECS, opening)
-
-
-def _skip_remark(title: str) -> str | None:
-    prose = re.sub(r"`[^`]*+`", "``", title)
-    match = re.search(remarks.SKIP_REMARK, prose, re.IGNORECASE)
-    if not match:
-        return None
-    # Within a later sentence, it is about some part of the task.
-    is_in_later_sentence = ". " in prose[: match.start()].rstrip(" -–—")
-    return None if is_in_later_sentence else match[0]
 
 
 def _own_calls(text: str) -> tuple[str, ...]:

@@ -34,21 +34,6 @@ ABOUT_SPECS = (
     + r"|^(?:编写|更新|创建|验证).{0,20}(?:规范|设计文档)$"
 )
 
-_PUT_OFF = r"skipped|deferred|postponed|descoped|not done|not (?:yet )?implemented(?: yet)?|won'?t do|todo"
-_WHY = (
-    r" ?[:;–—]| - |, (?:no|not|see|will|needs?)\b| (?:for now|until|because|due to|by user"
-    r"|to (?:an? |the )?(?:later|next|follow|future|phase|user|v\d|wp\d|#))"
-)
-_PUT_OFF_CJK = "待实现|未实现|暂不实现|暂缓|已跳过|已推迟|(?:mvp|暂时|本期) ?跳过|未実装|見送り|後回し"
-# Read in the title itself. A remark stands apart, in brackets or after a dash, and is not the start of a phrase.
-SKIP_REMARK = (
-    rf"(?<!501 )(?<!\w)[(\[](?:{_PUT_OFF})(?:(?:{_WHY})[^()\[\]]{{0,200}})?[)\]]"
-    rf"|(?<= [-–—] )(?:{_PUT_OFF})(?:\.?$|(?:{_WHY}).{{0,200}})|^(?:skipped|deferred|postponed):"
-    rf"|[(（【](?:[^()（）]{{0,12}}[，,] ?(?=mvp))?(?:{_PUT_OFF_CJK})(?:[:：，,、][^()（）]{{0,100}})?[)）】]"
-    r"|[(（](?:跳过|延期|スキップ|保留中)(?:[:：][^()（）]{0,100})?[)）]"
-)
-
-
 DOCUMENTS = {
     "readme": r"\breadme\b",
     "changelog": r"\bchange ?log\b|更新日志|変更履歴",
