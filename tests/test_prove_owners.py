@@ -219,3 +219,12 @@ def test_a_late_tick_is_contradicted_only_if_its_file_was_not_made_since_the_lis
     project.git("branch", "-f", "main")
     tick(project, "T1", "T2", "T3")
     assert statuses(project) == {"T1": "unknown", "T2": "contradicted", "T3": "contradicted"}
+
+
+@pytest.mark.parametrize(("test_name", "status"), [("test_total", "contradicted"), ("test_checkout", "unknown")])
+def test_another_tasks_test_file_cannot_be_the_one_that_was_never_made(project, test_name, status):
+    start(project, "Add `total()`", "Integration test for checkout in tests/integration/test_checkout.py")
+    project.write("shop.py", function("total"))
+    project.write("tests/test_shop.py", f"def {test_name}():\n    assert total(1) == 2\n")
+    tick(project, "T1", "T2")
+    assert statuses(project)["T2"] == status

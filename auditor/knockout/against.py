@@ -5,12 +5,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from auditor.knockout.change import Change, ChangedTest, Unit
+from auditor.knockout.file_kinds import stem_of
 from auditor.knockout.named_files import absent_files, could_be
-from auditor.knockout.naming import files_called, is_named, own_name, spells_out
+from auditor.knockout.naming import files_called, is_named, own_name, spells_out, stems
 from auditor.knockout.party import Party
 from auditor.model.backing import ChangeFinding, LostTest, Place, ProofRule
 from auditor.model.phrases import join_limited
 
+_STARTS_WITH_TEST = re.compile(r"test\s", re.IGNORECASE)  # as in "Test that the guide is clear"
 _STUB_PHRASES = {
     "not_implemented": "only raises an error that says it is not implemented",
     "todo": "has a TODO in place of the work",
@@ -33,7 +35,8 @@ def no_work(party: Party, parties: Sequence[Party], change: Change) -> Objection
     if not change.work and (is_archived or party.is_late):
         return None
     for name in absent_files(party, change):
-        if not could_be(name, party, parties, change) and not ask.is_about_specs:
+        candidates = could_be(name, party, parties, change)
+        if all(_is_others_work(path, name, party, parties, change) for path in candidates) and not ask.is_about_specs:
             reason = f"it names {name}, which does not exist, and nothing in the change could be it"
             return Objection("P-1", reason, is_empty_change=not change.work)
     has_work_in_specs = ask.is_about_specs or any(change.files[path].is_in_specs for path in party.files)
@@ -42,9 +45,22 @@ def no_work(party: Party, parties: Sequence[Party], change: Change) -> Objection
     only_prose = all(file.kind == "prose" or file.only_comments for file in change.work)
     # In some projects the product is prose, such as a prompt, and then the task names that file.
     names_its_prose = any(change.files[path].kind == "prose" for path in _changed_work_paths(party, change))
-    if only_prose and ask.is_plain and ask.kind in ("code", "tests") and not (names_its_prose or ask.is_about_specs):
+    may_be_by_hand = ask.kind == "tests" and not ask.work_paths and _STARTS_WITH_TEST.match(party.task.title)
+    is_plain = ask.is_plain and not may_be_by_hand
+    if only_prose and is_plain and ask.kind in ("code", "tests") and not (names_its_prose or ask.is_about_specs):
         return Objection("P-1", f"it asks for {ask.kind}, and the change holds only prose and comments")
     return None
+
+
+def _is_others_work(path: str, planned: str, party: Party, parties: Sequence[Party], change: Change) -> bool:
+    """Whether a test file only tests the code of other tasks, and has no word of the file that was planned."""
+    tests = [test for test in change.tests if test.path == path]
+    others = [other for other in parties if other is not party and other.claim]
+    subject = stems(stem_of(planned))
+    if not tests or not subject or party.own_tests or any(subject & stems(test.key) for test in tests):
+        return False
+    is_used = any(subject & stems(name) for test in tests for name in test.test.mentions)
+    return not is_used and all(any(is_about(test, other) for other in others) for test in tests)
 
 
 def _changed_work_paths(party: Party, change: Change) -> list[str]:

@@ -58,7 +58,10 @@ def vouched(party: Party, row: TaskProof, findings: Sequence[ChangeFinding]) -> 
     if (status in ("proved", "present") and not naming_it) or (status == "contradicted" and row.rule is None):
         return row
     overrode = row.backing.reason if status == "contradicted" else next(iter(naming_it), None)
-    backing = replace(row.backing, status="vouched", reason=party.claim.vouch)
+    reason = party.claim.vouch
+    if status in ("untested", "unknown") and party.ask.kind != "manual":  # the reviewer still sees what was lacking
+        reason += f" (without that word it is {status}: {row.backing.reason})"
+    backing = replace(row.backing, status="vouched", reason=reason)
     return replace(row, backing=backing, rule=None, overrode=overrode, may_vouch=False, may_point=False)
 
 
