@@ -228,3 +228,19 @@ def test_another_tasks_test_file_cannot_be_the_one_that_was_never_made(project, 
     project.write("tests/test_shop.py", f"def {test_name}():\n    assert total(1) == 2\n")
     tick(project, "T1", "T2")
     assert statuses(project)["T2"] == status
+
+
+@pytest.mark.parametrize(("uses_it_anew", "status"), [(True, "proved"), (False, "untested")])
+def test_a_function_that_only_gave_a_part_to_a_helper_need_not_behave_differently(project, uses_it_anew, status):
+    cleaning = "number.strip().lower().split()"
+    old = {"text.py": function("count", f"return len({cleaning})")}
+    start(project, "Support finding the first word", files=old, check=PYTEST)
+    code = function("words", f"return {cleaning}") + function("count", "return len(words(number))")
+    tests = "import text\ndef test_count():\n    assert text.count('a b') == 2\n"
+    if uses_it_anew:
+        code += function("first", "return words(number)[0]")
+        tests += "def test_first():\n    assert text.first('A b') == 'a'\n"
+    project.write("text.py", code)
+    project.write("test_text.py", tests)
+    tick(project, "T1")
+    assert statuses(project) == {"T1": status}

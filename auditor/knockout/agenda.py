@@ -6,8 +6,11 @@ from typing import NamedTuple
 from auditor.knockout.against import is_interface
 from auditor.knockout.change import Change, ChangedTest, Unit
 from auditor.knockout.languages.shape import Removal
+from auditor.knockout.naming import own_name
 from auditor.knockout.party import Party
 from auditor.knockout.questions import Answer, CodeQuestion, Question, TestQuestion
+
+_NAMES_THAT_SHOW_A_MOVE = 3
 
 
 class Asked(NamedTuple):
@@ -30,6 +33,27 @@ def _testable(units: Sequence[Unit], change: Change) -> list[Unit]:
         elif definition.kind == "statement":
             new_statements.append(unit)
     return main or new_statements
+
+
+def _was_cut_from(helper: Unit, donor: Unit, change: Change) -> bool:
+    """Whether a part of the donor only became this new function. That is a move, though both have changed."""
+    name = own_name(helper.definition)
+    if donor.old is None or helper.old is not None or not helper.is_function or name not in donor.definition.mentions:
+        return False
+    gained = donor.definition.mentions - donor.old.definition.mentions
+    lost = donor.old.definition.mentions - donor.definition.mentions
+    was_inside = name in change.gone_names or len(lost & helper.definition.mentions) >= _NAMES_THAT_SHOW_A_MOVE
+    return was_inside and gained <= {name}
+
+
+def _tidied_on_the_way(units: Sequence[Unit], change: Change) -> set[Unit]:
+    """Functions that only gave a part up to a helper, in a task that has other code to show for itself."""
+    helpers = [unit for unit in units if unit.old is None]
+    pairs = [
+        (helper, donor) for donor in units if donor.old for helper in helpers if _was_cut_from(helper, donor, change)
+    ]
+    involved = {unit for pair in pairs for unit in pair}
+    return {donor for _, donor in pairs} if len(involved) < len(units) else set()
 
 
 def is_tried_as_code(party: Party, change: Change) -> bool:
@@ -61,15 +85,14 @@ class Agenda:
         old_tests = {item for other in earlier for item in other.logged.items()}
         return frozenset(test.key for test in self._change.tests if (test.key, test.digest) not in old_tests)
 
-    def about_unit(self, unit: Unit, party: Party | None = None) -> CodeQuestion:
+    def about_unit(self, unit: Unit, party: Party | None = None, keeps_behaviour: bool = False) -> CodeQuestion:
         old = unit.old
         only_tests = None
         if party and party.step is not None and party.step in unit.steps and party.step != min(unit.steps):
             old = unit.steps[party.step]
         elif party:
             only_tests = self._tests_since_earlier_closures(party, unit)
-        is_emptied = party is not None and party.ask.kind == "refactor" and unit.is_function
-        if is_emptied or (old and old.definition.digest == unit.digest):
+        if keeps_behaviour or (old and old.definition.digest == unit.digest):
             old = None
         removal = Removal(unit.path, unit.definition, old)
         question = CodeQuestion(removal=removal, is_since_base=old == unit.old, only_tests=only_tests)
@@ -91,6 +114,6 @@ class Agenda:
             units = [unit for unit in units if unit.is_function and not unit.definition.returns_constant]
         tests = party.own_tests or party.shared_tests
         tests = [test for test in tests if test.old is None] or tests
-        return Asked(
-            {unit: self.about_unit(unit, party) for unit in units}, {test: self.about_test(test) for test in tests}
-        )
+        unchanged = set(units) if party.ask.kind == "refactor" else _tidied_on_the_way(units, self._change)
+        code = {unit: self.about_unit(unit, party, keeps_behaviour=unit in unchanged) for unit in units}
+        return Asked(code, {test: self.about_test(test) for test in tests})
