@@ -1,15 +1,18 @@
 """Runs one check in one folder, and reads what it reported. Every check that the auditor runs goes through here."""
 
+import os
 import tempfile
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from auditor.act.borrowing import aimed_at_borrower, find_loan
 from auditor.act.output import Output
 from auditor.act.reports import FileStamp, report_stamps
-from auditor.act.test_runners import command_words, runner_of
+from auditor.act.test_runners import command_words, only_tests_failed, runner_of
 from auditor.act.test_runners.shape import Selection
+from auditor.judge.flaky import with_runners_retries
 from auditor.judge.runs import why_no_pass
 from auditor.model.config import JUNIT_PLACEHOLDER, Check
 from auditor.model.run import Case
@@ -33,6 +36,7 @@ class ProcessResult(NamedTuple):
     duration_s: float
     cases: list[Case] | None = None  # None where no report was read
     report_fault: str | None = None  # why not, if the check declares one
+    only_tests_failed: bool = False  # whether its exit code says that, and nothing worse
 
     def why_no_pass(self, changed_files: Sequence[str] = ()) -> str | None:
         if self.exit_code is None:
@@ -49,11 +53,12 @@ def _find_program(check: Check, folder: Path) -> str:
     return program
 
 
-def _sandbox_prefix(check: Check, root: Path, scratch: Path, hidden: Sequence[Path]) -> list[str]:
+def _sandbox_prefix(check: Check, program: str, root: Path, scratch: Path, hidden: Sequence[Path]) -> list[str]:
     if not check.sandbox:
         return []
     try:
-        return around_check(root, scratch, [] if check.hidden else list(hidden), check.cwd)
+        named = [os.path.realpath(program), program, *check.run, *check.env.values(), *map(str, hidden)]
+        return around_check(root, scratch, [] if check.hidden else list(hidden), check.cwd, named)
     except NoSandbox as error:
         raise Unstartable(f"it needs a sandbox, and {error}") from error
 
@@ -69,9 +74,10 @@ def _with_cases(result: ProcessResult, fresh_reports: Sequence[Path]) -> Process
     if not fresh_reports:
         return result._replace(report_fault="it wrote no fresh JUnit report")
     try:
-        return result._replace(cases=read_cases(fresh_reports))
+        cases = read_cases(fresh_reports)
     except Unreadable as error:
         return result._replace(report_fault=f"its report {error}")
+    return result._replace(cases=with_runners_retries(cases) if result.exit_code == 0 else cases)
 
 
 def run_check(
@@ -83,15 +89,18 @@ def run_check(
         raise Unstartable(f'its `cwd`, "{check.cwd}", is not a folder')
     if inside(root, folder) is None:
         raise Unstartable(f'its `cwd`, "{check.cwd}", leads out of the project')
+    as_written = check
     with tempfile.TemporaryDirectory(prefix="auditor-", ignore_cleanup_errors=True) as scratch_name:
         scratch = Path(scratch_name)
         if only is not None and (test_runner := runner_of(check, folder)):
             check = test_runner.narrow(check, command_words(check, folder), only, scratch)
+        if loan := find_loan(check, folder):
+            check = aimed_at_borrower(check, loan, scratch)
         own_report = scratch / "junit.xml"
         program = _find_program(check, folder)
         arguments = [word.replace(JUNIT_PLACEHOLDER, str(own_report)) for word in check.run[1:]]
         env = {name: value.replace(JUNIT_PLACEHOLDER, str(own_report)) for name, value in check.env.items()}
-        argv = [*_sandbox_prefix(check, root, scratch, hidden), program, *arguments]
+        argv = [*_sandbox_prefix(check, program, root, scratch, hidden), program, *arguments]
 
         stamps_before = _stamps(check, folder, own_report)
         output = Output()
@@ -103,5 +112,6 @@ def run_check(
         result = ProcessResult(program, exit_code, output, time.monotonic() - started_at)
         if not check.reports_tests:
             return result
+        result = result._replace(only_tests_failed=only_tests_failed(as_written, folder, exit_code))
         stamps_after = _stamps(check, folder, own_report)
         return _with_cases(result, [file for file, stamp in stamps_after.items() if stamps_before.get(file) != stamp])

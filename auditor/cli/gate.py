@@ -3,6 +3,19 @@ import click
 from auditor.cli.progress import shown_progress
 from auditor.cli.reporting import OutputFile, publish, report_options
 from auditor.commands.gate import gate
+from auditor.errors import UsageError
+
+
+def _reports_by_check(pairs: tuple[str, ...]) -> dict[str, str]:
+    reports = {}
+    for pair in pairs:
+        check, _, file = pair.partition("=")
+        if not check or not file:
+            raise UsageError(f'--junit takes CHECK=FILE, such as tests=junit.xml, and was given "{pair}"')
+        if check in reports:
+            raise UsageError(f'--junit names check "{check}" twice; for several files, give a glob in quotes')
+        reports[check] = file
+    return reports
 
 
 @click.command("gate")
@@ -14,12 +27,19 @@ from auditor.commands.gate import gate
 @click.option(
     "--complete", multiple=True, metavar="SPEC", help="Also block while SPEC has an open task that is not optional."
 )
+@click.option(
+    "--junit",
+    multiple=True,
+    metavar="CHECK=FILE",
+    help="Take a report that this job has just made, and do not run CHECK.",
+)
 @report_options
 def command(
     base: str | None,
     soft: bool,
     no_replay: bool,
     complete: tuple[str, ...],
+    junit: tuple[str, ...],
     verbose: bool,
     format_name: str,
     outputs: tuple[OutputFile, ...],
@@ -29,7 +49,10 @@ def command(
 
     Applies every rule and probes every plugin. Exits 1 to block.
     """
+    reports = _reports_by_check(junit)
     with shown_progress() as progress:
-        report = gate(base=base, soft=soft, replay=not no_replay, complete=complete, now=now, progress=progress)
+        report = gate(
+            base=base, soft=soft, replay=not no_replay, complete=complete, junit=reports, now=now, progress=progress
+        )
     publish(report, format_name, outputs, verbose)
     return report.exit_code()

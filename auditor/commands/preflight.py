@@ -2,6 +2,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 
+from auditor.act.borrowing import find_loan
 from auditor.judge.backing import setback
 from auditor.judge.facts import Facts
 from auditor.judge.progress import latest
@@ -11,6 +12,7 @@ from auditor.judge.rules.e1_evidence import is_unclosed
 from auditor.judge.seals import breaches, summarise
 from auditor.load.facts import gather, gather_project
 from auditor.load.lookup import Lookup
+from auditor.load.red_runs import red_run_notes
 from auditor.model.phrases import unknown
 from auditor.model.preflight import CheckProgram, ListedTask, OpenPointer, Preflight, SpecProgress
 from auditor.model.status import SpecStatus, TaskStatus
@@ -82,7 +84,8 @@ def _programs(project: Project, specs: Sequence[SpecStatus]) -> Iterator[CheckPr
             yield CheckProgram(name, None, False)
         elif not check.hidden:
             program = check.run[0]
-            found = find_program(program, project.root / check.cwd, check.env) is not None
+            folder = project.root / check.cwd
+            found = bool(find_program(program, folder, check.env) or find_loan(check, folder))
             yield CheckProgram(name, program, found)
 
 
@@ -110,7 +113,7 @@ def start_report(project: Project, facts: Facts) -> Preflight:
     exposed = exposures(project)
     reasons.extend(exposed)
     reasons.extend(_sandbox_faults(project, checks))
-    notes = hiding_warnings(project)
+    notes = [*red_run_notes(project, specs), *hiding_warnings(project)]
     for spec in specs:
         messages = [f"{problem.path}:{problem.line}: {problem.message}" for problem in spec.spec.problems]
         # Work on other specs can go on, so an unreadable one stops it only when there is no other.

@@ -3,6 +3,7 @@ from pathlib import Path
 from auditor.act.log_writer import open_log
 from auditor.act.reuse import remember, sole_runner
 from auditor.act.runner import Progress
+from auditor.commands.known_failures import guard_known_failures
 from auditor.load.lookup import Lookup
 from auditor.model.command_results import CheckRun
 
@@ -25,6 +26,7 @@ def run(
     else:
         owner, status = lookup.task(task, spec)
     with sole_runner(lookup.project, now, progress) as runner:
+        guard_known_failures(runner, lookup, [status.task] if status else [], None)
         done = runner.run(check)
         remember(runner, done, owner.path)
         with open_log(lookup.project, owner) as log:

@@ -8,6 +8,7 @@ from auditor.judge.proof import needs_test_report, required_checks, unknown_chec
 from auditor.judge.rules.a3_open_subtask import open_children
 from auditor.judge.rules.e1_evidence import is_unclosed
 from auditor.model.config import Config
+from auditor.model.gate import Replay
 from auditor.model.phrases import join_limited, unknown
 from auditor.model.run import Run
 from auditor.model.status import SpecStatus, TaskStatus
@@ -59,6 +60,12 @@ def observed_for(status: TaskStatus, config: Config, runs: Mapping[str, Run], fi
     own_runs = {name: runs[name] for name in required if name in runs}
     checks_passed = all(name in runs and runs[name].passed for name in required)
     return Observed(config, own_runs, checks_passed, files, status.entries)
+
+
+def observed_in_replay(status: TaskStatus, config: Config, replay: Replay) -> Observed:
+    """A check that the gate left out is not waited for, or the task's tags would go unchecked."""
+    require = [name for name in config.require if name not in replay.left_out]
+    return observed_for(status, config._replace(require=require), replay.runs, replay.files)
 
 
 def failed_tags(tags: Iterable[Tag], observed: Observed) -> list[str]:

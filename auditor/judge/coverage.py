@@ -1,7 +1,11 @@
 """Which files a check depends on. Paths are from the project's root."""
 
+from collections.abc import Iterable
+
+from auditor.judge.proof import needs_test_report, required_checks
 from auditor.model.config import Check, Config
 from auditor.model.globs import PathTest, matcher
+from auditor.model.task import Task
 
 _MARKDOWN = (".md", ".markdown")
 
@@ -31,3 +35,14 @@ def depends_on(check: Check, config: Config) -> PathTest:
         return not any(is_covered(path) for is_covered in every_checks_paths)
 
     return test
+
+
+def tagged_checks(tasks: Iterable[Task], config: Config) -> set[str]:
+    """The checks that these tasks' tags rest on, which `paths` never excuses."""
+    names = set()
+    for task in tasks:
+        names.update(task.tagged("check"))
+        if needs_test_report(task):
+            required = [name for name in required_checks(task, config) if name in config.checks]
+            names.update(name for name in required if config.checks[name].reports_tests)
+    return names

@@ -26,7 +26,7 @@ class SealedTests(NamedTuple):
     expected_to_fail: list[str]
 
 
-class _Owners:
+class Owners:
     """Finds a test's file. JUnit has no one way to give it: it may be a path, a dotted module, or a Go package."""
 
     def __init__(self, paths: Iterable[str]) -> None:
@@ -87,7 +87,7 @@ def _is_node_test_with_no_file(case: Case) -> bool:
 
 def name_sealed_tests(files: Iterable[str], runs: Mapping[str, Run]) -> SealedTests:
     files = list(files)
-    owners = _Owners(files)
+    owners = Owners(files)
     found = SealedTests(names={}, uncollected={}, skipped=[], expected_to_fail=[])
     shown: set[str] = set()
     has_unplaced_tests = False
@@ -141,7 +141,7 @@ def _tests_without_a_pass(check: str, sealed_names: Sequence[str], run: Run) -> 
 def _files_without_a_pass(seal: Entry, passed_runs: Mapping[str, Run]) -> Iterator[str]:
     """A file that gave no test when it was sealed must show one that passes."""
     uncollected = seal.get("uncollected", {})
-    owners = _Owners(uncollected)
+    owners = Owners(uncollected)
     shown: set[str] = set()
     has_unplaced_tests = False
     for run in passed_runs.values():

@@ -29,6 +29,12 @@ class CheckRun:
     reused: bool
     tail: str
     output: str | None
+    failed_tests: list[str] = field(default_factory=list)
+    flaky: list[str] = field(default_factory=list)
+    known_failures: list[str] = field(default_factory=list)
+    passing_again: list[str] = field(default_factory=list)
+    fail_on_base: list[str] | None = None
+    report: str | None = None
 
     @classmethod
     def of(cls, run: Run) -> "CheckRun":
@@ -45,6 +51,12 @@ class CheckRun:
             reused=run.reused,
             tail="" if run.passed and not run.excused else run.tail,
             output=run.output,
+            failed_tests=list(run.tests.failed),
+            flaky=list(run.tests.flaky),
+            known_failures=list(run.tests.known_failures),
+            passing_again=list(run.tests.passing_again),
+            fail_on_base=None if run.fail_on_base is None else list(run.fail_on_base),
+            report=run.report,
         )
 
 

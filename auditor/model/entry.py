@@ -54,6 +54,9 @@ class Entry(Subject, Evidence, total=False):
     definition: str
     outcome: str
     tree: str
+    content: str
+    void: bool
+    failed_tests: Sequence[str]
     tasks: Sequence[str]
     verdict: str
     reproduced: Sequence[str]

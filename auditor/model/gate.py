@@ -16,6 +16,7 @@ class Replay(NamedTuple):
     tasks: Mapping[TaskKey, Task]  # the claims whose tags are replayed, with the base's tags added
     files: Mapping[str, str]
     base: str | None
+    left_out: Sequence[str] = ()  # required checks whose `paths` the change does not touch
 
 
 class BaseRequirement(NamedTuple):

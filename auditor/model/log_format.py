@@ -114,6 +114,12 @@ class RunLine(_Line, _Identity):
     counts: NotRequired[Counts]
     tasks: NotRequired[list[str]]
     red: NotRequired[list[str]]
+    content: NotRequired[str]
+    tries: NotRequired[int]
+    void: NotRequired[bool]
+    failed_tests: NotRequired[list[str]]
+    flaky: NotRequired[list[str]]
+    known_failures: NotRequired[list[str]]
 
 
 class AdoptedLine(_Line):

@@ -99,6 +99,7 @@ class GateReport(HealthReport):
     reworded: Sequence[RewordedTask] = ()
     undone: Sequence[UndoneTask] = ()
     new_claims: Sequence[TaskKey] | None = None  # None when every claim was judged
+    left_out: Sequence[str] = ()
 
     @property
     def decision(self) -> Literal["pass", "block"]:
@@ -116,7 +117,7 @@ class GateReport(HealthReport):
 
     @property
     def replayed(self) -> list[str]:
-        return [run.check for run in self.runs if run.outcome != "unstartable"]
+        return [run.check for run in self.runs if run.outcome != "unstartable" and run.report is None]
 
     @property
     def errors(self) -> Sequence[Result]:

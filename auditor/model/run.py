@@ -58,6 +58,15 @@ class Case(NamedTuple):
         return self.full_name.partition("[")[0]
 
 
+class NamedTests(NamedTuple):
+    """The tests of a run that a reader should hear of, by their whole names."""
+
+    failed: Sequence[str] = ()  # and not excused
+    flaky: Sequence[str] = ()
+    known_failures: Sequence[str] = ()
+    passing_again: Sequence[str] = ()  # though `known_failures` lists them
+
+
 class Run(NamedTuple):
     """What the auditor saw when it ran a check. Only `entry` goes into a log."""
 
@@ -67,7 +76,10 @@ class Run(NamedTuple):
     tail: str = ""
     output: str | None = None  # the file in the cache that holds the raw output
     reused: bool = False
-    excused: Sequence[Case] = ()  # the failures in spite of which it passed
+    excused: Sequence[Case] = ()  # the tests written first, in spite of which it passed
+    tests: NamedTests = NamedTests()
+    fail_on_base: Sequence[str] | None = None  # None where the failures were not run there
+    report: str | None = None  # the report that was handed in, in place of a run
 
     @property
     def passed(self) -> bool:

@@ -17,13 +17,18 @@ from auditor.errors import UsageError
 from auditor.model.config import Config
 from auditor.read.config import CONFIG_NAMES
 from auditor.read.discover import is_record, select_lists
-from auditor.read.globs import anchored, matcher
+from auditor.read.globs import PathTest, anchored, matcher
 from auditor.read.listing import TOOL_FOLDERS, walk
 from auditor.read.project import project_at
 from auditor.system import git
 
 _UNREADABLE = "unreadable"
 _FIRST_ELEMENT = re.compile(rb"<([A-Za-z_][\w.:-]*)")
+
+
+def _hash(content: Mapping[str, str]) -> str:
+    listing = "\0".join([f"{path}\0{content[path]}" for path in sorted(content)])
+    return hashlib.sha256(os.fsencode(listing)).hexdigest()
 
 
 @dataclass(frozen=True)
@@ -41,9 +46,10 @@ class Tree:
 
     @cached_property
     def hash(self) -> str:
-        content = self._content
-        listing = "\0".join([f"{path}\0{content[path]}" for path in sorted(content)])
-        return hashlib.sha256(os.fsencode(listing)).hexdigest()
+        return _hash(self._content)
+
+    def hash_of(self, is_wanted: PathTest) -> str:
+        return _hash({path: about for path, about in self._content.items() if is_wanted(path)})
 
     @property
     def is_whole(self) -> bool:

@@ -43,6 +43,8 @@ def _run_summary(run: CheckRun) -> str:
         facts += [f"{number} {status}" for status, number in run.counts.items() if number]
     if run.reused:
         facts.append("reused: same content")
+    elif run.report:
+        facts.append(f"from {run.report}")
     else:
         facts.append(f"{run.duration_ms / 1000:.1f} s")
     return f"{run.message} ({', '.join(facts)})"

@@ -130,6 +130,7 @@ def _gate_json(report: GateReport) -> GateJson:
         "decision": report.decision,
         "reasons": report.reasons,
         "replayed": report.replayed,
+        "left_out": list(report.left_out),
         "tree": report.tree,
         "base": report.base,
         "runs": list(report.runs),

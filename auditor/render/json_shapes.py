@@ -119,6 +119,7 @@ class GateJson(HealthJson):
     decision: Literal["pass", "block"]
     reasons: list[str]
     replayed: list[str]
+    left_out: list[str]
     tree: str
     base: str | None
     runs: list[CheckRun]

@@ -81,6 +81,13 @@ def _decision(report: GateReport) -> str:
     return decision
 
 
+def _passes_with_remarks(report: Report) -> list[str]:
+    """A failure has a finding of its own."""
+    runs = report.runs if isinstance(report, GateReport) else ()
+    passes = [run for run in runs if run.outcome == "passed"]
+    return [run.message for run in passes if run.flaky or run.known_failures or run.passing_again]
+
+
 def render_markdown(report: Report, verbose: bool = False) -> str:
     lines = [_opening(report)]
     if isinstance(report, GateReport):
@@ -94,6 +101,7 @@ def render_markdown(report: Report, verbose: bool = False) -> str:
         lines += ["", LEADS_HEADING, *_table("Lead", lead_rows(report.leads, verbose))]
     lines = _fitting(lines)
     remarks = [*no_leads_lines(report), *way_out_of_rows(report), *extra_lines(report, verbose)]
+    remarks += _passes_with_remarks(report)
     if remarks:
         lines += ["", *_fitting([f"- {_code(line.strip())}" for line in remarks])]
     return "\n".join(lines)

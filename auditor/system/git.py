@@ -73,6 +73,15 @@ def top_level(folder: Path) -> Path | None:
     return None
 
 
+def main_work_tree(top: Path) -> Path | None:
+    """None unless `top` is a linked work tree."""
+    if not (top / ".git").is_file():
+        return None
+    first_line = os.fsdecode(ask(top, "worktree", "list", "--porcelain")).partition("\n")[0]
+    main = Path(first_line.removeprefix("worktree "))
+    return main if main != top and (main / ".git").exists() else None
+
+
 def governs(folder: Path) -> bool:
     """Whether git's view of this folder means anything: it is in a work tree, and not in an ignored part of one."""
     top = top_level(folder)

@@ -31,8 +31,19 @@ _STEP_S = 0.05
 Sink = Callable[[bytes], None]
 
 
+def _leave_hook_environment(variables: dict[str, str]) -> None:
+    """pre-commit activates the virtual environment that it made for the hook, which lacks the project's packages."""
+    hook_environment = variables.get("VIRTUAL_ENV", "")
+    if os.path.basename(hook_environment).startswith("py_env-"):
+        del variables["VIRTUAL_ENV"]
+        folders = variables.get("PATH", os.defpath).split(os.pathsep)
+        variables["PATH"] = os.pathsep.join(folder for folder in folders if folder != f"{hook_environment}/bin")
+
+
 def environment(extra: Mapping[str, str]) -> dict[str, str]:
     inherited = {name: value for name, value in os.environ.items() if name not in _REPOSITORY_VARIABLES}
+    if "PRE_COMMIT" in inherited:
+        _leave_hook_environment(inherited)
     return {**inherited, **extra}
 
 

@@ -14,6 +14,7 @@ from auditor.read.files import Unreadable, decode, read_bytes
 TEST_RUNNERS: list[TestRunner] = [pytest.RUNNER, vitest.RUNNER, jest.RUNNER, node_test.RUNNER]
 
 _PACKAGE_MANAGERS = ("npm", "pnpm", "yarn")
+_TESTS_FAILED_ELSEWHERE = (0, 1, 8, 100)  # Maven that ignores failures, most runners, CTest, nextest
 
 
 def package_scripts(folder: Path) -> dict[str, str]:
@@ -38,3 +39,13 @@ def command_words(check: Check, folder: Path) -> list[str]:
 def runner_of(check: Check, folder: Path) -> TestRunner | None:
     words = command_words(check, folder)
     return next((runner for runner in TEST_RUNNERS if runner.recognises(check, words)), None)
+
+
+def only_tests_failed(check: Check, folder: Path, exit_code: int | None) -> bool:
+    """Whether a run that was asked to go on past failures ended as its runner does when some tests fail."""
+    test_runner = runner_of(check, folder)
+    if test_runner is None:
+        return exit_code in _TESTS_FAILED_ELSEWHERE
+    if test_runner is vitest.RUNNER and any(word.startswith("--bail") for word in command_words(check, folder)):
+        return False  # its own flag cannot be overruled
+    return exit_code == 1

@@ -11,8 +11,10 @@ from auditor.act.runner import Excuse, Progress, Runner
 from auditor.commands.finish.closing import FinishContext, answer, close_tasks, skip_tasks
 from auditor.commands.finish.pointers import read_pointer
 from auditor.commands.finish.proving import Closing, FinishProver, Request, bare_names
+from auditor.commands.known_failures import guard_known_failures
 from auditor.errors import Refused, UsageError
 from auditor.judge.closure import is_closed_and_proved, observed_for, obstacles, wants_closing
+from auditor.judge.coverage import tagged_checks
 from auditor.judge.proof import required_checks
 from auditor.judge.seals import breaches
 from auditor.load.facts import seals_in_force
@@ -130,8 +132,9 @@ def _check_and_prove(
     if prover and config.prove != "off":
         excuse = partial(prover.excused, closable)
     runs = {}
+    tagged = tagged_checks([status.task for _, status in closable], config)
     for name, needed_by in _checks_to_run(project, closable).items():
-        runs[name] = recent_pass(runner, name, now) or _run_and_log(runner, name, needed_by, excuse)
+        runs[name] = recent_pass(runner, name, now, name in tagged) or _run_and_log(runner, name, needed_by, excuse)
     context = FinishContext(runner, runs, seals, isolated, again)
     passing = [(spec, status) for spec, status in closable if observed_for(status, config, runs, {}).checks_passed]
     if prover is None or not passing:
@@ -208,6 +211,7 @@ def finish(
         refuse_nested_projects(project, [batch.spec.path for batch in batches])
         prover = _prover_for(lookup, base, code, vouch, progress)
         with sole_runner(project, now, progress) as runner:
+            guard_known_failures(runner, lookup, [status.task for batch in batches for status in batch.tasks], base)
             context = _check_and_prove(runner, batches, isolated, prover, now)
         proving = context.proving
         runs = [CheckRun.of(run) for run in context.runs.values()]

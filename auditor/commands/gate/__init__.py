@@ -1,13 +1,15 @@
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from auditor.act.reuse import sole_runner
 from auditor.act.runner import Progress
 from auditor.commands.gate.decision import blocking
+from auditor.commands.gate.handed import handed_reports
 from auditor.commands.gate.proving import past_refusals, prove_new_claims, why_nothing_was_proved
 from auditor.commands.gate.replay import replay_claims, tag_notes
 from auditor.commands.gate.scope import Scope, change_since, whole_project
 from auditor.commands.health import health_report, probe_plugins
+from auditor.errors import UsageError
 from auditor.judge.evidence import KINDS
 from auditor.judge.fresh_backing import with_fresh_backing
 from auditor.judge.proof import required_checks
@@ -32,9 +34,15 @@ def _claimed_tasks(scope: Scope) -> dict[TaskKey, Task]:
     return tasks
 
 
-def _replay_notes(replay: bool, runs: list[CheckRun]) -> list[str]:
+def _replay_notes(replay: bool, runs: list[CheckRun], left_out: Sequence[str]) -> list[str]:
     if not replay:
         return ["no check was run: --no-replay trusts the log, which anyone with write access can forge"]
+    notes = [f'check "{name}" was left out: the change touches none of its `paths`' for name in left_out]
+    for run in runs:
+        if run.report:
+            notes.append(f'check "{run.check}" was not replayed: its result is taken from {run.report}')
+    if notes:
+        return notes
     if not runs:
         return ["no check was run: none is required, so the decision rests on the log alone"]
     if all(run.outcome == "unstartable" for run in runs):
@@ -68,19 +76,24 @@ def gate(
     soft: bool = False,
     replay: bool = True,
     complete: str | Sequence[str] = (),
+    junit: Mapping[str, str | Path] | None = None,
     now: int | None = None,
     progress: Progress | None = None,
 ) -> GateReport:
     """The health report and a decision, with the checks run again. With `base`, judge the change since that ref.
 
-    Each spec in `complete` also blocks while it has a task that is open and not optional.
+    Each spec in `complete` also blocks while it has a task that is open and not optional. `junit` gives, for some
+    checks, a report that has just been made, to take in place of a run.
     """
+    if junit and not replay:
+        raise UsageError("--junit stands in for a replay, so it cannot go with --no-replay")
     must_be_complete = _lists_named(root, complete)
     if base is None:
         scope = whole_project(find_project(root), now_or(now))
     else:
         scope = change_since(read_base(root, base), now_or(now))
     project = scope.project
+    handed = handed_reports(junit or {}, root, project.config)
     tasks = _claimed_tasks(scope)
     facts = scope.facts._replace(
         probes=probe_plugins(project, scope.policy),
@@ -91,14 +104,15 @@ def gate(
     proving = None
     with sole_runner(project, now, progress) as runner:
         if replay:
-            facts = facts._replace(replay=replay_claims(runner, tasks, base if scope.policy else None))
+            facts = facts._replace(replay=replay_claims(runner, scope, tasks, handed, progress))
         if wants_proof and base is not None and facts.replay:
             proving = prove_new_claims(scope, base, facts.replay, progress)
     distrusted = scope.new if replay else ()
     facts = facts._replace(specs=with_fresh_backing(facts.specs, proving, distrusted), proving=proving)
     report = health_report(project, facts)
     runs = [CheckRun.of(run) for run in facts.replay.runs.values()] if facts.replay else []
-    notes = [*scope.notes, *_replay_notes(replay, runs), *tag_notes(facts)]
+    left_out = facts.replay.left_out if facts.replay else ()
+    notes = [*scope.notes, *_replay_notes(replay, runs, left_out), *tag_notes(facts)]
     if proving:
         notes += proving.notes
     elif wants_proof:
@@ -115,5 +129,6 @@ def gate(
         refusals=past_refusals(facts.specs, scope.old_entries),
         reworded=scope.reworded,
         undone=scope.undone,
+        left_out=left_out,
         new_claims=None if scope.judges_every_claim else list(tasks),
     )

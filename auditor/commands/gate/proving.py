@@ -20,6 +20,8 @@ def prove_new_claims(scope: Scope, base: str, replay: Replay, progress: Progress
     new = set(prover.new_claims)
     claims = [claim_of(spec, status) for spec in specs for status in spec.tasks if (spec.path, status.id) in new]
     runs = {name: run for name, run in replay.runs.items() if not scope.project.config.is_hidden(name)}
+    if replay.left_out and not runs:  # then a task that only asks to run the checks has the prover run them
+        return prover.prove(claims, None, progress)
     return prover.prove(claims, runs, progress)
 
 

@@ -42,6 +42,7 @@ class Scope(NamedTuple):
     reworded: Sequence[RewordedTask] = ()
     undone: Sequence[UndoneTask] = ()
     judges_every_claim: bool = True
+    base: Base | None = None
 
 
 def _every_claim(specs: Sequence[SpecStatus]) -> set[TaskKey]:
@@ -131,6 +132,7 @@ def change_since(base: Base, now: int) -> Scope:
         project,
         Facts(snapshot, specs, seals_for_change(base, specs, at_tip, at_fork, new)),
         claims=new,
+        base=base,
         policy=base.tip if new else None,
         new={claim: lost.get(claim, []) for claim in new},
         dropped=_dropped(base, matches, specs),

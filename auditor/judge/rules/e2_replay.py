@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 
-from auditor.judge.closure import failed_tags, observed_for
+from auditor.judge.closure import failed_tags, observed_in_replay
 from auditor.judge.evidence import KINDS
 from auditor.judge.facts import Facts
 from auditor.judge.proof_results import task_result
@@ -23,7 +23,12 @@ def _check_result(name: str, replay: Replay, facts: Facts) -> Result:
         return RULE.on_file(path, "verified", run.message)
     if run.entry["outcome"] == "unstartable":
         return RULE.on_file(path, "not_applicable", run.message, "give this machine what the check needs")
-    return RULE.on_file(path, "unverified", run.message, "fix the code, or install what it lacks")
+    fix = "fix the code, or install what it lacks"
+    if run.report and not run.cases:
+        fix = "run the tests just before the gate, or leave --junit out"
+    elif run.fail_on_base:
+        fix = f"fix the tests, or merge those that the base fails into the check's `known_failures` {MERGE_FIRST}"
+    return RULE.on_file(path, "unverified", run.message, fix)
 
 
 def _tag_result(spec: SpecStatus, status: TaskStatus, replay: Replay, facts: Facts) -> Result | None:
@@ -32,7 +37,7 @@ def _tag_result(spec: SpecStatus, status: TaskStatus, replay: Replay, facts: Fac
     tags = [tag for tag in task.tags if KINDS[tag.kind].is_replayed and not KINDS[tag.kind].names_a_check]
     if not tags:
         return None
-    observed = observed_for(status._replace(task=task), facts.snapshot.config, replay.runs, replay.files)
+    observed = observed_in_replay(status._replace(task=task), facts.snapshot.config, replay)
     if failed := failed_tags(tags, observed):
         message = f"{named(status)} {'; '.join(failed)}"
         fix = f"restore what the tag names, or run: auditor finish {spec.ref(task.id)} --skip REASON"

@@ -1,0 +1,44 @@
+"""The checks that `gate --base` may leave out, since the change touches nothing that they depend on."""
+
+from collections.abc import Collection, Iterable
+
+from auditor.act.runner import Runner
+from auditor.judge.coverage import depends_on, tagged_checks
+from auditor.model.seal import Seal
+from auditor.model.task import Task
+from auditor.read.base import Base
+from auditor.read.changed_files import ChangedFiles
+
+
+def _changed_content(runner: Runner, base: Base, reports: Collection[str]) -> list[str]:
+    """Without the untracked test reports, which the job itself has made."""
+    tree = runner.tree
+    change = ChangedFiles(runner.project, base.fork.sha)
+    paths = []
+    for path in change.paths:
+        is_content = path not in reports and (path in tree.files or path in tree.outside)
+        if is_content or path in tree.tracked or not change.is_added(path):
+            paths.append(path)
+    return paths
+
+
+def untouched_checks(
+    runner: Runner, base: Base, tasks: Iterable[Task], seals: Iterable[Seal], reports: Collection[str]
+) -> set[str]:
+    config = runner.project.config
+    # Only the base's `paths` may leave a check out. And with no change to look at, every claim is judged.
+    if config != base.tip.config or base.fork_is_head:
+        return set()
+    kept = tagged_checks(tasks, config)
+    for seal in seals:
+        kept.update(name for name, tests in seal.entry.get("sealed_tests", {}).items() if tests)
+        if seal.entry.get("uncollected"):
+            kept.update(seal.entry.get("sealed_tests", {}))
+    candidates = [name for name, check in config.checks.items() if check.paths and not check.hidden]
+    candidates = [name for name in candidates if name not in kept]
+    if not candidates:
+        return set()
+    changed = _changed_content(runner, base, reports)
+    if runner.project.config_name in changed:
+        return set()
+    return {name for name in candidates if not any(map(depends_on(config.checks[name], config), changed))}
