@@ -145,7 +145,7 @@ def test_a_tagged_test_is_not_excused_even_by_a_reused_pass(project):
 def test_a_sealed_test_is_not_excused(project):
     project.write("calc.py", "")
     suite(project, PASS + FAIL, f'{KNOWN}\n[seal]\npaths = ["calc.py"]')
-    auditor.seal(root=project.root)
+    assert project.cli("seal").returncode == 0
     assert "it is sealed" in project.refusal("T1")
 
 
