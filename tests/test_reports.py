@@ -311,6 +311,7 @@ def test_from_init_to_a_closed_task_with_node(project, script):
         "- [ ] T4 D (test: logout::works)",
     )
     project.cli("init")
+    project.edit("auditor.toml", 'prove = "on"', 'prove = "off"')  # or the new skips would refuse every task
     project.cli("finish", "T1", "T2", "T3", "T4")
     assert project.states() == {"T1": "closed", "T2": "open", "T3": "closed", "T4": "open"}
 

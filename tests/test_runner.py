@@ -47,7 +47,7 @@ def test_a_run_records_what_was_seen(project):
             "every test was skipped",
         ),
         (writes_report(PASSED + '<testcase name="x"><failure/></testcase>'), "failed", "1 test did not pass: x"),
-        (writes_report('<testcase name="x"><error/></testcase><testcase name="x"/>'), "failed", "1 test did not pass"),
+        (writes_report('<testcase name="x"/><testcase name="x"><error/></testcase>'), "failed", "1 test did not pass"),
         (writes_report('<testcase name="x"><flakyFailure/></testcase>'), "passed", "passed"),
         (writes_report(f"<testsuite>{PASSED}</testsuite>"), "passed", "passed"),
     ],
