@@ -66,6 +66,9 @@ def package(script, *needs):
         ({"Cargo.toml": ""}, "cargo test", False),
         ({"Cargo.toml": "", ".config/nextest.toml": '[profile.ci.junit]\npath = "j.xml"'}, "cargo nextest run", True),
         ({"go.mod": ""}, "gotestsum --junitfile", True),
+        ({"pom.xml": "", "app/pom.xml": ""}, "mvn --batch-mode test", True),
+        ({"build.gradle.kts": ""}, "gradle cleanTest test --no-build-cache", True),
+        ({"CMakeLists.txt": "include(CTest)"}, "ctest --build-and-test", True),
     ],
 )
 def test_the_runner_and_its_environment_are_found(project, tmp_path, monkeypatch, files, start, reports_tests):

@@ -164,3 +164,13 @@ def test_the_copies_go_on_ctrl_c(fixed, tmp_path):
     process.send_signal(signal.SIGINT)
     assert process.wait(30) == 130
     assert list((tmp_path / "tmp").iterdir()) == []
+
+
+def test_a_check_with_a_cwd_finds_git_on_both_sides(project):
+    project.configure(more='cwd = "backend"', tests=PYTEST)
+    project.write("backend/calc.py", BAD_CODE)
+    project.commit()
+    project.write("backend/calc.py", GOOD_CODE)
+    asks_git = "import subprocess\nsubprocess.run(['git', 'ls-files', '--error-unmatch', 'calc.py'], check=True)\n"
+    project.write("backend/test_add.py", asks_git + TEST)
+    assert prove(project, overlay=["backend/test_add.py"]).startswith("verified")

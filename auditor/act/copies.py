@@ -25,7 +25,7 @@ _MOST_GENERATED_BYTES = 64 * MIB
 
 
 def _holds_dependencies(folder: Path) -> bool:
-    return folder.name in _DEPENDENCIES or (folder / "pyvenv.cfg").exists()
+    return os.path.isdir(folder) and (folder.name in _DEPENDENCIES or os.path.exists(folder / "pyvenv.cfg"))
 
 
 def _cleared(copy: Path, path: str) -> Path:
@@ -82,7 +82,9 @@ class Copies:
     def __init__(self, top: Path, scratch: Path) -> None:
         self._top = top
         self._scratch = scratch
-        self._dependencies = [folder for folder in git.untracked_folders(top) if _holds_dependencies(top / folder)]
+        # The ignored ones add those of a package that is itself new to git, and those that are links.
+        folders = {*git.untracked_folders(top), *(entry.rstrip("/") for entry in git.ignored_entries(top))}
+        self._dependencies = [folder for folder in sorted(folders) if _holds_dependencies(top / folder)]
         self._dependencies += [name for name in _DEPENDENCIES if (top / name).is_symlink()]
         (scratch / "site").mkdir()
         shutil.copy(Path(__file__).with_name("copy_site.py"), scratch / "site/sitecustomize.py")

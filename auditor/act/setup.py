@@ -2,6 +2,7 @@
 
 import difflib
 import json
+import posixpath
 import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -11,6 +12,7 @@ from typing import NamedTuple
 from auditor.act.detect import JEST_PROPERTIES, NEXTEST_CONFIG, Found
 from auditor.act.writes import replace_file, writing
 from auditor.errors import UsageError
+from auditor.model.config import Check
 from auditor.model.limits import CONFIG_BYTES
 from auditor.read.files import Unreadable, read_bytes
 
@@ -66,21 +68,29 @@ def with_lines(root: Path, path: str, *lines: str) -> list[Edit]:
     return [Edit(path, before, after)]
 
 
+def _toml(value: str | Sequence[str]) -> str:
+    return json.dumps(value, ensure_ascii=False)  # TOML has no surrogate pairs
+
+
 def _check_table(name: str, found: Found) -> list[str]:
     lines = []
     if found.note:
         lines.append(f"# Note: {found.note}.")
     lines.append(f"[checks.{name}]")
-    lines.append(f"run = {json.dumps(found.check.run)}")
+    lines.append(f"run = {_toml(found.check.run)}")
+    if found.check.cwd:
+        lines.append(f"cwd = {_toml(found.check.cwd)}")
+    if found.check.paths:
+        lines.append(f"paths = {_toml(found.check.paths)}")
     if found.check.junit:
-        lines.append(f"junit = {json.dumps(found.check.junit)}")
+        lines.append(f"junit = {_toml(found.check.junit)}")
     for variable, value in found.check.env.items():
-        lines.append(f"env.{variable} = {json.dumps(value)}")
+        lines.append(f"env.{variable} = {_toml(value)}")
     return lines
 
 
 def new_config(checks: Mapping[str, Found]) -> Edit:
-    lines = ["# The checks that every closure needs.", f"require = {json.dumps(list(checks))}"]
+    lines = ["# The checks that every closure needs.", f"require = {_toml(list(checks))}"]
     lines += ["", "# Take each task's change out, and see whether a test fails: off, on or strict.", PROVE_LINE]
     for name, found in checks.items():
         lines += ["", *_check_table(name, found)]
@@ -89,15 +99,17 @@ def new_config(checks: Mapping[str, Found]) -> Edit:
     return Edit("auditor.toml", b"", "".join(f"{line}\n" for line in lines).encode())
 
 
-def _nextest_edits(root: Path) -> list[Edit]:
-    before = content(root, NEXTEST_CONFIG)
+def _nextest_edits(root: Path, check: Check) -> list[Edit]:
+    workspace = (check.junit or "").partition("target/nextest/")[0]
+    path = posixpath.normpath(posixpath.join(check.cwd, workspace, NEXTEST_CONFIG))
+    before = content(root, path)
     if b"report-skipped" in before:
         return []
     setting = b'report-skipped = "ignored"' + _line_end(before)
     after = re.sub(rb"(?m)^[ \t]*\[profile\.[\w-]+\.junit\].*\n", lambda header: header[0] + setting, before)
     if after == before:  # the table is written in another form; the check's note says what to set
         return []
-    return [Edit(NEXTEST_CONFIG, before, after)]
+    return [Edit(path, before, after)]
 
 
 def runner_edits(root: Path, checks: Mapping[str, Found]) -> list[Edit]:
@@ -105,10 +117,11 @@ def runner_edits(root: Path, checks: Mapping[str, Found]) -> list[Edit]:
     edits = []
     for found in checks.values():
         if found.runner == "nextest":
-            edits.extend(_nextest_edits(root))
-        if JEST_PROPERTIES in found.check.env.values() and not (root / JEST_PROPERTIES).exists():
-            edits.append(Edit(JEST_PROPERTIES, b"", _JEST_PROPERTIES_CODE))
-    return edits
+            edits.extend(_nextest_edits(root, found.check))
+        properties = posixpath.join(found.check.cwd, JEST_PROPERTIES)
+        if JEST_PROPERTIES in found.check.env.values() and not (root / properties).exists():
+            edits.append(Edit(properties, b"", _JEST_PROPERTIES_CODE))
+    return list(dict.fromkeys(edits))  # the members of a Cargo workspace share one config
 
 
 def check_writable(root: Path, edits: Sequence[Edit]) -> None:

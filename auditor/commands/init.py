@@ -4,7 +4,7 @@ import shlex
 from collections.abc import Sequence
 from pathlib import Path
 
-from auditor.act.detect import detect_checks
+from auditor.act.detect import detect, detect_checks
 from auditor.act.log_writer import log_path, open_log
 from auditor.act.setup import (
     GENERATED_LINE,
@@ -70,13 +70,18 @@ def _adopt(project: Project, spec: SpecStatus) -> None:
 
 
 def _config_edits(root: Path, notes: list[str], steps: list[str]) -> list[Edit]:
-    checks = detect_checks(root)
+    checks, without_check = detect(root)
     for name, (runner, check, note) in checks.items():
-        notes.append(f'check "{name}" runs {runner}: {shlex.join(check.run)}')
+        place = f" in {check.cwd}" if check.cwd else ""
+        notes.append(f'check "{name}" runs {runner}{place}: {shlex.join(check.run)}')
         if note:
             notes.append(f'check "{name}": {note}')
-        if not find_program(check.run[0], root):
+        if not find_program(check.run[0], root / check.cwd):
             steps.append(f'install "{check.run[0]}", which check "{name}" needs')
+    if without_check:
+        notes.append(
+            f"these packages have no check of their own, for lack of tests or a runner: {join_limited(without_check)}"
+        )
     if not checks:
         steps.append("no test runner was found: add a check to auditor.toml, and name it in `require`")
     return [new_config(checks), *runner_edits(root, checks)]
@@ -116,7 +121,10 @@ def init(root: str | Path = ".", *, agents: Sequence[str] = (), dry_run: bool = 
         adopting = [spec for spec in specs if _old_ticks(spec)]
     elif not project.config.checks:
         for runner, check, _ in detect_checks(base).values():
-            steps.append(f"to run {runner}, add a check with run = {json.dumps(check.run)}, and name it in `require`")
+            keys = f"run = {json.dumps(check.run)}"
+            if check.cwd:
+                keys += f" and cwd = {json.dumps(check.cwd, ensure_ascii=False)}"
+            steps.append(f"to run {runner}, add a check with {keys}, and name it in `require`")
     if not is_first and project.config.prove == "off":
         place = "under [tool.auditor] in" if project.config_name == "pyproject.toml" else "at the top of"
         steps.append(f"to prove each task, put this line {place} {project.config_name}: {PROVE_LINE}")

@@ -10,6 +10,7 @@ from auditor.judge.fresh_backing import with_fresh_backing
 from auditor.judge.rulebook import apply_rules
 from auditor.load.lookup import Lookup
 from auditor.load.nested import refuse_nested_projects
+from auditor.model.config import Check
 from auditor.model.gate import TaskKey
 from auditor.model.report import ProveReport
 from auditor.model.result import Result
@@ -21,17 +22,22 @@ from auditor.read.project import Project
 _PROOF_RULES = ("E-2", "P-1", "P-2", "P-3", "P-4")
 
 
+def _command_line(check: Check) -> str:
+    command = shlex.join(check.run)
+    return f"{command} (in {check.cwd})" if check.cwd else command
+
+
 def _as_init_would_set_up(project: Project) -> tuple[Project, str]:
     """The project with the checks that were found, and a note that says so."""
     checks = {}
     for name, found in detect_checks(project.root).items():
         env = dict(found.check.env)
-        if not (project.root / JEST_PROPERTIES).exists():  # `init` would write it, and we write nothing
+        if not (project.root / found.check.cwd / JEST_PROPERTIES).exists():  # only `init` writes it
             env = {variable: value for variable, value in env.items() if value != JEST_PROPERTIES}
         checks[name] = found.check._replace(env=env)
     config = project.config._replace(require=list(checks), checks=checks, prove="on")
     if checks:
-        commands = "; ".join(shlex.join(check.run) for check in checks.values())
+        commands = "; ".join(map(_command_line, checks.values()))
         note = f"there is no config, so this used the checks that `auditor init` would write: {commands}"
     else:
         note = "there is no config, and no test runner was found; run `auditor init`, and add a check"

@@ -5,13 +5,13 @@ import posixpath
 import re
 import sys
 from collections.abc import Collection, Iterable
-from pathlib import Path
 
+from auditor.act.detect import javascript
+from auditor.act.detect.packages import Packages
 from auditor.act.test_runners import package_scripts
 from auditor.knockout.file_kinds import TEST_KINDS, kind_of
 from auditor.knockout.files import Files
 from auditor.knockout.languages import language_of
-from auditor.model.config import Check
 from auditor.read.files import Unreadable
 
 _BUILT_FOLDER = re.compile(rb"""["'`/](dist|build|lib|out)["'`/]""")
@@ -72,7 +72,7 @@ def _tests_use_built_code(files: Files, package: str) -> bool:
         if not language_of(path) or path.endswith(".py"):
             continue
         is_test = kind_of(path) in TEST_KINDS
-        if not is_test and path.startswith(package):
+        if not is_test and path.startswith(posixpath.join(package, "")):
             continue
         text = _text(files, path)
         if is_test and re.search(rb"""["'`/](?:dist|build)["'`/]""", text):
@@ -82,11 +82,20 @@ def _tests_use_built_code(files: Files, package: str) -> bool:
     return False
 
 
-def builds_needed(files: Files, changed: Iterable[str], copy_root: Path) -> list[tuple[Path, Check]]:
-    """The `build` script of each package of these files whose tests would otherwise run old code, or none."""
+def builds_needed(files: Files, changed: Iterable[str], check_folder: str) -> list[str]:
+    """The packages without whose `build` script a check would run old code, or none. Dependencies come first."""
     packages = {_package_of(path, files.now) for path in changed if not path.endswith(".py")}
+    if not packages:
+        return []
+    workspace = Packages(files.root, list(files.now), javascript.ECOSYSTEM)
+    # A copy has no build output, so the unchanged packages that these depend on may need building too.
+    starts = [package for package in packages if package is not None]
+    needed = {*workspace.needed_by(check_folder)[1:]}
+    needed.update(folder for package in starts for folder in workspace.needed_by(package))
     builds = []
-    for package in sorted(package for package in packages if package is not None):
+    for package in sorted(needed, key=lambda package: (len(workspace.needed_by(package)), package)):
+        if posixpath.join(package, "package.json") not in files.now:
+            continue
         if "build" in package_scripts(files.root / package) and _tests_use_built_code(files, package):
-            builds.append((copy_root / package, Check(["npm", "run", "build"])))
+            builds.append(package)
     return builds

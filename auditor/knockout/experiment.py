@@ -43,6 +43,7 @@ class Experiment:
         self.ran: list[Case] = []
         self._loaded: set[str] = set()
         self.red: dict[CaseId, RedTest] = {}
+        self._no_proof: dict[tuple[str, str], str] = {}  # the functions that an unreliable test gets to, and why
 
     def _stages(self, first_files: Collection[str], questions: Sequence[Question]) -> Iterator[Sequence[str]]:
         """An empty list of files stands for the whole suite."""
@@ -71,6 +72,7 @@ class Experiment:
             self.ran += baseline.cases
             self._loaded |= baseline.loaded
             self._note_red(baseline)
+            self._note_unreliable(baseline)
             self._try(waiting, files, baseline)
         for question in questions:
             self._conclude(question)
@@ -78,7 +80,32 @@ class Experiment:
     def _usable(self, baseline: Observation) -> list[Case]:
         cases = [*baseline.cases, *(self._real_run.cases if self._real_run else ())]
         ever_failed = {case_id(case) for case in cases if case.status == "failed" or "failed" in case.attempts}
-        return [case for case in baseline.cases if case.status == "passed" and case_id(case) not in ever_failed]
+        passed = [case for case in baseline.cases if case.status == "passed"]
+        return [case for case in passed if case_id(case) not in ever_failed and not self._is_known_failure(case)]
+
+    def _is_known_failure(self, case: Case) -> bool:
+        if not self._check.known_failures:
+            return False
+        names = {case.full_name, *self._suite.keys_of(case)}
+        names |= {key.removeprefix(f"{self._check.cwd}/") for key in self._suite.keys_of(case)}
+        return not names.isdisjoint(self._check.known_failures)
+
+    def _note_unreliable(self, baseline: Observation) -> None:
+        """Code that such a test gets to is not shown to be untested, whatever the other tests make of it."""
+        usable = {case_id(case) for case in self._usable(baseline)}
+        for case in baseline.cases:
+            if case.status == "skipped" or case_id(case) in usable or case_id(case) in self.red:
+                continue
+            key = self._suite.language.key_of(case)
+            why = self._why_unreliable(case)
+            for removal, keys in baseline.reached.items():
+                if key and key in keys:
+                    self._no_proof[removal.path, removal.definition.name] = why
+
+    def _why_unreliable(self, case: Case) -> str:
+        if self._is_known_failure(case):
+            return f"{self._suite.name_of(case)} is among the `known_failures`, so it is no proof"
+        return f"{self._suite.name_of(case)} is flaky, or fails only in the scratch copy"
 
     def _try(self, questions: Sequence[Question], files: Sequence[str], baseline: Observation) -> None:
         patience_s = min(self._check.timeout_s, _PATIENCE_S + _PATIENCE_FACTOR * baseline.duration_s)
@@ -110,17 +137,19 @@ class Experiment:
         return failing
 
     def _really_failing(self, failed: Sequence[Case]) -> list[Case]:
-        """Those that fail without our switches too."""
+        """Those that fail without our switches too, as often as the check would try them."""
         if self._real_run:
-            cases = self._real_run.cases
-        else:
-            only = Selection(self._suite.files_holding(failed))
-            cases = self._workbench.run(self._check, only, Plan(overrides=self._workbench.untouched)).cases
-        again = {(case_id(case) if case.is_test else ()) for case in cases if case.status == "failed"}
-        return [case for case in failed if (case_id(case) if case.is_test else ()) in again]
+            return _failing_again(failed, self._real_run.cases)
+        for _ in range(1 + self._check.retries):
+            if failed:
+                only = Selection(self._suite.files_holding(failed))
+                seen = self._workbench.run(self._check, only, Plan(overrides=self._workbench.untouched))
+                failed = _failing_again(failed, seen.cases)
+        return list(failed)
 
     def _note_red(self, baseline: Observation) -> None:
         failed = [case for case in baseline.cases if case.status == "failed" and case_id(case) not in self.red]
+        failed = [case for case in failed if not self._is_known_failure(case)]
         language = self._suite.language
         written_first = self._real_run.entry.get("red", ()) if self._real_run else ()
         for case in self._really_failing(failed) if failed else ():
@@ -153,7 +182,10 @@ class Experiment:
             if test.key in red.keys:
                 question.answer = None  # one case that notices does not make up for another that fails
                 return Answer("failing" if red.is_its_own_fault else "unknown", why=f"it fails: {red.cause}")
-        statuses = {case.status for case in self.ran if test.key in self._suite.keys_of(case)}
+        cases = [case for case in self.ran if test.key in self._suite.keys_of(case)]
+        statuses = {case.status for case in cases}
+        if any(map(self._is_known_failure, cases)):
+            return Answer("unknown", why="it is among the `known_failures`")
         if "failed" in statuses:
             return Answer("unknown", why="it is flaky, or fails only in the scratch copy")
         if "passed" not in statuses:
@@ -178,7 +210,9 @@ class Experiment:
         unusable = [case for case in self.ran if case.status == "failed" and case_id(case) not in self.red]
         for case in unusable:
             if any(name.rpartition(".")[2] in located.test.mentions for located in self._suite.tests_of(case)):
-                return Answer("unknown", why=f"{self._suite.name_of(case)} is flaky, or fails only in the scratch copy")
+                return Answer("unknown", why=self._why_unreliable(case))
+        if (path, name) in self._no_proof:
+            return Answer("unknown", why=self._no_proof[path, name])
         if path not in self._loaded and self._should_have_loaded(path):
             return self._not_loaded(path)
         return Answer("unreached")
@@ -188,6 +222,12 @@ class Experiment:
         if any(path in self._suite.imported_by(file) for file in files):
             return True
         return not self._loaded and path in self._suite.sources_used_by(files)
+
+
+def _failing_again(failed: Sequence[Case], cases: Sequence[Case]) -> list[Case]:
+    never_passed = [case for case in cases if case.status == "failed" and "passed" not in case.attempts]
+    again = {(case_id(case) if case.is_test else ()) for case in never_passed}
+    return [case for case in failed if (case_id(case) if case.is_test else ()) in again]
 
 
 def _cause(case: Case) -> str:

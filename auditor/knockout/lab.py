@@ -9,7 +9,9 @@ from pathlib import Path
 from auditor.act.runner import Progress
 from auditor.act.test_runners import runner_of
 from auditor.errors import Refused, UsageError
+from auditor.judge.coverage import depends_on
 from auditor.knockout.change import Change, ChangedTest
+from auditor.knockout.checks import Assignment, assign, path_of, suites_of
 from auditor.knockout.experiment import Experiment
 from auditor.knockout.files import Files, Listing
 from auditor.knockout.languages import LANGUAGES
@@ -22,11 +24,8 @@ from auditor.read.files import Unreadable
 from auditor.read.project import Project
 
 
-def _path_of(question: Question) -> str:
-    if isinstance(question, CodeQuestion):
-        return question.removal.path
-    assert isinstance(question, TestQuestion)
-    return question.test.path
+def _questions_of(assignments: Sequence[Assignment]) -> list[Question]:
+    return list(dict.fromkeys(question for assignment in assignments for question in assignment.questions))
 
 
 class Lab:
@@ -38,7 +37,7 @@ class Lab:
         self._base = base
         self._change = change
         self._runs = runs
-        self._seen: dict[str, list[Case]] = defaultdict(list)  # by language
+        self._seen: dict[str, list[Case]] = defaultdict(list)  # by check
         self._finished: set[Question] = set()
         self._suites = {language.name: Suite(files, language) for language in LANGUAGES}
         self._report = LabReport(passed_checks={name: run.passed for name, run in (runs or {}).items()})
@@ -53,18 +52,25 @@ class Lab:
         names = []
         for name in self._check_names():
             check = self._project.config.checks[name]
-            test_runner = runner_of(check, self._project.root)
+            test_runner = runner_of(check, self._project.root / check.cwd)
             if test_runner and test_runner.language == language.name and check.reports_tests:
                 names.append(name)
         return names
 
-    def _note_unusable_checks(self) -> None:
+    def _suites_by_check(self, language: Language) -> dict[str, Suite]:
+        return suites_of(self._project.config, self._checks_for(language), self._files, language)
+
+    def _note_unusable_checks(self, questions: Sequence[Question]) -> None:
         for name in self._check_names():
             check = self._project.config.checks[name]
-            if runner_of(check, self._project.root) and not check.reports_tests:
+            is_needed_for = depends_on(check, self._project.config)
+            if not any(is_needed_for(path_of(question)) for question in questions):
+                continue
+            test_runner = runner_of(check, self._project.root / check.cwd)
+            if test_runner and not check.reports_tests:
                 cure = "have it write a JUnit report to {junit}; jest needs the jest-junit package for that"
                 self._report.notes.append(f'check "{name}" writes no report, so it proves nothing: {cure}')
-            elif not runner_of(check, self._project.root) and (check.reports_tests or "test" in name):
+            elif not test_runner and (check.reports_tests or check.cwd or "test" in name):
                 cure = "have its `run` start pytest, vitest, jest or node --test, with a JUnit report"
                 self._report.notes.append(f'check "{name}" cannot be narrowed to some tests: {cure}')
         self._report.notes[:] = dict.fromkeys(self._report.notes)
@@ -97,8 +103,8 @@ class Lab:
         written_first = [case for case in run.cases if case.status == "failed"] if run and "red" in run.entry else []
         return (changed | set(suite.files_holding(written_first))) & suite.test_files
 
-    def _experiment(self, workbench: Workbench, suite: Suite, name: str, questions: Sequence[Question]) -> None:
-        check = self._project.config.checks[name]
+    def _experiment(self, workbench: Workbench, assignment: Assignment) -> None:
+        name, check, suite, questions = assignment
         changed_tests = {test.key for test in self._change.tests}
         run = (self._runs or {}).get(name)
         experiment = Experiment(workbench, suite, name, check, run, changed_tests, self._base_sources())
@@ -106,20 +112,22 @@ class Lab:
             experiment.ask(questions, self._first_files(suite, name))
         finally:
             self._report.red += experiment.red.values()
-        self._seen[suite.language.name] += experiment.ran
+        self._seen[name] += experiment.ran
 
     def _work(
-        self, by_language: Mapping[str, Sequence[Question]], runs_checks: bool, progress: Progress | None
+        self, by_language: Mapping[str, Sequence[Assignment]], runs_checks: bool, progress: Progress | None
     ) -> None:
         deadline = time.monotonic() + self._project.config.prove_timeout_s
         with tempfile.TemporaryDirectory(prefix="auditor-prove-", ignore_cleanup_errors=True) as scratch:
             workbench = Workbench(self._project, self._files, Path(scratch).resolve(), deadline, progress)
-            suites = [(self._suites[name], questions) for name, questions in by_language.items()]
-            workbench.instrument(removal for suite, questions in suites for removal in self._removals(suite, questions))
-            for suite, questions in suites:
-                for name in self._checks_for(suite.language):
-                    self._experiment(workbench, suite, name, questions)
-                self._finished.update(questions)
+            removals = []
+            for language_name, assignments in by_language.items():
+                removals += self._removals(self._suites[language_name], _questions_of(assignments))
+            workbench.instrument(removals)
+            for assignments in by_language.values():
+                for assignment in assignments:
+                    self._experiment(workbench, assignment)
+                self._finished.update(_questions_of(assignments))
             for name in self._check_names() if runs_checks else ():
                 seen = workbench.run(self._project.config.checks[name], None, Plan(overrides=workbench.untouched))
                 self._report.passed_checks[name] = seen.passed
@@ -128,13 +136,16 @@ class Lab:
         """`needs_checks` is for a task that only asks to run a check."""
         by_language = {}
         for language in LANGUAGES:
-            asked = [question for question in questions if _path_of(question).endswith(language.endings)]
-            if asked and self._checks_for(language):
-                by_language[language.name] = asked
-            elif asked:
-                self._note_unusable_checks()
-                self._give_up(asked, f"no check reports {language.name} tests one by one")
-                self._finished.update(asked)
+            asked = [question for question in questions if path_of(question).endswith(language.endings)]
+            assignments = assign(self._project.config, self._suites_by_check(language), asked)
+            assigned = set(_questions_of(assignments))
+            if assigned:
+                by_language[language.name] = assignments
+            if left_over := [question for question in asked if question not in assigned]:
+                self._note_unusable_checks(left_over)
+                whose = "no check of this file" if assignments else "no check"
+                self._give_up(left_over, f"{whose} reports {language.name} tests one by one")
+                self._finished.update(left_over)
         runs_checks = needs_checks and self._runs is None
         try:
             if by_language or runs_checks:
@@ -144,19 +155,25 @@ class Lab:
             self._give_up(questions, "time ran out; `prove_timeout_s` sets the limit")
         except (OSError, Refused, UsageError, Unreadable) as error:
             self._give_up(questions, f"the scratch copy could not be made or used: {error}")
-        self._report.not_run = [test for suite in self._suites.values() for test in self._new_tests_not_run(suite)]
+        self._report.not_run = [test for language in LANGUAGES for test in self._new_tests_not_run(language)]
         return self._report
 
-    def _new_tests_not_run(self, suite: Suite) -> list[ChangedTest]:
-        """Nothing is said where no report was read."""
-        language = suite.language
+    def _new_tests_not_run(self, language: Language) -> list[ChangedTest]:
+        """Nothing is said of a package whose report was not read."""
         new = [test for test in self._change.tests if test.old is None and test.path.endswith(language.endings)]
-        cases = list(self._seen[language.name])
-        for name in self._checks_for(language):
-            cases += self._runs[name].cases if self._runs and name in self._runs else ()
         files = {test.path for test in new}
-        ran = {key for case in cases if files.intersection(suite.files_of(case)) for key in suite.keys_of(case)}
-        return [test for test in new if cases and test.key not in ran and test.test.mark is None]
+        ran: set[str] = set()
+        reported_on: set[str] = set()
+        for name, suite in self._suites_by_check(language).items():
+            cases = list(self._seen[name])
+            if self._runs and name in self._runs:
+                cases += self._runs[name].cases
+            if cases:
+                reported_on |= files & suite.test_files
+            for case in cases:
+                if files.intersection(suite.files_of(case)):
+                    ran |= suite.keys_of(case)
+        return [test for test in new if test.path in reported_on and test.key not in ran and test.test.mark is None]
 
     def _give_up(self, questions: Collection[Question], why: str) -> None:
         for question in questions:

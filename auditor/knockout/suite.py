@@ -25,7 +25,10 @@ def test_key(located: LocatedTest) -> str:
 
 
 class Suite:
-    def __init__(self, files: Files, language: Language) -> None:
+    def __init__(self, files: Files, language: Language, folder: str = "", inner: Sequence[str] = ()) -> None:
+        """The tests of a check that runs in `folder`. Those in the `inner` folders are other checks'."""
+        self._prefix = f"{folder}/" if folder else ""
+        self._inner_prefixes = tuple(f"{other}/" for other in inner)
         self._files = files
         self.language = language
         self._paths = frozenset(files.now)
@@ -35,11 +38,21 @@ class Suite:
     @cached_property
     def test_files(self) -> frozenset[str]:
         ours = (path for path in self._paths if path.endswith(self.language.endings) and not path.startswith("../"))
+        ours = (path for path in ours if path.startswith(self._prefix) and not path.startswith(self._inner_prefixes))
         return frozenset(path for path in ours if self.language.role(path) == "test")
+
+    @cached_property
+    def _test_files_from_folder(self) -> frozenset[str]:
+        return frozenset(path.removeprefix(self._prefix) for path in self.test_files)
+
+    def _find_files(self, case: Case) -> list[str]:
+        """A report spells paths from the check's folder, or else from a runner's config further up."""
+        from_folder = self.language.files_of(case, self._test_files_from_folder)
+        return [self._prefix + path for path in from_folder] or self.language.files_of(case, self.test_files)
 
     def files_of(self, case: Case) -> list[str]:
         if case_id(case) not in self._places:
-            self._places[case_id(case)] = self.language.files_of(case, self.test_files)
+            self._places[case_id(case)] = self._find_files(case)
         return self._places[case_id(case)]
 
     def tests_of(self, case: Case) -> list[LocatedTest]:

@@ -2,6 +2,7 @@
 
 import json
 import os
+import posixpath
 import time
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -12,6 +13,7 @@ from auditor.act.check_process import ProcessResult, Unstartable, run_check
 from auditor.act.copies import Copies, write_in_copy
 from auditor.act.runner import Progress
 from auditor.act.test_runners.shape import Selection, with_first_in_variable
+from auditor.judge.coverage import depends_on
 from auditor.knockout.builds import builds_needed, python_roots
 from auditor.knockout.files import Files
 from auditor.knockout.languages import language_of
@@ -72,9 +74,9 @@ class Workbench:
         self._numbers: dict[Removal, int] = {}
         self._file_numbers: dict[str, int] = {}
         self._instrumented: dict[str, bytes] = {}
-        self._builds: list[tuple[Path, Check]] = []
-        self._built_with: Overrides | None = None
-        self._python_roots: list[str] = []
+        self._builds: dict[str, list[str]] = {}  # the packages to build, by the definition of a check
+        self._built_with: dict[str, Overrides] = {}  # by package
+        self._python_roots: dict[str, list[str]] = {}  # by the definition of a check
         self.build_fault: str | None = None
 
     def source(self, path: str) -> bytes:
@@ -104,8 +106,22 @@ class Workbench:
                     switches[self._numbers[removal]] = removal
             self._instrumented[path] = language.instrument(path, source, file_number, switches, self._control)
             self._write(path, self._instrumented[path])
-        self._builds = builds_needed(self._files, self._instrumented.keys(), self.root)
-        self._python_roots = [str(self.root / folder) for folder in python_roots(self._files.now, by_path.keys())]
+
+    def _changed_for(self, check: Check) -> list[str]:
+        return list(filter(depends_on(check, self._project.config), self._instrumented))
+
+    def _roots_for(self, check: Check) -> list[str]:
+        """Its own come last, and so first on the path: two packages may both have a module called `app`."""
+        if check.definition not in self._python_roots:
+            roots = python_roots(self._files.now, self._changed_for(check))
+            roots.sort(key=lambda root: f"{root}/".startswith(f"{check.cwd}/"))
+            self._python_roots[check.definition] = [str(self.root / root) for root in roots]
+        return self._python_roots[check.definition]
+
+    def _builds_for(self, check: Check) -> list[str]:
+        if check.definition not in self._builds:
+            self._builds[check.definition] = builds_needed(self._files, self._changed_for(check), check.cwd)
+        return self._builds[check.definition]
 
     def rewritten(self, removal: Removal) -> Overrides:
         language = language_of(removal.path)
@@ -121,12 +137,14 @@ class Workbench:
         else:
             self._write(path, self.source(path) if path in self._files.now else None)
 
-    def _start(self, check: Check, folder: Path, only: Selection | None, activity: str) -> ProcessResult:
+    def _start(self, check: Check, only: Selection | None, activity: str) -> ProcessResult:
         time_left_s = self._deadline - time.monotonic()
         if time_left_s <= 0:
             raise OutOfTime
+        roots = self._roots_for(check)
         check = self._copies.aimed_at(self._top, check)._replace(timeout_s=min(check.timeout_s, time_left_s))
-        for root in self._python_roots:  # or a plain install would be tested, and not the copy
+        check = check._replace(retries=0)  # here a failure is what we look for
+        for root in roots:  # or a plain install would be tested, and not the copy
             check = with_first_in_variable(check, "PYTHONPATH", root, os.pathsep)
         if not check.sandbox:  # jest keeps its cache there
             check = check._replace(env={"TMPDIR": str(self._scratch / "tmp"), **check.env})
@@ -135,23 +153,26 @@ class Workbench:
             if self._progress:
                 self._progress(activity, time.monotonic() - self._started_at)
 
-        result = run_check(check, folder, list(hidden_folders(self._project).values()), tick, only)
+        if only:
+            only = only._replace(files=[posixpath.relpath(path, check.cwd or ".") for path in only.files])
+        result = run_check(check, self.root, list(hidden_folders(self._project).values()), tick, only)
         if result.exit_code is None and time.monotonic() >= self._deadline:
             raise OutOfTime
         return result
 
-    def _build(self, overrides: Overrides, sandbox: bool) -> str | None:
+    def _build(self, overrides: Overrides, check: Check) -> str | None:
         """Gives the reason, if the build fails."""
-        if self._built_with == overrides:
-            return None
-        self._built_with = overrides
-        for folder, build in self._builds:
-            result = self._start(build._replace(sandbox=sandbox), folder, None, "building a scratch copy")
+        for package in self._builds_for(check):
+            if self._built_with.get(package) == overrides:
+                continue
+            self._built_with[package] = overrides
+            build = Check(["npm", "run", "build"], sandbox=check.sandbox, cwd=package)
+            result = self._start(build, None, "building a scratch copy")
             if result.exit_code != 0:
                 return f"the build failed: {_last_words(result)}"
         return None
 
-    def _prepare(self, plan: Plan, sandbox: bool) -> str | None:
+    def _prepare(self, plan: Plan, check: Check) -> str | None:
         numbers = self._numbers
         switches = {
             "everywhere": [numbers[removal] for removal in plan.everywhere],
@@ -161,11 +182,11 @@ class Workbench:
         fault = None
         if not plan.needs_build:
             # Most tests need no build, so they are still tried. Those that do will not load the copy's code.
-            self.build_fault = self._build({}, sandbox) or self.build_fault
+            self.build_fault = self._build({}, check) or self.build_fault
         for path, data in plan.overrides.items():
             self._write(path, data)
         if plan.needs_build:
-            fault = self._build(plan.overrides, sandbox)
+            fault = self._build(plan.overrides, check)
         (self._control / "plan.json").write_text(json.dumps(switches), encoding="utf-8")
         (self._control / "reached.jsonl").write_bytes(b"")
         return None if self.build_fault else fault
@@ -183,11 +204,11 @@ class Workbench:
         return reached, frozenset(path for path, number in self._file_numbers.items() if number in keys)
 
     def run(self, check: Check, only: Selection | None, plan: Plan) -> Observation:
-        """Raises OutOfTime."""
+        """The files in `only` are spelt from the project's root. Raises OutOfTime."""
         try:
-            if fault := self._prepare(plan, check.sandbox):
+            if fault := self._prepare(plan, check):
                 return Observation(fault=fault)
-            result = self._start(check, self.root, only, "proving in a scratch copy")
+            result = self._start(check, only, "proving in a scratch copy")
         except Unstartable as error:
             return Observation(fault=f"it could not start: {error}")
         finally:
