@@ -78,7 +78,7 @@ class Experiment:
             self._conclude(question)
 
     def _usable(self, baseline: Observation) -> list[Case]:
-        cases = [*baseline.cases, *(self._real_run.cases if self._real_run else ())]
+        cases = [*self.ran, *(self._real_run.cases if self._real_run else ())]
         ever_failed = {case_id(case) for case in cases if case.status == "failed" or "failed" in case.attempts}
         passed = [case for case in baseline.cases if case.status == "passed"]
         return [case for case in passed if case_id(case) not in ever_failed and not self._is_known_failure(case)]
