@@ -83,10 +83,12 @@ def test_a_vitest_workspace_from_init_to_a_passing_gate(workspace):
     assert 'check "api"' in workspace.refusal("T1")
     workspace.edit("packages/api/src/index.ts", "n - 1", "n + 1")
     assert workspace.finish("T1").tasks[0].proof == "task"
+    assert sorted(checks_run(workspace)) == ["api", "api", "shared"]
 
     workspace.commit()
     gate = workspace.json("gate", "--base", "main")
     assert gate["decision"] == "pass"
+    assert gate["replayed"] == ["api"]
 
 
 def test_with_no_config_a_dependents_test_proves_code_that_must_be_built(workspace):
@@ -131,14 +133,17 @@ def test_a_python_backend_beside_a_typescript_frontend(project, js_tools):
     assert "test_add" in project.refusal("T1")
     project.write("backend/app/calc.py", GOOD_CODE)
     assert project.finish("T1").tasks[0].proof == "task"
+    assert sorted(checks_run(project)) == ["backend", "backend", "frontend"]
     project.commit()
 
+    backend_starts = project.started()
     project.edit("frontend/index.ts", "return n;", "return n + 1;")
     project.edit("frontend/index.test.ts", "toBe(1)", "toBe(2)")
     project.edit(LIST, "[ ] T2", "[x] T2")
     assert project.finish("T2", base="HEAD").tasks[0].proof == "task"
     project.commit()
     assert project.cli("gate", "--base", "HEAD~").returncode == 0
+    assert project.started() == backend_starts
 
 
 def test_a_namesake_in_another_package_is_not_run_or_taken_for_the_test(project):

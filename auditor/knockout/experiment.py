@@ -84,11 +84,7 @@ class Experiment:
         return [case for case in passed if case_id(case) not in ever_failed and not self._is_known_failure(case)]
 
     def _is_known_failure(self, case: Case) -> bool:
-        if not self._check.known_failures:
-            return False
-        names = {case.full_name, *self._suite.keys_of(case)}
-        names |= {key.removeprefix(f"{self._check.cwd}/") for key in self._suite.keys_of(case)}
-        return not names.isdisjoint(self._check.known_failures)
+        return self._workbench.is_known_failure(case, self._check)
 
     def _note_unreliable(self, baseline: Observation) -> None:
         """Code that such a test gets to is not shown to be untested, whatever the other tests make of it."""

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from auditor.act.runner import Progress
 from auditor.act.test_runners import runner_of
+from auditor.act.test_runners.shape import Selection
 from auditor.errors import Refused, UsageError
 from auditor.judge.coverage import depends_on
 from auditor.knockout.change import Change, ChangedTest
@@ -19,6 +20,7 @@ from auditor.knockout.languages.shape import Language, Removal
 from auditor.knockout.questions import Answer, CodeQuestion, LabReport, Question, TestQuestion
 from auditor.knockout.suite import Suite
 from auditor.knockout.workbench import OutOfTime, Overrides, Plan, Workbench
+from auditor.model.config import Check
 from auditor.model.run import Case, Run
 from auditor.read.files import Unreadable
 from auditor.read.project import Project
@@ -26,6 +28,12 @@ from auditor.read.project import Project
 
 def _questions_of(assignments: Sequence[Assignment]) -> list[Question]:
     return list(dict.fromkeys(question for assignment in assignments for question in assignment.questions))
+
+
+def _passes(workbench: Workbench, check: Check) -> bool:
+    only = Selection() if check.known_failures else None  # a Selection goes on past a failure
+    plan = Plan(overrides=workbench.untouched)
+    return any(workbench.run(check, only, plan).passed for _ in range(1 + check.retries))
 
 
 class Lab:
@@ -129,8 +137,7 @@ class Lab:
                     self._experiment(workbench, assignment)
                 self._finished.update(_questions_of(assignments))
             for name in self._check_names() if runs_checks else ():
-                seen = workbench.run(self._project.config.checks[name], None, Plan(overrides=workbench.untouched))
-                self._report.passed_checks[name] = seen.passed
+                self._report.passed_checks[name] = _passes(workbench, self._project.config.checks[name])
 
     def answer(self, questions: Sequence[Question], needs_checks: bool, progress: Progress | None) -> LabReport:
         """`needs_checks` is for a task that only asks to run a check."""

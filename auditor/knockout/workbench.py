@@ -6,13 +6,16 @@ import posixpath
 import time
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
 from auditor.act.check_process import ProcessResult, Unstartable, run_check
 from auditor.act.copies import Copies, write_in_copy
+from auditor.act.run_verdict import Allowance, failures, why_it_failed
 from auditor.act.runner import Progress
 from auditor.act.test_runners.shape import Selection, with_first_in_variable
+from auditor.judge.case_names import is_known_failure
 from auditor.judge.coverage import depends_on
 from auditor.knockout.builds import builds_needed, python_roots
 from auditor.knockout.files import Files
@@ -87,6 +90,15 @@ class Workbench:
         """The files as the user has them."""
         return {path: self.source(path) for path in self._instrumented}
 
+    @cached_property
+    def _path_endings(self) -> set[str]:
+        """Each file's path, with and without its leading folders."""
+        steps_of_files = [path.split("/") for path in self._files.now]
+        return {"/".join(steps[start:]) for steps in steps_of_files for start in range(len(steps))}
+
+    def is_known_failure(self, case: Case, check: Check) -> bool:
+        return bool(check.known_failures) and is_known_failure(case, check, self._path_endings)
+
     def has_switch(self, removal: Removal) -> bool:
         return removal in self._numbers
 
@@ -143,7 +155,6 @@ class Workbench:
             raise OutOfTime
         roots = self._roots_for(check)
         check = self._copies.aimed_at(self._top, check)._replace(timeout_s=min(check.timeout_s, time_left_s))
-        check = check._replace(retries=0)  # here a failure is what we look for
         for root in roots:  # or a plain install would be tested, and not the copy
             check = with_first_in_variable(check, "PYTHONPATH", root, os.pathsep)
         if not check.sandbox:  # jest keeps its cache there
@@ -219,4 +230,6 @@ class Workbench:
         if result.report_fault:
             return Observation(fault=f"{result.report_fault}: {_last_words(result)}")
         reached, loaded = self._read_reach()
-        return Observation(result.cases or (), reached, loaded, result.duration_s, None, not result.why_no_pass())
+        known = [case for case in failures(result) if self.is_known_failure(case, check)]
+        passed = why_it_failed(result, Allowance(known), ()) is None
+        return Observation(result.cases or (), reached, loaded, result.duration_s, None, passed)
