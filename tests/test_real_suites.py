@@ -339,3 +339,17 @@ def test_a_bad_key_is_named(project, key):
     project.configure(more=key, tests=["true"])
     with pytest.raises(UsageError, match=f"checks.tests.{key.split()[0]}"):
         project.audit()
+
+
+def test_vitest_in_a_package_with_a_test_that_is_red_on_main(project, js_tools):
+    tests = "import {test, describe} from 'vitest';\ntest('adds', () => {});\n"
+    project.write("api/tz.test.js", tests + "describe('zones', () => { test('legacy', () => { throw 1; }); });\n")
+    (project.root / "node_modules").symlink_to(js_tools)
+    project.write(".gitignore", "node_modules\n")
+    project.tasks("- [ ] T1 Add")
+    vitest = ["../node_modules/.bin/vitest", "run", "--no-cache", "--reporter=junit", "--outputFile={junit}"]
+    project.configure(more='cwd = "api"', tests=vitest)
+    branch_off(project)
+    assert gate(project).runs[0].fail_on_base == ["tz.test.js::zones > legacy"]
+    project.configure(more='cwd = "api"\nknown_failures = ["tz.test.js::zones > legacy"]', tests=vitest)
+    assert project.finish("T1").ok
