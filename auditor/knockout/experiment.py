@@ -18,6 +18,7 @@ _SURROUNDINGS = re.compile(
 # With code taken out, a loop may never end. Such a run gets this much longer than the run with all the code took.
 _PATIENCE_FACTOR = 4
 _PATIENCE_S = 15
+_WORTH_A_RUN_S = 1
 _RELATED_FILES = (3, 30)  # how many are tried at first, and then
 
 
@@ -73,7 +74,8 @@ class Experiment:
             self._loaded |= baseline.loaded
             self._note_red(baseline)
             self._note_unreliable(baseline)
-            self._try(waiting, files, baseline)
+            self._try_new_tests_first(waiting, baseline)
+            self._try([question for question in waiting if question.is_open], files, baseline)
         for question in questions:
             self._conclude(question)
 
@@ -103,10 +105,26 @@ class Experiment:
             return f"{self._suite.name_of(case)} is among the `known_failures`, so it is no proof"
         return f"{self._suite.name_of(case)} is flaky, or fails only in the scratch copy"
 
-    def _try(self, questions: Sequence[Question], files: Sequence[str], baseline: Observation) -> None:
+    def _try_new_tests_first(self, questions: Sequence[Question], baseline: Observation) -> None:
+        """They usually notice. Where the older tests in their files are slow, it pays to run them on their own."""
+        usable = self._usable(baseline)
+        new = [case for case in usable if not self._suite.keys_of(case).isdisjoint(self._changed_tests)]
+        older_s = sum(case.duration_s or 0 for case in baseline.cases) - sum(case.duration_s or 0 for case in new)
+        if not questions or not new or older_s < max(_WORTH_A_RUN_S, baseline.duration_s / 3):
+            return
+        files = self._suite.files_holding(new)
+        on_their_own = self._workbench.run(self._check, Selection(files, new), Plan())
+        if not on_their_own.fault:
+            self._try(questions, files, on_their_own, new)
+
+    def _try(
+        self, questions: Sequence[Question], files: Sequence[str], baseline: Observation, cases: Sequence[Case] = ()
+    ) -> None:
+        """With `cases`, no run goes beyond those tests."""
         patience_s = min(self._check.timeout_s, _PATIENCE_S + _PATIENCE_FACTOR * baseline.duration_s)
 
         def run(only: Selection, plan: Plan) -> Observation:
+            only = Selection(only.files, only.cases or cases)
             return self._workbench.run(self._check._replace(timeout_s=patience_s), only, plan)
 
         usable = self._usable(baseline)
