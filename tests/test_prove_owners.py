@@ -244,3 +244,20 @@ def test_a_function_that_only_gave_a_part_to_a_helper_need_not_behave_differentl
     project.write("test_text.py", tests)
     tick(project, "T1")
     assert statuses(project) == {"T1": status}
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("pytest.ini", "[pytest]\naddopts = --deselect tests/test_a.py::test_one\n"),
+        ("conftest.py", "# Slow.\ncollect_ignore = ['tests/test_a.py']\n"),
+        ("jest.config.js", "module.exports = {\n  testPathIgnorePatterns: ['a.test.js'],\n};\n"),
+    ],
+)
+def test_a_setting_that_keeps_tests_from_running_is_listed(project, path, text):
+    start(project, "Add `total()`")
+    project.write(path, text)
+    tick(project, "T1")
+    [lost] = project.json("prove")["proving"]["lost_tests"]
+    assert lost["at"]["path"] == path
+    assert lost["at"]["line"] == 2

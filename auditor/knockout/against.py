@@ -192,6 +192,7 @@ def shared_skips(parties: Sequence[Party], change: Change) -> Iterator[ChangeFin
 
 
 def lost_tests(change: Change, claims_something: bool) -> Iterator[LostTest]:
+    yield from change.left_out
     for test in change.deleted_tests:
         yield LostTest(test.place, "deleted", f"the test {test.test.name} was deleted")
     for test in change.marked:

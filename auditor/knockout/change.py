@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from auditor.knockout.file_kinds import FileKind
 from auditor.knockout.languages.shape import Definition, OldText, Outline, Test
-from auditor.model.backing import Place
+from auditor.model.backing import LostTest, Place
 
 
 class ChangedFile(NamedTuple):
@@ -76,6 +76,7 @@ class Change(NamedTuple):
     tests: Sequence[ChangedTest]  # new, or doing something else than before
     marked: Sequence[ChangedTest]  # those that gained a mark, whether changed or not
     deleted_tests: Sequence[ChangedTest]  # as the base had them
+    left_out: Sequence[LostTest]  # by a runner's settings
 
     @property
     def work(self) -> list[ChangedFile]:

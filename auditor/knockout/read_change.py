@@ -3,6 +3,7 @@
 import posixpath
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
+from contextlib import suppress
 from typing import Literal
 
 from auditor.knockout.change import Change, ChangedFile, ChangedTest, Unit
@@ -13,6 +14,8 @@ from auditor.knockout.history import Step
 from auditor.knockout.languages import language_of
 from auditor.knockout.languages.shape import OldText, Unparsable
 from auditor.knockout.naming import files_called
+from auditor.knockout.runner_settings import pattern_for, tests_left_out
+from auditor.model.backing import LostTest
 from auditor.read.discover import is_record
 from auditor.read.files import Unreadable
 from auditor.system import git
@@ -129,6 +132,19 @@ def _steps_of_tests(files: Files, steps: Sequence[Step]) -> dict[tuple[str, str]
     return touched
 
 
+def _left_out_by_settings(files: Files, base: Listing, changed: Iterable[str]) -> list[LostTest]:
+    found = []
+    for path in filter(pattern_for, changed):
+        with suppress(Unreadable):  # then the runner cannot read it either
+            old_text, new_text = (_text(files, listing, path) for listing in (base, files.now))
+            found += tests_left_out(path, old_text, new_text)
+    return found
+
+
+def _text(files: Files, listing: Listing, path: str) -> str:
+    return files.content(listing, path).decode(errors="replace") if path in listing else ""
+
+
 def _ignored(files: Files, named_paths: Iterable[str]) -> list[str]:
     plain = [path for path in named_paths if not path.startswith(("/", "../", "~")) and path not in files.now]
     return git.ignored(files.root, plain) if plain else []
@@ -166,6 +182,7 @@ def read_change(files: Files, lists: Sequence[str], steps: Sequence[Step], named
         tests=[test for test in every_test if test.old is None or test.old.digest != test.digest or _was_woken(test)],
         marked=[test for test in every_test if _gained_a_mark(test)],
         deleted_tests=[ChangedTest(old.path, old.test) for old in tests.deleted if old.test.mark is None],
+        left_out=_left_out_by_settings(files, base, changed_files),
     )
 
 
