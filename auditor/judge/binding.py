@@ -10,6 +10,7 @@ from functools import cached_property
 
 from auditor.judge.numbering import Numbering, is_same_task
 from auditor.model.entry import TRACES, Entry
+from auditor.model.spellings import earlier_wordings
 from auditor.model.task import Task, generated_id, id_key
 
 
@@ -41,7 +42,7 @@ def _place_among_twins(
     by_key: dict[str, int] = {}
     for position in reversed(twins):
         task = tasks[position]
-        for name in (task.label, generated_id(task.label, task.wording, task.context), task.id):
+        for name in (task.label, generated_id(task.label, entries[0]["wording"], task.context), task.id):
             by_key[id_key(name)] = position
     places_by_id = [by_key.get(id_key(entry["task"])) for entry in entries]
     if None not in places_by_id:
@@ -77,9 +78,33 @@ class Binding:
             if place is not None:
                 self.of_task[place].append(entry)
 
+    def _with_earlier_wordings(self, entries: Sequence[Entry]) -> dict[str, list[int]]:
+        """Positions by wording, where a task that was only formatted or remarked on also has its logged wording."""
+        tasks = self._index.tasks
+        exact = self._index.by_wording
+        logged = {(entry["task"], entry["wording"]) for entry in entries if "wording" in entry}
+        astray = logged.difference((task.id, task.wording) for task in tasks)
+        if not astray:
+            return exact
+        astray_ids = {task_id for task_id, _ in astray}
+        astray_wordings = {wording for _, wording in astray}
+        logged_wordings = {wording for _, wording in logged}
+        by_wording = dict(exact)
+        added: dict[str, list[int]] = defaultdict(list)
+        for position, task in enumerate(tasks):
+            has_own_entries = task.wording in logged_wordings
+            if task.label and task.id not in astray_ids and (has_own_entries or not task.ticked):
+                continue
+            for wording in astray_wordings.intersection(earlier_wordings(task.markdown)):
+                if wording != task.wording and not (has_own_entries and wording in exact):
+                    added[wording].append(position)
+        for wording, positions in added.items():
+            by_wording[wording] = sorted([*exact.get(wording, ()), *positions])
+        return by_wording
+
     def _places_by_wording(self, entries: Sequence[Entry]) -> list[int | None]:
         tasks = self._index.tasks
-        by_wording = self._index.by_wording
+        by_wording = self._with_earlier_wordings(entries)
         logged = Numbering(entry["task"] for entry in entries if "wording" in entry)
         listed = Numbering(task.id for task in tasks)
         places: list[int | None] = [None] * len(entries)

@@ -7,6 +7,7 @@ from auditor.judge.comparison import match_up, outline, pair_specs, pair_tasks
 from auditor.judge.status import compute_task_status, spec_wide_entries
 from auditor.model.entry import TRACES
 from auditor.model.gate import DroppedTask, RewordedTask, TaskKey
+from auditor.model.spellings import earlier_wordings
 from auditor.model.status import SpecStatus, TaskStatus
 from auditor.model.task import Tag, Task, id_key
 
@@ -30,6 +31,10 @@ def _label(task: Task) -> str:
 
 def _tags_lost(old: TaskStatus, now: TaskStatus) -> list[Tag]:
     return [tag for tag in old.task.tags if tag not in now.task.tags]
+
+
+def _is_reworded(old: Task, now: Task) -> bool:
+    return old.wording != now.wording and old.wording not in earlier_wordings(now.markdown)
 
 
 def match_tasks(before: Sequence[SpecStatus], after: Sequence[SpecStatus]) -> Iterator[TaskMatch]:
@@ -61,9 +66,11 @@ def match_tasks(before: Sequence[SpecStatus], after: Sequence[SpecStatus]) -> It
 def dropped_tasks(matches: Sequence[TaskMatch], after: Sequence[SpecStatus], had_config: bool) -> Iterator[DroppedTask]:
     """Each way in which less is asked than before. Adopting old ticks is expected only of a first `init`."""
     skipped_before = set()
+    # A task may still be in the part of a list that could not be read.
+    partly_read = {spec.path for spec in after if spec.spec.hides_claims and spec.spec.log_readable}
     for old_spec, old, path, now in matches:
         if now is None or path is None:
-            if old.listed:
+            if old.listed and path not in partly_read:
                 yield DroppedTask(old_spec.path, old.id, old.title, "removed")
             continue
         if old.state == "skipped":
@@ -82,7 +89,7 @@ def dropped_tasks(matches: Sequence[TaskMatch], after: Sequence[SpecStatus], had
 
 def reworded_tasks(matches: Sequence[TaskMatch]) -> Iterator[RewordedTask]:
     for _, old, path, now in matches:
-        if path and now and old.listed and now.listed and old.task.wording != now.task.wording:
+        if path and now and old.listed and now.listed and _is_reworded(old.task, now.task):
             yield RewordedTask(path, now.id, old.title, now.title)
 
 

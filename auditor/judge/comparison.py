@@ -2,10 +2,11 @@
 
 import posixpath
 from collections import Counter, defaultdict, deque
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from auditor.judge.numbering import Numbering, is_same_task, label_key
+from auditor.model.spellings import earlier_wordings
 from auditor.model.status import SpecStatus, TaskStatus
 from auditor.model.task import id_key
 
@@ -17,6 +18,7 @@ class TaskFingerprint(NamedTuple):
     wording: str
     claimed: bool
     done_at: int | None
+    markdown: str = ""
 
 
 Outline = Mapping[str, Sequence[TaskFingerprint]]  # by the path of each list
@@ -25,11 +27,21 @@ Outline = Mapping[str, Sequence[TaskFingerprint]]  # by the path of each list
 def _fingerprint(status: TaskStatus) -> TaskFingerprint:
     claimed = status.claims_done or bool(status.ambiguous)
     done_at = status.done["order"] if status.done else None
-    return TaskFingerprint(status.id, status.task.wording, claimed, done_at)
+    return TaskFingerprint(status.id, status.task.wording, claimed, done_at, status.task.markdown)
 
 
 def outline(specs: Sequence[SpecStatus]) -> dict[str, list[TaskFingerprint]]:
     return {spec.path: list(map(_fingerprint, spec.statuses)) for spec in specs}
+
+
+def _as_worded_in(known: Collection[str], task: TaskFingerprint) -> TaskFingerprint:
+    """The task with the known wording that it had before a formatter ran or a remark was added, if there is one."""
+    if task.wording in known or not known:
+        return task
+    for wording in earlier_wordings(task.markdown):
+        if wording in known:
+            return task._replace(wording=wording)
+    return task
 
 
 def _wordings_of_lists_only_in(side: Outline, other: Outline) -> dict[str, set[str]]:
@@ -39,11 +51,13 @@ def _wordings_of_lists_only_in(side: Outline, other: Outline) -> dict[str, set[s
 def _likeness_of_moves(before: Outline, after: Outline) -> dict[tuple[str, str], tuple[float, bool]]:
     """By new and old path, for each likely move: the share of tasks in common, and whether the name was kept."""
     vanished = _wordings_of_lists_only_in(before, after)
-    appeared = _wordings_of_lists_only_in(after, before)
     vanished_with: dict[str, list[str]] = defaultdict(list)
     for old_path, wordings in vanished.items():
         for wording in wordings:
             vanished_with[wording].append(old_path)
+    appeared = {}
+    for path in after.keys() - before.keys():
+        appeared[path] = {_as_worded_in(vanished_with, task).wording for task in after[path]}
     in_common: Counter[tuple[str, str]] = Counter()
     for new_path, wordings in appeared.items():
         for wording in wordings:
@@ -91,6 +105,7 @@ def pair_tasks(before: Sequence[TaskFingerprint], after: Sequence[TaskFingerprin
     if [(task.id, task.wording) for task in before] == [(task.id, task.wording) for task in after]:
         return {position: position for position in range(len(after))}
     uses_before = Counter(task.wording for task in before)
+    after = [_as_worded_in(uses_before, task) for task in after]
     uses_after = Counter(task.wording for task in after)
     old_numbering = Numbering(task.id for task in before)
     new_numbering = Numbering(task.id for task in after)

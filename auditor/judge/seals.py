@@ -29,7 +29,7 @@ def is_complete(spec: SpecStatus, config: Config, but_for: Collection[str] = ())
 def _sealed_ids_now(sealed: Mapping[str, str], tasks: Sequence[Task]) -> dict[str, str]:
     """For each sealed task that is still in the list, its ID then and its ID now."""
     before = [TaskFingerprint(task_id, wording, False, None) for task_id, wording in sealed.items()]
-    after = [TaskFingerprint(task.id, task.wording, False, None) for task in tasks]
+    after = [TaskFingerprint(task.id, task.wording, False, None, task.markdown) for task in tasks]
     return {before[old].id: after[new].id for new, old in pair_tasks(before, after).items()}
 
 

@@ -135,6 +135,8 @@ def compute_status(spec: Spec) -> SpecStatus:
     unlisted = binding.unlisted
     if not spec.tasks and "done" in wide:
         unlisted[_WHOLE_SPEC].insert(0, wide["done"])
-    statuses.extend(_unlisted_claims(unlisted.values(), wide, by_id))
+    is_list_unread = not spec.tasks and spec.log_readable and spec.hides_claims
+    if not is_list_unread:
+        statuses.extend(_unlisted_claims(unlisted.values(), wide, by_id))
     newest = next((entry["ts"] for entry in reversed(spec.entries) if "ts" in entry), None)
     return SpecStatus(spec, statuses, newest, by_id)

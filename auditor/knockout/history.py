@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from auditor.knockout.files import Files, Listing
+from auditor.model.spellings import gist
 from auditor.model.task import Task
 from auditor.read.files import Unreadable, decode
 from auditor.read.task_list import parse_list
@@ -14,7 +15,7 @@ from auditor.system import git
 
 _MOST_STEPS = 200
 
-Tick = tuple[str, str]  # the name of a list's folder, and a task's wording
+Tick = tuple[str, str]  # the name of a list's folder, and the gist of a task's wording
 
 
 class Step(NamedTuple):
@@ -25,7 +26,7 @@ class Step(NamedTuple):
 
 def tick_of(list_path: str, task: Task) -> Tick:
     """OpenSpec's archive moves a folder and puts a date before its name. The task is still the same."""
-    return posixpath.basename(posixpath.dirname(list_path)).lstrip("0123456789-"), task.wording
+    return posixpath.basename(posixpath.dirname(list_path)).lstrip("0123456789-"), gist(task.title)
 
 
 def commits_on_lists(root: Path, lists: Sequence[str], revisions: str) -> list[str]:

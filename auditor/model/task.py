@@ -28,6 +28,7 @@ class Task(NamedTuple):
     context: str  # the heading or parent above it, which tells twins without a label apart
     tags: tuple[Tag, ...]
     children: tuple[int, ...]  # positions in the list
+    markdown: str = ""  # the title, with a line break where it first wraps, and after `# ` if it is a heading
 
     def tagged(self, kind: TagKind) -> list[str]:
         return [tag.value for tag in self.tags if tag.kind == kind]

@@ -1,8 +1,6 @@
 """What a task's words say: its label, its tags, and the hash that a closure is bound to."""
 
-import hashlib
 import re
-import unicodedata
 from typing import cast
 
 from auditor.model.task import ID_WORDS, Tag, TagKind
@@ -12,12 +10,12 @@ _CODE = rf"(?:[A-Za-z]{{1,4}}-?)?{_NUMBER}"
 _LABEL = re.compile(
     rf"""(?:\*\*|__)?
     (?P<label>(?i:{ID_WORDS})[ ]?{_NUMBER}[a-z]?|{_CODE}(?:[-–]{_CODE})?(?:(?<!\b[a-z]\d)(?<!\b[a-z]\d\d)[a-z])?)
-    (?P<end>(?:[.:)*]|__){{0,6}}+)(?:[：、]|(?<=[.:)*])(?![0-9A-Za-z])|(?<=:)|(?=\s)|$)
+    (?P<end>(?:\\?[.:)*]|__){{0,6}}+)(?:[：、]|(?<=[.:)*])(?![0-9A-Za-z])|(?<=:)|(?=\s)|$)
     (?:[ ]+[-–—](?=\s))?""",
     re.VERBOSE,
 )
 _PLAIN_LABEL = re.compile(rf"(T?{_NUMBER}) (?=[^\s\-–—])")  # nearly every label, at a third of the cost
-_WRAPPED_LABEL = re.compile(rf"[\[`](T-?{_NUMBER})[\]`](:?)(?=\s)")  # only T: `[US1]` marks a story, not a task
+_WRAPPED_LABEL = re.compile(rf"\\?[\[`](T-?{_NUMBER})\\?[\]`](:?)(?=\s)")  # only T: `[US1]` marks a story
 _CODE_SPAN = re.compile(r"``[^`]*+(?:`[^`]++){0,9}+``|`[^`]*+`")
 # A tag follows a space, or a script that is written without any.
 _TAG_OPENS = r"(?:(?<![^\s\u3000-\u9fff\uff00-\uffef])\(|(?<=\s\*\*)\(|（)"
@@ -72,13 +70,8 @@ def find_tags(title: str) -> tuple[Tag, ...]:
         listed = title[match.start(2) : match.end(2)]
         for written in re.split("[,，]", listed):
             value = written.strip().strip("`")
+            if "`" not in written:
+                value = value.replace("\\*", "*").replace("\\_", "_")  # as formatters write them
             if value:
                 tags.append(Tag(kind, value))
     return tuple(dict.fromkeys(tags))
-
-
-def wording_hash(title: str) -> str:
-    """For a title with no white space but spaces. Logs hold this hash, so what it ignores can never change."""
-    plain = title.replace(" ", "").replace("**", "").replace("__", "")
-    plain = unicodedata.normalize("NFC", plain).casefold().rstrip(".。✅✓✔\ufe0f")
-    return hashlib.sha256(plain.encode()).hexdigest()[:16]

@@ -20,9 +20,9 @@ RULE = Rule(
     id="L-1",
     name="readable",
     level="warn",
-    meaning="Something could not be read: no list was found, a list is not UTF-8 text or has no task, ticks hide in a "
-    "fence that never closes or wraps the whole file, a log line is unreadable, or a limit was passed. All the rest "
-    "is still audited.",
+    meaning="Something could not be read: no list was found, a list is not UTF-8 text, has no task or has conflict "
+    "markers, a task is marked done without a ticked box, ticks hide in a fence that never closes, nests or wraps the "
+    "whole file, a log line is unreadable, or a limit was passed. All the rest is still audited.",
     fix="Repair the place that the result names. Add a file that is no task list to `exclude`.",
     judge=_judge,
     blocks="in_changed_files",
