@@ -1,5 +1,7 @@
 """Lists as people and their formatters keep them."""
 
+import json
+
 import pytest
 from sample import LIST
 
@@ -132,7 +134,7 @@ def test_formatters_and_remarks_keep_closures_and_seals_and_make_no_claim(projec
     gate = project.cli("gate", "--base", "before")
     assert gate.returncode == 0
     assert "reworded" not in gate.stdout
-    assert "no new claim" in gate.stdout
+    assert "0 tasks ticked since before" in gate.stdout
 
 
 def test_any_other_remark_is_a_rewording(project):
@@ -191,3 +193,18 @@ def test_an_unindented_number_is_a_peer_only_where_children_are_indented(folder)
     assert findings(folder, "A-3") == []
     folder.edit(LIST, "  - [x] 5.1", "- [x] 5.1")
     assert [finding["task"] for finding in findings(folder, "A-3")] == ["6"]
+
+
+def test_the_stop_hook_takes_a_remark_on_an_old_claim_for_no_new_one(project):
+    def hook(event, name):
+        payload = {"session_id": "one", "cwd": str(project.root), "hook_event_name": name, "source": "startup"}
+        return project.cli("hook", event, "--agent", "claude", input=json.dumps(payload)).stdout
+
+    project.configure(tests="pass")
+    project.tasks("- [x] T001 Add *login*")
+    project.commit()
+    hook("preflight", "SessionStart")
+    project.tasks("- [x] T001 Add _login_ (#12)")
+    assert '"block"' not in hook("finish", "Stop")
+    project.tasks("- [x] T001 Add _logout_ (#12)")
+    assert '"block"' in hook("finish", "Stop")

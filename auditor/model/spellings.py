@@ -102,7 +102,6 @@ def _apply(text: str, edits: list[_Edit]) -> str:
 def _before_formatting(text: str) -> Iterator[str]:
     """A formatter treats all places of one kind alike. Pairs and single places serve a title of mixed styles."""
     yield text
-    yield _compiled(_ESCAPE).sub(r"\1", text)
     kinds = _edits_by_kind(text)
     places = [[edit] for edits in kinds for edit in edits]
     pairs = [edits[first : first + 2] for edits in kinds for first in range(0, len(edits), 2)]
