@@ -22,6 +22,7 @@ DONE_MARKS = [
     "- :white_check_mark: T006 Add logout",
     "- (x) T007 Add logout",
     "[x] T008 Add logout",
+    "\x1b[32m- [x] T011 Add logout\x1b[0m",
     "- T009 Add logout (done)",
     "- [ ] T010 Add logout ✅ DONE",
 ]

@@ -7,7 +7,7 @@ from functools import cache, cached_property
 
 from auditor.model.snapshot import Problem
 from auditor.model.task import ID_WORDS, Task, id_key
-from auditor.read.boxes import LINE_START
+from auditor.read.boxes import LINE_START, find_box, is_tick
 
 _SIGNS = "✅✓✔☑√☒🗸🗹"
 _WIDE_HINTS = (*_SIGNS, "完成", "完了")
@@ -31,6 +31,7 @@ _TASK_COLUMN = r"\|[* ]*+(?:tasks?|任务|タスク)(?: id| name)?[* ]*+\|"
 _NUMBER = r"\d++(?:\.\d++)*+[a-z]?"
 _ID = rf"[*_`~\[ ]*+(?P<id>(?:(?P<sure>(?:{ID_WORDS})[ -]?|T-?)|[A-Z]{{1,4}}-?)?{_NUMBER})(?![a-z0-9%/])"
 _LEGEND = r"[*`]* *(?:=|means)"
+_INVISIBLE = r"\x1b\[[0-9;]*m|[\u200b-\u200f\u2060]"  # colour codes and zero-width characters, which come with a paste
 _LONGEST_END = 120
 _LONGEST_OVERRULE = 24
 
@@ -163,6 +164,9 @@ class _Page:
     def says_done(self, index: int) -> bool:
         if task := self._task_at.get(index):
             return bool(_pattern(_OVERRULES_BOX).search(task.title[-_LONGEST_OVERRULE:]))
+        box = find_box(_pattern(_INVISIBLE).sub("", self._lines[index]))
+        if box and is_tick(box["mark"]):
+            return True
         start, words = self._split(index)
         if words.startswith("|"):
             return self._is_done_row(index)
