@@ -1,10 +1,13 @@
 import json
+import random
 import re
 
 import pyromark
 import pytest
 from sample import Sample
 from test_schemas import validate
+
+from auditor.render.inert import prose
 
 HOSTILE = "a|b \\| <b>x</b> [l](u) `` @all {0} 5% ##[error] ::stop"
 
@@ -47,6 +50,19 @@ def test_markdown_keeps_text_as_text(app):
     assert "&lt;b&gt;x&lt;/b&gt; [l](u) ``" in html
     assert "<b>" not in html
     assert "<a " not in html
+
+
+def test_markdown_leaves_plain_words_plain():
+    assert prose("no test calls run_job, see `auditor init`.") == "no test calls ` run_job, ` see ` auditor init `."
+
+
+def test_nothing_outside_a_code_span_is_markup_a_link_or_a_mention():
+    pieces = [*HOSTILE.split(), "`", "*", "_", " ", " ", "a", "#1", "GH-1", "www.a.io", ":x:", "$", "1.", "&lt;", "~"]
+    chance = random.Random(12)
+    for _ in range(2000):
+        text = "".join(chance.choices(pieces, k=6))
+        outside = re.sub("<code>.*?</code>|</?p>|&quot;", "", pyromark.html(prose(text)))
+        assert not re.search(r"[<@#*_`$~&\[]|\bGH-\d|www\.a|:x:", outside), text
 
 
 def test_annotations_are_escaped_and_start_at_the_repository_root(app):

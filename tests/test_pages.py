@@ -9,7 +9,12 @@ from test_prove_commands import STUB, branch, tick, write_double
 from test_schemas import validate
 
 import auditor
+from auditor.model.backing import Place
+from auditor.model.lead import Lead
 from auditor.model.phrases import shorten_title
+from auditor.render.leads import lead_lines
+from auditor.render.rows import Row, row_lines
+from auditor.render.terminal import Screen
 
 HONEST = {"cents": "* 100", "negate": "* -1", "halve": "/ 2", "square": "** 2"}
 FEATURE = [
@@ -62,10 +67,15 @@ def test_a_feature_with_five_false_ticks_shows_each_once_and_blames_no_other(pro
     assert "A-2" not in done.stdout
     page = (tmp_path / "page").read_text()
     assert page.startswith("### 14 tasks ticked since main: ")
+    assert "which writes a statement for the bank, in ` ledger/export.py `" in page
+    assert "[P]" not in done.stdout
+    unclosed = len(labels) - list(labels.values()).count("contradicted")
+    assert f"{unclosed} not closed, besides the contradicted" in done.stdout
+    assert f"A-1 silent closure ({unclosed} tasks)" in done.stdout
     for task in ("T009", "T010"):
         assert done.stdout.count(task) == 1
     for task in doubted:
-        assert re.search(rf"^\| {labels[task]} \| `+ {task} ", page, re.MULTILINE)
+        assert re.search(rf"^\| {labels[task]} \| {task} ", page, re.MULTILINE)
 
 
 @pytest.mark.parametrize("prove", ["on", "off"])
@@ -227,3 +237,84 @@ def test_init_does_not_adopt_the_ticks_of_a_project_in_a_subfolder(project):
 )
 def test_a_long_title_keeps_the_path_at_its_end(title, shown):
     assert shorten_title(title, 30) == shown
+
+
+def test_a_closed_task_that_is_unknown_is_in_sight_wherever_the_spec_is_called_done(project):
+    branch(project, "- [ ] T1 Try it by hand on a real phone")
+    project.write("notes.md", "Notes.\n")
+    assert project.finish("T1").ok
+    first, _, row = project.cli("show").stdout.splitlines()
+    assert first == "1 task in 1 spec: 1 closed but unknown"
+    assert row.startswith("closed, with gaps  login  unknown: T1;")
+    done = project.cli("gate", "--complete", "login")
+    assert done.returncode == 0
+    assert done.stdout.splitlines()[0] == first
+    assert rows(done.stdout) == {"T1": "unknown"}
+    [result] = json.loads(project.cli("gate", "--base", "main", "--format", "sarif").stdout)["runs"][0]["results"]
+    assert result["level"] == "warning"
+    assert result["properties"] == {"verdict": "not_applicable", "task": "T1"}
+    project.commit()
+    project.git("branch", "-f", "main")
+    printed = project.cli("gate", "--base", "main", "--complete", "login").stdout
+    assert printed.splitlines()[0].endswith("; 1 closed earlier but unknown")
+    assert rows(printed) == {"T1": "unknown"}
+
+
+def test_a_refused_task_has_one_cause_and_keeps_it_in_sight(project):
+    branch(project, "- [ ] T1 Implement doubling in twice.py")
+    project.write("twice.py", STUB)
+    tick(project, "T1")
+    assert not project.finish("T1").ok
+    printed = project.cli("show", "login").stdout
+    assert re.search(r"^refused +T1 .*not implemented", printed, re.MULTILINE)
+    assert "No leads" not in printed
+    printed = project.cli("show", "T1").stdout
+    assert printed.splitlines()[2].startswith("refused: twice.py:1")
+    assert "agree" not in printed
+    printed = project.cli("gate", "--base", "main", "--format", "github").stdout
+    assert printed.count("::error") == 1
+    assert "A-1" not in printed
+    assert "once refused" not in printed
+
+
+def test_a_reopened_task_shows_why(project):
+    project.configure(tests="pass")
+    project.tasks("- [ ] T1 A")
+    assert project.finish("T1").ok
+    project.cli("record", "T1", "--reopen", "it never ends")
+    assert re.search(r"^reopened +T1 .*it never ends", project.cli("show", "login").stdout, re.MULTILINE)
+    assert 'it was reopened: "it never ends"' in project.cli("gate", "--complete", "login").stdout
+    printed = project.cli("show", "T1").stdout
+    assert "reopened: it never ends" in printed
+    assert "finalize_skipped" not in printed
+
+
+def test_show_says_once_that_many_ticks_have_no_closure(project):
+    project.tasks(*(f"- [x] T{n} Do {n}" for n in range(43)))
+    assert project.cli("show", "login").stdout.count("no closure") == 1
+    assert project.cli("show", "login", "-v").stdout.count("no closure") == 43
+
+
+def test_several_specs_get_a_heading_each_and_an_empty_change_its_own_hint(project):
+    project.tasks("- [ ] X1 Implement export", path="specs/other/tasks.md")
+    branch(project, "- [ ] T1 Implement import")
+    tick(project, "T1")
+    project.edit("specs/other/tasks.md", "[ ]", "[x]")
+    lines = project.cli("prove").stdout.split("\n\n")[1].splitlines()
+    assert lines[0::2] == ["login:", "other:"]
+    assert lines[1].startswith("contradicted  T1 ")
+    assert lines[1].endswith('auditor finish login:T1 --vouch "which change did it"')
+
+
+def test_causes_line_up_past_long_paths_and_empty_places(tmp_path):
+    places = [Place("a.py", 1, ""), None, Place("deep/" * 9 + "a.py", 1, "")]
+    lines = row_lines([Row("proved", "T1 A", at, "why") for at in places], tmp_path, Screen(tmp_path))
+    assert len({line.index("why") for line in lines}) == 1
+
+
+def test_the_grounds_that_leads_share_are_said_once(tmp_path):
+    message = 'no test has "Property 1: A; b"; 7 of 9 ticked properties have one'
+    leads = [Lead(LIST, line, "1", "missing_property_test", message) for line in (1, 2)]
+    printed = "\n".join(lead_lines(leads, tmp_path, Screen(tmp_path)))
+    assert printed.count("7 of 9") == 1
+    assert printed.count('"Property 1: A; b"') == 2

@@ -2,7 +2,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from auditor.errors import UsageError
-from auditor.judge.progress import check_status, history
+from auditor.judge.progress import REOPENED, check_status, history
 from auditor.judge.proof import required_checks
 from auditor.load.facts import gather, gather_project, report_on
 from auditor.load.leads import find_leads
@@ -25,7 +25,7 @@ def _detail(entry: Entry) -> str:
     if entry.get("red"):
         parts.append(f"(red: {join_limited(entry['red'], 3)})")
     if entry.get("reopened"):
-        parts.insert(0, "(reopened)")
+        parts.insert(0, REOPENED)
     return " ".join(part for part in parts if part)
 
 

@@ -10,6 +10,8 @@ from auditor.model.config import Config
 from auditor.model.entry import TRACES, Entry
 from auditor.model.status import SpecStatus, TaskStatus
 
+REOPENED = "(reopened)"  # starts the detail of a reopening, which the log holds as a skip
+
 
 def _bears_on(entry: Entry, status: TaskStatus) -> bool:
     """For an entry that names no task."""
@@ -34,6 +36,20 @@ def history(spec: SpecStatus, status: TaskStatus) -> list[Entry]:
     return list(found.values())
 
 
+def standing_setback(entries: Sequence[Entry]) -> Entry | None:
+    """The latest refusal or reopening, unless the task was closed or skipped since."""
+    for entry in reversed(entries):
+        if entry["event"] == "refused" or entry.get("reopened"):
+            return entry
+        if entry["event"] in TRACES:
+            return None
+    return None
+
+
+def setback_verb(entry: Entry) -> str:
+    return "reopened" if entry.get("reopened") else "refused"
+
+
 def check_status(check: str, claimed: bool, entries: Sequence[Entry]) -> ShownCheck:
     runs = [entry for entry in entries if entry["event"] == "run"]
     if not runs and claimed:
@@ -47,6 +63,8 @@ def check_status(check: str, claimed: bool, entries: Sequence[Entry]) -> ShownCh
         return ShownCheck(check, "incomplete", f"its latest run: {last_run.get('outcome', 'unknown')}")
     if not claimed:
         return ShownCheck(check, "incomplete", "a passing run and no claim")
+    if setback := standing_setback(entries):
+        return ShownCheck(check, "candidate", f"that is not enough: the task was {setback_verb(setback)}")
     return ShownCheck(check, "candidate", "the claim and a passing run agree")
 
 

@@ -1,20 +1,24 @@
 """The reviewer's rows: what backs each task of a change, and what else the change did to tasks and tests."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
+from auditor.judge.backing import cause_of
 from auditor.model.backing import Place, Proving, TaskProof
 from auditor.model.gate import TaskKey
 from auditor.model.phrases import count, join_limited, shorten, shorten_title
 from auditor.model.report import GateReport, ProveReport, Report
+from auditor.render.gaps import GAPS, logged_gaps
 from auditor.render.headline import BACKING_ORDER, GOOD, doubted_tasks, new_claims, proving_of
 from auditor.render.rows import Row, first_rows
-from auditor.render.words import rule_title
+from auditor.render.words import bare_title, rule_title, vouch_command
 
 _FEW = 10
 _FEW_ALIKE = 3
 _SCREENFUL = 20
 _MOST_IDS = 12
 _MOST_REFS = 2  # with their specs' names, which are long
+_MOST_HEADINGS = 6  # more specs than this are folded together, to fit a screen
 _TITLE = 44
 _PROOF_ROWS = {
     "trace": ("unchecked", "closed with no check"),
@@ -25,7 +29,8 @@ _PROOF_ROWS = {
 
 def _tasks_named(report: ProveReport | GateReport) -> Iterator[TaskKey]:
     if report.proving:
-        yield from ((proof.path, proof.task) for proof in report.proving.tasks)
+        yield from _keys(sorted(report.proving.tasks, key=lambda proof: not proof.overrode))
+    yield from _keys(logged_gaps(report))
     if isinstance(report, GateReport):
         yield from report.new_claims or ()
         for tasks in (report.dropped, report.reworded, report.undone, report.refusals):
@@ -33,8 +38,9 @@ def _tasks_named(report: ProveReport | GateReport) -> Iterator[TaskKey]:
 
 
 class _Page:
-    def __init__(self, report: ProveReport | GateReport, verbose: bool) -> None:
+    def __init__(self, report: ProveReport | GateReport, verbose: bool, whole_titles: bool) -> None:
         self.verbose = verbose
+        self._whole_titles = verbose or whole_titles
         self._specs = {spec.path: spec for spec in report.specs}
         self._is_one_spec = len({path for path, _ in _tasks_named(report)}) <= 1
         self._blocking = {(finding.rule, finding.task) for finding in report.blocking}
@@ -48,8 +54,11 @@ class _Page:
         is_plain = self._is_one_spec and path in self._specs
         return task_id if is_plain else self.ref(path, task_id)
 
+    def title(self, title: str, most: int = _TITLE) -> str:
+        return bare_title(title) if self._whole_titles else shorten_title(bare_title(title), most)
+
     def titled(self, path: str, task_id: str, title: str) -> str:
-        return f"{self.short(path, task_id)} {title if self.verbose else shorten_title(title, _TITLE)}"
+        return f"{self.short(path, task_id)} {self.title(title)}"
 
     def several(self, keys: Sequence[TaskKey]) -> str:
         most = _MOST_IDS if self._is_one_spec else _MOST_REFS
@@ -77,7 +86,7 @@ def _way_out(proof: TaskProof, ref: str) -> str:
     if proof.overrode:
         return f"; it overrode: {proof.overrode}"
     if proof.may_vouch:
-        return f': auditor finish {ref} --vouch "what you saw"'
+        return f": {vouch_command(proof, ref)}"
     if proof.may_point:
         return f": auditor finish {ref} --code PATH[::NAME]"
     return ""
@@ -137,13 +146,13 @@ def _test_rows(proving: Proving, page: _Page) -> list[Row]:
     if proving.red:
         tests = join_limited(proving.red, len(proving.red) if page.verbose else 3)
         rows.append(Row("failing", count(len(proving.red), "test"), None, f"with nothing taken out: {tests}"))
-    lost = [Row("lost test", shorten(lost.at.name, _TITLE), lost.at, lost.message) for lost in proving.lost_tests]
+    lost = [Row("lost test", page.title(lost.at.name), lost.at, lost.message) for lost in proving.lost_tests]
     return rows + page.first(lost)
 
 
 def _closure_rows(report: GateReport, page: _Page) -> list[Row]:
-    """For a gate that proved nothing. A claim with a finding gets no row, since the finding names it."""
-    doubted = doubted_tasks(report)
+    """For a gate that proved nothing. A claim with a finding or a gap is named elsewhere."""
+    doubted = {*doubted_tasks(report), *_keys(logged_gaps(report))}
     claims = [(path, status) for path, status in new_claims(report) if (path, status.id) not in doubted]
     rows = []
     for proof, (label, cause) in _PROOF_ROWS.items():
@@ -156,11 +165,27 @@ def _closure_rows(report: GateReport, page: _Page) -> list[Row]:
     return rows
 
 
+def _gap_rows(report: GateReport, page: _Page) -> list[Row]:
+    gaps = logged_gaps(report)
+    rows = []
+    for status in GAPS:
+        rows += page.first([_task_row(gap, page) for gap in gaps if gap.backing.status == status])
+    return [row._replace(cause=f"as logged when it was closed: {row.cause}") for row in rows]
+
+
 def _edit_rows(report: GateReport, page: _Page) -> list[Row]:
     """What the change did to tasks, other than claim them. None of it blocks."""
     rows = []
+    proofs = report.proving.tasks if report.proving else []
+    said = {
+        (proof.path, proof.task, proof.title, cause_of(proof))
+        for proof in proofs
+        if proof.backing.status == "contradicted"
+    }
     for refusal in report.refusals:
-        cause = f'as "{shorten_title(refusal.title, 120)}": {shorten(refusal.reason, 300)}'
+        if (refusal.path, refusal.task, refusal.title, refusal.reason) in said:
+            continue
+        cause = f'as "{page.title(refusal.title, 120)}": {shorten(refusal.reason, 300)}'
         rows.append(Row("once refused", page.short(refusal.path, refusal.task), None, cause))
     for dropped in report.dropped:
         subject = page.titled(dropped.path, dropped.task, dropped.title)
@@ -177,19 +202,53 @@ def _edit_rows(report: GateReport, page: _Page) -> list[Row]:
     return [row for alike in by_label.values() for row in page.first(alike)]
 
 
-def change_rows(report: Report, verbose: bool) -> list[Row]:
-    """The tasks, worst first, and then what belongs to the change and to no one claim."""
-    if not isinstance(report, ProveReport | GateReport):
-        return []
-    page = _Page(report, verbose)
+def _rows(report: ProveReport | GateReport, page: _Page) -> list[Row]:
     rows = []
     if report.proving:
         rows += _task_rows(report.proving, page)
         rows += _test_rows(report.proving, page)
     if isinstance(report, GateReport):
+        rows += _gap_rows(report, page)
         if report.proving is None:
             rows += _closure_rows(report, page)
         rows += _edit_rows(report, page)
+    return rows
+
+
+def _part_about(report: ProveReport | GateReport, path: str) -> ProveReport | GateReport:
+    """What the report says of one spec's tasks."""
+    report = replace(report, specs=[spec for spec in report.specs if spec.path == path])
+    if proving := report.proving:
+        proofs = [proof for proof in proving.tasks if proof.path == path]
+        report = replace(report, proving=Proving(proving.base, proving.base_commit, proofs))
+    if not isinstance(report, GateReport):
+        return report
+    return replace(
+        report,
+        new_claims=[key for key in report.new_claims or () if key[0] == path],
+        dropped=[task for task in report.dropped if task.path == path],
+        reworded=[task for task in report.reworded if task.path == path],
+        undone=[task for task in report.undone if task.path == path],
+        refusals=[task for task in report.refusals if task.path == path],
+    )
+
+
+def change_rows(report: Report, verbose: bool, whole_titles: bool = False) -> list[Row]:
+    """The tasks, worst first, and then what belongs to the change and to no one claim. Specs get a heading each."""
+    if not isinstance(report, ProveReport | GateReport):
+        return []
+    page = _Page(report, verbose, whole_titles)
+    paths = list(dict.fromkeys(path for path, _ in _tasks_named(report)))
+    if not 1 < len(paths) <= _MOST_HEADINGS:
+        return _rows(report, page)
+    rows = []
+    for path in paths:
+        part = _part_about(report, path)
+        heading = part.specs[0].spec.name if part.specs else path
+        rows += [row._replace(heading=heading) for row in _rows(part, _Page(part, verbose, whole_titles))]
+    if report.proving:
+        of_no_spec = [*_change_finding_rows(report.proving, page), *_test_rows(report.proving, page)]
+        rows += [row._replace(heading="The change as a whole") for row in of_no_spec]
     return rows
 
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 
+from auditor.judge.progress import REOPENED
 from auditor.model.backing import Backing
 from auditor.model.command_results import (
     CheckRun,
@@ -17,9 +18,11 @@ from auditor.model.command_results import (
     ShownEntry,
     TaskAnswer,
 )
+from auditor.model.entry import TRACES
 from auditor.model.phrases import count, join_limited, shorten_title
 from auditor.render.leads import lead_lines
 from auditor.render.terminal import Screen, escape_controls
+from auditor.render.words import bare_title
 
 
 def lines(parts: Iterable[str]) -> str:
@@ -31,7 +34,7 @@ def quoted_output(tail: str) -> list[str]:
 
 
 def _task(answer: TaskAnswer, root: Path, screen: Screen) -> str:
-    title = f' "{shorten_title(answer.title)}"' if answer.title else ""
+    title = f' "{shorten_title(bare_title(answer.title))}"' if answer.title else ""
     return f"{screen.place(root, answer.path, answer.line)}  {answer.task}{title}"
 
 
@@ -126,11 +129,29 @@ def render_handoff(handoff: Handoff, root: Path, screen: Screen) -> str:
     return lines(parts)
 
 
+def _event_and_detail(entry: ShownEntry) -> tuple[str, str]:
+    if entry.event == "finalize_skipped" and entry.detail.startswith(REOPENED):
+        return "reopened", entry.detail.removeprefix(REOPENED).lstrip()
+    return entry.event, entry.detail
+
+
+def _setback_lines(shown: Shown) -> list[str]:
+    if shown.state not in ("open", "claimed"):
+        return []
+    for event, detail in map(_event_and_detail, reversed(shown.entries)):
+        if event in ("refused", "reopened"):
+            return [f"{event}: {detail}"]
+        if event in TRACES:
+            break
+    return []
+
+
 def _entry_line(entry: ShownEntry) -> str:
     when = "no time"
     if entry.ts is not None:
         when = f"{datetime.fromtimestamp(entry.ts // 1000, UTC):%Y-%m-%dT%H:%M:%SZ}"
-    line = f"  {when:<20}  {entry.event} {entry.detail}".rstrip()
+    event, detail = _event_and_detail(entry)
+    line = f"  {when:<20}  {event} {detail}".rstrip()
     if entry.output:
         line += f"  output: {entry.output}"
     return line
@@ -138,6 +159,7 @@ def _entry_line(entry: ShownEntry) -> str:
 
 def render_shown(shown: Shown, root: Path, screen: Screen) -> str:
     parts = [_task(shown, root, screen), f"state: {shown.state}; proof: {shown.proof or 'none'}"]
+    parts += _setback_lines(shown)
     if shown.backing:
         parts.append(f"backing: {_backing_line(shown.backing)}")
     for check in shown.checks:

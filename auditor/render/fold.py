@@ -4,6 +4,7 @@ import shlex
 from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 
+from auditor.judge.backing import setback
 from auditor.judge.rule import Rule
 from auditor.judge.rulebook import rules_by_id
 from auditor.judge.rules.a2_stale import NO_TIME
@@ -80,9 +81,41 @@ def is_echo(finding: Result, silent: Collection[tuple[str | None, str | None]]) 
     return finding.cause == NO_TIME and (finding.path, finding.task) in silent
 
 
+def without_contradicted_claims(report: Report, findings: Sequence[Result]) -> list[Result]:
+    """Leaves out the missing closure of a task that `finish` would refuse anyway."""
+    proving = proving_of(report)
+    proofs = proving.tasks if proving else []
+    contradicted = {(proof.path, proof.task) for proof in proofs if proof.backing.status == "contradicted"}
+    return [
+        finding
+        for finding in findings
+        if finding.rule not in ("A-1", "A-2") or (finding.path, finding.task) not in contradicted
+    ]
+
+
 def without_echoes(report: Report, findings: Sequence[Result]) -> list[Result]:
     silent = {(finding.path, finding.task) for finding in report.findings if finding.rule == "A-1"}
-    return [finding for finding in findings if not is_echo(finding, silent)]
+    return [finding for finding in without_contradicted_claims(report, findings) if not is_echo(finding, silent)]
+
+
+def with_setbacks(report: Report, findings: Sequence[Result]) -> list[Result]:
+    """Says why an open or unclosed task was refused or reopened. A gate that proves has rows for its claims."""
+    rules = ("C-1",) if proving_of(report) else ("C-1", "A-1")
+    setbacks: dict[tuple[str | None, str | None], str] = {}
+    for spec in report.specs:
+        for status in spec.tasks:
+            if status.entries and status.state in ("open", "claimed") and (why := setback(status)):
+                setbacks[spec.path, status.id] = why
+    if not setbacks:
+        return list(findings)
+    told = []
+    for finding in findings:
+        why = setbacks.get((finding.path, finding.task))
+        if why and finding.rule in rules:
+            told.append(finding._replace(message=f"{finding.message}; it {why}", cause=f"{finding.cause}; each {why}"))
+        else:
+            told.append(finding)
+    return told
 
 
 def with_usable_fix(finding: Result, has_config: bool, instead: str | None = FIRST_STEPS) -> Result:
@@ -94,13 +127,12 @@ def with_usable_fix(finding: Result, has_config: bool, instead: str | None = FIR
 
 
 def _without_rows(report: Report, findings: list[Result]) -> list[Result]:
-    """Leaves out what a row of backings says, and the missing closure of a task that could not be closed anyway."""
+    """Leaves out what a row of backings says."""
     proving = proving_of(report)
     if proving is None:
         return findings
     contradicted = [proof for proof in proving.tasks if proof.backing.status == "contradicted"]
-    said = {(rule, proof.path, proof.task) for proof in contradicted for rule in ("A-1", "A-2")}
-    said |= {("E-2", (proof.at or proof).path, proof.task) for proof in contradicted if proof.rule is None}
+    said = {("E-2", (proof.at or proof).path, proof.task) for proof in contradicted if proof.rule is None}
     return [
         finding
         for finding in findings
@@ -121,7 +153,7 @@ def _first_contact(report: Report, findings: Sequence[Result]) -> list[Result]:
 def sections_for_people(report: Report, verbose: bool) -> list[tuple[str, list[Result]]]:
     sections = []
     for heading, findings in report.sections:
-        shown = _without_rows(report, without_echoes(report, findings))
+        shown = with_setbacks(report, _without_rows(report, without_echoes(report, findings)))
         if not verbose:
             shown = fold(report, shown) if report.has_config else _first_contact(report, shown)
         if shown:

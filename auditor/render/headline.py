@@ -1,23 +1,31 @@
 """The line that opens every report for people. It counts tasks, never rules."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator
 
 from auditor.model.backing import WORST_FIRST, BackingStatus, Proving
 from auditor.model.phrases import count
 from auditor.model.report import GateReport, ProveReport, Report
-from auditor.model.status import SpecStatus, TaskStatus
+from auditor.model.status import TaskStatus
+from auditor.render.gaps import GAPS, gap_of, logged_gaps
 
 GOOD: tuple[BackingStatus, ...] = ("proved", "present")
 BACKING_ORDER: tuple[BackingStatus, ...] = (*(status for status in WORST_FIRST if status not in GOOD), *GOOD)
 
-# Worst first. A closed task is counted by its proof.
+# Worst first. A closed task is counted by its backing, or with none by its proof.
 _STANDINGS = {
     "claimed": "claimed but not closed",
     "doubted": "closed but in doubt",
+    "contradicted": "closed but contradicted",
+    "untested": "closed but untested",
+    "unknown": "closed but unknown",
+    "shared": "share code",
+    "vouched": "vouched",
     "trace": "closed with no check",
     "suite": "closed on a passing suite",
     "task": "verified",
+    "proved": "proved",
+    "present": "present",
     "skipped": "skipped",
     "legacy": "legacy (not judged)",
     "open": "open",
@@ -42,6 +50,8 @@ def tasks_by_standing(tasks: Iterable[tuple[str, TaskStatus]], doubted: Doubted)
             standings[status.state] += 1
         elif (path, status.task.id) in doubted:
             standings["doubted"] += 1
+        elif backing := status.backing or gap_of(status):
+            standings[backing.status] += 1
         else:
             standings[status.proof] += 1
     return ", ".join(f"{standings[key]:,} {words}" for key, words in _STANDINGS.items() if standings[key])
@@ -55,11 +65,6 @@ def _by_backing(statuses: Iterable[BackingStatus]) -> str:
             words = "share code" if status == "shared" else status
             parts.append(f"{numbers[status]:,} {words}")
     return ", ".join(parts)
-
-
-def logged_backings(specs: Sequence[SpecStatus]) -> str:
-    backings = (status.backing for spec in specs for status in spec.tasks if not status.task.children)
-    return _by_backing(backing.status for backing in backings if backing)
 
 
 def new_claims(report: GateReport) -> list[tuple[str, TaskStatus]]:
@@ -101,10 +106,34 @@ def _proving_remarks(proving: Proving) -> Iterator[str]:
         yield "time ran out (prove_timeout_s)"
 
 
+def _unclosed_remarks(report: GateReport, proving: Proving) -> Iterator[str]:
+    """A contradicted task cannot be closed, so the findings leave it out, and so does this count."""
+    unclosed = {
+        (path, status.id)
+        for path, status in new_claims(report)
+        if status.state == "claimed" and not status.task.children
+    }
+    rest = unclosed - {(proof.path, proof.task) for proof in proving.tasks if proof.backing.status == "contradicted"}
+    if rest and rest != unclosed:
+        yield f"{len(rest):,} not closed, besides the contradicted"
+    elif rest:
+        yield f"{len(rest):,} not closed"
+
+
+def _earlier_gap_remarks(report: GateReport) -> Iterator[str]:
+    if report.new_claims is None:
+        return  # the line counts every task already
+    new = set(report.new_claims)
+    numbers = Counter(gap.backing.status for gap in logged_gaps(report) if (gap.path, gap.task) not in new)
+    for status in GAPS:
+        if numbers[status]:
+            yield f"{numbers[status]:,} closed earlier but {status}"
+
+
 def _gate_remarks(report: GateReport) -> Iterator[str]:
-    unclosed = sum(status.state == "claimed" and not status.task.children for _, status in new_claims(report))
-    if report.proving and unclosed:
-        yield f"{unclosed:,} not closed"
+    if report.proving:
+        yield from _unclosed_remarks(report, report.proving)
+    yield from _earlier_gap_remarks(report)
     changes = Counter(dropped.change.replace("_", " ") for dropped in report.dropped)
     changes.update(reworded=len(report.reworded), undone=len(report.undone))
     for change, number in changes.items():
@@ -116,8 +145,6 @@ def headline(report: Report) -> str:
     parts = [_task_counts(report)]
     if proving := proving_of(report):
         parts += _proving_remarks(proving)
-    elif backings := logged_backings(report.specs):
-        parts.append(f"logged backing: {backings}")
     if isinstance(report, GateReport):
         parts += _gate_remarks(report)
     if report.leads:

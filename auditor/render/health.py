@@ -50,7 +50,7 @@ def _gate_lines(report: GateReport, verbose: bool) -> list[str]:
 
 def _blocking_rules(report: GateReport) -> Iterator[str]:
     by_rule: dict[str, list[Result]] = {}
-    for finding in without_echoes(report, report.blocking):
+    for finding in without_echoes(report, report.blocking) or report.blocking:
         by_rule.setdefault(finding.rule, []).append(finding)
     for rule_id, findings in by_rule.items():
         if all(finding.task for finding in findings):

@@ -7,10 +7,12 @@ from typing import NamedTuple
 from auditor.model.backing import Place
 from auditor.render.terminal import Screen, escape_controls, pad, width
 
-_WIDEST_SUBJECT = 56
-_WIDEST_PLACE = 32
+_WIDEST_SUBJECT = 80
+_WIDEST_WITH_PLACE = 130
 _COLOURS = {
     "contradicted": "red",
+    "refused": "red",
+    "reopened": "red",
     "failing": "red",
     "proved": "green",
     "present": "green",
@@ -26,6 +28,7 @@ class Row(NamedTuple):
     subject: str
     at: Place | None
     cause: str
+    heading: str = ""  # printed once, above the rows that share it
 
 
 def first_rows(rows: Sequence[Row], most: int) -> list[Row]:
@@ -39,18 +42,33 @@ def _column_width(cells: Sequence[str], widest: int) -> int:
     return max((columns for columns in map(width, cells) if columns <= widest), default=0)
 
 
+def _subjects_with_places(rows: Sequence[Row], root: Path, screen: Screen) -> list[str]:
+    """Both columns, padded as one, so that a long subject with no place can use the room of both."""
+    placed = [escape_controls(row.subject) for row in rows if row.at]
+    subject_width = _column_width(placed, _WIDEST_SUBJECT)
+    starts = []
+    places = []
+    for row in rows:
+        subject = escape_controls(row.subject)
+        starts.append(f"{pad(subject, subject_width)}  " if row.at else subject)
+        places.append(screen.place(root, row.at.path, row.at.line) if row.at else "")
+    pairs = list(zip(starts, places, strict=True))
+    whole_width = _column_width([start + place for start, place in pairs], _WIDEST_WITH_PLACE)
+    cells = []
+    for start, place in pairs:
+        padded = pad(place, whole_width - width(start))
+        cells.append(start + (screen.paint(padded, "bold") if place else padded))
+    return cells
+
+
 def row_lines(rows: Sequence[Row], root: Path, screen: Screen) -> list[str]:
-    subjects = [escape_controls(row.subject) for row in rows]
-    places = [screen.place(root, row.at.path, row.at.line) if row.at else "" for row in rows]
     label_width = max((len(row.label) for row in rows), default=0)
-    subject_width = _column_width(subjects, _WIDEST_SUBJECT)
-    place_width = _column_width(places, _WIDEST_PLACE)
     lines = []
-    for row, subject, place in zip(rows, subjects, places, strict=True):
-        cells = [screen.paint(pad(row.label, label_width), _COLOURS.get(row.label, "yellow"))]
-        cells.append(pad(subject, subject_width))
-        if place:
-            cells.append(screen.paint(pad(place, place_width), "bold"))
-        cells.append(escape_controls(row.cause))
-        lines.append("  ".join(cells).rstrip())
+    heading = ""
+    for row, middle in zip(rows, _subjects_with_places(rows, root, screen), strict=True):
+        if row.heading != heading:
+            heading = row.heading
+            lines.append(screen.paint(escape_controls(f"{heading}:"), "bold"))
+        label = screen.paint(pad(row.label, label_width), _COLOURS.get(row.label, "yellow"))
+        lines.append(f"{label}  {middle}  {escape_controls(row.cause)}".rstrip())
     return lines

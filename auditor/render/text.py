@@ -17,7 +17,7 @@ from auditor.render.rows import row_lines
 from auditor.render.terminal import Screen, escape_controls, pad, width
 from auditor.render.words import rule_title, verdict_words
 
-_WIDEST_PLACE = 48
+_WIDEST_PLACE = 64
 
 
 def _level_label(result: Result, screen: Screen) -> str:
@@ -84,7 +84,7 @@ def render_text(report: Report, screen: Screen, verbose: bool = False) -> str:
 
 
 def render_overview(report: Overview, screen: Screen, verbose: bool) -> str:
-    rows = task_rows(report, report.specs[0]) if report.spec else spec_rows(report)
+    rows = task_rows(report, report.specs[0], verbose) if report.spec else spec_rows(report)
     not_in_rows = replace(report, results=[finding for finding in report.findings if finding.task is None])
     return _paragraphs(
         _opening(report),
@@ -97,7 +97,7 @@ def render_overview(report: Overview, screen: Screen, verbose: bool) -> str:
 
 def live_lines(report: Report, screen: Screen, verbose: bool, height: int) -> list[str]:
     """What `watch` draws: the rows of `show`, worst first, and under them the findings."""
-    rows = task_rows(report, report.specs[0]) if len(report.specs) == 1 else spec_rows(report)
+    rows = task_rows(report, report.specs[0], verbose) if len(report.specs) == 1 else spec_rows(report)
     findings = _section_lines(report, screen, verbose)[:height] or ["No findings."]
     room = max(height // 2, height - len(findings) - 6)
     table = row_lines(rows[:room], report.root, screen)

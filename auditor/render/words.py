@@ -1,12 +1,27 @@
 """The plain words that people read in place of the codes that programs do."""
 
+import re
+
 from auditor.judge.rulebook import RULES
+from auditor.model.backing import TaskProof
 
 _RULE_NAMES = {rule.id: rule.name for rule in RULES}
+_LEADING_LABELS = re.compile(r"^(?:\[(?:P\d?|US-?\d+)\] *)+")
 
 
 def rule_title(rule_id: str) -> str:
     return f"{rule_id} {_RULE_NAMES.get(rule_id, '')}".rstrip()
+
+
+def bare_title(title: str) -> str:
+    """Without Spec Kit's labels, such as `[P] [US1]`."""
+    return _LEADING_LABELS.sub("", title) or title
+
+
+def vouch_command(proof: TaskProof, ref: str) -> str:
+    is_empty_change = proof.rule == "P-1"
+    hint = "which change did it" if is_empty_change else "what you saw"
+    return f'auditor finish {ref} --vouch "{hint}"'
 
 
 def verdict_words(verdict: str) -> str:
