@@ -121,9 +121,9 @@ def _unclosed_remarks(report: GateReport, proving: Proving) -> Iterator[str]:
 
 
 def _earlier_gap_remarks(report: GateReport) -> Iterator[str]:
-    if report.new_claims is None:
+    if report.new_claims is None and report.proving is None:
         return  # the line counts every task already
-    new = set(report.new_claims)
+    new = set(report.new_claims or ())
     numbers = Counter(gap.backing.status for gap in logged_gaps(report) if (gap.path, gap.task) not in new)
     for status in GAPS:
         if numbers[status]:

@@ -39,7 +39,7 @@ def _kind(piece: re.Match[str]) -> str:
 
 def prose(text: str) -> str:
     """Plain words stay as they are. Every other run of words is a code span."""
-    text = escape_controls(shorten(text, _LONGEST))
+    text = escape_controls(shorten(text, _LONGEST)).strip()
     parts = []
     for kind, run in groupby(_PIECE.finditer(text), _kind):
         pieces = list(run)

@@ -103,7 +103,7 @@ def render_markdown(report: Report, verbose: bool = False) -> str:
     lines = _fitting(lines)
     remarks = [*lead_grounds(report.leads), *no_leads_lines(report)]
     remarks += [*way_out_of_rows(report), *extra_lines(report, verbose)]
-    remarks += _passes_with_remarks(report)
-    if remarks:
-        lines += ["", *_fitting([f"- {prose(line.strip())}" for line in remarks])]
+    items = [*map(prose, remarks), *map(code, _passes_with_remarks(report))]
+    if items:
+        lines += ["", *_fitting([f"- {item}" for item in items])]
     return "\n".join(lines)
