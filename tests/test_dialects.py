@@ -209,3 +209,10 @@ def test_the_stop_hook_takes_a_remark_on_an_old_claim_for_no_new_one(project):
     assert '"block"' not in hook("finish", "Stop")
     project.tasks("- [x] T001 Add _logout_ (#12)")
     assert '"block"' in hook("finish", "Stop")
+
+
+def test_a_log_version_that_is_no_number_does_not_ask_for_an_upgrade(folder):
+    folder.tasks("- [ ] T001 Add login")
+    folder.log({"v": None, "event": "done", "task": "T001"})
+    (finding,) = findings(folder, "L-1")
+    assert '"v" is no version number' in finding["message"]

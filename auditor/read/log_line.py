@@ -97,6 +97,8 @@ def _any_spelling(line: str) -> list[Any]:
     fields = _fields(line.strip().lstrip("\ufeff"))
     if str(fields.get("v", LOG_VERSION)).removesuffix(".0") != str(LOG_VERSION):
         version = shorten(str(fields["v"]), 20)
+        if not version[:1].isdigit():
+            raise ValueError(f'its "v" is no version number; write {LOG_VERSION}, or leave it out')
         raise ValueError(f"its format is v{version} and this auditor reads v{LOG_VERSION}; upgrade the auditor")
     events = _events(fields)
     if not events:
