@@ -12,7 +12,7 @@ from typing import NamedTuple
 from auditor.act.detect import JEST_PROPERTIES, NEXTEST_CONFIG, Found
 from auditor.act.writes import replace_file, writing
 from auditor.errors import UsageError
-from auditor.model.config import Check
+from auditor.model.config import DEFAULT_SPECS, Check
 from auditor.model.limits import CONFIG_BYTES
 from auditor.read.files import Unreadable, read_bytes
 
@@ -89,8 +89,11 @@ def _check_table(name: str, found: Found) -> list[str]:
     return lines
 
 
-def new_config(checks: Mapping[str, Found]) -> Edit:
-    lines = ["# The checks that every closure needs.", f"require = {_toml(list(checks))}"]
+def new_config(checks: Mapping[str, Found], specs: Sequence[str] = DEFAULT_SPECS) -> Edit:
+    lines = []
+    if tuple(specs) != DEFAULT_SPECS:
+        lines += ["# Where the task lists are.", f"specs = {_toml(specs)}", ""]
+    lines += ["# The checks that every closure needs.", f"require = {_toml(list(checks))}"]
     lines += ["", "# Take each task's change out, and see whether a test fails: off, on or strict.", PROVE_LINE]
     for name, found in checks.items():
         lines += ["", *_check_table(name, found)]

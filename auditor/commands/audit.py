@@ -4,13 +4,15 @@ from dataclasses import replace
 from pathlib import Path
 
 from auditor.errors import UsageError
-from auditor.load.facts import gather_project, report_on
+from auditor.load.facts import gather, report_on
+from auditor.load.ignored_logs import ignored_log_problems
 from auditor.load.leads import find_leads
 from auditor.model.report import Report
 from auditor.read.clock import now_or
 from auditor.read.files import is_absent
 from auditor.read.log import LOG_FILE
 from auditor.read.project import Project, find_project
+from auditor.read.snapshot import read_project
 
 
 def _scope(start: Path, paths: Sequence[str | Path]) -> tuple[Project, list[str]]:
@@ -40,5 +42,12 @@ def audit(root: str | Path = ".", *, paths: Sequence[str | Path] = (), now: int 
     else:
         project = find_project(root)
         scopes = []
-    report = report_on(project, gather_project(project, now_or(now), scopes))
+    reading = read_project(project, scopes)
+    ignored_logs = ignored_log_problems(project, [spec.path for spec in reading.specs], reading.files)
+    problems = [*reading.not_opened, *reading.unmatched, *ignored_logs]
+    report = report_on(project, gather(project, reading.specs, now_or(now), scopes, problems))
+    if scopes:
+        from auditor.load.outside_specs import with_working_fixes  # a plain audit need not load it
+
+        report = replace(report, results=with_working_fixes(project, report))
     return replace(report, leads=find_leads(project, report.specs, with_legacy=False))

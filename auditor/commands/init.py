@@ -31,6 +31,8 @@ from auditor.model.log_format import AdoptedLine
 from auditor.model.phrases import count, join_limited
 from auditor.model.status import SpecStatus, TaskStatus
 from auditor.read.clock import now_or
+from auditor.read.discover import find_lists
+from auditor.read.layouts import find_layouts
 from auditor.read.project import Project, find_project
 from auditor.read.snapshot import read_specs
 from auditor.system import git
@@ -69,7 +71,27 @@ def _adopt(project: Project, spec: SpecStatus) -> None:
         log.append([AdoptedLine(**log.stamp(status, now), event="adopted") for status in _old_ticks(log.spec)])
 
 
-def _config_edits(root: Path, notes: list[str], steps: list[str]) -> list[Edit]:
+def _with_other_tools_lists(project: Project, notes: list[str], steps: list[str]) -> Project:
+    """A first `init` takes them into `specs`. A config that exists is never edited."""
+    layouts = find_layouts(project)
+    if not layouts:
+        return project
+    known = set(find_lists(project.root, project.config))
+    if project.config_file:
+        for layout in layouts:
+            if known.isdisjoint(layout.lists):
+                steps.append(f'to audit the lists of {layout.tool}, put "{layout.glob}" in `specs`')
+        return project
+    globs = [layout.glob for layout in layouts]
+    for layout in layouts:
+        notes.append(f"`specs` takes in {count(len(layout.lists), 'list')} of {layout.tool}: {layout.glob}")
+    if known:  # a glob that matches no list is a finding
+        globs = [*project.config.specs, *globs]
+    return project._replace(config=project.config._replace(specs=tuple(globs)))
+
+
+def _config_edits(project: Project, notes: list[str], steps: list[str]) -> list[Edit]:
+    root = project.root
     checks, without_check = detect(root)
     for name, (runner, check, note) in checks.items():
         place = f" in {check.cwd}" if check.cwd else ""
@@ -84,7 +106,7 @@ def _config_edits(root: Path, notes: list[str], steps: list[str]) -> list[Edit]:
         )
     if not checks:
         steps.append("no test runner was found: add a check to auditor.toml, and name it in `require`")
-    return [new_config(checks), *runner_edits(root, checks)]
+    return [new_config(checks, project.config.specs), *runner_edits(root, checks)]
 
 
 def _hook_steps(root: Path, agents: Sequence[str]) -> list[str]:
@@ -106,18 +128,18 @@ def _git_edits(root: Path, logs: Sequence[str]) -> list[Edit]:
 
 
 def init(root: str | Path = ".", *, agents: Sequence[str] = (), dry_run: bool = False) -> Initialised:
-    project = find_project(root)
-    base = project.root
-    specs = [compute_status(spec) for spec in read_specs(project)]
     notes: list[str] = []
     steps: list[str] = []
+    project = _with_other_tools_lists(find_project(root), notes, steps)
+    base = project.root
+    specs = [compute_status(spec) for spec in read_specs(project)]
     # Only a first `init` adopts, or any tick could be excused by running it again.
     is_first = project.config_file is None
     edits = []
     adopting = []
     if is_first:
         specs = _own_specs(project, specs, steps)
-        edits.extend(_config_edits(base, notes, steps))
+        edits.extend(_config_edits(project, notes, steps))
         adopting = [spec for spec in specs if _old_ticks(spec)]
     elif not project.config.checks:
         for runner, check, _ in detect_checks(base).values():

@@ -1,3 +1,4 @@
+import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
@@ -13,6 +14,7 @@ from auditor.judge.seals import breaches, summarise
 from auditor.load.facts import gather, gather_project
 from auditor.load.lookup import Lookup
 from auditor.load.red_runs import red_run_notes
+from auditor.model.entry import LIST_NAME
 from auditor.model.phrases import unknown
 from auditor.model.preflight import CheckProgram, ListedTask, OpenPointer, Preflight, SpecProgress
 from auditor.model.status import SpecStatus, TaskStatus
@@ -23,6 +25,9 @@ from auditor.system.bubblewrap import NoSandbox, around_check
 from auditor.system.process import find_program
 
 _MOST_NEXT = 5
+_ARCHIVES = ("archive", "archives", "archived")
+_CODE_SPAN = re.compile(r"`[^`]*`")
+_SLOT = re.compile(r"\{\{[^{}]*\}\}")
 
 
 def _listed(spec: SpecStatus, status: TaskStatus) -> ListedTask:
@@ -30,16 +35,29 @@ def _listed(spec: SpecStatus, status: TaskStatus) -> ListedTask:
 
 
 def _is_archived(spec: SpecStatus) -> bool:
-    return "archive" in spec.path.replace("_", "").split("/")
+    *folders, file_name = spec.path.lower().split("/")
+    if file_name == LIST_NAME and folders[-2:-1] == ["specs"]:
+        folders.pop()  # `specs/archive/tasks.md` is a spec about archiving
+    return any(folder.strip("_.") in _ARCHIVES for folder in folders)
 
 
-def _next_tasks(specs: Sequence[SpecStatus]) -> Iterator[ListedTask]:
+def _is_unfilled(title: str) -> bool:
+    """A line of a template. A real task may speak of `{{name}}`, in code or in small letters."""
+    prose = _CODE_SPAN.sub("code", title)
+    slots = _SLOT.findall(prose)
+    if not slots:
+        return False
+    has_own_words = any(character.isalpha() for character in _SLOT.sub("", prose))
+    return not has_own_words or any(slot.isupper() for slot in slots)
+
+
+def _next_tasks(specs: Sequence[SpecStatus], with_archived: bool) -> Iterator[ListedTask]:
     """Open tasks, from the spec that was worked on last."""
     for spec in sorted(specs, key=lambda spec: spec.newest_ts or 0, reverse=True):
-        if len(specs) > 1 and _is_archived(spec):
+        if not with_archived and _is_archived(spec):
             continue
         for status in spec.tasks:
-            if status.state == "open" and not status.task.optional:
+            if status.state == "open" and not status.task.optional and not _is_unfilled(status.title):
                 yield _listed(spec, status)
 
 
@@ -98,7 +116,7 @@ def _sandbox_faults(project: Project, checks: Sequence[CheckProgram]) -> Iterato
             yield f'check "{sandboxed[0]}" needs a sandbox, and {error}'
 
 
-def start_report(project: Project, facts: Facts) -> Preflight:
+def start_report(project: Project, facts: Facts, with_archived: bool = False) -> Preflight:
     specs = facts.specs
     config = project.config
     checks = list(_programs(project, specs))
@@ -132,7 +150,7 @@ def start_report(project: Project, facts: Facts) -> Preflight:
         notes=notes,
         config=project.config_name,
         specs=[_progress(spec) for spec in specs],
-        next=list(islice(_next_tasks(specs), _MOST_NEXT)),
+        next=list(islice(_next_tasks(specs, with_archived), _MOST_NEXT)),
         unclosed=list(_unclosed_tasks(project, specs)),
         pointers=list(_open_pointers(specs)),
         checks=checks,
@@ -147,4 +165,4 @@ def preflight(root: str | Path = ".", *, spec: str | None = None, now: int | Non
     project = lookup.project
     if spec is None:
         return start_report(project, gather_project(project, now_or(now)))
-    return start_report(project, gather(project, [lookup.spec(spec).spec], now_or(now)))
+    return start_report(project, gather(project, [lookup.spec(spec).spec], now_or(now)), with_archived=True)

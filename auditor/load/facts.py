@@ -73,10 +73,10 @@ def gather(
     return Facts(take_snapshot(project, specs, now, scopes, problems), statuses, seals_in_force(project, statuses))
 
 
-def gather_project(project: Project, now: int, scopes: Sequence[str] = ()) -> Facts:
-    """The facts of every spec in the project or in `scopes`, and of the places where none could be looked for."""
-    reading = read_project(project, scopes)
-    return gather(project, reading.specs, now, scopes, [*reading.not_opened, *reading.unmatched])
+def gather_project(project: Project, now: int) -> Facts:
+    """The facts of every spec in the project, and of the places where none could be looked for."""
+    reading = read_project(project)
+    return gather(project, reading.specs, now, problems=[*reading.not_opened, *reading.unmatched])
 
 
 def report_on(project: Project, facts: Facts) -> Report:

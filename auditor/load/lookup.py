@@ -49,7 +49,8 @@ class Lookup:
         if not names and self.not_opened:
             raise UsageError(f"{self.not_opened[0].path}: {self.not_opened[0].message}")
         if not names:
-            raise UsageError(no_list_found(self.project).message)
+            problem = no_list_found(self.project)
+            raise UsageError(f"{problem.message}; {problem.fix}")
         return names
 
     def _read(self, path: str) -> SpecStatus:

@@ -28,6 +28,7 @@ class Discovery(NamedTuple):
     lists: list[str]
     not_opened: dict[str, str]  # what may hide a list or a log, each with the reason
     unmatched: list[str]  # the globs in `specs` that match no list
+    files: list[str]  # all that are tracked or not ignored
 
 
 def project_files(root: Path) -> list[str]:
@@ -69,7 +70,7 @@ def _matching(files: Iterable[str], specs: Sequence[str]) -> set[str]:
     for path in files:
         lower = path.lower()
         may_be_list = posixpath.splitext(lower)[1] in extensions or posixpath.basename(lower) == LIST_NAME
-        if may_be_list and is_wanted(lower):
+        if (may_be_list or lower in patterns) and is_wanted(lower):
             found.add(path)
     return found
 
@@ -153,7 +154,7 @@ def discover(root: Path, config: Config, asked_for: Sequence[str] = ()) -> Disco
         for pattern in _globs_that_take_in(config):
             if not _matching(lists, [pattern]) and not _matching(files, [pattern]):
                 unmatched.append(pattern)
-    return Discovery(lists, not_opened, unmatched)
+    return Discovery(lists, not_opened, unmatched, listing.files)
 
 
 def find_lists(root: Path, config: Config, asked_for: Sequence[str] = ()) -> list[str]:

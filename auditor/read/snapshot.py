@@ -1,9 +1,12 @@
+import json
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from auditor.model.config import Config
 from auditor.model.phrases import join_limited, printable
 from auditor.model.snapshot import Problem, Snapshot, Spec
 from auditor.read.discover import discover, select_lists, spec_names
+from auditor.read.layouts import find_layouts
 from auditor.read.project import Project
 from auditor.read.spec import read_spec
 from auditor.system import git
@@ -13,6 +16,7 @@ class Reading(NamedTuple):
     specs: list[Spec]
     not_opened: list[Problem]  # places that may hide a list or a log
     unmatched: list[Problem]  # globs in `specs` that match no list
+    files: list[str]  # all that are tracked or not ignored
 
 
 def _is_under(path: str, scope: str) -> bool:
@@ -48,11 +52,25 @@ def read_project(project: Project, scopes: Sequence[str] = ()) -> Reading:
     specs = [read_spec(project.root, path, name) for path, name in names.items() if is_in_scope(path)]
     not_opened = {path: reason for path, reason in found.not_opened.items() if is_in_scope(path)}
     unmatched = found.unmatched if is_in_scope(".") else []
-    return Reading(specs, not_opened_problems(not_opened), unmatched_problems(project, unmatched))
+    return Reading(specs, not_opened_problems(not_opened), unmatched_problems(project, unmatched), found.files)
 
 
 def read_specs(project: Project) -> list[Spec]:
     return read_project(project).specs
+
+
+def _lists_of_other_tools(project: Project, scope: str) -> tuple[str, str] | None:
+    """A message that names them, and a fix."""
+    layouts = [layout for layout in find_layouts(project) if any(_is_under(path, scope) for path in layout.lists)]
+    if not layouts:
+        return None
+    tools = join_limited(dict.fromkeys(layout.tool for layout in layouts))
+    lists = [path for layout in layouts for path in layout.lists if _is_under(path, scope)]
+    message = f"no task list was read, but there are lists of {tools}: {printable(join_limited(lists, 3))}"
+    if project.config_file is None:
+        return message, "run `auditor init`, which puts them in `specs`; or name one: `auditor audit FILE`"
+    globs = ", ".join(json.dumps(layout.glob) for layout in layouts)
+    return message, f"put {globs} in `specs` in {project.config_name}"
 
 
 def no_list_found(project: Project, scope: str = ".") -> Problem:
@@ -64,8 +82,17 @@ def no_list_found(project: Project, scope: str = ".") -> Problem:
     if ignored_here:
         message = f"no task list was found, and git ignores {printable(join_limited(ignored_here, 3))}"
         fix = "stop ignoring it, or spell its folder out in `specs` in auditor.toml"
+    elif other_tools := _lists_of_other_tools(project, scope):
+        message, fix = other_tools
     place = project.config_name if scope == "." else printable(scope)
     return Problem(place, None, "no list was found", message, fix)
+
+
+def has_no_list_at_all(project: Project) -> bool:
+    """False where `specs` or git's ignore rules only miss the lists that there are."""
+    if discover(project.root, Config(exclude=project.config.exclude)).lists or find_layouts(project):
+        return False
+    return not select_lists(git.ignored_files(project.root), project.config)
 
 
 def take_snapshot(

@@ -1,4 +1,4 @@
-"""File events for a project, without its `.git` and its ignored trees."""
+"""File events for a project, without its ignored trees. Of `.git`, only what says which commit and files it has."""
 
 import errno
 import os
@@ -21,7 +21,8 @@ from auditor.system import git
 # Opening and closing are left out, or reading a list would wake us to read it again.
 _CHANGES: list[type[events.FileSystemEvent]] = [
     *(events.FileCreatedEvent, events.FileModifiedEvent, events.FileMovedEvent, events.FileDeletedEvent),
-    *(events.DirCreatedEvent, events.DirMovedEvent, events.DirDeletedEvent, events.FileAttribEvent),
+    *(events.DirCreatedEvent, events.DirMovedEvent, events.DirDeletedEvent),
+    *(events.FileAttribEvent, events.DirAttribEvent, events.EventsLostEvent),
 ]
 _QUIET_S = 0.03  # one save is often several events
 _LONGEST_BURST = 200
@@ -59,10 +60,24 @@ def _plan(root: Path, config: Config) -> set[_Watch]:
     return plan
 
 
+def _git_plan(root: Path) -> set[_Watch]:
+    """A commit can end a seal, and the index and `info/exclude` decide which lists count. No file outside changes."""
+    if not git.governs(root):
+        return set()
+    answer = git.ask(root, "rev-parse", "--path-format=absolute", "--git-dir", "--git-common-dir")
+    own, shared = os.fsdecode(answer).splitlines()
+    plan = set()
+    for folder in (own, shared, f"{shared}/info", f"{shared}/refs/heads", f"{own}/reftable", f"{shared}/reftable"):
+        with suppress(OSError):
+            plan.add(_Watch(folder, folder not in (own, shared), os.stat(folder).st_ino))
+    return plan
+
+
 class FolderEvents(events.FileSystemEventHandler):
     def __init__(self, root: Path, poll: bool, notify: Callable[[str], None]) -> None:
         self._root = root
         self._notify = notify
+        self._git_folders: tuple[str, ...] = ()
         self._events: queue.SimpleQueue[events.FileSystemEvent] = queue.SimpleQueue()
         self._start(PollingObserver(timeout=0.5) if poll else Observer())
 
@@ -74,9 +89,14 @@ class FolderEvents(events.FileSystemEventHandler):
     def on_any_event(self, event: events.FileSystemEvent) -> None:
         self._events.put(event)  # nothing more: an exception here would end the observer's thread
 
+    def is_in_git(self, event: events.FileSystemEvent) -> bool:
+        return os.fsdecode(event.src_path).startswith(self._git_folders)
+
     def cover(self, config: Config, gone: Collection[str] = (), afresh: bool = False) -> None:
         """Bring the watches in line with the folders that exist now. A folder in `gone` may be back, as a new one."""
-        plan = _plan(self._root, config)
+        git_plan = _git_plan(self._root)
+        self._git_folders = tuple(os.path.join(watch.folder, "") for watch in git_plan)
+        plan = _plan(self._root, config) | git_plan
         for watch in list(self._watches):
             if afresh or watch not in plan or watch.folder in gone:
                 self._observer.unschedule(self._watches.pop(watch))

@@ -3,7 +3,7 @@ import posixpath
 from collections.abc import Callable, Generator
 from pathlib import Path
 
-from watchdog.events import EventsLostEvent, FileSystemEvent
+from watchdog.events import DirAttribEvent, EventsLostEvent, FileSystemEvent
 
 from auditor.errors import Refused, UsageError
 from auditor.model.result import Result
@@ -16,12 +16,20 @@ from auditor.watching.folders import FolderEvents
 from auditor.watching.state import Change, WatchState, changes_between, finding_key
 
 _LONGEST_SLEEP_S = 60  # a timer stands still while the machine is suspended, and the deadline does not
-_RETRY_S = 1  # `.git` is not watched, so no event says that git works again
+_RETRY_S = 1  # no event need say that git works again
 
 
 def _touched(burst: list[FileSystemEvent], root: Path) -> set[str]:
     paths = [event.src_path for event in burst] + [event.dest_path for event in burst]
     return {os.path.relpath(os.fsdecode(path), root) for path in paths if path}
+
+
+def _logs_came_or_went(burst: list[FileSystemEvent]) -> bool:
+    for event in burst:
+        names = [os.path.basename(os.fsdecode(path)) for path in (event.src_path, event.dest_path)]
+        if event.event_type in ("created", "deleted", "moved") and any(map(LOG_FILE.fullmatch, names)):
+            return True
+    return False
 
 
 class _Follower:
@@ -37,9 +45,13 @@ class _Follower:
     def update(self, burst: list[FileSystemEvent], now: int) -> list[Change]:
         state = self._state
         touched = _touched(burst, state.project.root)
-        project = self._reloaded() if touched.intersection(CONFIG_NAMES) else state.project
+        # The system drops events when its queue is full, and sends none from a folder that we may not enter.
+        has_missed_events = any(isinstance(event, EventsLostEvent | DirAttribEvent) for event in burst)
+        project = state.project
+        if has_missed_events or touched.intersection(CONFIG_NAMES):
+            project = self._reloaded()
         try:
-            if self._is_current:
+            if self._is_current and not has_missed_events:
                 changes = self._react(project, burst, touched, now) + state.pass_time(now)
             else:
                 self._folders.cover(project.config, afresh=True)
@@ -70,6 +82,8 @@ class _Follower:
 
     def _lists_came_or_went(self, touched: set[str]) -> bool:
         project = self._state.project
+        if touched and not self._state.has_lists:
+            return True  # the finding names the files that might be lists
         for path in select_lists(touched, project.config):
             is_known = path in self._state.lists_in(posixpath.dirname(path))
             if not is_known or not os.path.lexists(project.root / path):
@@ -78,16 +92,18 @@ class _Follower:
 
     def _react(self, project: Project, burst: list[FileSystemEvent], touched: set[str], now: int) -> list[Change]:
         state = self._state
-        folder_events = [event for event in burst if event.is_directory or isinstance(event, EventsLostEvent)]
+        folder_events = [event for event in burst if event.is_directory]
+        git_changed = any(map(self._folders.is_in_git, burst))
         ignores_changed = any(posixpath.basename(path) == ".gitignore" for path in touched)
         changes = []
-        if folder_events or ignores_changed or project != state.project:
+        if folder_events or git_changed or ignores_changed or project != state.project:
             gone = {os.fsdecode(event.src_path) for event in folder_events if event.event_type in ("deleted", "moved")}
             self._folders.cover(project.config, gone)
             changes += state.rescan(project, now)
-        elif self._lists_came_or_went(touched):
+        elif self._lists_came_or_went(touched) or _logs_came_or_went(burst):
             changes += state.rescan(project, now)
-        changes += state.recheck_seals(None if folder_events else touched, now)
+        may_touch_any_seal = folder_events or git_changed or ignores_changed
+        changes += state.recheck_seals(None if may_touch_any_seal else touched, now)
 
         stale = set()
         for path in touched:

@@ -9,8 +9,9 @@ from typing import Literal, NamedTuple
 from auditor.judge.facts import Facts
 from auditor.judge.rulebook import apply_rules
 from auditor.judge.rules.a2_stale import next_deadline
-from auditor.judge.seals import summarise
+from auditor.judge.seals import latest_seal, summarise
 from auditor.load.facts import gather
+from auditor.load.ignored_logs import ignored_log_problems
 from auditor.model.report import Report
 from auditor.model.result import Result
 from auditor.model.seal import Seal
@@ -72,6 +73,10 @@ class WatchState:
         return self._lists_in.get(folder, [])
 
     @property
+    def has_lists(self) -> bool:
+        return bool(self._rows)
+
+    @property
     def deadline(self) -> int | None:
         return min((row.deadline for row in self._rows.values() if row.deadline), default=None)
 
@@ -106,6 +111,7 @@ class WatchState:
             elif reconfigured:
                 changes += self._judge(path, self._rows[path].spec.spec, now)
         problems = not_opened_problems(found.not_opened) + unmatched_problems(project, found.unmatched)
+        problems += ignored_log_problems(project, names, found.files)
         if not names:
             problems.append(no_list_found(project))
         before = self._unplaced
@@ -138,13 +144,14 @@ class WatchState:
         return [change for path, spec in due for change in self._judge(path, spec, now)]
 
     def recheck_seals(self, touched: Collection[str] | None, now: int) -> list[Change]:
-        """Judge again the specs whose seals cover a touched file, or with None, all that have a seal."""
+        """Judge again the specs whose seals cover a touched file. With None, all that were ever sealed."""
 
-        def covers(seal: Seal) -> bool:
-            is_sealed = matcher(seal.entry.get("paths", ()))
-            return touched is None or any(is_sealed(path) for path in touched)
+        def is_affected(row: _Row) -> bool:
+            if touched is None:
+                return latest_seal(row.spec) is not None  # on another commit, a seal that ended may be in force
+            return any(any(map(matcher(seal.entry.get("paths", ())), touched)) for seal in row.seals)
 
-        sealed = [(path, row.spec.spec) for path, row in self._rows.items() if any(map(covers, row.seals))]
+        sealed = [(path, row.spec.spec) for path, row in self._rows.items() if is_affected(row)]
         return [change for path, spec in sealed for change in self._judge(path, spec, now)]
 
     def _stamp(self, path: str) -> object:

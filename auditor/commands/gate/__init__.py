@@ -1,13 +1,15 @@
 from collections.abc import Mapping, Sequence
+from contextlib import nullcontext
 from pathlib import Path
 
 from auditor.act.reuse import sole_runner
-from auditor.act.runner import Progress
+from auditor.act.runner import Progress, Runner
 from auditor.commands.gate.decision import blocking
 from auditor.commands.gate.handed import handed_reports
 from auditor.commands.gate.proving import past_refusals, prove_new_claims, why_nothing_was_proved
 from auditor.commands.gate.replay import replay_claims, tag_notes
 from auditor.commands.gate.scope import Scope, change_since, whole_project
+from auditor.commands.gate.uncommitted import uncommitted_notes
 from auditor.commands.health import health_report, probe_plugins
 from auditor.errors import UsageError
 from auditor.judge.evidence import KINDS
@@ -94,6 +96,9 @@ def gate(
         scope = change_since(read_base(root, base), now_or(now))
     project = scope.project
     handed = handed_reports(junit or {}, root, project.config)
+    uncommitted = []
+    if base is not None:  # before the checks, which may leave files behind
+        uncommitted = uncommitted_notes(project.root, [file for report in handed.values() for file in report.files])
     tasks = _claimed_tasks(scope)
     facts = scope.facts._replace(
         probes=probe_plugins(project, scope.policy),
@@ -102,7 +107,9 @@ def gate(
     )
     wants_proof = project.config.prove != "off"
     proving = None
-    with sole_runner(project, now, progress) as runner:
+    # Where nothing runs there is no turn to wait for, so a check may itself call `gate --no-replay`.
+    turn = sole_runner(project, now, progress) if replay else nullcontext(Runner(project, now, progress))
+    with turn as runner:
         if replay:
             facts = facts._replace(replay=replay_claims(runner, scope, tasks, handed, progress))
         if wants_proof and base is not None and facts.replay:
@@ -112,7 +119,7 @@ def gate(
     report = health_report(project, facts)
     runs = [CheckRun.of(run) for run in facts.replay.runs.values()] if facts.replay else []
     left_out = facts.replay.left_out if facts.replay else ()
-    notes = [*scope.notes, *_replay_notes(replay, runs, left_out), *tag_notes(facts)]
+    notes = [*scope.notes, *uncommitted, *_replay_notes(replay, runs, left_out), *tag_notes(facts)]
     if proving:
         notes += proving.notes
     elif wants_proof:

@@ -25,7 +25,13 @@ from auditor.read.base import Base
 from auditor.read.commit import Commit
 from auditor.read.discover import discover, spec_names
 from auditor.read.project import Project
-from auditor.read.snapshot import not_opened_problems, read_project, take_snapshot, unmatched_problems
+from auditor.read.snapshot import (
+    has_no_list_at_all,
+    not_opened_problems,
+    read_project,
+    take_snapshot,
+    unmatched_problems,
+)
 from auditor.read.spec import read_spec
 
 
@@ -128,6 +134,9 @@ def change_since(base: Base, now: int) -> Scope:
     snapshot = take_snapshot(project, read, now, problems=not_opened)
     notes = list(_config_notes(ref, strict != own, bool(new), set(lists) - set(by_own.lists)))
     notes += _unmatched_notes(unmatched_problems(own, by_own.unmatched))
+    if not (lists or at_fork or at_tip) and has_no_list_at_all(own):
+        snapshot = snapshot._replace(problems=not_opened)
+        notes.append(f"there is no task list yet, here or in {ref}")
     scope = Scope(
         project,
         Facts(snapshot, specs, seals_for_change(base, specs, at_tip, at_fork, new)),
