@@ -5,6 +5,7 @@ import os
 import random
 import subprocess
 import sys
+import threading
 import time
 from collections import Counter
 from hashlib import sha256
@@ -50,6 +51,64 @@ def a_crowd_finishes(sample, crowd):
         assert json.loads(watcher.until('"change"')[0])["task"] == f"T{crowd}"
     finally:
         watcher.stop()
+
+
+def lines_come_during_closures(sample, closures, per_second):
+    """Some boxes change their length, and the writer never opens the list again. Gives how many lines came."""
+    sample.configure(tests=["true"])
+    boxes = ["[ ]", "[]", "[ ]", "[  ]"]
+    sample.tasks(*(f"- {boxes[n % 4]} T{n} 第{n}项 of the work" for n in range(closures)))
+    appended = []
+    enough = threading.Event()
+
+    def append():
+        with (sample.root / LIST).open("ab", buffering=0) as file:
+            while not enough.wait(1 / per_second):
+                appended.append(f"Remark {len(appended)}")
+                file.write(f"\n{appended[-1]}\n".encode())
+
+    writer = threading.Thread(target=append)
+    writer.start()
+    try:
+        for number in range(closures):
+            assert sample.cli("finish", f"T{number}").returncode == 0
+    finally:
+        enough.set()
+        writer.join()
+    tasks = [f"- [x] T{n} 第{n}项 of the work" for n in range(closures)]
+    assert [line for line in sample.read(LIST).splitlines() if line] == tasks + appended
+    assert sample.findings() == []
+    return len(appended)
+
+
+def writers_append_and_finish(sample, writers):
+    """Each is a process that adds a line, closes its own task, and adds another."""
+    clean = with_tasks(sample, writers)
+    script = f'echo "Before $0" >> {LIST} && "$@" finish "T$0" && echo "After $0" >> {LIST}'
+    quiet = {"cwd": sample.root, "stdout": subprocess.DEVNULL}
+    sample.write(LIST, clean + "\r\n")
+    processes = [subprocess.Popen(["sh", "-c", script, str(n), *AUDITOR], **quiet) for n in range(writers)]
+    assert [process.wait() for process in processes] == [0] * writers
+    tasks, _, added = sample.read(LIST).partition("\r\n\r\n")
+    assert tasks == clean.replace("[ ]", "[x]").rstrip()
+    assert sorted(added.splitlines()) == sorted(f"{when} {n}" for when in ("Before", "After") for n in range(writers))
+    assert len(sample.entries("finalize_ok")) == writers
+    assert sample.findings() == []
+
+
+def many_tests_are_sealed(sample, tests, name_length):
+    report = f"""
+import os, sys
+numbers = range(os.path.exists('lose_one'), {tests})
+cases = ''.join(f'<testcase classname="tests.test_many" name="test_{{n:0{name_length}}}"/>' for n in numbers)
+open(sys.argv[1], 'w').write(f'<testsuite>{{cases}}</testsuite>')"""
+    sample.configure(more='[seal]\npaths = ["tests/**"]', tests=report)
+    sample.write("tests/test_many.py", "")
+    sample.tasks("- [ ] T1 One", "- [ ] T2 Two")
+    assert sample.json("seal")["counts"]["tests"] == tests
+    assert sample.cli("finish", "T1").returncode == 0
+    sample.write("lose_one", "")
+    assert "1 sealed test did not run" in sample.cli("finish", "T2").stdout
 
 
 def _wait_for_growth(sample, process):

@@ -1,6 +1,3 @@
-import os
-import signal
-
 import faults
 import prove_faults
 import pytest
@@ -9,6 +6,14 @@ from sample import LIST, LOG, is_running
 
 def test_a_crowd_finishes_at_once_while_watch_reads(project):
     faults.a_crowd_finishes(project, 4)
+
+
+def test_no_appended_line_is_lost(project):
+    assert faults.lines_come_during_closures(project, 4, per_second=500) > 0
+
+
+def test_writers_append_and_finish_at_once(project):
+    faults.writers_append_and_finish(project, 3)
 
 
 def test_kills_leave_no_tick_without_its_trace(project):
@@ -46,11 +51,9 @@ def test_children_that_a_check_leaves_behind_hold_nothing_up(project):
         setsid sh -c 'echo $$ > daemon; exec sleep 600' &
         until test -s daemon; do sleep 0.05; done"""
     project.configure(tests=["sh", "-c", script])
-    try:
-        assert project.cli("finish", "T0").returncode == 0
-        assert not is_running(int(project.read("stubborn")))
-    finally:
-        os.kill(int(project.read("daemon")), signal.SIGKILL)  # it left the group, so it is beyond the auditor
+    assert project.cli("finish", "T0").returncode == 0
+    assert not is_running(int(project.read("stubborn")))
+    assert not is_running(int(project.read("daemon")))
 
 
 @pytest.mark.parametrize("args", ["audit", "audit --format json", "finish T0"])

@@ -1,15 +1,41 @@
 import re
-from collections.abc import Sequence
+import time
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
-from auditor.act.writes import replace_file
+from auditor.act.in_place import Patch, patch_file
+from auditor.act.writes import writing
 from auditor.errors import Refused
-from auditor.model.entry import DRAFT_LIST
 from auditor.model.limits import LIST_BYTES
 from auditor.model.task import Task
 from auditor.read.boxes import find_box
 from auditor.read.files import Unreadable, decode, read_bytes
 from auditor.read.task_list import parse_list
+
+_TRIES = 5
+_PAUSE_S = 0.02
+_CHANGED = "changed while it was being written; run the command again"
+
+
+def _patches(data: bytes, path: str, wanted: Collection[tuple[str, str]], ticked: bool) -> list[Patch]:
+    text = decode(data)
+    listed, _ = parse_list(text, path)
+    found = [task for task in listed if (task.id, task.wording) in wanted]
+    if len(found) != len(wanted):
+        raise Unreadable(_CHANGED)
+    numbers = {task.line for task in found if task.ticked != ticked}
+    mark = b"x" if ticked else b" "
+    pieces = re.split(r"(\r\n|\r|\n)", text)  # each line, and then its line end
+    offset = len(data) - len(text.encode())  # past a byte order mark
+    patches = []
+    for index, piece in enumerate(pieces):
+        if index % 2 == 0 and index // 2 + 1 in numbers:
+            box = find_box(piece)
+            assert box
+            start = offset + len(piece[: box.start("mark")].encode())
+            patches.append(Patch(start, start + len(box["mark"].encode()), mark))
+        offset += len(piece.encode())
+    return patches
 
 
 def set_boxes(root: Path, path: str, tasks: Sequence[Task], ticked: bool) -> None:
@@ -17,23 +43,17 @@ def set_boxes(root: Path, path: str, tasks: Sequence[Task], ticked: bool) -> Non
     wanted = {(task.id, task.wording) for task in tasks if task.ticked != ticked}
     if not wanted:
         return
-    # An editor takes no lock, so find the boxes in the very bytes that get written back.
-    try:
-        data = read_bytes(root / path, LIST_BYTES)
-        text = decode(data)
-    except Unreadable as error:
-        raise Refused(f"{path} {error}") from error
-    listed, _ = parse_list(text, path)
-    found = [task for task in listed if (task.id, task.wording) in wanted]
-    if len(found) != len(wanted):
-        raise Refused(f"{path} changed while it was being written; run the command again")
-    mark = "x" if ticked else " "
-    pieces = re.split(r"(\r\n|\r|\n)", text)  # each line, and then its line end
-    for task in found:
-        index = 2 * (task.line - 1)
-        line = pieces[index]
-        box = find_box(line)
-        assert box
-        pieces[index] = line[: box.start("mark")] + mark + line[box.end("mark") :]
-    bom = data[: len(data) - len(text.encode())]
-    replace_file(root, path, bom + "".join(pieces).encode(), DRAFT_LIST)
+    # An editor takes no lock. It may be half way through a save, or put a new file in this one's place.
+    for _ in range(_TRIES):
+        why = _CHANGED
+        try:
+            data = read_bytes(root / path, LIST_BYTES)
+            patches = _patches(data, path, wanted, ticked)
+        except Unreadable as error:
+            why = str(error)
+        else:
+            with writing(root, path) as file:
+                if patch_file(file, data, patches):
+                    return
+        time.sleep(_PAUSE_S)
+    raise Refused(f"{path} {why}")

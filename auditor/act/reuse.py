@@ -5,7 +5,7 @@ The log has no test names, so the cache keeps them. Without the cache the check 
 
 import math
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from typing import cast
 
 from auditor.act.runner import Progress, Runner, ticker
@@ -31,12 +31,19 @@ def sole_runner(project: Project, now: int | None, progress: Progress | None) ->
     if project.config_file is None:
         yield Runner(project, now, progress)
         return
-    with locked(project.config_file, ticker(progress, "waiting for another check to end")):
+    waiting = ticker(progress, "waiting for another check to end")
+    with ExitStack() as locks:
+        # An editor may put a new config in the locked one's place, so there is a second lock, in the cache.
+        if folder := cache.lasting_folder("locks", cache.key(project.root)):
+            locks.enter_context(locked(folder, waiting))
+        locks.enter_context(locked(project.config_file, waiting))
         yield Runner(project, now, progress)
 
 
 def _key(runner: Runner, name: str) -> str:
-    return cache.key(runner.project.root, runner.content_of(name), name, runner.project.config.checks[name].definition)
+    definition = runner.project.config.checks[name].definition
+    shape = (Case._fields, NamedTests._fields)  # another release may keep other fields
+    return cache.key(runner.project.root, runner.content_of(name), name, definition, shape)
 
 
 def remember(runner: Runner, run: Run, logged_beside: str) -> None:

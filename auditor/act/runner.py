@@ -9,6 +9,7 @@ from auditor.act.handed_report import read_handed_report
 from auditor.act.identity import identity, without_local_paths
 from auditor.act.log_writer import new_stamp
 from auditor.act.output import Output
+from auditor.act.round_trips import RoundTrips
 from auditor.act.run_verdict import Allowance, failures, name_tests, remarks, why_it_failed
 from auditor.act.test_runners import runner_of
 from auditor.act.test_runners.shape import Selection
@@ -49,7 +50,8 @@ class Runner:
 
     def __init__(self, project: Project, now: int | None, progress: Progress | None) -> None:
         self.project = project
-        self.tree: Tree = read_tree(project.root, project.config)
+        self._round_trips = RoundTrips(project.root)
+        self.tree: Tree = read_tree(project.root, project.config, run_filters=True)
         self.identity = identity(project)
         self.guard: Guard | None = None  # until there is one, no known failure is excused
         self._now = now
@@ -146,6 +148,15 @@ class Runner:
             reason += f", with {count(len(excused), 'failing test')} excused: {names}"
         return "passed", reason
 
+    def _why_void(self) -> str | None:
+        # Always against the first state, so that no check passes on content that an earlier one altered.
+        later = read_tree(self.project.root, self.project.config, run_filters=True)
+        if changed := self.tree.tracked_changes(later):
+            return f"tracked files changed while it ran: {join_limited(changed, 3)}"
+        if moved := self._round_trips.files(self.tree):
+            return f"git changed files and put them back while it ran: {join_limited(moved, 3)}"
+        return None
+
     def _judge(self, name: str, result: ProcessResult, allowance: Allowance, tries: int) -> Run:
         check = self.project.config.checks[name]
         entry = self._entry(name, "timed_out")
@@ -158,9 +169,7 @@ class Runner:
             cases = () if check.hidden else result.cases or ()
             return Run(entry, f"timed out after {check.timeout_s:g} s", cases)
         entry["outcome"], reason = self._outcome(result, allowance, tries)
-        # Always against the first state, so that no check passes on content that an earlier one altered.
-        if changed := self.tree.tracked_changes(read_tree(self.project.root, self.project.config)):
-            void = f"tracked files changed while it ran: {join_limited(changed, 3)}"
+        if void := self._why_void():
             also = f"; it also {reason}" if entry["outcome"] == "failed" else ""
             reason = f"was void, since {void}; run it again with nothing writing to them{also}"
             entry["outcome"] = "failed"
@@ -168,7 +177,7 @@ class Runner:
         if check.hidden:  # even a test's name would tell the agent what to aim at
             return Run(entry, "failed; its output is withheld" if entry["outcome"] == "failed" else reason)
         tests = name_tests(result, allowance, check, self.tree.endings) if result.cases else NamedTests()
-        self._add_tests(entry, tests)
+        self._add_tests(entry, tests, result.cases or ())
         excused = allowance.written_first if entry["outcome"] == "passed" else ()
         return Run(entry, "; ".join([reason, *remarks(tests)]), result.cases or (), excused=excused, tests=tests)
 
@@ -189,9 +198,12 @@ class Runner:
             entry["content"] = self.content_of(name)
         return entry
 
-    def _add_tests(self, entry: RunLine, tests: NamedTests) -> None:
+    def _add_tests(self, entry: RunLine, tests: NamedTests, cases: Sequence[Case]) -> None:
         def loggable(names: Sequence[str]) -> list[str]:
-            return for_the_log(without_local_paths(name, self.project.root) for name in names)
+            files = self.tree.endings
+            by_name = {whole_name(case, files): case for case in cases}
+            masked = [whole_name(by_name[name].masked(drop_brackets=True), files) for name in names]
+            return for_the_log(without_local_paths(name, self.project.root) for name in masked)
 
         if tests.failed:
             entry["failed_tests"] = loggable(tests.failed)

@@ -23,18 +23,21 @@ def writing(root: Path, path: str) -> Iterator[Path]:
         raise Refused(f"{path} could not be written: {error.strerror}") from error
 
 
-def replace_file(root: Path, path: str, data: bytes, draft_name: str = ".auditor.tmp") -> None:
+def replace_file(root: Path, path: str, data: bytes) -> None:
     with writing(root, path) as target:
         if target.exists() and not os.access(target, os.W_OK):  # a rename would get round it
             raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
         target.parent.mkdir(parents=True, exist_ok=True)
-        draft = target.with_name(draft_name)
+        draft = target.with_name(".auditor.tmp")
         draft.unlink(missing_ok=True)  # left by a kill, or planted as a link
         try:
             with draft.open("xb") as file:
                 file.write(data)
                 file.flush()
                 os.fsync(file.fileno())
+            with suppress(FileNotFoundError, PermissionError):  # only root may give a file away
+                status = target.stat()
+                os.chown(draft, status.st_uid, status.st_gid)
             with suppress(FileNotFoundError):
                 shutil.copymode(target, draft)
             draft.replace(target)

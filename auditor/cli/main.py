@@ -1,8 +1,8 @@
 """The `auditor` command: finds the subcommand, and turns every way of ending into an exit code."""
 
 import os
-import signal
 import sys
+from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 
@@ -12,6 +12,7 @@ from auditor import __version__
 from auditor.errors import Refused, UsageError
 from auditor.model.phrases import near_miss
 from auditor.render.terminal import escape_controls
+from auditor.system.signals import interrupt_on_signals
 
 # Each name is a module of this package with a `command`, loaded only when it is asked for.
 COMMANDS = {
@@ -60,7 +61,8 @@ def auditor(folder: Path | None) -> None:
 
 def _complain(message: str) -> None:
     for line in f"auditor: {message}".split("\n"):
-        click.echo(escape_controls(line), err=True)
+        with suppress(OSError):  # the terminal or the pipe has gone
+            click.echo(escape_controls(line), err=True)
 
 
 def _run() -> int:
@@ -90,9 +92,16 @@ def _run() -> int:
         return 3
 
 
+def _replace_closed_streams() -> None:
+    """Python gives None for a stream that was closed at the start, as by `>&-`."""
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            setattr(sys, name, open(os.devnull, mode, encoding="utf-8"))  # noqa: SIM115
+
+
 def run_command() -> int:
-    # So that being told to end cleans up as Ctrl-C does: checks are stopped, and temporary copies go.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    interrupt_on_signals()
+    _replace_closed_streams()
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

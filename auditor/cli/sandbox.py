@@ -18,6 +18,9 @@ def command(argv: tuple[str, ...]) -> None:
 
     Masks `[seal] hidden`, and makes the config and the files under `[seal] paths` read-only. Needs bubblewrap, and
     never runs the command without it. Exits as the command does.
+
+    The command shares your terminal, and can type into it unless the kernel has TIOCSTI switched off:
+    `sysctl dev.tty.legacy_tiocsti=0`.
     """
     if not find_program(argv[0], Path.cwd()):
         raise UsageError(f'"{argv[0]}" is not on PATH, or not runnable')

@@ -1,5 +1,6 @@
 """Which tests a seal covers, and whether a run still shows them."""
 
+import json
 import posixpath
 import re
 from collections import Counter, defaultdict
@@ -7,6 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from auditor.model.entry import Entry
+from auditor.model.limits import LOG_LINE_BYTES
 from auditor.model.phrases import count, join_limited
 from auditor.model.run import NODE_CLASSNAME, SCRIPT_ENDING, Case, Run
 
@@ -85,14 +87,29 @@ def _is_node_test_with_no_file(case: Case) -> bool:
     return case.classname == NODE_CLASSNAME and not case.file and case.is_test
 
 
+def sealed_spellings(case: Case) -> set[str]:
+    """How a seal may name it: as the first release did, with its data hashed, or by its hash alone."""
+    return {case.full_name, case.masked().full_name, case.digest}
+
+
+def _names_for_the_log(sealed: Mapping[str, Sequence[Case]]) -> dict[str, list[str]]:
+    """Where the names would take over half of a log's line, each test goes by its hash alone."""
+    names = {check: [case.masked().full_name for case in cases] for check, cases in sealed.items()}
+    size = sum(len(json.dumps(listed)) for listed in names.values())
+    if size <= LOG_LINE_BYTES // 2:
+        return names
+    return {check: [case.digest for case in cases] for check, cases in sealed.items()}
+
+
 def name_sealed_tests(files: Iterable[str], runs: Mapping[str, Run]) -> SealedTests:
     files = list(files)
     owners = Owners(files)
     found = SealedTests(names={}, uncollected={}, skipped=[], expected_to_fail=[])
     shown: set[str] = set()
     has_unplaced_tests = False
+    sealed: dict[str, list[Case]] = {}
     for check, run in runs.items():
-        found.names[check] = []
+        sealed[check] = []
         for case in run.cases:
             paths = owners.of(case)
             if not case.is_test:
@@ -110,27 +127,32 @@ def name_sealed_tests(files: Iterable[str], runs: Mapping[str, Run]) -> SealedTe
             if case.status == "skipped" and not case.expected_to_fail:
                 found.skipped.append(case.full_name)  # skipped here, for its platform say, it could never pass
             else:
-                found.names[check].append(case.full_name)
+                sealed[check].append(case)
     if has_unplaced_tests:
         shown.update(owners.scripts)
     if runs:
         for path in files:
             if _TEST_FILE.search(path) and path not in shown:
                 found.uncollected.setdefault(path, "")
-    return found
+    return found._replace(names=_names_for_the_log(sealed))
 
 
 def _tests_without_a_pass(check: str, sealed_names: Sequence[str], run: Run) -> Iterator[str]:
     """Tests may share a name, so a name needs as many passes as it has sealed tests."""
-    passes = Counter(case.full_name for case in run.cases if case.status == "passed")
-    skipped_names = {case.full_name for case in run.cases if case.status == "skipped"}
+    passes: Counter[str] = Counter()
+    skipped_names = {}
+    for case in run.cases:
+        if case.status == "passed":
+            passes.update(sealed_spellings(case))
+        elif case.status == "skipped":
+            skipped_names.update(dict.fromkeys(sealed_spellings(case), case.full_name))
     absent = []
     skipped = []
     for name in sealed_names:
         if passes[name]:
             passes[name] -= 1
         elif name in skipped_names:
-            skipped.append(name)
+            skipped.append(skipped_names[name])
         else:
             absent.append(name)
     for names, fate in ((absent, "did not run"), (skipped, "was skipped, or is expected to fail")):

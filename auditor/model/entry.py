@@ -10,7 +10,7 @@ from auditor.model.log_format import Stage as Stage
 LOG_VERSION: Final = 1
 LOG_NAME = "tasks.log"
 LIST_NAME = "tasks.md"
-DRAFT_LIST = ".tasks.md.tmp"  # where a list is written before it replaces the real one
+DRAFT_LIST = ".tasks.md.tmp"  # the first release wrote a list here first, and a kill could leave it
 
 Event = Literal[
     "stage",

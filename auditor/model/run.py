@@ -1,3 +1,4 @@
+import hashlib
 import re
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
@@ -7,11 +8,14 @@ from auditor.model.log_format import RunLine
 NODE_CLASSNAME = "test"  # what `node --test` writes where a test has no class
 SCRIPT_ENDING = re.compile(r"\.[cm]?[jt]sx?$")
 
+_IDENTIFIER = re.compile(r"\w+(?:(?:::|[.$])\w+)*(?:\(\))?(?=$|[\[(/])")
+_PLACE = re.compile(r"(?:[\w.$/-]|::)*")
+
 Status = Literal["passed", "failed", "skipped"]
 
 
 class Case(NamedTuple):
-    """One test in a JUnit report. The cache keeps it as a JSON list, so a new field goes last and has a default."""
+    """One test in a JUnit report."""
 
     classname: str
     name: str
@@ -47,14 +51,44 @@ class Case(NamedTuple):
 
     @property
     def full_name(self) -> str:
-        """Seals and repros in logs hold this name, so it cannot change. Two tests may share it."""
+        """Seals and repros in logs rest on this name, so it cannot change. Two tests may share it."""
         if self.classname in ("", self.name):
             return self.name
         return f"{self.classname}::{self.name}"
 
     @property
+    def digest(self) -> str:
+        return "#" + hashlib.sha256(self.full_name.encode(errors="replace")).hexdigest()[:12]
+
+    def _parts_without_data(self) -> tuple[str, str]:
+        """The class and the start of the name, as far as they come from code. Data can hold secrets."""
+        if not self.is_test:
+            return self.classname, self.name
+        # A report does not say whether a title was filled in from a table, so no title is kept.
+        if self.classname == NODE_CLASSNAME or SCRIPT_ENDING.search(self.classname):
+            return self.classname, ""
+        if SCRIPT_ENDING.search(self.file) or self.classname == self.name or not _PLACE.fullmatch(self.classname):
+            return "", ""
+        identifier = _IDENTIFIER.match(self.name)
+        return self.classname, identifier[0] if identifier else ""
+
+    def masked(self, drop_brackets: bool = False) -> "Case":
+        """With a hash in place of any data in its name. Without its brackets, it stands for all its parameters."""
+        classname, stem = self._parts_without_data()
+        if (classname, stem) == (self.classname, self.name):
+            return self
+        if drop_brackets and stem and self.name.startswith(f"{stem}["):
+            return self._replace(name=stem)
+        return self._replace(classname=classname, name=stem + self.digest, groups=())
+
+    @property
     def bare_name(self) -> str:
-        """Without the test's parameters, which can hold paths and secrets."""
+        """For a log: without parameters in brackets, and with any other data hashed."""
+        return self.masked(drop_brackets=True).full_name
+
+    @property
+    def name_before_brackets(self) -> str:
+        """For people to read. The first release's repros hold it too."""
         return self.full_name.partition("[")[0]
 
 

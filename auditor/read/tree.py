@@ -15,14 +15,16 @@ from pathlib import Path
 
 from auditor.errors import UsageError
 from auditor.model.config import Config
+from auditor.read.as_git_sees import as_git_sees
 from auditor.read.config import CONFIG_NAMES
 from auditor.read.discover import is_record, select_lists
 from auditor.read.globs import PathTest, anchored, matcher
 from auditor.read.listing import TOOL_FOLDERS, walk
 from auditor.read.project import project_at
-from auditor.system import git
+from auditor.system import git, git_content
 
 _UNREADABLE = "unreadable"
+_SUBMODULE = "160000"
 _FIRST_ELEMENT = re.compile(rb"<([A-Za-z_][\w.:-]*)")
 
 
@@ -39,6 +41,7 @@ class Tree:
     tracked: Collection[str]
     outside: Mapping[str, str] = field(default_factory=dict)  # the rest of the repository, such as "../lib/a.py"
     reports: Collection[str] = ()  # tracked test reports, which a check may write again
+    submodules: Mapping[str, str] = field(default_factory=dict)  # each with a hash of what git heeds in it
 
     @cached_property
     def _content(self) -> dict[str, str]:
@@ -70,16 +73,31 @@ class Tree:
             return []
         differing = {path for path, _ in self._content.items() ^ later._content.items()}
         removed_reports = {path for path in self.reports if path not in later._content}
+        differing -= {path for path, _ in self.submodules.items() & later.submodules.items()}
         differing -= {*later.reports, *removed_reports}
         return sorted(path for path in differing if path in self.tracked)
+
+
+def _describe_repository(repository: Tree) -> str:
+    mode = _SUBMODULE if repository.is_whole else _UNREADABLE
+    return f"{mode} {repository.hash}"
 
 
 def _describe_folder(path: str) -> str | None:
     if not os.path.lexists(f"{path}/.git"):
         return None
-    repository = _read(Path(path))
-    mode = "160000" if repository.is_whole else _UNREADABLE
-    return f"{mode} {repository.hash}"
+    return _describe_repository(_read(Path(path)))
+
+
+def _heeded_in_submodule(top: Path, path: str, submodule: Tree) -> str:
+    """A check may read all of a submodule, but only a change to this much of it counts as a tracked change."""
+    ignore = git_content.submodule_ignore(top, path)
+    if ignore == "all":
+        return ""
+    if ignore == "dirty":
+        return git.commit_of(top / path) or ""
+    tracked = {name: about for name, about in submodule.files.items() if name in submodule.tracked}
+    return _hash({**tracked, **submodule.submodules})
 
 
 def _describe_regular_file(path: str, status: os.stat_result, algorithm: str) -> str:
@@ -112,12 +130,17 @@ def describe_file(path: str, algorithm: str) -> str | None:
     return None
 
 
+def _is_repository(folder: Path) -> bool:
+    return not os.path.islink(folder) and os.path.lexists(folder / ".git")
+
+
 def _is_content(path: str) -> bool:
     return TOOL_FOLDERS.isdisjoint(path.split("/"))
 
 
-def _read(top: Path) -> Tree:
+def _read(top: Path, run_filters: bool = False) -> Tree:
     work_tree = git.work_tree(top)
+    is_in_git = work_tree is not None
     if work_tree is None:
         walked = walk(top)
         work_tree = git.WorkTree({}, [], walked.files, walked.not_opened)
@@ -125,14 +148,23 @@ def _read(top: Path) -> Tree:
     any_object_id = next(iter(files.values()), "").rpartition(" ")[2]
     algorithm = git.hash_algorithm(any_object_id)
     untracked = [path.rstrip("/") for path in work_tree.untracked if _is_content(path)]
+    on_disk = {}
+    submodules = {}
     for path in {*work_tree.doubtful, *untracked}:
-        if description := describe_file(f"{top}/{path}", algorithm):
-            files[path] = description
+        if files.get(path, "").startswith(_SUBMODULE) and _is_repository(top / path):
+            submodule = _read(top / path, run_filters)
+            on_disk[path] = _describe_repository(submodule)
+            submodules[path] = _heeded_in_submodule(top, path, submodule)
+        elif description := describe_file(f"{top}/{path}", algorithm):
+            on_disk[path] = description
         else:
             files.pop(path, None)
+    files.update(on_disk)
+    if is_in_git:
+        files.update(as_git_sees(top, on_disk, work_tree.indexed, run_filters))
     for path in filter(_is_content, work_tree.not_opened):
         files.setdefault(path, _UNREADABLE)
-    return Tree(files, work_tree.indexed.keys())
+    return Tree(files, work_tree.indexed.keys(), submodules=submodules)
 
 
 def work_tree_files(top: Path) -> Mapping[str, str]:
@@ -185,14 +217,16 @@ def _seen_from(root: Path, top: Path, tree: Tree) -> Tree:
 
     files = {from_root(path): about for path, about in tree.files.items() if path.startswith(prefix)}
     outside = {from_root(path): about for path, about in tree.files.items() if not path.startswith(prefix)}
-    return Tree(files, set(map(from_root, tree.tracked)), outside, set(map(from_root, tree.reports)))
+    submodules = {from_root(path): heeded for path, heeded in tree.submodules.items()}
+    return Tree(files, set(map(from_root, tree.tracked)), outside, set(map(from_root, tree.reports)), submodules)
 
 
-def read_tree(root: Path, config: Config) -> Tree:
+def read_tree(root: Path, config: Config, run_filters: bool = False) -> Tree:
+    """`run_filters` lets git run its clean filters, so it is only for a command that runs checks anyway."""
     top = git.top_level(root)
     if top is None or not git.governs(root):
         top = root
-    whole = _read(top)
+    whole = _read(top, run_filters)
     prefix = "" if top == root else f"{root.relative_to(top).as_posix()}/"
     records, reports = _records_and_reports(top, whole.files, prefix, config)
     if top != root:
@@ -205,5 +239,5 @@ def read_tree(root: Path, config: Config) -> Tree:
     tracked_reports = {path for path in reports if path in whole.tracked}
     left_out = records | (reports - tracked_reports)
     files = {path: about for path, about in whole.files.items() if path not in left_out}
-    tree = Tree(files, whole.tracked, reports=tracked_reports)
+    tree = Tree(files, whole.tracked, reports=tracked_reports, submodules=whole.submodules)
     return tree if top == root else _seen_from(root, top, tree)

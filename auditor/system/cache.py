@@ -63,14 +63,33 @@ def put(namespace: str, name: str, data: bytes) -> Path | None:
     return None
 
 
+def _checksum(data: bytes) -> bytes:
+    return hashlib.sha256(data).hexdigest().encode()
+
+
 def save(namespace: str, name: str, value: object) -> bool:
-    return put(namespace, name, json.dumps(value).encode()) is not None
+    data = json.dumps(value).encode()
+    return put(namespace, name, _checksum(data) + b"\n" + data) is not None
 
 
 def load(namespace: str, name: str) -> Any:
+    """None unless the entry is just as `save` wrote it."""
     file = find(namespace, name)
     if file is None:
         return None
     with suppress(OSError, ValueError):
-        return json.loads(file.read_bytes())
+        checksum, _, data = file.read_bytes().partition(b"\n")
+        if checksum == _checksum(data):
+            return json.loads(data)
+    return None
+
+
+def lasting_folder(namespace: str, name: str) -> Path | None:
+    """An empty folder that is never replaced or pruned, so that it can be locked."""
+    for folder in _folders(namespace):
+        with suppress(OSError):
+            folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            if _is_ours(folder):
+                (folder / name).mkdir(parents=True, exist_ok=True)
+                return folder / name
     return None

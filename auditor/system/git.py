@@ -12,7 +12,7 @@ from subprocess import CompletedProcess
 from typing import NamedTuple
 
 from auditor.errors import GitError
-from auditor.system.process import capture
+from auditor.system.process import absolute_search_path, capture
 
 _READ_ONLY = ["git", "--no-optional-locks", "--no-replace-objects", "-c", "core.fsmonitor=false"]
 _ENV = {"GIT_NO_LAZY_FETCH": "1", "LC_ALL": "C"}  # in English, because warnings are read below
@@ -46,7 +46,7 @@ def _run(
     folder: Path, *args: str, stdin: bytes = b"", env: Mapping[str, str] = {}, may_say_no: bool = False
 ) -> CompletedProcess[bytes]:
     """`may_say_no` is for the commands whose exit code 1 is an answer."""
-    done = capture([*_READ_ONLY, *args], folder, {**_ENV, **env}, stdin)
+    done = capture([*_READ_ONLY, *args], folder, {**_ENV, "PATH": absolute_search_path(), **env}, stdin)
     said_no = may_say_no and done.returncode == 1
     if done.returncode != 0 and not said_no:
         raise _failure(folder, args, done)
@@ -215,10 +215,18 @@ class WorkTree(NamedTuple):
     not_opened: dict[str, str]  # as in a Listing
 
 
-def _without_filters(folder: Path) -> dict[str, str]:
+def config_values(folder: Path, pattern: str, *source: str) -> dict[str, str]:
+    printed = _run(folder, "config", *source, "-z", "--get-regexp", pattern, may_say_no=True).stdout
+    values = {}
+    for record in _records(printed):
+        key, _, value = record.partition("\n")
+        values[key] = value
+    return values
+
+
+def without_filters(folder: Path) -> dict[str, str]:
     """Comparing a file with the index would run the clean filter that the repository's settings name."""
-    filters = r"^filter\..*\.(clean|process|required)$"
-    keys = _records(_run(folder, "config", "-z", "--name-only", "--get-regexp", filters, may_say_no=True).stdout)
+    keys = config_values(folder, r"^filter\..*\.(clean|process|required)$")
     if not keys:
         return {}
     env = {"GIT_CONFIG_COUNT": str(len(keys))}
@@ -235,7 +243,7 @@ def work_tree(folder: Path) -> WorkTree | None:
     staged = ask(folder, "ls-files", "-z", "--stage", "-v")
     careful = ("-c", "core.trustctime=true", "-c", "core.checkStat=default")
     compare = ("diff-files", "-z", "--name-only", "--relative", "--ignore-submodules=all")
-    compared = _run(folder, *careful, *compare, env=_without_filters(folder))
+    compared = _run(folder, *careful, *compare, env=without_filters(folder))
     # Of a file that it cannot reach, git complains, and then takes it as unchanged.
     missed_some = bool(compared.stderr)
     indexed = {}

@@ -6,10 +6,13 @@ import signal
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NoReturn
+
+from auditor.system.offspring import new_mark, offspring
+from auditor.system.signals import signals_held
 
 # git exports these to its hooks, and they would aim any git that we start at the wrong repository.
 _REPOSITORY_VARIABLES = {
@@ -47,6 +50,12 @@ def environment(extra: Mapping[str, str]) -> dict[str, str]:
     return {**inherited, **extra}
 
 
+def absolute_search_path() -> str:
+    """PATH without its empty and relative entries, which would find a program in the project."""
+    folders = filter(os.path.isabs, os.get_exec_path())
+    return os.pathsep.join(folders) or os.defpath
+
+
 def _debug(argv: Sequence[str], cwd: Path, ending: str, started_at: float) -> None:
     """With AUDITOR_DEBUG set, a line on stderr for each process. The environment is left out: it holds secrets."""
     if os.environ.get("AUDITOR_DEBUG"):
@@ -79,27 +88,47 @@ def capture(
     return done
 
 
-def _end_group(child: subprocess.Popen[bytes]) -> None:
-    with suppress(ProcessLookupError, PermissionError):
-        try:
-            os.killpg(child.pid, signal.SIGTERM)
-            with suppress(subprocess.TimeoutExpired):
-                child.wait(_GRACE_S)
-        finally:
-            os.killpg(child.pid, signal.SIGKILL)
+def _send(number: int, pids: Iterable[int]) -> None:
+    for pid in pids:
+        with suppress(ProcessLookupError, PermissionError):
+            os.kill(pid, number)
+
+
+def _outside_group(pids: Iterable[int], group: int) -> Iterator[int]:
+    """The others hear through their group, and many programs take a second signal as an order to skip clean-up."""
+    for pid in pids:
+        with suppress(ProcessLookupError):
+            if os.getpgid(pid) != group:
+                yield pid
+
+
+def _end_all(child: subprocess.Popen[bytes], mark: str) -> None:
+    """Asks the command and all that it started to end, and then makes them."""
+    group = -child.pid
+    with signals_held():
+        found = offspring(mark, child.pid)
+        _send(signal.SIGTERM, [group, *_outside_group(found, child.pid)])
+        with suppress(subprocess.TimeoutExpired):
+            child.wait(_GRACE_S)
+        _send(signal.SIGKILL, [group, *found])
+        deadline = time.monotonic() + _GRACE_S
+        while found and time.monotonic() < deadline:  # one may have started another meanwhile
+            found = offspring(mark, child.pid)
+            _send(signal.SIGKILL, found)
 
 
 @contextmanager
 def started(
     argv: Sequence[str], cwd: Path, env: Mapping[str, str], conversing: bool = False
 ) -> Iterator[subprocess.Popen[bytes]]:
-    """A project's command, in a process group that ends with the block. To converse, it gets stdin for stderr."""
+    """A project's command, which ends with the block, as does all it starts. To converse, it gets stdin for stderr."""
     started_at = time.monotonic()
+    mark = new_mark()
     try:
         child = subprocess.Popen(
             argv,
             cwd=cwd,
-            env=environment(env),
+            env=environment({**env, mark: "1"}),
             stdin=subprocess.PIPE if conversing else subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL if conversing else subprocess.PIPE,
@@ -108,12 +137,15 @@ def started(
     except OSError as error:
         _debug(argv, cwd, f"could not start ({error.strerror})", started_at)
         raise
+    except KeyboardInterrupt:  # it may have started all the same
+        _send(signal.SIGKILL, offspring(mark, None))
+        raise
     try:
         with child:
             try:
                 yield child
             finally:
-                _end_group(child)
+                _end_all(child, mark)
     finally:
         _debug(argv, cwd, f"exit code {child.returncode}", started_at)
 
@@ -136,7 +168,7 @@ def supervise(
     sinks: tuple[Sink, Sink],
     tick: Callable[[], None] = lambda: None,
 ) -> int | None:
-    """Run a project's command, streaming its stdout and stderr, and leave none of its process group behind.
+    """Run a project's command, streaming its stdout and stderr, and leave nothing that it started behind.
 
     Gives the exit code, negative for a signal, or None on a timeout. An OSError means that it could not start.
     """
@@ -153,8 +185,11 @@ def supervise(
                 with suppress(subprocess.TimeoutExpired):
                     child.wait(_STEP_S)
         exit_code = child.returncode
-        _end_group(child)
-        # A daemon that left the group may hold the pipes open for ever, so take only what is there.
+        if exit_code is None:  # many programs say where they were when they are asked to end
+            _send(signal.SIGTERM, [-child.pid])
+            with suppress(subprocess.TimeoutExpired):
+                child.wait(_GRACE_S)
+        # What it left running may hold the pipes open, so take only what is there.
         drained_by = time.monotonic() + _GRACE_S
         while _pump(pipes, 0) and time.monotonic() < drained_by:
             pass

@@ -7,6 +7,18 @@ def test_sixteen_processes_finish_at_once(project):
         faults.a_crowd_finishes(project, 16)
 
 
+def test_a_hundred_lines_a_second_through_two_hundred_closures(project):
+    print("lines appended:", faults.lines_come_during_closures(project, 200, per_second=100))
+
+
+def test_sixty_four_writers(project):
+    faults.writers_append_and_finish(project, 64)
+
+
+def test_a_seal_of_a_hundred_thousand_tests(project):
+    faults.many_tests_are_sealed(project, 100_000, name_length=40)
+
+
 def test_five_hundred_kills(project):
     reached = faults.finish_is_killed(project, 500, seed=2)
     print("the last thing written before each kill:", dict(reached))

@@ -100,7 +100,7 @@ def _closure(log: OpenLog, status: TaskStatus, observed: Observed, context: Fini
 
 def _refusal(log: OpenLog, status: TaskStatus, outcome: Outcome, now: int) -> RefusalLine:
     root = log.project.root
-    reason = loggable("; ".join(outcome.objections), outcome.backing, root)
+    reason = "; ".join(loggable(objection, root) for objection in outcome.objections)
     title = without_local_paths(status.title, root)
     return RefusalLine(**log.stamp(status, now), event="refused", title=title, reason=reason)
 

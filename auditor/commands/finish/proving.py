@@ -1,5 +1,6 @@
 """Proves the tasks that are about to close, and says what that means for each."""
 
+import re
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -22,6 +23,9 @@ if TYPE_CHECKING:
     from auditor.knockout.proving import Prover
 
 _COULD_IMPROVE = ("untested", "unknown", "shared")
+# Where a reason quotes output, it does so at its end, after one of these and a colon.
+_LEADS = (" fails", "taken out", "scratch copy", "no result", "missing name", "do not load", "time out")
+_QUOTED_OUTPUT = re.compile("|".join(f"(?<={lead}): .*" for lead in _LEADS), re.DOTALL)
 
 Closing = tuple[SpecStatus, TaskStatus]
 
@@ -51,21 +55,18 @@ def _logged_places(places: Sequence[Place]) -> list[LoggedPlace]:
     return [LoggedPlace(path=place.path, line=place.line, name=place.name) for place in places]
 
 
-def loggable(text: str, backing: Backing | None, root: Path) -> str:
-    """Without local paths, or the parameters of the backing's tests, which can hold secrets."""
-    for test in backing.tests if backing else ():
-        _, bracket, parameters = test.partition("[")
-        if bracket:
-            text = text.replace(bracket + parameters, "")
-    return without_local_paths(text, root)
+def loggable(text: str, root: Path) -> str:
+    """One reason, without local paths or what a test or a build printed, which can hold secrets."""
+    return without_local_paths(_QUOTED_OUTPUT.sub("", text), root)
 
 
 def _evidence(claim: Claim, backing: Backing, proof: TaskProof | None, root: Path) -> Evidence:
     tests = [without_local_paths(test.partition("[")[0], root) for test in backing.tests]
+    reason = backing.reason if backing.status == "vouched" else loggable(backing.reason, root)
     evidence = Evidence(
         backing={
             "status": backing.status,
-            "reason": loggable(backing.reason, backing, root),
+            "reason": reason,
             "code": _logged_places(backing.code),
             "untested": _logged_places(backing.untested),
             "tests": list(dict.fromkeys(tests)),
@@ -74,7 +75,7 @@ def _evidence(claim: Claim, backing: Backing, proof: TaskProof | None, root: Pat
     if proof and proof.links:
         evidence["links"] = proof.links
     if proof and proof.overrode:
-        evidence["overrode"] = loggable(proof.overrode, backing, root)
+        evidence["overrode"] = loggable(proof.overrode, root)
     if claim.vouch:
         evidence["vouch"] = claim.vouch
     if claim.red:

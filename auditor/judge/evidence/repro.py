@@ -26,7 +26,10 @@ class ReproKind(Kind):
         repro = latest_if_verified(observed.entries, "repro", tag.value)
         if not (repro and run and run.passed):
             return None
-        passed = {case.bare_name for case in run.cases if case.status == "passed"}
+        passed: set[str] = set()
+        for case in run.cases:
+            if case.status == "passed":
+                passed.update((case.bare_name, case.name_before_brackets))
         gone = [name for name in repro.get("reproduced", ()) if name not in passed]
         if not gone:
             return None

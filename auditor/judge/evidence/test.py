@@ -25,7 +25,7 @@ class TestKind(Kind):
         case = stand_in(tag.value, observed.cases)
         if case is None:
             return None
-        return f"{tag}: no test has exactly that name, so {case.bare_name} stood in for it"
+        return f"{tag}: no test has exactly that name, so {case.name_before_brackets} stood in for it"
 
     def is_shown(self, tag: Tag, closure: Entry, by_id: Mapping[str, Entry]) -> bool:
         return tag.value in closure.get("tests", {})
