@@ -167,7 +167,7 @@ def test_an_lfs_file_is_known_without_running_the_filter(project, tmp_path):
     project.commit()
     assert "void" not in project.cli("finish", "T1").stdout
     (tmp_path / "ran").unlink()
-    assert "on this content was red" in project.cli("gate", "--no-replay").stdout
+    assert "on this content was red" in project.cli("preflight").stdout
     project.cli("audit")
     assert not (tmp_path / "ran").exists()
 
