@@ -272,6 +272,22 @@ def test_a_bad_report_blocks(project, cases, fault):
     assert fault in reasons(gate(project, junit={"tests": "out.xml"}))
 
 
+def test_a_report_from_before_a_file_was_removed_is_stale(project):
+    project.write("lib/needed.py", "")
+    suite(project, PASS)
+    report = project.write("out.xml", f"<testsuite>{PASS}</testsuite>")
+    (project.root / "lib/needed.py").unlink()
+    later_s = report.stat().st_mtime + 5
+    os.utime(project.root / "lib", (later_s, later_s))
+    assert "lib/needed.py was removed after it" in reasons(gate(project, junit={"tests": "out.xml"}))
+
+
+def test_the_gate_names_what_a_change_did_to_the_config(project):
+    suite(project, PASS)
+    project.edit("auditor.toml", 'require = ["tests"]', "require = []")
+    assert any("what differs: require" in note for note in gate(project).notes)
+
+
 def test_no_report_stands_in_for_a_hidden_check(project):
     suite(project, PASS, "hidden = true")
     with pytest.raises(UsageError, match="is hidden"):

@@ -26,6 +26,17 @@ def _written_after(report_time_ns: int, root: Path, tree: Tree) -> str | None:
     return None
 
 
+def _removed_after(report_time_ns: int, root: Path) -> str | None:
+    """A file that is gone has no time, but its folder changed when it went."""
+    head = git.commit_of(root)
+    for path in git.files_in(root, head) if head else ():
+        if not os.path.lexists(root / path):
+            folder = next(parent for parent in (root / path).parents if parent.exists())
+            if folder.stat().st_mtime_ns > report_time_ns:
+                return path
+    return None
+
+
 def read_handed_report(files: Sequence[Path], root: Path, tree: Tree) -> list[Case]:
     """Unreadable for one that cannot be about this content."""
     if not files:
@@ -38,6 +49,8 @@ def read_handed_report(files: Sequence[Path], root: Path, tree: Tree) -> list[Ca
     oldest_ns = min(file.stat().st_mtime_ns for file in files)
     if newer := _written_after(oldest_ns, root, tree):
         raise Unreadable(f"is stale: {newer} was written after it")
+    if removed := _removed_after(oldest_ns, root):
+        raise Unreadable(f"is stale: {removed} was removed after it")
     if not cases:
         raise Unreadable("is empty: no test ran")
     return cases

@@ -51,7 +51,8 @@ def ways_to_back(proof: TaskProof, ref: str) -> Iterator[str]:
     if proof.may_point:
         yield f"point at its code: auditor finish {ref} --code PATH[::NAME]"
     if proof.may_vouch:
-        yield f'if it is done, say how you know: auditor finish {ref} --vouch "what you saw"'
+        hint = "which change did it" if proof.rule == "P-1" else "what you saw"
+        yield f'if it is done, say how you know: auditor finish {ref} --vouch "{hint}"'
 
 
 def setback(status: TaskStatus) -> str | None:

@@ -60,7 +60,11 @@ class BaseRuns:
         except NoAnswer as error:
             return run._replace(reason=f"{run.reason}; they could not be run on {ref}: {error}")
         shared = [name for name in run.tests.failed if name in on_base]
-        remark = f"none of them fails on {ref}"
+        remark = (
+            f"none of the unexpected failures fails on {ref}"
+            if run.tests.known_failures
+            else f"none of them fails on {ref}"
+        )
         if shared:
             verb = "fails" if len(shared) == 1 else "fail"
             remark = f"{len(shared):,} {verb} on {ref} too: {join_limited(shared, 10)}"

@@ -4,6 +4,7 @@ import os
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from auditor.commands.gate.config_change import changed_keys
 from auditor.commands.gate.decision import Inherited, inherited_findings
 from auditor.commands.gate.seals import seals_for_change
 from auditor.commands.gate.undone import undone_tasks
@@ -83,11 +84,13 @@ def _unchanged_files(base: Base, specs: Sequence[Spec]) -> set[str]:
     return unchanged
 
 
-def _config_notes(ref: str, differs: bool, claims_something: bool, left_out: Collection[str]) -> Iterator[str]:
-    if differs and claims_something:
-        yield f"the config differs from that of {ref}, which judges new claims; merge a new config {MERGE_FIRST}"
-    elif differs:
-        yield f"the config differs from that of {ref}; the change claims nothing, so its own config was used"
+def _config_notes(ref: str, keys: Sequence[str], claims_something: bool, left_out: Collection[str]) -> Iterator[str]:
+    differs = f"the config differs from that of {ref}"
+    which = f"what differs: {join_limited(keys)}"
+    if keys and claims_something:
+        yield f"{differs}, which judges new claims; merge a new config {MERGE_FIRST} ({which})"
+    elif keys:
+        yield f"{differs}; the change claims nothing, so its own config was used ({which})"
     if left_out:
         yield f"this change's config leaves out {join_limited(sorted(left_out))}, which `finish` cannot see"
 
@@ -132,7 +135,7 @@ def change_since(base: Base, now: int) -> Scope:
 
     not_opened = not_opened_problems(by_own.not_opened | by_strict.not_opened)
     snapshot = take_snapshot(project, read, now, problems=not_opened)
-    notes = list(_config_notes(ref, strict != own, bool(new), set(lists) - set(by_own.lists)))
+    notes = list(_config_notes(ref, changed_keys(strict.config, own.config), bool(new), set(lists) - set(by_own.lists)))
     notes += _unmatched_notes(unmatched_problems(own, by_own.unmatched))
     if not (lists or at_fork or at_tip) and has_no_list_at_all(own):
         snapshot = snapshot._replace(problems=not_opened)
