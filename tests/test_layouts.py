@@ -117,6 +117,15 @@ def test_audit_warns_of_a_log_that_git_ignores_until_the_fix_is_made(project):
     assert project.findings() == []
 
 
+@pytest.mark.parametrize("args", [["finish", "T1"], ["record", "T1", "--done"], ["record", "T1", "--reopen", "no"]])
+def test_writing_to_a_log_that_git_ignores_gets_a_warning(project, args):
+    project.tasks("- [ ] T1 A")
+    project.write(".gitignore", "*.log\n")
+    done = project.cli(*args)
+    assert done.returncode == 0
+    assert f"git ignores {LOG}" in done.stdout
+
+
 def test_a_log_that_is_ignored_with_its_list_gets_no_warning(project):
     project.tasks("- [ ] T1 A")
     project.write(".gitignore", "specs/\n")

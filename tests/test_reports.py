@@ -285,7 +285,7 @@ def test_a_namesake_does_not_pass_for_the_test_that_showed_a_bug():
 def test_a_seal_names_node_tests_and_the_files_that_gave_none(runner):
     files = ["states.test.js", "empty.test.js", "unloadable.test.js"]
     sealed = name_sealed_tests(files, {"tests": passed_run(cases_of(runner))})
-    assert "test::passes" in sealed.names["tests"]
+    assert "test::#3f4f62558cce" in sealed.names["tests"]
     assert sealed.expected_to_fail == ["test::todo that fails"]
     assert sealed.uncollected == {"empty.test.js": "tests", "unloadable.test.js": "tests"}
 

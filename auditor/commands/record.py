@@ -6,6 +6,7 @@ from auditor.act.boxes import set_boxes
 from auditor.act.identity import without_local_paths
 from auditor.act.log_writer import open_log
 from auditor.errors import Refused, UsageError
+from auditor.load.ignored_logs import ignored_log_notes
 from auditor.load.lookup import Lookup
 from auditor.model.command_results import Recorded
 from auditor.model.log_format import DoneLine, SkipLine, Stage, StageLine
@@ -28,7 +29,10 @@ def _reopen(project: Project, spec: SpecStatus, asked: TaskStatus, reason: str, 
         log.append([line])
         set_boxes(project.root, spec.path, [status.task], ticked=False)
     path = spec.path_of(status)
-    return Recorded(path, status.line, status.id, status.title, line["id"], line["event"], None, reopened=True)
+    notes = ignored_log_notes(project, [spec.path])
+    return Recorded(
+        path, status.line, status.id, status.title, line["id"], line["event"], None, reopened=True, notes=notes
+    )
 
 
 def record(
@@ -66,4 +70,6 @@ def record(
         if reply_hash:
             line["reply"] = reply_hash
         log.append([line])
-    return Recorded(owner.path_of(status), status.line, status.id, status.title, line["id"], line["event"], stage)
+    path = owner.path_of(status)
+    notes = ignored_log_notes(lookup.project, [owner.path])
+    return Recorded(path, status.line, status.id, status.title, line["id"], line["event"], stage, notes=notes)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from auditor.judge.runs import cases_named
-from auditor.judge.sealed_tests import Owners
+from auditor.judge.sealed_tests import Owners, sealed_spellings
 from auditor.model.run import Case
 from auditor.model.seal import Seal
 from auditor.model.status import SpecStatus
@@ -23,7 +23,7 @@ def tagged_cases(tasks: Iterable[Task], cases: Sequence[Case]) -> list[Case]:
 
 def is_sealed(case: Case, check: str, seals: Iterable[Seal]) -> bool:
     for seal in seals:
-        if case.full_name in seal.entry.get("sealed_tests", {}).get(check, ()):
+        if not sealed_spellings(case).isdisjoint(seal.entry.get("sealed_tests", {}).get(check, ())):
             return True
         if Owners(seal.entry.get("uncollected", {})).of(case):
             return True

@@ -14,6 +14,7 @@ from auditor.model.run import Case, Run
 _SURROUNDINGS = re.compile(
     r"No module named|Cannot find (?:module|package)|ECONNREFUSED|ENOTFOUND|EAI_AGAIN|EACCES|ENOENT|failed on setup"
     r"|Connection ?(?:Refused)?Error|ConnectError|OperationalError|FileNotFoundError|PermissionError"
+    r"|DeadlineExceeded|FailedHealthCheck"
 )
 # With code taken out, a loop may never end. Such a run gets this much longer than the run with all the code took.
 _PATIENCE_FACTOR = 4
@@ -169,7 +170,8 @@ class Experiment:
         for case in self._really_failing(failed) if failed else ():
             key = language.key_of(case)
             reached = [removal for removal, keys in baseline.reached.items() if key and key in keys]
-            is_sound = language.failure_kind(case) == "assertion" or not _SURROUNDINGS.search(case.failure)
+            kind = language.failure_kind(case)
+            is_sound = kind == "assertion" or (kind != "timeout" and not _SURROUNDINGS.search(case.failure))
             self.red[case_id(case)] = RedTest(
                 name=self._suite.name_of(case),
                 keys=self._suite.keys_of(case),

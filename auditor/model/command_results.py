@@ -92,6 +92,7 @@ class Recorded(TaskAnswer):
     event: Literal["done", "stage", "finalize_skipped"]  # the last is how the log spells a reopening
     stage: str | None
     reopened: bool = False
+    notes: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)

@@ -109,9 +109,13 @@ def render_finished(finished: Finished, root: Path, screen: Screen) -> str:
 
 def render_recorded(recorded: Recorded, root: Path, screen: Screen) -> str:
     if recorded.reopened:
-        return escape_controls(f"{_task(recorded, root, screen)}: reopened; it has to be closed anew")
-    what = f"stage {recorded.stage}" if recorded.stage else "done (a claim, until `auditor finish` closes it)"
-    return escape_controls(f"{_task(recorded, root, screen)}: logged {what}")
+        what = "reopened; it has to be closed anew"
+    elif recorded.stage:
+        what = f"logged stage {recorded.stage}"
+    else:
+        what = "logged done (a claim, until `auditor finish` closes it)"
+    parts = [f"{_task(recorded, root, screen)}: {what}", *(f"  note: {note}" for note in recorded.notes)]
+    return "\n".join(map(escape_controls, parts))
 
 
 def render_handoff(handoff: Handoff, root: Path, screen: Screen) -> str:

@@ -18,6 +18,7 @@ from auditor.judge.coverage import tagged_checks
 from auditor.judge.proof import required_checks
 from auditor.judge.seals import breaches
 from auditor.load.facts import seals_in_force
+from auditor.load.ignored_logs import ignored_log_notes
 from auditor.load.lookup import Lookup
 from auditor.load.nested import refuse_nested_projects
 from auditor.model.backing import Proving
@@ -222,6 +223,7 @@ def finish(
     if not tasks and spec is None:
         unread += [problem.path or "." for problem in lookup.not_opened]
     notes = [f"{path} or its log could not be read whole; `auditor audit` says why" for path in unread]
+    notes += ignored_log_notes(project, [batch.spec.path for batch in batches])
     ok = not unread and not any(task.outcome == "refused" for task in answers)
     if proving is None:
         return Finished(ok, answers, runs, notes)
