@@ -113,6 +113,7 @@ def test_a_stub_that_the_task_names_and_did_not_fill_in_contradicts_it(project):
         ("Implement payments in src/pay.py", {"app.toml": "a = 1\n"}, "contradicted"),
         ("Create the package shop/plugins/__init__.py", {"shop/plugins/__init__.py": ""}, "present"),
         ("Implement PaymentService in pay.py", {"pay.py": "class PaymentService:\n    pass\n"}, "unknown"),
+        ("Implement payments in pay.py", {"pay.py": "FEE = 3\n"}, "unknown"),
         ("Document refunds in README.md", {"README.md": "Refunds.\n"}, "present"),
         ("Update the changelog", {"README.md": "Refunds.\n"}, "unknown"),
     ],

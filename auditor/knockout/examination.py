@@ -9,7 +9,8 @@ from auditor.knockout.cast import Cast
 from auditor.knockout.party import Party
 from auditor.knockout.questions import LabReport
 from auditor.knockout.rows import contradiction, row_for, vouched
-from auditor.knockout.verdicts import Judge
+from auditor.knockout.verdicts import decide
+from auditor.knockout.verdicts.shape import Context
 from auditor.model.backing import Backing, ChangeFinding, LostTest, TaskProof
 from auditor.model.config import Config
 from auditor.model.gate import TaskKey
@@ -52,9 +53,9 @@ class Examination:
         is_allowed = party.ask.kind == "manual" or self._config.prove != "strict"
         return is_allowed and bool(party.claim and party.claim.vouch)
 
-    def _row(self, party: Party, judge: Judge) -> TaskProof:
+    def _row(self, party: Party, context: Context) -> TaskProof:
         objection = self._objections[party]
-        verdict = contradiction(objection) if objection else judge.decide(party, self._asked[party])
+        verdict = contradiction(objection) if objection else decide(party, self._asked[party], context)
         row = row_for(party, verdict, objection, self._change)
         if party.key in self._reworded and row.backing.status == "unknown":
             row = replace(row, backing=Backing("unknown", _REWORDED), rule=None, may_point=False)
@@ -63,8 +64,8 @@ class Examination:
         return vouched(party, row, self._findings) if self._is_vouched_for(party) else row
 
     def rows(self, report: LabReport) -> list[TaskProof]:
-        judge = Judge(self._parties, self._change, self._config, report.red, report.passed_checks)
-        return [self._row(party, judge) for party in self._examined]
+        context = Context(self._parties, self._change, self._config, report.red, report.passed_checks)
+        return [self._row(party, context) for party in self._examined]
 
     def findings_that_stand(self) -> list[ChangeFinding]:
         examined = {party.key for party in self._examined}

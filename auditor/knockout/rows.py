@@ -7,7 +7,7 @@ from auditor.judge.backing import logged_backing
 from auditor.knockout.against import Objection
 from auditor.knockout.change import Change
 from auditor.knockout.party import Party
-from auditor.knockout.verdicts import Verdict
+from auditor.knockout.verdicts.shape import Verdict
 from auditor.model.backing import WORST_FIRST, Backing, ChangeFinding, Claim, Links, ProofRule, TaskProof
 from auditor.model.gate import TaskKey
 from auditor.model.status import SpecStatus, TaskStatus
