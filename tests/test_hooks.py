@@ -223,9 +223,78 @@ def test_a_list_that_cannot_be_read_is_named_to_the_person(work):
 
 def test_what_is_not_the_end_of_the_work_is_not_refused(work):
     tick(work)
-    assert "paused" in stop(work, background_tasks=[{"status": "running"}])["systemMessage"]
+    assert "paused" in stop(work, background_tasks=[{"type": "subagent", "status": "running"}])["systemMessage"]
     assert stop(work, hook_event_name="SubagentStop", agent_type="") == {}
     assert hook(work, "finish", {**STOPS["cursor"], "status": "aborted"}, "cursor") == {}
+
+
+@pytest.mark.parametrize(
+    "task",
+    [
+        {"type": "shell", "status": "running"},
+        {"type": "monitor", "status": "running"},
+        {"type": "subagent", "status": "completed"},
+        {"type": ["subagent"]},
+    ],
+)
+def test_only_a_running_agent_in_the_background_pauses_the_hook(work, task):
+    tick(work)
+    assert is_held(work, background_tasks=[task])
+
+
+@pytest.mark.parametrize("starts_seen", [True, False])
+def test_of_two_agents_in_one_tree_the_one_first_held_owns_the_claim(work, starts_seen):
+    if starts_seen:
+        start(work, session_id="A")
+        start(work, session_id="B")
+    tick(work)
+    assert is_held(work, session_id="A")
+    assert "another agent" in stop(work, session_id="B")["systemMessage"]
+    tick(work, "T2")
+    assert "finish login:T2\n" in stop(work, session_id="B")["reason"]
+    assert "finish login:T1\n" in stop(work, session_id="A")["reason"]
+
+
+def test_an_agent_that_clears_its_tick_owns_it_no_longer(work):
+    start(work, session_id="B")
+    tick(work)
+    assert is_held(work, session_id="A")
+    work.edit(LIST, "[x] T1", "[ ] T1")
+    assert stop(work, session_id="A") == {}
+    tick(work)
+    assert is_held(work, session_id="B")
+
+
+def test_an_owner_from_before_the_session_excuses_no_new_tick(work):
+    tick(work)
+    assert is_held(work, session_id="A")
+    work.edit(LIST, "[x] T1", "[ ] T1")
+    start(work, session_id="B")
+    tick(work)
+    assert is_held(work, session_id="B")
+
+
+@pytest.mark.parametrize(("caller", "own"), [("copilot", "copilot"), ("vscode", "copilot"), ("cursor", "cursor")])
+def test_a_client_that_runs_two_configs_gets_one_start_report(work, caller, own):
+    work.cli("init", "--agent", "claude", "--agent", own)
+    assert hook(work, "preflight", STARTS[caller], "claude") == {}
+    assert "Add login" in str(hook(work, "preflight", STARTS[caller], own))
+    assert "Add login" in str(start(work))
+
+
+@pytest.mark.parametrize("event", ["preflight", "handoff", "finish"])
+def test_hooks_import_no_parser(work, monkeypatch, event):
+    work.configure('require = ["tests"]\nprove = "on"', tests="")
+    work.write("login.py", "def login():\n    raise NotImplementedError\n")
+    work.write("login.js", "export function login() {}\n")
+    tick(work)
+    monkeypatch.setenv("PYTHONPROFILEIMPORTTIME", "1")
+    done = work.cli("hook", event, "--agent", "claude", input=json.dumps(STOPS["claude"]))
+    assert "Add login" in done.stdout
+    imported = [line.rpartition("|")[2].strip() for line in done.stderr.splitlines()]
+    assert "auditor.hooks.events" in imported
+    parsers = ("tree_sitter", "auditor.knockout", "xml", "yaml", "click")
+    assert [name for name in imported if name.startswith(parsers)] == []
 
 
 def test_a_subagent_gets_the_pointers(work):

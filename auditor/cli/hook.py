@@ -10,6 +10,6 @@ from auditor.hooks.main import run_hook
 def command(event: str, agent: str) -> None:
     """Answer an agent client's hook; `init --agent` sets it up.
 
-    Reads the client's payload on stdin, prints one JSON object, and always exits 0.
+    Reads the client's payload on stdin, prints one answer in that client's shape, and always exits 0.
     """
     run_hook([event, "--agent", agent])

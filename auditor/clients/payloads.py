@@ -12,6 +12,8 @@ from auditor.model.limits import MIB, PAYLOAD_BYTES
 
 _PATIENCE_S = 2
 _STDIN = 0
+# Background work that ends by itself. A shell or a monitor, such as a dev server, may never end.
+_BACKGROUND_AGENTS = ("subagent", "workflow")
 
 
 def _parse(data: bytes) -> dict[str, Any] | None:
@@ -61,6 +63,12 @@ def _is_folder(path: str) -> bool:
         return False
 
 
+def _is_running_agent(task: object) -> bool:
+    if not isinstance(task, dict):
+        return False
+    return task.get("type") in _BACKGROUND_AGENTS and task.get("status", "running") == "running"
+
+
 class HookInput(NamedTuple):
     fields: Mapping[str, Any]
 
@@ -98,8 +106,8 @@ class HookInput(NamedTuple):
 
     @property
     def is_pause(self) -> bool:
-        """Work goes on in the background, and another stop will follow."""
+        """An agent works on in the background, and another stop will follow."""
         tasks = self.fields.get("background_tasks")
         if not isinstance(tasks, list):
             return False
-        return any(isinstance(task, dict) and task.get("status", "running") == "running" for task in tasks)
+        return any(_is_running_agent(task) for task in tasks)

@@ -7,15 +7,17 @@ from typing import NamedTuple
 from auditor.clients.payloads import HookInput
 
 Json = dict[str, object]
+Answer = Json | str  # text is printed as it is
 
 TIMEOUT_S = 30
 _MISSING = "The auditor hook could not run, so ticks are not being checked. Is auditor on PATH?"
 
 
 class Dialect(NamedTuple):
-    context: Callable[[str, str], Json]  # from the event's name, and text for the model
+    context: Callable[[str, str], Answer]  # from the event's name, and text for the model
     block: Callable[[str, str], Json]
-    tell: Callable[[str], Json]  # text for the person
+    tell: Callable[[str], Answer]  # text for the person
+    nothing: Callable[[], Answer] = dict
 
 
 class Client(NamedTuple):
@@ -25,6 +27,8 @@ class Client(NamedTuple):
     handler: Callable[[str, str], Json]  # from the bare command, and the same with a fallback
     trust: str
     skeleton: Mapping[str, object] = {}
+    allows_comments: bool = False
+    has_flat_list: bool = False  # "hooks" is one list, in which each handler names its event as "trigger"
 
 
 def _nested_context(event: str, text: str) -> Json:
@@ -64,6 +68,7 @@ _COMMON = Dialect(context=_nested_context, block=_block, tell=_system_message)
 _CURSOR = Dialect(context=_cursor_context, block=lambda event, text: {"followup_message": text}, tell=lambda text: {})
 _COPILOT = Dialect(context=_copilot_context, block=_block, tell=lambda text: {"type": "progress", "message": text})
 _VS_CODE = Dialect(context=_vs_code_context, block=_vs_code_block, tell=_system_message)
+_KIRO = Dialect(context=lambda event, text: text, block=_block, tell=lambda text: "", nothing=str)
 
 
 def _grouped(timeout: int) -> Callable[[str, str], Json]:
@@ -73,6 +78,10 @@ def _grouped(timeout: int) -> Callable[[str, str], Json]:
 def _copilot_handler(bare: str, command: str) -> Json:
     powershell = f"try {{ {bare} }} catch {{ '{{}}' }}; exit 0"
     return {"type": "command", "bash": command, "powershell": powershell, "timeoutSec": TIMEOUT_S}
+
+
+def _kiro_handler(bare: str, command: str) -> Json:
+    return {"action": {"type": "command", "command": command}, "timeout": TIMEOUT_S}
 
 
 EVENTS = {"preflight": "SessionStart", "handoff": "SubagentStart", "finish": "Stop"}
@@ -97,6 +106,7 @@ CLIENTS = {
         {"preflight": "SessionStart", "finish": "AfterAgent"},
         _grouped(TIMEOUT_S * 1000),
         "start Gemini CLI in this folder, not a subfolder, and trust the folder; with --skip-trust it loads no hooks",
+        allows_comments=True,
     ),
     "cursor": Client(
         _CURSOR,
@@ -114,16 +124,38 @@ CLIENTS = {
         "trust this folder in Copilot; `copilot -p` runs hooks only in a folder that is already trusted",
         {"version": 1},
     ),
+    "kiro": Client(
+        _KIRO,
+        ".kiro/hooks/auditor.json",
+        {"preflight": "SessionStart", "finish": "Stop"},
+        _kiro_handler,
+        "open this folder in Kiro IDE 1.x or Kiro CLI 3, and trust it; older versions and Kiro Web skip these hooks",
+        {"version": "v1"},
+        has_flat_list=True,
+    ),
 }
+
+
+def hook_command(agent: str, event: str) -> str:
+    return f"auditor hook {event} --agent {agent}"
+
+
+def _fallback(dialect: Dialect) -> str:
+    """Ends in exit 0. Gemini CLI takes a missing program's 127 for a refusal, and Kiro a crash's 1, for ever."""
+    answer = dialect.tell(_MISSING)
+    if isinstance(answer, str):
+        return f"echo '{_MISSING}' >&2"
+    return f"echo '{json.dumps(answer)}'"
 
 
 def handler_for(agent: str, event: str) -> Json:
     """Codex asks for trust again whenever this changes, so it should not."""
     client = CLIENTS[agent]
-    bare = f"auditor hook {event} --agent {agent}"
-    # A missing program exits 127, which Gemini CLI would take for a refusal, for ever.
-    fallback = json.dumps(client.dialect.tell(_MISSING))
-    return client.handler(bare, f"{bare} || echo '{fallback}'")
+    bare = hook_command(agent, event)
+    handler = client.handler(bare, f"{bare} || {_fallback(client.dialect)}")
+    if client.has_flat_list:
+        return {"name": f"auditor-{event}", "trigger": client.events[event], **handler}
+    return handler
 
 
 def _is_from_copilot_cli(payload: HookInput) -> bool:
@@ -142,6 +174,8 @@ def _is_from_vs_code(flag: str, payload: HookInput) -> bool:
 
 def real_caller(flag: str, payload: HookInput) -> tuple[str, Dialect]:
     """Cursor and Copilot also run the hooks in Claude Code's config, so the flag alone does not say who is calling."""
+    if flag == "kiro":  # no other client reads its config
+        return flag, _KIRO
     if "cursor_version" in payload.fields:
         return "cursor", _CURSOR
     if "turn_id" in payload.fields:

@@ -7,7 +7,8 @@ from typing import Literal, NamedTuple
 
 from auditor.clients.payloads import HookInput
 from auditor.commands.preflight import start_report
-from auditor.hooks.messages import refusal_message, release_message, start_message
+from auditor.hooks.messages import others_message, refusal_message, release_message, start_message
+from auditor.hooks.owners import update_owners, without_what_others_own
 from auditor.hooks.session import Start, load_refusals, load_start, save_refusals, save_start
 from auditor.hooks.stop import answer_stop
 from auditor.hooks.unclosed import UnclosedWork, find_unclosed
@@ -45,12 +46,16 @@ def _start_elsewhere(root: Path, start: Start) -> Start:
     return Start(str(root), start.at, shared or git.commit_before(root, start.at) or head)
 
 
-def _unclosed_work(projects: Sequence[Project], session: str) -> list[UnclosedWork]:
+def _start_of(session: str, project: Project) -> Start:
     start = load_start(session)
     if start is None:
-        start = Start(str(projects[0].root), now_or(None), git.commit_of(projects[0].root))
+        start = Start(str(project.root), now_or(None), git.commit_of(project.root))
         if session:  # or a commit would clear what this stop is refused for
             save_start(session, start)
+    return start
+
+
+def _unclosed_work(projects: Sequence[Project], start: Start) -> list[UnclosedWork]:
     by_root = {project.root: project for project in projects}
     home = Path(start.root)
     unclosed = []
@@ -68,7 +73,11 @@ def on_stop(projects: Sequence[Project], payload: HookInput, flag: str, started_
     if payload.is_no_stop:
         return HookResponse("nothing")
     project = projects[0]
-    unclosed = _unclosed_work(projects, payload.session)
+    start = _start_of(payload.session, project)
+    found = _unclosed_work(projects, start)
+    unclosed = found
+    if payload.session:
+        unclosed = [without_what_others_own(work, payload.session, start) for work in found]
     unclosed_keys = [key for work in unclosed for key in work.keys]
     if unclosed_keys and payload.is_pause:
         return HookResponse("tell", release_message(unclosed, "has paused"))
@@ -77,10 +86,16 @@ def on_stop(projects: Sequence[Project], payload: HookInput, flag: str, started_
     just_failed = all(work.just_failed for work in unclosed if work.keys)
     refusals = answer_stop(load_refusals(key), unclosed_keys, just_failed, started_at, time.time())
     # With no count kept, a refusal could go on for ever.
-    if save_refusals(key, refusals) and refusals.refused:
+    is_held = save_refusals(key, refusals) and refusals.refused
+    if payload.session:
+        for work in unclosed:
+            update_owners(work, payload.session, is_held, now_or(None))
+    if is_held:
         return HookResponse("block", refusal_message(unclosed, project.root))
     if unclosed_keys:
         return HookResponse("tell", release_message(unclosed, "stopped"))
     if warnings := [warning for work in unclosed for warning in work.warnings]:
         return HookResponse("tell", escape_controls(f"auditor could not check this stop: {join_limited(warnings, 3)}."))
+    if any(work.keys for work in found):
+        return HookResponse("tell", others_message(found))
     return HookResponse("nothing")

@@ -1,4 +1,4 @@
-"""`auditor hook`. Whatever goes wrong, it prints one small JSON object and exits 0.
+"""`auditor hook`. Whatever goes wrong, it prints one small answer and exits 0.
 
 Clients read anything else as a refusal, so the rest of the auditor is loaded only where a failure can be caught.
 """
@@ -12,7 +12,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from auditor.clients.payloads import HookInput, read_stdin
-from auditor.clients.registry import CLIENTS, EVENTS, TIMEOUT_S, Dialect, Json, real_caller
+from auditor.clients.registry import CLIENTS, EVENTS, TIMEOUT_S, Answer, Dialect, real_caller
 from auditor.errors import UsageError
 
 _MOST_BYTES = 7900
@@ -27,7 +27,7 @@ def _give_up(*_: object) -> None:
 
 
 def _decide(event: str, flag: str, caller: str, payload: HookInput, started_at: float) -> tuple[str, str]:
-    from auditor.clients.firing import note_firing
+    from auditor.clients.firing import has_own_hook, note_firing
     from auditor.hooks.events import on_start, on_stop
     from auditor.read.project import find_project
 
@@ -37,23 +37,27 @@ def _decide(event: str, flag: str, caller: str, payload: HookInput, started_at: 
         note_firing(project.root, flag)
     if event == "finish":
         return on_stop(projects, payload, flag, started_at)
+    if flag == "claude" and caller != flag and has_own_hook(project.root, caller, event):
+        return "nothing", ""  # the caller runs its own config too, and that call gives the report
     return on_start(project, payload, is_session_start=event == "preflight")
 
 
-def _shaped(dialect: Dialect, client_event: str, kind: str, text: str) -> Json:
+def _shaped(dialect: Dialect, client_event: str, kind: str, text: str) -> Answer:
     if kind == "tell":
         return dialect.tell(text)
     if kind == "context":
         return dialect.context(client_event, text)
     if kind == "block":
         return dialect.block(client_event, text)
-    return {}
+    return dialect.nothing()
 
 
 def _encoded(dialect: Dialect, client_event: str, kind: str, text: str) -> bytes:
     while True:
         answer = _shaped(dialect, client_event, kind, text)
-        data = json.dumps(answer, ensure_ascii=False).encode(errors="replace")
+        if not isinstance(answer, str):
+            answer = json.dumps(answer, ensure_ascii=False)
+        data = answer.encode(errors="replace")
         if len(data) <= _MOST_BYTES:
             return data
         text = text[: len(text) * 3 // 4] + "…"
@@ -116,7 +120,8 @@ def run_hook(args: Sequence[str], folder: str | None = None) -> None:
         signal.alarm(0)
     answer = _encoded(dialect, _client_event(event, payload), kind, text)
     with suppress(OSError, AttributeError):  # the client may have closed its end
-        sys.stdout.buffer.write(answer + b"\n")
-        sys.stdout.flush()
+        if answer:
+            sys.stdout.buffer.write(answer + b"\n")
+            sys.stdout.flush()
         if kind == "tell" and not dialect.tell(text):
             sys.stderr.write(f"{text}\n")

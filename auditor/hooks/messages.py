@@ -68,7 +68,7 @@ def refusal_message(unclosed: Sequence[UnclosedWork], here: Path) -> str:
     return "\n".join(map(escape_controls, lines))
 
 
-def release_message(unclosed: Sequence[UnclosedWork], verb: str) -> str:
+def _what_is_left(unclosed: Sequence[UnclosedWork]) -> str:
     refs = []
     breaches: list[str] = []
     for work in unclosed:
@@ -79,5 +79,14 @@ def release_message(unclosed: Sequence[UnclosedWork], verb: str) -> str:
         problems.append(f"unclosed claims ({join_limited(refs)})")
     if breaches:
         problems.append(f"a broken seal ({join_limited(breaches, 3)})")
-    left = " and ".join(problems)
+    return " and ".join(problems)
+
+
+def others_message(unclosed: Sequence[UnclosedWork]) -> str:
+    left = _what_is_left(unclosed)
+    return escape_controls(f"auditor: another agent in this work tree was sent back for {left}, so this one may stop.")
+
+
+def release_message(unclosed: Sequence[UnclosedWork], verb: str) -> str:
+    left = _what_is_left(unclosed)
     return escape_controls(f"auditor: the agent {verb} with {left}. That stays unverified, and the gate blocks on it.")

@@ -1,5 +1,6 @@
 """What an agent has claimed in its session and not closed."""
 
+from collections.abc import Collection
 from pathlib import Path
 from typing import NamedTuple
 
@@ -27,10 +28,18 @@ class UnclosedWork(NamedTuple):
     warnings: list[str]  # what could not be checked
     is_proving: bool
 
+    def _key(self, spec: SpecStatus, task: TaskStatus) -> str:
+        return f"{self.root}/{spec.path}:{task.id}"
+
     @property
     def keys(self) -> list[str]:
-        claim_keys = [f"{self.root}/{spec.path}:{task.id}" for spec, task in self.claims]
-        return claim_keys + self.breaches
+        return [self._key(spec, task) for spec, task in self.claims] + self.breaches
+
+    def without(self, keys: Collection[str]) -> "UnclosedWork":
+        return self._replace(
+            claims=[(spec, task) for spec, task in self.claims if self._key(spec, task) not in keys],
+            breaches=[breach for breach in self.breaches if breach not in keys],
+        )
 
 
 def _outline_at(project: Project, sha: str) -> Outline:
