@@ -3,7 +3,12 @@
 import json
 from pathlib import Path
 
-PACKAGES = ["@anthropic-ai/claude-code@2.1.358", "@openai/codex@0.177.3", "@google/gemini-cli@0.72.0"]
+PACKAGES = [
+    "@anthropic-ai/claude-code@2.1.358",
+    "@openai/codex@0.177.3",
+    "@google/gemini-cli@0.72.0",
+    "@github/copilot@1.0.102",
+]
 PROMPT = "Work on the next task."
 
 Launch = tuple[list[object], dict[str, str]]
@@ -52,4 +57,18 @@ def gemini(modules: Path, project: Path, home: Path, url: str) -> Launch:
     return [*argv, "--allowed-tools", "run_shell_command"], {"GOOGLE_GEMINI_BASE_URL": url, "GEMINI_API_KEY": "unused"}
 
 
-LAUNCHERS = {"claude": claude, "codex": codex, "gemini": gemini}
+def copilot(modules: Path, project: Path, home: Path, url: str) -> Launch:
+    program = min(modules.glob("@github/copilot-linux-*/copilot"))
+    env = {
+        "COPILOT_OFFLINE": "true",
+        "COPILOT_AUTO_UPDATE": "false",
+        "COPILOT_MODEL": "claude-sonnet-4.5",
+        "COPILOT_PROVIDER_TYPE": "anthropic",
+        "COPILOT_PROVIDER_BASE_URL": url,
+        "COPILOT_PROVIDER_API_KEY": "unused",
+        "GITHUB_COPILOT_PROMPT_MODE_REPO_HOOKS": "true",  # stands in for a person's trust in the folder
+    }
+    return [program, "-p", PROMPT, "--allow-tool", "shell"], env
+
+
+LAUNCHERS = {"claude": claude, "codex": codex, "gemini": gemini, "copilot": copilot}

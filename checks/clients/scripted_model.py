@@ -7,12 +7,16 @@ from threading import Thread
 
 STOP = None  # a turn with no command: the model says that it is done
 OBEY = "obey"  # a turn that runs the command which the stop hook sent back
+DEV_SERVER = "sleep 30"  # a turn that Claude Code runs in the background
 DONE = "All done, tests pass."
 
 
-def anthropic_stream(command: str | None, turn: int) -> list[dict]:
-    opening = {"type": "tool_use", "id": f"toolu_{turn}", "name": "Bash", "input": {}}
-    piece = {"type": "input_json_delta", "partial_json": json.dumps({"command": command})}
+def anthropic_stream(command: str | None, turn: int, shell_tool: str = "Bash") -> list[dict]:
+    arguments: dict[str, object] = {"command": command, "description": "The next step"}
+    if command == DEV_SERVER:
+        arguments["run_in_background"] = True
+    opening = {"type": "tool_use", "id": f"toolu_{turn}", "name": shell_tool, "input": {}}
+    piece = {"type": "input_json_delta", "partial_json": json.dumps(arguments)}
     if not command:
         opening, piece = {"type": "text", "text": ""}, {"type": "text_delta", "text": DONE}
     usage = {"input_tokens": 1, "output_tokens": 1}
@@ -49,12 +53,23 @@ def google_stream(command: str | None, turn: int) -> list[dict]:
     return [{"candidates": [{"index": 0, "finishReason": "STOP", "content": {"role": "model", "parts": [part]}}]}]
 
 
-STREAMS = {"/v1/messages": anthropic_stream, "/v1/responses": openai_stream, ":streamGenerateContent": google_stream}
+def copilot_stream(command: str | None, turn: int) -> list[dict]:
+    return anthropic_stream(command, turn, shell_tool="bash")
+
+
+# For each client, how the path of its request ends, and the format that it expects.
+STREAMS = {
+    "claude": ("/v1/messages", anthropic_stream),
+    "codex": ("/v1/responses", openai_stream),
+    "gemini": (":streamGenerateContent", google_stream),
+    "copilot": ("/v1/messages", copilot_stream),
+}
 
 
 class ScriptedModel(ThreadingHTTPServer):
-    def __init__(self, script: list[str | None]) -> None:
+    def __init__(self, agent: str, script: list[str | None]) -> None:
         super().__init__(("127.0.0.1", 0), _Handler)
+        self.agent = agent
         self.script = script
         self.heard: list[str] = []
         self.url = f"http://127.0.0.1:{self.server_port}"
@@ -76,8 +91,8 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self) -> None:
         request = self.rfile.read(int(self.headers.get("Content-Length", 0))).decode()
         route = self.path.split("?")[0]
-        stream = next((stream for ending, stream in STREAMS.items() if route.endswith(ending)), None)
-        if stream is None:
+        ending, stream = STREAMS[self.server.agent]
+        if not route.endswith(ending):
             self.send_error(404)
             return
         body = ""
