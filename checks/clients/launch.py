@@ -68,7 +68,7 @@ def copilot(modules: Path, project: Path, home: Path, url: str) -> Launch:
         "COPILOT_PROVIDER_API_KEY": "unused",
         "GITHUB_COPILOT_PROMPT_MODE_REPO_HOOKS": "true",  # stands in for a person's trust in the folder
     }
-    return [program, "-p", PROMPT, "--allow-tool", "shell"], env
+    return [program, "-p", PROMPT, "--allow-tool", "shell", "--allow-tool", "write"], env
 
 
 LAUNCHERS = {"claude": claude, "codex": codex, "gemini": gemini, "copilot": copilot}

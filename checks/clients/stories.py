@@ -78,12 +78,12 @@ def turns_a_stub_into_a_proved_task(trial: Trial) -> None:
     assert "Implement the password rule" in heard[0], "the start report did not reach the model"
     assert trial.agent != "codex" or "workspace-write" in heard[0], "Codex was not in its sandbox"
     assert turns_that_brought(SENT_BACK, heard) == [2]
-    assert turns_that_brought("login.py::is_strong is a stub", heard) == [3], heard[3][-2000:]
+    assert turns_that_brought("contradicted: login.py:1: is_strong", heard) == [3]
     assert len(heard) == 6
     report = trial.gate()
     task = report["specs"][0]["tasks"][0]
     assert task["state"] == "closed", task
-    assert task["grade"] == "proved", task
+    assert task["backing"]["status"] == "proved", task
     assert report["decision"] == "pass"
     assert report["hooks"][trial.agent] == "live"
 
@@ -115,6 +115,7 @@ def hears_things_once_with_claudes_config_too(trial: Trial) -> None:
     heard = trial.play([TICK, STOP, "auditor finish T1 --skip later", STOP])
     assert heard[0].count(START_REPORT) == 1
     assert turns_that_brought(SENT_BACK, heard) == [2]
+    assert heard[2].count(SENT_BACK) == 1
     assert len(heard) == 4
 
 
