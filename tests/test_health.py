@@ -177,6 +177,37 @@ def test_bad_mcp_servers_cost_their_own_result_and_leak_no_secret(folder, web):
     assert done.stderr == ""
 
 
+def quirky(quirk):
+    return {"command": sys.executable, "args": [str(REPOSITORY / "tests/mcp_quirks.py"), quirk]}
+
+
+@pytest.mark.parametrize(
+    ("quirk", "state", "reason"),
+    [
+        ("exits-on-discover", "ready", "it lists 1 tool"),
+        ("ignores-discover", "ready", "it lists 1 tool"),
+        ("refuses-initialize", "ready", "it lists 1 tool"),
+        ("only-resources", "ready", "it answers, and offers no tools"),
+        ("needs-project-dir", "ready", "it lists 1 tool"),
+        ("two-pages", "ready", "it lists 2 tools"),
+        ("endless-pages", "failing", "its list of tools never ends"),
+    ],
+)
+def test_mcp_servers_as_people_write_them(folder, monkeypatch, quirk, state, reason):
+    monkeypatch.setenv("CLAUDE_PROJECT_DIR", "/another/project")
+    [probe] = auditor.health(with_servers(folder, quirky(quirk)).root).plugins.probes
+    assert probe.reason == reason
+    assert probe.state == state
+
+
+def test_a_variable_that_is_set_and_empty_counts_as_set(folder, web, monkeypatch):
+    monkeypatch.setenv("EMPTY", "")
+    stdio = quirky("${EMPTY:-two-pages}${EMPTY}")
+    http = {"url": f"{web.url}/401", "headers": {"Authorization": "Bearer ${EMPTY}"}}
+    probes = auditor.health(with_servers(folder, stdio, http).root).plugins.probes
+    assert [probe.reason for probe in probes] == ["it lists 2 tools", "HTTP 401: it wants a login"]
+
+
 def test_a_silent_mcp_server_times_out(folder):
     assert states(with_servers(folder, {"command": "sleep", "args": ["600"]}, timeout_s=0.5)) == ["unavailable"]
 

@@ -7,10 +7,11 @@ transport is ours and the HTTP one is capped.
 import logging
 import os
 import subprocess
+import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import anyio
 import httpx2
@@ -29,6 +30,8 @@ from auditor.system.process import started
 
 logging.getLogger("mcp").addHandler(logging.NullHandler())  # or what a server sent would be printed on stderr
 logging.getLogger("client").addHandler(logging.NullHandler())
+
+_Mode = Literal["legacy", "auto"]  # the SDK's words for opening with `initialize`, and with `server/discover`
 
 _FLOODED: Answer = ("failing", f"it sent over {PAYLOAD_BYTES // MIB} MiB")
 
@@ -113,7 +116,9 @@ async def _over_http(server: Server, faults: list[Answer]) -> AsyncIterator[Any]
         if response.request.method == "POST" and is_refusal:
             faults.append(answer_for(status))
 
-    headers = {"Accept-Encoding": "identity", **server.headers}
+    headers = {"Accept-Encoding": "identity"}
+    for name, value in server.headers.items():
+        headers[name] = value.strip()  # an empty variable leaves "Bearer ", which is no legal value
     hooks = {"response": [watch]}
     async with (
         httpx2.AsyncClient(
@@ -136,8 +141,23 @@ def _explain(error: BaseException) -> Answer:
     return "failing", "its answer is not MCP"
 
 
+async def _count_tools(client: Client) -> Answer:
+    if client.server_capabilities.tools is None:  # it may have only resources or prompts
+        return "ready", "it answers, and offers no tools"
+    page = await client.list_tools()
+    total = len(page.tools)
+    cursors = set()
+    while page.next_cursor:
+        if page.next_cursor in cursors:
+            return "failing", "its list of tools never ends"
+        cursors.add(page.next_cursor)
+        page = await client.list_tools(cursor=page.next_cursor)
+        total += len(page.tools)
+    return "ready", f"it lists {count(total, 'tool')}"
+
+
 async def _list_tools(
-    transport: Any, faults: list[Answer], timeout_s: float, tick: Callable[[], None]
+    transport: Any, mode: _Mode, faults: list[Answer], timeout_s: float, tick: Callable[[], None]
 ) -> Answer | None:
     """None if time ran out. `faults` holds what the transport knows better than the SDK's error does."""
 
@@ -151,9 +171,8 @@ async def _list_tools(
         with anyio.move_on_after(timeout_s):
             async with anyio.create_task_group() as tasks:
                 tasks.start_soon(keep_ticking)
-                async with Client(transport) as client:
-                    listing = await client.list_tools()
-                    answer = "ready", f"it lists {count(len(listing.tools), 'tool')}"
+                async with Client(transport, mode=mode) as client:
+                    answer = await _count_tools(client)
                 tasks.cancel_scope.cancel()
     except Exception as error:
         if answer is None:  # once the tools are listed, a failure to close changes nothing
@@ -173,13 +192,14 @@ def _how_it_ended(child: subprocess.Popen[bytes]) -> Answer | None:
     return "unavailable", f"it exited {code} without answering"
 
 
-def _probe_stdio(server: Server, root: Path, timeout_s: float, tick: Callable[[], None]) -> Answer | None:
+def _probe_stdio(server: Server, root: Path, mode: _Mode, timeout_s: float, tick: Callable[[], None]) -> Answer | None:
     argv = [server.command, *server.args]
-    if obstacle := why_it_cannot_start(argv, root, server.env):
+    env = {"CLAUDE_PROJECT_DIR": str(root), **server.env}  # Claude Code gives each server that
+    if obstacle := why_it_cannot_start(argv, root, env):
         return obstacle
     faults: list[Answer] = []
-    with started(argv, root, server.env, conversing=True) as child:
-        answer = anyio.run(_list_tools, _over_pipes(child, faults), faults, timeout_s, tick)
+    with started(argv, root, env, conversing=True) as child:
+        answer = anyio.run(_list_tools, _over_pipes(child, faults), mode, faults, timeout_s, tick)
         if answer is None:
             return None
         state, _ = answer
@@ -188,18 +208,31 @@ def _probe_stdio(server: Server, root: Path, timeout_s: float, tick: Callable[[]
         return answer
 
 
-def _probe_http(server: Server, timeout_s: float, tick: Callable[[], None]) -> Answer | None:
+def _probe_http(server: Server, mode: _Mode, timeout_s: float, tick: Callable[[], None]) -> Answer | None:
     if not is_usable(server.url):
         return UNUSABLE_URL
     faults: list[Answer] = []
-    return anyio.run(_list_tools, _over_http(server, faults), faults, timeout_s, tick)
+    return anyio.run(_list_tools, _over_http(server, faults), mode, faults, timeout_s, tick)
 
 
-def probe_server(server: Server, root: Path, timeout_s: float, tick: Callable[[], None]) -> Answer:
+def _probe(server: Server, root: Path, mode: _Mode, timeout_s: float, tick: Callable[[], None]) -> Answer:
     if server.command:
-        answer = _probe_stdio(server, root, timeout_s, tick)
+        answer = _probe_stdio(server, root, mode, timeout_s, tick)
     else:
-        answer = _probe_http(server, timeout_s, tick)
+        answer = _probe_http(server, mode, timeout_s, tick)
     if answer is None:
         raise TimeoutError
     return answer
+
+
+def probe_server(server: Server, root: Path, timeout_s: float, tick: Callable[[], None]) -> Answer:
+    """Older servers may exit or fall silent on `server/discover`, so only one that refuses `initialize` gets it."""
+    deadline = time.monotonic() + timeout_s
+    answer = _probe(server, root, "legacy", timeout_s, tick)
+    state, _ = answer
+    if state != "failing" or answer == _FLOODED:
+        return answer
+    try:
+        return _probe(server, root, "auto", deadline - time.monotonic(), tick)
+    except TimeoutError:
+        return answer

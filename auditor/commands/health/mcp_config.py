@@ -19,7 +19,9 @@ class NoServer(Exception):
 
 def _value_of(variable: re.Match[str]) -> str:
     name, default = variable.groups()
-    value = os.environ.get(name) or default
+    value = os.environ.get(name)
+    if not value and default is not None:  # as in a shell
+        value = default
     if value is None:  # most often a token that this machine was not given
         raise NoServer(("unavailable", f"it needs the variable {name}, which is not set"))
     return value
