@@ -81,6 +81,13 @@ def test_annotations_past_githubs_limit_are_counted(folder):
     assert "::notice::10 more findings" in printed
 
 
+def test_sarif_holds_no_more_results_than_github_keeps(folder):
+    folder.tasks(*(f"- [x] T{number} Step {number}" for number in range(2503)))
+    [run] = json.loads(folder.cli("audit", "--format", "sarif").stdout)["runs"]
+    assert len(run["results"]) == 5000
+    assert run["properties"]["leftOut"] == len(folder.findings()) - 5000
+
+
 def test_sarif_holds_only_findings_each_with_a_place_and_its_verdict(app):
     [run] = json.loads(app.cli("gate", "--soft", "--format", "sarif").stdout)["runs"]
     assert [(result["ruleId"], result["level"], result["properties"]["verdict"]) for result in run["results"]] == [

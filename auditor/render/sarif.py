@@ -14,7 +14,7 @@ from auditor.model.result import Result
 from auditor.render.annotations import annotations
 from auditor.render.json import dump
 
-_MOST_RESULTS = 25_000  # GitHub rejects a run with more
+_MOST_RESULTS = 5_000  # GitHub keeps no more of a run, and would choose for itself which to drop
 # SARIF reads `[a](b)` as a link, and `{0}` as a placeholder.
 _ESCAPES = str.maketrans({"\\": "\\\\", "[": "\\[", "]": "\\]", "{": "{{", "}": "}}"})
 
