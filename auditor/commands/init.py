@@ -19,6 +19,7 @@ from auditor.act.setup import (
     with_lines,
 )
 from auditor.clients.install import has_edited_hook, hook_edits
+from auditor.clients.openspec import guidance_edits
 from auditor.clients.registry import CLIENTS
 from auditor.errors import UsageError
 from auditor.judge.rules.a3_open_subtask import open_children
@@ -158,6 +159,8 @@ def init(root: str | Path = ".", *, agents: Sequence[str] = (), dry_run: bool = 
         edits.extend(_git_edits(base, logs))
     for agent in agents:
         edits.extend(hook_edits(base, agent, remove=False))
+    if agents:
+        edits.extend(guidance_edits(base, steps, remove=False))
     steps.extend(_hook_steps(base, agents))
     diff = "".join(edit.diff for edit in edits)
     for spec in adopting:
@@ -186,6 +189,7 @@ def remove_hooks(root: str | Path = ".", *, agents: Sequence[str], dry_run: bool
     notes = [f"{edit.path} held nothing else, so it goes" for edit in edits if edit.after is None]
     edited = (CLIENTS[agent].config for agent in agents if has_edited_hook(base, agent))
     steps = [f"{path} has a hook of ours that was edited; remove that one yourself" for path in edited]
+    edits.extend(guidance_edits(base, steps, remove=True))
     if not dry_run:
         apply_edits(base, edits)
     return Initialised(dry_run, [edit.path for edit in edits], 0, notes, steps, "".join(edit.diff for edit in edits))
