@@ -16,12 +16,19 @@ from auditor.render.command_results import render_handoff
     help="A file, or file:line, to pass on. May be repeated.",
 )
 @click.option("--query", metavar="TEXT", help="With no pointer, search the spec's documents for this.")
+@click.option("--note", metavar="TEXT", help="What is left to do. It stands until another note replaces it.")
 @spec_option
 @format_option()
 @now_option
 def command(
-    task: str, pointers: tuple[str, ...], query: str | None, spec: str | None, format_name: str, now: int | None
+    task: str,
+    pointers: tuple[str, ...],
+    query: str | None,
+    note: str | None,
+    spec: str | None,
+    format_name: str,
+    now: int | None,
 ) -> None:
     """Pass a task on, with pointers and what is still owed."""
-    passed = handoff(task, pointers=pointers, query=query, spec=spec, now=now)
+    passed = handoff(task, pointers=pointers, query=query, note=note, spec=spec, now=now)
     print_answer(passed, format_name, lambda: render_handoff(passed, *here()))

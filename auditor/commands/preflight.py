@@ -4,13 +4,13 @@ from itertools import islice
 from pathlib import Path
 
 from auditor.act.borrowing import find_loan
-from auditor.judge.backing import setback
 from auditor.judge.facts import Facts
 from auditor.judge.progress import latest
 from auditor.judge.proof import required_checks
 from auditor.judge.rule import finish_command
 from auditor.judge.rules.e1_evidence import is_unclosed
 from auditor.judge.seals import breaches, summarise
+from auditor.load.briefs import read_briefs
 from auditor.load.facts import gather, gather_project
 from auditor.load.lookup import Lookup
 from auditor.load.red_runs import red_run_notes
@@ -51,14 +51,14 @@ def _is_unfilled(title: str) -> bool:
     return not has_own_words or any(slot.isupper() for slot in slots)
 
 
-def _next_tasks(specs: Sequence[SpecStatus], with_archived: bool) -> Iterator[ListedTask]:
+def _next_tasks(specs: Sequence[SpecStatus], with_archived: bool) -> Iterator[tuple[SpecStatus, TaskStatus]]:
     """Open tasks, from the spec that was worked on last."""
     for spec in sorted(specs, key=lambda spec: spec.newest_ts or 0, reverse=True):
         if not with_archived and _is_archived(spec):
             continue
         for status in spec.tasks:
             if status.state == "open" and not status.task.optional and not _is_unfilled(status.title):
-                yield _listed(spec, status)
+                yield spec, status
 
 
 def _unclosed_tasks(project: Project, specs: Sequence[SpecStatus]) -> Iterator[ListedTask]:
@@ -79,13 +79,6 @@ def _open_pointers(specs: Sequence[SpecStatus]) -> Iterator[OpenPointer]:
             if status.state in ("open", "claimed") and (entry := latest(status.entries, "handoff")):
                 for pointer in entry.get("pointers", ()):
                     yield OpenPointer(spec.spec.name, status.id, pointer["path"], pointer.get("line"))
-
-
-def _setbacks(specs: Sequence[SpecStatus]) -> Iterator[str]:
-    for spec in specs:
-        for status in spec.tasks:
-            if status.state in ("open", "claimed") and (why := setback(status)):
-                yield f"{spec.ref(status.id)} {why}"
 
 
 def _programs(project: Project, specs: Sequence[SpecStatus]) -> Iterator[CheckProgram]:
@@ -140,22 +133,23 @@ def start_report(project: Project, facts: Facts, with_archived: bool = False) ->
             reasons.extend(messages)
         else:
             notes.extend(messages)
-    notes.extend(_setbacks(specs))
     if not config.require:
         fix = f"name one in `require` in {project.config_name}" if project.config_name else "run `auditor init`"
         notes.append(f"no check is required, so a closure proves little; {fix}")
+    next_tasks = list(islice(_next_tasks(specs, with_archived), _MOST_NEXT))
     return Preflight(
         ok=not reasons,
         reasons=reasons,
         notes=notes,
         config=project.config_name,
         specs=[_progress(spec) for spec in specs],
-        next=list(islice(_next_tasks(specs, with_archived), _MOST_NEXT)),
+        next=[_listed(spec, status) for spec, status in next_tasks],
         unclosed=list(_unclosed_tasks(project, specs)),
         pointers=list(_open_pointers(specs)),
         checks=checks,
         seals=list(map(summarise, facts.seals)),
         isolated=not exposed if config.seal.hidden else None,
+        briefs=read_briefs(project.root, specs, next_tasks),
     )
 
 

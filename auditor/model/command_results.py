@@ -104,6 +104,8 @@ class Handoff(TaskAnswer):
     pointers: list[Pointer]
     notes: list[str]
     fix: str
+    note: str | None = None  # what is left to do, in the words of whoever passed it on
+    details: list[str] = field(default_factory=list)  # its sub-bullets
 
 
 @dataclass(frozen=True)

@@ -50,6 +50,7 @@ class Entry(Subject, Evidence, total=False):
     pointers: Sequence[Pointer]
     query: str
     documents: str
+    note: str
     check: str
     definition: str
     outcome: str

@@ -95,6 +95,7 @@ class HandoffLine(_Line):
     pointers: list[Pointer]
     query: NotRequired[str]
     documents: NotRequired[str]
+    note: NotRequired[str]
 
 
 class RunLine(_Line, _Identity):

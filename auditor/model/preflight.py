@@ -1,4 +1,4 @@
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from auditor.model.seal import SealSummary
 
@@ -35,6 +35,15 @@ class OpenPointer:
 
 
 @dataclass(frozen=True)
+class TaskBrief:
+    spec: str
+    task: str
+    note: str | None  # from its handoff
+    setback: str | None  # why it was refused or reopened
+    details: list[str]  # its sub-bullets
+
+
+@dataclass(frozen=True)
 class Preflight:
     ok: bool
     reasons: list[str]
@@ -47,3 +56,4 @@ class Preflight:
     checks: list[CheckProgram]
     seals: list[SealSummary]
     isolated: bool | None
+    briefs: list[TaskBrief] = field(default_factory=list)

@@ -21,6 +21,7 @@ from auditor.model.command_results import (
 from auditor.model.entry import TRACES
 from auditor.model.phrases import count, join_limited, shorten_title
 from auditor.render.leads import lead_lines
+from auditor.render.preflight import quoted
 from auditor.render.terminal import Screen, escape_controls
 from auditor.render.words import bare_title
 
@@ -127,6 +128,9 @@ def render_handoff(handoff: Handoff, root: Path, screen: Screen) -> str:
         place = screen.place(root, pointer["path"], pointer.get("line"))
         parts.append(f"pointer: {place}  {pointer['sha256'][:12]}")
     parts += [f"note: {note}" for note in handoff.notes]
+    if handoff.note:
+        parts.append(f"left to do: {quoted(handoff.note, len(handoff.note))}")
+    parts += [f"sub-bullet: {quoted(bullet, len(bullet))}" for bullet in handoff.details]
     if handoff.owed:
         parts.append(f"still owed: {join_limited(handoff.owed, 20)}")
         parts.append(f"close it with: {handoff.fix}")

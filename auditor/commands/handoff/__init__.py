@@ -12,6 +12,7 @@ from auditor.errors import UsageError
 from auditor.judge.backing import setback
 from auditor.judge.progress import latest, still_owed
 from auditor.judge.rule import finish_command
+from auditor.load.briefs import last_note, sub_bullets
 from auditor.load.lookup import Lookup
 from auditor.model.command_results import Handoff
 from auditor.model.log_format import HandoffLine, Pointer
@@ -20,6 +21,8 @@ from auditor.model.status import SpecStatus, TaskStatus
 from auditor.read.clock import now_or
 from auditor.read.files import inside, sha256_of
 from auditor.read.project import Project
+
+_LONGEST_NOTE = 2000
 
 
 class _Passed(NamedTuple):
@@ -86,19 +89,34 @@ def _last_passed(root: Path, status: TaskStatus) -> _Passed:
     return _Passed(pointers, notes)
 
 
+def _as_logged(note: str, root: Path) -> str:
+    if len(note) > _LONGEST_NOTE:
+        raise UsageError(
+            f"the note is over {_LONGEST_NOTE:,} characters; put the rest in a file, and pass that with --pointer"
+        )
+    return without_local_paths(printable(" ".join(note.split())), root)
+
+
 def handoff(
     task: str,
     *,
     pointers: Sequence[str | Path] = (),
     query: str | None = None,
+    note: str | None = None,
     spec: str | None = None,
     root: str | Path = ".",
     now: int | None = None,
 ) -> Handoff:
-    """Pass a task on, with `pointers`, or those that `query` finds in its spec's documents, or those it last had."""
+    """Pass a task on, with `pointers`, or those that `query` finds in its spec's documents, or those it last had.
+
+    `note` says what is left to do. With none the last note stands, and an empty one clears it.
+    """
     lookup = Lookup(root)
     project = lookup.project
     owner, status = lookup.task(task, spec)
+    if note is not None:
+        note = _as_logged(note, project.root)
+    details = sub_bullets(project.root, owner)[status.line] if status.listed else []
     if pointers:
         passed = _given(lookup, pointers)
     elif query and query.strip():
@@ -111,7 +129,11 @@ def handoff(
         if passed.query:
             line["query"] = passed.query
             line["documents"] = passed.documents_hash
+        if note is not None:
+            line["note"] = note
         log.append([line])
+    if note is None:
+        note = last_note(status)
     last_stage = latest(status.entries, "stage")
     notes = list(passed.notes)
     if why := setback(status):
@@ -128,4 +150,6 @@ def handoff(
         pointers=passed.pointers,
         notes=notes,
         fix=finish_command(owner, status),
+        note=note or None,
+        details=details,
     )
