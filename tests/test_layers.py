@@ -10,7 +10,7 @@ import auditor
 PURE = "collections dataclasses functools hashlib itertools json math posixpath re shlex typing typing_extensions"
 # The model names paths and opens none.
 MAY_IMPORT_FROM_OUTSIDE = {
-    "model": f"{PURE} contextlib.suppress difflib pathlib.Path pathspec pydantic_core",
+    "model": f"{PURE} unicodedata contextlib.suppress difflib pathlib.Path pathspec pydantic_core",
     "judge": PURE,
     "commands/gate/decision.py": PURE,
     "commands/handoff/search.py": PURE,
