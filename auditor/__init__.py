@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from auditor.commands.audit import audit
+    from auditor.commands.compare import compare
     from auditor.commands.finish import finish
     from auditor.commands.gate import gate
     from auditor.commands.handoff import handoff
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     from auditor.commands.show import show
     from auditor.errors import Refused, UsageError
     from auditor.model.command_results import CheckRun, Finished, Handoff, Recorded, Shown
+    from auditor.model.comparison import Comparison
     from auditor.model.preflight import Preflight
     from auditor.model.report import GateReport, HealthReport, Overview, ProveReport, Report
     from auditor.model.result import Result
@@ -23,6 +25,7 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 __all__ = [
     "CheckRun",
+    "Comparison",
     "Finished",
     "GateReport",
     "Handoff",
@@ -37,6 +40,7 @@ __all__ = [
     "Shown",
     "UsageError",
     "audit",
+    "compare",
     "finish",
     "gate",
     "handoff",
@@ -51,6 +55,7 @@ __all__ = [
 # Loaded on first use: a hook starts at every stop of an agent, and should not pay for the rest.
 _MODULE_OF_TYPE = {
     "CheckRun": "model.command_results",
+    "Comparison": "model.comparison",
     "Finished": "model.command_results",
     "GateReport": "model.report",
     "Handoff": "model.command_results",

@@ -19,7 +19,7 @@ COMMANDS = {
     "Start here": ["prove", "audit", "init", "finish", "gate"],
     "To see where things stand": ["show", "watch", "health", "explain", "schema"],
     "For agents": ["preflight", "handoff", "record", "run", "hook"],
-    "For proof that is hard to fake": ["seal", "repro", "receipt", "sandbox", "selftest"],
+    "For proof that is hard to fake": ["seal", "repro", "receipt", "sandbox", "compare", "selftest"],
 }
 _NAMES = [name for names in COMMANDS.values() for name in names]
 

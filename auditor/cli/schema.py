@@ -4,6 +4,7 @@ from typing import Any
 import click
 
 from auditor.model.log_format import LogLine
+from auditor.render.compare import CompareJson
 from auditor.render.json_shapes import AuditJson, GateJson, HealthJson, ProveJson
 
 SHAPES: dict[str, Any] = {
@@ -12,6 +13,7 @@ SHAPES: dict[str, Any] = {
     "health": HealthJson,
     "gate": GateJson,
     "prove": ProveJson,
+    "compare": CompareJson,
 }
 
 
