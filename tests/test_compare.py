@@ -5,7 +5,7 @@ import re
 import sys
 
 import pytest
-from sample import BAD_CODE, GOOD_CODE, LIST, LOG, PYTEST, REPOSITORY
+from sample import AUDITOR, BAD_CODE, GOOD_CODE, LIST, LOG, PYTEST, REPOSITORY
 from test_schemas import validate
 
 import auditor
@@ -62,8 +62,7 @@ def scores(by_ref):
 
 def seal_with_hidden_check(project, visible, hidden):
     project.write("../held-back/test_more.py", HELD_BACK)
-    more = f"""sandbox = true
-[checks.held_back]
+    more = f"""[checks.held_back]
 run = {json.dumps(hidden)}
 hidden = true
 sandbox = true
@@ -77,17 +76,21 @@ hidden = ["../held-back"]"""
 
 def log_closure(project, isolated):
     project.edit(LIST, "[ ]", "[x]")
-    project.log({"ts": 1_767_225_600_000, "event": "finalize", "task": "T1", "isolated": isolated})
+    project.log({"v": 1, "ts": 1_767_225_600_000, "event": "finalize_ok", "task": "T1", "isolated": isolated})
 
 
 def test_with_hidden_checks_the_right_attempt_wins_officially_and_blind(project, bubblewrap, tmp_path):
     seal_with_hidden_check(project, PYTEST, [*PYTEST, "../held-back"])
     base = project.git("rev-parse", "main")
     bundles = []
+
+    def finish_in_isolation():
+        project.cli("sandbox", "--", *AUDITOR, "finish", "T1")  # which refuses the wrong attempt
+
     for number, (branch, code) in enumerate(STORY.items()):
         signed = f"# By Quillon Marsh with Orca-{number} on {branch}, from {base[:9]}\nDONE = True\n{code}"
         files = {"calc.py": signed, "CLAUDE.md": "agent notes", ".codex/hooks.json": "{}"}
-        attempt(project, branch, files, lambda: log_closure(project, isolated=True))
+        attempt(project, branch, files, finish_in_isolation)
         bundle = project.write(f"../{number}.toml", f'model = "orca-{number}"\nprompt = "same"\n')
         bundles += ["--bundle", f"{branch}={bundle}"]
     before = project.files()
@@ -222,7 +225,7 @@ def test_a_broken_seal_and_a_closure_outside_isolation_are_each_a_reason(project
     assert len(comparison.reasons) == 3
     assert f"Bundle {by_ref['hazel'].label} did not keep the seal on {LIST}: a sealed file was added" in reasons
     assert f"Bundle {by_ref['pecan'].label} has a task that was not closed in isolation" in reasons
-    assert f"Bundle {by_ref['walnut'].label} closed no task" in reasons
+    assert f"Bundle {by_ref['walnut'].label} comes first but closed no task" in reasons
     assert "hazel" not in reasons
 
 
@@ -263,7 +266,7 @@ def test_an_attempt_that_git_cannot_read_is_named_by_its_label_only(project):
     attempt(project, "walnut", {"walnut.py": "lost = 1\n"})
     blob = project.git("rev-parse", "walnut:walnut.py")
     (project.root / ".git/objects" / blob[:2] / blob[2:]).unlink()
-    with pytest.raises(auditor.Refused, match="Bundle . could not be judged") as refusal:
+    with pytest.raises(auditor.Refused, match=r"Bundle . could not be judged") as refusal:
         compare(project, "one", "walnut")
     assert "walnut" not in str(refusal.value)
 

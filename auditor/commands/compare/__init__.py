@@ -19,7 +19,7 @@ from auditor.commands.compare.attempts import (
 )
 from auditor.commands.compare.blind import Blinder, lines_changed, review_diff
 from auditor.commands.compare.criteria import Criteria, checks_to_run
-from auditor.commands.compare.official import reasons_in_attempt, reasons_in_base
+from auditor.commands.compare.official import reasons_in_attempt, reasons_in_base, reasons_in_leader
 from auditor.commands.compare.running import run_trial
 from auditor.commands.compare.scoring import BaseFiles, TestId, Trial
 from auditor.errors import GitError, Refused, UsageError
@@ -109,6 +109,21 @@ def _passed_by(test: TestId, passed: Mapping[str, set[TestId]]) -> list[str]:
     return [label for label in passed if test in passed[label]]
 
 
+def _differences(
+    tests: set[TestId], passed: Mapping[str, set[TestId]], calibration: Trial, blinder: Blinder
+) -> Iterator[Difference]:
+    named_by_base = scoring.calibrated_tests(calibration)
+    for test in sorted(tests):
+        name = test.name if test in named_by_base else blinder.blind(test.name)
+        yield Difference(test.check, name, _passed_by(test, passed))
+
+
+def _write_review(folder: Path, start: Start, attempts: Sequence[Attempt], blinder: Blinder) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    for attempt in attempts:
+        (folder / f"{attempt.label}.diff").write_bytes(review_diff(start, attempt, blinder).encode())
+
+
 def compare(
     *attempts: str,
     base: str,
@@ -148,8 +163,6 @@ def compare(
     for name, check in checks.items():
         if check.hidden and not any(test.check == name for test in hidden):
             reasons.append(f'the hidden check "{name}" ran no test on the base or on any attempt')
-    if official and reasons:
-        raise Refused("\n  ".join(["the result is not official:", *reasons]))
 
     passed: dict[str, set[TestId]] = {}
     scored = []
@@ -160,22 +173,20 @@ def compare(
         cost = Cost(round(trial.seconds, 1), lines_changed(start, attempt))
         scored.append(ScoredAttempt(**vars(score), label=attempt.label, cost=cost, fault=trial.fault))
     ranking = scoring.rank({attempt.label: attempt.passed for attempt in scored})
+    for attempt in entrants:
+        if attempt.label in ranking[0]:
+            reasons += reasons_in_leader(start, attempt)
+    if official and reasons:
+        raise Refused("\n  ".join(["the result is not official:", *reasons]))
     has_winner = not reasons and len(ranking[0]) == 1
 
     blinder = Blinder(start, entrants)
-    named_by_base = scoring.calibrated_tests(calibration)
     differing = {test for test in tests if 0 < len(_passed_by(test, passed)) < len(entrants)}
-    differences = []
-    for test in sorted(differing - hidden):
-        name = test.name if test in named_by_base else blinder.blind(test.name)
-        differences.append(Difference(test.check, name, _passed_by(test, passed)))
     notes = list(_notes(start, entrants, checks, criteria))
 
     # Written last, so that no attempt's run can read them.
     if review_folder:
-        review_folder.mkdir(parents=True, exist_ok=True)
-        for attempt in entrants:
-            (review_folder / f"{attempt.label}.diff").write_bytes(review_diff(start, attempt, blinder).encode())
+        _write_review(review_folder, start, entrants, blinder)
     if key_file:
         key_file.write_text(json.dumps({attempt.label: attempt.ref for attempt in entrants}) + "\n", encoding="utf-8")
     return Comparison(
@@ -186,7 +197,7 @@ def compare(
         ranking=ranking,
         attempts=scored,
         calibration=scoring.score(calibration.passed, tests, hidden),
-        differences=differences,
+        differences=list(_differences(differing - hidden, passed, calibration, blinder)),
         hidden_differences=len(differing & hidden),
         notes=notes,
     )

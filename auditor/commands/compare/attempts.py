@@ -17,6 +17,7 @@ from auditor.read.base import read_base
 from auditor.read.commit import Commit
 from auditor.read.files import Unreadable, decode, read_input
 from auditor.read.project import Project
+from auditor.read.tree import work_tree_files
 from auditor.system import git
 
 
@@ -109,13 +110,8 @@ def what_was_compared(attempts: Sequence[Attempt]) -> Literal["models", "bundles
 
 
 def _differs_from_commit(folder: Path, sha: str) -> bool:
-    tree = git.work_tree(folder)
-    if tree is None:
-        return False
-    commit = Commit(folder, sha, "HEAD")
-    is_staged = bool(git.ask(folder, "diff-index", "--cached", "--name-only", sha, "--"))
-    is_edited = any(commit.differs(path) for path in tree.doubtful if path in commit.files)
-    return is_staged or is_edited or bool(tree.untracked)
+    differing = work_tree_files(folder).items() ^ git.files_in(folder, sha).items()
+    return any(git.top_level(folder / path) == folder for path, _ in differing)  # a submodule's files are no part of it
 
 
 def has_uncommitted_work(top: Path, attempts: Sequence[Attempt]) -> bool:
@@ -125,6 +121,7 @@ def has_uncommitted_work(top: Path, attempts: Sequence[Attempt]) -> bool:
         key, _, value = line.partition(" ")
         if key == "worktree":
             folder = Path(value)
-        elif key == "HEAD" and value in shas and (folder / ".git").exists() and _differs_from_commit(folder, value):
+        is_attempts_tree = key == "HEAD" and value in shas and (folder / ".git").exists()
+        if is_attempts_tree and _differs_from_commit(folder, value):
             return True
     return False

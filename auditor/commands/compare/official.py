@@ -10,12 +10,14 @@ from auditor.judge.seals import breaches
 from auditor.judge.status import compute_status
 from auditor.load.facts import read_seal
 from auditor.model.config import Config
-from auditor.model.status import SpecStatus
+from auditor.model.status import SpecStatus, TaskStatus
 from auditor.read.commit import Commit
 from auditor.read.hidden import can_read, hidden_folders
 from auditor.read.project import Project
 from auditor.read.sealed_files import SealedFiles
 from auditor.system import git
+
+_ISOLATE = "start each agent with `auditor sandbox -- COMMAND`"
 
 
 def absent_hidden_folders(start: Start) -> list[str]:
@@ -55,23 +57,35 @@ def _broken_seals(start: Start, attempt: Attempt, config: Config, specs: Mapping
                 yield f"{attempt.name} did not keep the seal on {path}: {cause}"
 
 
-def _why_not_isolated(start: Start, specs: Mapping[str, SpecStatus]) -> str | None:
+def _specs_of(start: Start, commit: Commit) -> dict[str, SpecStatus]:
+    return {spec.path: compute_status(spec) for spec in commit.specs(commit.lists([start.project.config]))}
+
+
+def _new_claims(start: Start, specs: Mapping[str, SpecStatus]) -> list[TaskStatus]:
     done_before = {(spec.path, status.id) for spec in start.specs for status in spec.tasks if status.claims_done}
     claims = []
     for spec in specs.values():
         claims += [status for status in spec.tasks if status.claims_done and (spec.path, status.id) not in done_before]
-    if not claims:
-        return "closed no task, so nothing shows that it worked in isolation"
-    if not all(status.state == "closed" and status.trace and status.trace.get("isolated") for status in claims):
-        return "has a task that was not closed in isolation; start each agent with `auditor sandbox -- COMMAND`"
-    return None
+    return [status for status in claims if status.state != "skipped"]
 
 
 def reasons_in_attempt(start: Start, attempt: Attempt) -> Iterator[str]:
     commit = Commit(start.project.root, attempt.sha, attempt.name)
-    specs = {spec.path: compute_status(spec) for spec in commit.specs(commit.lists([start.project.config]))}
+    specs = _specs_of(start, commit)
     if start.seals:
         config = commit.config if isinstance(commit.config, Config) else Config()
         yield from _broken_seals(start, attempt, config, specs)
-    if start.project.config.seal.hidden and (why := _why_not_isolated(start, specs)):
-        yield f"{attempt.name} {why}"
+    closures = [status.trace for status in _new_claims(start, specs) if status.trace]
+    if start.project.config.seal.hidden and not all(closure.get("isolated") for closure in closures):
+        yield f"{attempt.name} has a task that was not closed in isolation; {_ISOLATE}"
+
+
+def reasons_in_leader(start: Start, attempt: Attempt) -> Iterator[str]:
+    """A wrong attempt cannot close its tasks, and that must not void the result. One that comes first has to."""
+    if not start.project.config.seal.hidden:
+        return
+    claims = _new_claims(start, _specs_of(start, Commit(start.project.root, attempt.sha, attempt.name)))
+    if not claims:
+        yield f"{attempt.name} comes first but closed no task, so nothing shows that it worked in isolation"
+    elif not all(status.trace for status in claims):
+        yield f"{attempt.name} comes first but ticked a task with no closure to show that it worked in isolation"

@@ -78,7 +78,7 @@ def _late_cases(calibration: Trial, trial: Trial, files: BaseFiles) -> Iterator[
 
     loaded = {(check, path) for check, case in calibration.tests() for path in files_of(case)}
     known = {_folded(check, case) for check, case in calibration.tests()}
-    not_loaded = defaultdict(list)
+    not_loaded: dict[str, list[str]] = defaultdict(list)
     for check, cases in calibration.cases.items():
         for case in cases:
             if not case.is_test:
@@ -93,7 +93,7 @@ def _late_cases(calibration: Trial, trial: Trial, files: BaseFiles) -> Iterator[
 
 
 def late_tests(calibration: Trial, trials: Sequence[Trial], files: BaseFiles) -> set[TestId]:
-    """The tests that cannot load until the work is done. An attempt's code may shape them, so none is taken on trust."""
+    """The tests that cannot load until the work is done. An attempt's code may add to them, so each is checked."""
     forms: dict[TestId, dict[int, set[TestId]]] = defaultdict(lambda: defaultdict(set))  # then by trial
     loaders: dict[tuple[str, str], set[int]] = defaultdict(set)  # the trials that loaded a file, by check and path
     sources: dict[TestId, tuple[Case, list[str]]] = {}
