@@ -361,3 +361,15 @@ def test_finish_names_the_test_that_stood_in_for_a_tag(project):
     inexact, exact = project.json("finish", "T1", "T2")["tasks"]
     assert inexact["notes"] == ["(test: test_login): no test has exactly that name, so test_login_page stood in for it"]
     assert exact["notes"] == []
+
+
+def test_a_password_in_a_checks_url_stays_out_of_the_log(ready):
+    ready.configure(tests=["true", "postgres://app:hunter2@db/shop"])
+    assert ready.finish("T1").ok
+    assert ready.entries("run")[0]["argv"] == ["true", "postgres://app:***@db/shop"]
+
+
+def test_the_gate_says_when_git_ignores_the_log_that_it_read(ready):
+    ready.write(".gitignore", "*.log\n")
+    assert ready.finish("T1").ok
+    assert any("git ignores" in note for note in auditor.gate(ready.root).notes)

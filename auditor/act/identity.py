@@ -33,6 +33,8 @@ def identity(project: Project) -> Identity:
 
 
 def without_local_paths(text: str, root: Path) -> str:
+    """Text for a log. It also loses the password of any URL in it."""
+    text = re.sub(r"(://[^/\s:@]{0,200}+:)[^/\s@]{1,500}+@", r"\1***@", text)
     for folder, short in ((str(root), "."), (os.path.expanduser("~"), "~")):
         if len(folder) > 1:
             text = re.sub(rf"(?<![\w.~-]){re.escape(folder)}(?![\w.-])", short, text)

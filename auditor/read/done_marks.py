@@ -11,17 +11,17 @@ from auditor.read.boxes import LINE_START, find_box, is_tick
 
 _SIGNS = "✅✓✔☑√☒🗸🗹"
 _WIDE_HINTS = (*_SIGNS, "完成", "完了")
-_HINTS = ("done", "complete", "finished", "check_mark", "<input", "~~", "x]", "(x)", "[v]")
+_HINTS = ("done", "complete", "finished", "check_mark", "<input", "~~", "x]", "x**]", "(x)", "[v]")
 
 _CHECK = rf"(?:[{_SIGNS}]\ufe0f?|:(?:white|heavy)_check_mark:)"
 _WORD = r"(?:done|completed?|finished|已?完成|完了)"
 _SHOUTED = r"(?-i:DONE|COMPLETED?)\b"
 _LABELLED = rf"\\?[\[(（【] ?(?:{_CHECK} ?)?{_WORD} ?\\?[\])）】]"
-_ODD_BOX = r"\(x\)|\[(?:x|v|xx)\](?![(\[])|<input[^>]{0,80}checked[^>]{0,80}>"
+_ODD_BOX = r"\(x\)|\[(?:x|v|xx|\*\*x\*\*)\](?![(\[])|<input[^>]{0,80}checked[^>]{0,80}>"
 _LEADING = rf"[*_`• ]*+(?:(?P<plain>{_LABELLED})|{_CHECK}(?: ?{_WORD}:)?|{_ODD_BOX}|{_WORD}\**[:：]|{_SHOUTED}|~~)"
-_AFTER_ID = rf"[*_`\]:：. ]*+(?:\[\w{{1,5}}\] ?)*+(?:{_CHECK}|{_LABELLED})"
+_AFTER_ID = rf"[*_`\]:：. ]*+(?:\[(?!x\])\w{{1,5}}\] ?)*+(?:{_CHECK}|{_LABELLED}|\[x\](?![(\[]))"
 _TRAILING = (
-    rf"(?:{_CHECK}[*_ ]*+(?:{_WORD}\b.{{0,60}}|[(（][^()]{{0,60}}[)）])?|{_LABELLED}"
+    rf"(?:{_CHECK}[*_ ]*+(?:{_WORD}\b.{{0,60}}|[(（][^()]{{0,60}}[)）])?|{_LABELLED}| \[x\]"
     rf"|(?:[-–—:：] |\*\*){_WORD}|(?<!NOT )(?<!not )(?<!BE )\b{_SHOUTED})[*_.! ]*+$"
 )
 _OVERRULES_BOX = rf"(?:{_CHECK}[*_ ]*+{_WORD}|\[{_SHOUTED}\]|[-–—] {_SHOUTED})[*_.! ]*+$"

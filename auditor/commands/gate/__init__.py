@@ -15,6 +15,7 @@ from auditor.errors import UsageError
 from auditor.judge.evidence import KINDS
 from auditor.judge.fresh_backing import with_fresh_backing
 from auditor.judge.proof import required_checks
+from auditor.load.ignored_logs import ignored_log_notes
 from auditor.load.lookup import Lookup
 from auditor.model.command_results import CheckRun
 from auditor.model.gate import BaseRequirement, TaskKey
@@ -120,6 +121,7 @@ def gate(
     runs = [CheckRun.of(run) for run in facts.replay.runs.values()] if facts.replay else []
     left_out = facts.replay.left_out if facts.replay else ()
     notes = [*scope.notes, *uncommitted, *_replay_notes(replay, runs, left_out), *tag_notes(facts)]
+    notes += ignored_log_notes(project, [spec.path for spec in facts.specs if spec.spec.entries])
     if proving:
         notes += proving.notes
     elif wants_proof:
