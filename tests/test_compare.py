@@ -301,3 +301,26 @@ def test_the_example_in_the_manual_runs(project):
         attempt(project, branch, {"calc.py": code})
     assert project.cli(*command).stdout.startswith("3 bundles compared")
     assert "what an official result does not show" in page.lower()
+
+
+def test_a_key_never_overwrites_another_file(project):
+    begin(project)
+    before = project.read("calc.py")
+    done = project.cli("compare", "--base", "main", "one", "two", "--key", "calc.py")
+    assert done.returncode == 2
+    assert "holds something else" in done.stderr
+    assert project.read("calc.py") == before
+
+
+def test_a_review_withholds_names_however_they_are_spelt_and_leaves_the_bases_lines_alone(
+    project, tmp_path, monkeypatch
+):
+    begin(project)
+    monkeypatch.setenv("GIT_AUTHOR_NAME", "Walnut Agent")
+    signed = project.read("calc.py") + "# walnut, on Quick Try, with Claude Opus\n"
+    attempt(project, "quick-try", {"calc.py": signed})
+    attempt(project, "add", {"other.py": "pass\n"})
+    project.cli("compare", "--base", "main", "quick-try", "add", "--review", tmp_path / "review")
+    diffs = "".join(file.read_text() for file in (tmp_path / "review").iterdir())
+    assert "+# [withheld], on [withheld], with [withheld] [withheld]" in diffs
+    assert "\n def add(" in diffs

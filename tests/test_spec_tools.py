@@ -41,6 +41,8 @@ def test_guidance_is_added_once_and_undo_gives_the_same_bytes(folder, text, line
         assert after.count("\n") == after.count("\r\n")
     assert init(folder.root, agents=["claude"]).changed == []
     remove_hooks(folder.root, agents=["claude"])
+    assert folder.read(CONFIG) == after
+    remove_hooks(folder.root, agents=["codex"])
     assert folder.read(CONFIG) == before
 
 

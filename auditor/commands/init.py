@@ -18,7 +18,7 @@ from auditor.act.setup import (
     runner_edits,
     with_lines,
 )
-from auditor.clients.install import has_edited_hook, hook_edits
+from auditor.clients.install import has_edited_hook, hook_edits, hook_states
 from auditor.clients.openspec import guidance_edits
 from auditor.clients.registry import CLIENTS
 from auditor.errors import UsageError
@@ -189,7 +189,8 @@ def remove_hooks(root: str | Path = ".", *, agents: Sequence[str], dry_run: bool
     notes = [f"{edit.path} held nothing else, so it goes" for edit in edits if edit.after is None]
     edited = (CLIENTS[agent].config for agent in agents if has_edited_hook(base, agent))
     steps = [f"{path} has a hook of ours that was edited; remove that one yourself" for path in edited]
-    edits.extend(guidance_edits(base, steps, remove=True))
+    if not any(state != "absent" for agent, state in hook_states(base).items() if agent not in agents):
+        edits.extend(guidance_edits(base, steps, remove=True))
     if not dry_run:
         apply_edits(base, edits)
     return Initialised(dry_run, [edit.path for edit in edits], 0, notes, steps, "".join(edit.diff for edit in edits))

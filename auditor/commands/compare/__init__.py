@@ -1,5 +1,6 @@
 import json
 import os
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cache
@@ -34,6 +35,7 @@ _NOTHING_TO_COMPARE = (
     "the base already passes every test, so there is nothing to compare; write a test that fails until the work is "
     "done, put it under `[seal] paths`, run `auditor seal`, and start the attempts from that commit"
 )
+_EMPTY_OR_A_KEY = re.compile(rb'\s*(?:\Z|\{\s*"A":)')
 
 
 def _check_outputs(key: Path | None, review: Path | None) -> None:
@@ -42,6 +44,8 @@ def _check_outputs(key: Path | None, review: Path | None) -> None:
         raise UsageError("--key is inside --review, where the blind reader would find it")
     if key and (key.is_dir() or not key.parent.is_dir() or not os.access(key.parent, os.W_OK)):
         raise UsageError(f"--key {key} cannot be written")
+    if key and key.is_file() and not _EMPTY_OR_A_KEY.match(key.read_bytes()[:100]):
+        raise UsageError(f"--key {key} holds something else; name a new file")
     if review and review.exists() and (not review.is_dir() or any(review.iterdir())):
         raise UsageError(f"--review {review} is not an empty folder; name a new one")
 

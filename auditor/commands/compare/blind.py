@@ -18,7 +18,7 @@ _AGENT_FILES = (
     *("**/.github/hooks", "**/.github/copilot*", "**/.github/instructions", "**/.github/prompts", "opencode.json"),
 )
 # Agents sign their work even where no bundle names them.
-_WELL_KNOWN = r"(?:claude|anthropic|codex|openai|chatgpt|gpt-?\d|gemini|copilot)(?:[-.]?[a-z0-9])*"
+_WELL_KNOWN = r"(?:claude|opus|sonnet|haiku|anthropic|codex|openai|chatgpt|gpt-?\d|gemini|copilot)(?:[-.]?[a-z0-9])*"
 _PEOPLE = "%an%n%ae%n%cn%n%ce%n%(trailers:key=Co-authored-by,valueonly)"
 
 
@@ -34,14 +34,21 @@ def _names(start: Start, attempt: Attempt) -> Iterator[str]:
         yield ref.rpartition("/")[2]
     for line in _lines(start, "rev-list", f"--format={_PEOPLE}", f"{start.commit.sha}..{attempt.sha}", "--"):
         if not line.startswith("commit "):
-            yield from re.split("[<>]", line)
+            for name in re.split("[<>]", line):
+                yield name
+                yield from (part for part in name.partition("@")[0].split() if len(part) > _SHORTEST_NAME)
+
+
+def _any_spelling(name: str) -> str:
+    """`frob-9` may be written `Frob 9` or `frob_9`."""
+    return r"[-_. ]?".join(map(re.escape, re.split(r"[-_. ]", name)))
 
 
 class Blinder:
     def __init__(self, start: Start, attempts: Sequence[Attempt]) -> None:
         names = {name.strip() for attempt in attempts for name in _names(start, attempt)}
         longest_first = sorted(names, key=len, reverse=True)
-        patterns = [re.escape(name) for name in longest_first if len(name) >= _SHORTEST_NAME or not name.isascii()]
+        patterns = [_any_spelling(name) for name in longest_first if len(name) >= _SHORTEST_NAME or not name.isascii()]
         shas = _lines(start, "rev-list", *(attempt.sha for attempt in attempts), f"^{start.commit.sha}", "--")
         patterns += [f"{sha[:_HASH_START]}[0-9a-f]*" for sha in (start.commit.sha, *shas)]
         either = "|".join([*patterns, _WELL_KNOWN])
@@ -69,4 +76,6 @@ def lines_changed(start: Start, attempt: Attempt) -> int:
 
 def review_diff(start: Start, attempt: Attempt, blinder: Blinder) -> str:
     without_hashes = re.sub(r"^index .*\n", "", _diff(start, attempt, "--patch"), flags=re.MULTILINE)
-    return blinder.blind(without_hashes)
+    # The lines that were there before are the base's, and tell nothing of who made the change.
+    lines = without_hashes.splitlines(keepends=True)
+    return "".join(line if re.match(r" |-(?!-- )", line) else blinder.blind(line) for line in lines)
