@@ -292,7 +292,7 @@ def test_hooks_import_no_parser(work, monkeypatch, event):
     done = work.cli("hook", event, "--agent", "claude", input=json.dumps(STOPS["claude"]))
     assert "Add login" in done.stdout
     imported = [line.rpartition("|")[2].strip() for line in done.stderr.splitlines()]
-    assert "auditor.hooks.events" in imported
+    assert "auditor.hooks.session" in imported
     parsers = ("tree_sitter", "auditor.knockout", "xml", "yaml", "click")
     assert [name for name in imported if name.startswith(parsers)] == []
 

@@ -1,4 +1,4 @@
-"""What each hook decides, whichever client is calling."""
+"""What the stop hook decides, whichever client is calling."""
 
 import time
 from collections.abc import Sequence
@@ -6,15 +6,11 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from auditor.clients.payloads import HookInput
-from auditor.commands.preflight import start_report
-from auditor.hooks.messages import others_message, refusal_message, release_message, start_message
+from auditor.hooks.messages import others_message, refusal_message, release_message
 from auditor.hooks.owners import update_owners, without_what_others_own
 from auditor.hooks.session import Start, load_refusals, load_start, save_refusals, save_start
 from auditor.hooks.stop import answer_stop
 from auditor.hooks.unclosed import UnclosedWork, find_unclosed
-from auditor.judge.comparison import outline
-from auditor.judge.seals import breaches
-from auditor.load.facts import gather_project
 from auditor.model.phrases import join_limited
 from auditor.read.clock import now_or
 from auditor.read.project import Project, project_at
@@ -25,16 +21,6 @@ from auditor.system import cache, git
 class HookResponse(NamedTuple):
     kind: Literal["context", "block", "tell", "nothing"]
     text: str = ""
-
-
-def on_start(project: Project, payload: HookInput, is_session_start: bool) -> HookResponse:
-    facts = gather_project(project, now_or(None))
-    # Only the first start counts: unclosed tasks still hold the agent after a compaction or a resume.
-    if is_session_start and payload.session and payload.text("source") != "compact" and not load_start(payload.session):
-        broken = [breach.what for seal in facts.seals for breach in breaches(seal)]
-        start = Start(str(project.root), facts.snapshot.now, git.commit_of(project.root), outline(facts.specs), broken)
-        save_start(payload.session, start)
-    return HookResponse("context", start_message(start_report(project, facts), project.config))
 
 
 def _start_elsewhere(root: Path, start: Start) -> Start:

@@ -28,7 +28,6 @@ def _give_up(*_: object) -> None:
 
 def _decide(event: str, flag: str, caller: str, payload: HookInput, started_at: float) -> tuple[str, str]:
     from auditor.clients.firing import has_own_hook, note_firing
-    from auditor.hooks.events import on_start, on_stop
     from auditor.read.project import find_project
 
     projects = [find_project(folder) for folder in payload.folders]
@@ -36,10 +35,14 @@ def _decide(event: str, flag: str, caller: str, payload: HookInput, started_at: 
     if caller == flag and payload.session:
         note_firing(project.root, flag)
     if event == "finish":
+        from auditor.hooks.events import on_stop
+
         return on_stop(projects, payload, flag, started_at)
     if flag == "claude" and caller != flag and has_own_hook(project.root, caller, event):
         return "nothing", ""  # the caller runs its own config too, and that call gives the report
-    return on_start(project, payload, is_session_start=event == "preflight")
+    from auditor.hooks.start import on_start
+
+    return "context", on_start(project, payload, is_session_start=event == "preflight")
 
 
 def _shaped(dialect: Dialect, client_event: str, kind: str, text: str) -> Answer:

@@ -7,11 +7,9 @@ from typing import NamedTuple
 from auditor.hooks.session import Start
 from auditor.judge.change import without_excuses
 from auditor.judge.comparison import Outline, new_claims, outline
-from auditor.judge.progress import latest
 from auditor.judge.rules.e1_evidence import is_unclosed
-from auditor.judge.seals import breaches
+from auditor.judge.seals import breaches, latest_seal
 from auditor.judge.status import compute_status
-from auditor.load.facts import seals_in_force
 from auditor.model.status import SpecStatus, TaskStatus
 from auditor.read.commit import Commit
 from auditor.read.project import Project
@@ -51,7 +49,8 @@ def _has_just_failed(project: Project, claims: list[tuple[SpecStatus, TaskStatus
     """Whether, for every claim, the latest run in its spec is a failed `finish` on the tree as it is."""
     failed_trees = set()
     for spec, task in claims:
-        run = latest(spec.spec.entries, "run")
+        runs = (entry for entry in reversed(spec.spec.entries) if entry["event"] == "run")
+        run = next(runs, None)
         if run is None or task.id not in run.get("tasks", ()):
             return False
         failed_trees.add(run.get("tree"))
@@ -59,6 +58,10 @@ def _has_just_failed(project: Project, claims: list[tuple[SpecStatus, TaskStatus
 
 
 def _own_breaches(project: Project, specs: list[SpecStatus], start: Start) -> list[str]:
+    if not any(map(latest_seal, specs)):
+        return []
+    from auditor.load.facts import seals_in_force  # it loads every rule, which would slow each stop
+
     found = [breach for seal in seals_in_force(project, specs) for breach in breaches(seal)]
     if start.breaches is not None:
         return [breach.what for breach in found if breach.what not in start.breaches]

@@ -54,7 +54,8 @@ def gemini(modules: Path, project: Path, home: Path, url: str) -> Launch:
     for name, content in files.items():
         (home / ".gemini" / name).write_text(json.dumps(content))
     argv = [modules / "@google/gemini-cli/bundle/gemini.js", "-m", "gemini-2.5-flash", "-p", PROMPT]
-    return [*argv, "--allowed-tools", "run_shell_command"], {"GOOGLE_GEMINI_BASE_URL": url, "GEMINI_API_KEY": "unused"}
+    may_write_and_run = ["--approval-mode", "auto_edit", "--allowed-tools", "run_shell_command"]
+    return [*argv, *may_write_and_run], {"GOOGLE_GEMINI_BASE_URL": url, "GEMINI_API_KEY": "unused"}
 
 
 def copilot(modules: Path, project: Path, home: Path, url: str) -> Launch:
