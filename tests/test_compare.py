@@ -312,12 +312,9 @@ def test_a_key_never_overwrites_another_file(project):
     assert project.read("calc.py") == before
 
 
-def test_a_review_withholds_names_however_they_are_spelt_and_leaves_the_bases_lines_alone(
-    project, tmp_path, monkeypatch
-):
+def test_a_review_withholds_names_however_they_are_spelt_and_leaves_the_bases_lines_alone(project, tmp_path):
     begin(project)
-    monkeypatch.setenv("GIT_AUTHOR_NAME", "Walnut Agent")
-    signed = project.read("calc.py") + "# walnut, on Quick Try, with Claude Opus\n"
+    signed = project.read("calc.py") + "# quillon, on Quick Try, with Claude Opus\n"
     attempt(project, "quick-try", {"calc.py": signed})
     attempt(project, "add", {"other.py": "pass\n"})
     project.cli("compare", "--base", "main", "quick-try", "add", "--review", tmp_path / "review")

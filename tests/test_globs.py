@@ -41,6 +41,7 @@ def test_a_glob_that_is_built_to_backtrack_gets_its_answer(folder, glob):
         (["tests/*"], ["tests/a.py", "tests/deep/b.py"]),
         (["tests/**", "!tests/deep"], ["tests/a.py"]),
         (["tests\\deep\\*.py"], ["tests/deep/b.py"]),
+        (["tests\\*.py"], ["tests/a.py"]),
         (["app/[id]/*.tsx"], ["app/[id]/page.tsx"]),
         (["app/\\[id\\]/*.tsx"], ["app/[id]/page.tsx"]),
         (["**/[[...slug]]"], ["app/[[...slug]]/page.tsx"]),

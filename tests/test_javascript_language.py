@@ -109,7 +109,7 @@ def test_a_type_that_the_grammar_cannot_read_is_no_error():
 
 
 def test_a_very_long_expression_outlines():
-    assert only("const f = () => " + " + ".join(["a"] * 5000)).name == "f"
+    assert only("const f = () => " + " +\n".join(["a"] * 5000)).name == "f"
 
 
 @pytest.mark.parametrize(

@@ -67,6 +67,8 @@ class Case(NamedTuple):
         # A report does not say whether a title was filled in from a table, so no title is kept.
         if self.classname == NODE_CLASSNAME or SCRIPT_ENDING.search(self.classname):
             return self.classname, ""
+        if self.classname == self.name and self.name.startswith("test_") and self.name.isidentifier():
+            return self.classname, self.name  # a pytest function that is named like its file
         if SCRIPT_ENDING.search(self.file) or self.classname == self.name or not _PLACE.fullmatch(self.classname):
             return "", ""
         identifier = _IDENTIFIER.match(self.name)

@@ -24,6 +24,7 @@ _TAG = re.compile(
     rf"{_TAG_OPENS}(?:(check|test|file|repro)[ ]?[:：]((?:[^()（）]|{_IN_BRACKETS}){{1,2000}}+)|receipt)[)）]",
     re.IGNORECASE,
 )
+_WINDOWS_PATH = re.compile(r"[^/]*\\[A-Za-z0-9]|[^/\\]+\\\*[^/]*$")  # its backslashes escape nothing
 _ALMOST_A_TAG = re.compile(rf"{_TAG_OPENS}[ ]?(?:check|test|file|repro)s?[ ]?[:：]", re.IGNORECASE)
 
 
@@ -70,7 +71,7 @@ def find_tags(title: str) -> tuple[Tag, ...]:
         listed = title[match.start(2) : match.end(2)]
         for written in re.split("[,，]", listed):
             value = written.strip().strip("`")
-            if "`" not in written:
+            if "`" not in written and not (kind == "file" and _WINDOWS_PATH.match(value)):
                 value = value.replace("\\*", "*").replace("\\_", "_")  # as formatters write them
             if value:
                 tags.append(Tag(kind, value))
