@@ -227,5 +227,5 @@ def test_a_client_config_that_cannot_be_read_is_named(folder):
     assert folder.cli("health").stderr == ""
     folder.write(".claude/settings.json", '{"hooks": ')
     done = folder.cli("health")
-    assert "Hooks: absent." in done.stdout
+    assert "Hooks: claude unknown." in done.stdout
     assert ".claude/settings.json is not plain JSON" in done.stderr

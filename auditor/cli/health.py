@@ -18,5 +18,5 @@ def command(strict: bool, verbose: bool, format_name: str, outputs: tuple[Output
     report = health(now=now)
     publish(report, format_name, outputs, verbose)
     for problem in unreadable_configs(report.root):
-        click.echo(escape_controls(f"auditor: {problem}; its hooks are shown as absent"), err=True)
+        click.echo(escape_controls(f"auditor: {problem}; so the state of its hooks is not known"), err=True)
     return report.exit_code(strict)

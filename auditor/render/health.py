@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from auditor.clients.registry import CLIENTS
 from auditor.model.health import Plugins
 from auditor.model.phrases import count, join_limited, new_claims_note, shorten
 from auditor.model.report import GateReport, HealthReport, ProveReport, Report
@@ -35,7 +36,8 @@ def _plugin_lines(plugins: Plugins, verbose: bool) -> list[str]:
 
 
 def _hooks(report: HealthReport) -> str:
-    return join_limited(f"{agent} {state}" for agent, state in report.hooks.items() if state != "absent")
+    states = {agent: report.hooks.get(agent, "unknown") for agent in CLIENTS}
+    return join_limited(f"{agent} {state}" for agent, state in states.items() if state != "absent")
 
 
 def _gate_lines(report: GateReport, verbose: bool) -> list[str]:
