@@ -4,9 +4,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from auditor.errors import UsageError
-from auditor.load.facts import gather, report_on
+from auditor.load.facts import gather
 from auditor.load.ignored_logs import ignored_log_problems
 from auditor.load.leads import find_leads
+from auditor.load.report import report_on
 from auditor.model.report import Report
 from auditor.read.clock import now_or
 from auditor.read.files import is_absent

@@ -2,11 +2,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from auditor.errors import UsageError
-from auditor.judge.progress import REOPENED, check_status, history
+from auditor.judge.check_status import check_status
+from auditor.judge.progress import REOPENED, history
 from auditor.judge.proof import required_checks
-from auditor.load.facts import gather, gather_project, report_on
+from auditor.load.facts import gather, gather_project
 from auditor.load.leads import find_leads
 from auditor.load.lookup import Lookup
+from auditor.load.report import report_on
 from auditor.model.command_results import Shown, ShownEntry
 from auditor.model.entry import Entry
 from auditor.model.phrases import join_limited

@@ -3,11 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from auditor.judge.facts import Facts
-from auditor.judge.rulebook import apply_rules
-from auditor.judge.seals import has_ended, latest_seal, summarise
+from auditor.judge.seals import has_ended, latest_seal
 from auditor.judge.status import compute_status
 from auditor.model.entry import Entry
-from auditor.model.report import Report
 from auditor.model.seal import Seal
 from auditor.model.snapshot import Problem, Spec
 from auditor.model.status import SpecStatus
@@ -77,9 +75,3 @@ def gather_project(project: Project, now: int) -> Facts:
     """The facts of every spec in the project, and of the places where none could be looked for."""
     reading = read_project(project)
     return gather(project, reading.specs, now, problems=[*reading.not_opened, *reading.unmatched])
-
-
-def report_on(project: Project, facts: Facts) -> Report:
-    seals = list(map(summarise, facts.seals))
-    has_config = project.config_file is not None or bool(project.config.checks)  # a gate may have the base's
-    return Report(project.root, facts.snapshot.now, facts.specs, apply_rules(facts), seals, has_config=has_config)

@@ -4,7 +4,8 @@ from auditor.clients.install import hook_states
 from auditor.commands.health.probes import MCP_FILE, probe_all
 from auditor.judge.facts import Facts
 from auditor.judge.rules.m10_plugin_readiness import readiness
-from auditor.load.facts import gather_project, report_on
+from auditor.load.facts import gather_project
+from auditor.load.report import report_on
 from auditor.model.health import Probe
 from auditor.model.limits import CONFIG_BYTES
 from auditor.model.report import HealthReport
