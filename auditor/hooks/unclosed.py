@@ -60,7 +60,7 @@ def _has_just_failed(project: Project, claims: list[tuple[SpecStatus, TaskStatus
 def _own_breaches(project: Project, specs: list[SpecStatus], start: Start) -> list[str]:
     if not any(map(latest_seal, specs)):
         return []
-    from auditor.load.facts import seals_in_force  # it loads every rule, which would slow each stop
+    from auditor.load.facts import seals_in_force  # most stops have no seal, and need not load it
 
     found = [breach for seal in seals_in_force(project, specs) for breach in breaches(seal)]
     if start.breaches is not None:
