@@ -14,6 +14,7 @@ import faults
 import pytest
 from sample import AUDITOR, LIST, LOG, is_running, writes_report
 
+import auditor
 from auditor.act import boxes
 
 SECRET = "hunter2"
@@ -294,3 +295,13 @@ def test_the_repositorys_own_git_is_never_run(project, tmp_path, entry):
 
 def test_the_sandbox_states_that_it_shares_the_terminal(project):
     assert "TIOCSTI" in project.cli("sandbox", "--help").stdout
+
+
+def test_a_list_that_git_only_checked_out_with_crlf_is_not_the_changes_fault(project):
+    project.write(".gitattributes", "*.md text eol=crlf\n")
+    project.write(LIST, "- [ ] T1 One\r\n\r\n```\r\n- [x] T2 In a fence that never closes\r\n")
+    project.commit()
+    project.git("checkout", "-qb", "work")
+    project.write("other.txt", "")
+    project.commit()
+    assert auditor.gate(project.root, base="main").decision == "pass"

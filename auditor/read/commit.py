@@ -11,6 +11,7 @@ from auditor.errors import GitError, UsageError
 from auditor.model.config import Config
 from auditor.model.limits import CONFIG_BYTES, LIST_BYTES, LOG_BYTES
 from auditor.model.snapshot import Spec
+from auditor.read.as_git_sees import as_git_sees
 from auditor.read.config import CONFIG_NAMES, parse_config
 from auditor.read.discover import select_lists, spec_names
 from auditor.read.files import Unreadable, over_limit
@@ -35,7 +36,10 @@ class Commit:
 
     def object_in_work_tree(self, path: str) -> str | None:
         about = describe_file(str(self.root / path), git.hash_algorithm(self.sha))
-        return about.split()[-1] if about else None
+        if about is None:
+            return None
+        stored = as_git_sees(self.root, {path: about}, self.files, run_filters=False)
+        return stored.get(path, about).split()[-1]
 
     def differs(self, path: str) -> bool:
         """Whether the work tree's file is another than this commit's."""
