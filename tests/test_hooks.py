@@ -293,7 +293,8 @@ def test_hooks_import_no_parser(work, monkeypatch, event):
     assert "Add login" in done.stdout
     imported = [line.rpartition("|")[2].strip() for line in done.stderr.splitlines()]
     assert "auditor.hooks.session" in imported
-    parsers = ("tree_sitter", "auditor.knockout", "xml", "yaml", "click")
+    # Not all of `xml`: coverage loads `xml.dom` into each process that it measures.
+    parsers = ("tree_sitter", "auditor.knockout", "xml.etree", "yaml", "click")
     assert [name for name in imported if name.startswith(parsers)] == []
 
 

@@ -138,9 +138,14 @@ def test_audit_preflight_and_the_stop_hook_see_a_broken_seal(sealed):
     assert sealed.cli("audit").returncode == 1
     assert not auditor.preflight(sealed.root).ok
     assert f"{TEST} was changed" in stop(sealed)["reason"]
-    assert is_held(sealed, session_id="no start was seen")
+    assert "another agent in this work tree was sent back" in stop(sealed, session_id="other")["systemMessage"]
     start(sealed, session_id="later")
     assert not is_held(sealed, session_id="later")
+
+
+def test_a_session_whose_start_was_not_seen_is_held_for_a_broken_seal(sealed):
+    weakened(sealed)
+    assert is_held(sealed, session_id="no start was seen")
 
 
 @pytest.mark.parametrize(("fifth", "said"), [("", "did not run: tests.a::t5"), ("<skipped/>", "was skipped")])

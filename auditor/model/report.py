@@ -84,6 +84,7 @@ class ProveReport(Report):
 class HealthReport(Report):
     plugins: Plugins
     hooks: Mapping[str, HookState]
+    unreadable_agents: tuple[str, ...]  # their config cannot be read, so `hooks` has no state for them
 
 
 @dataclass(frozen=True)

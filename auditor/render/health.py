@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from auditor.clients.registry import CLIENTS
 from auditor.model.health import Plugins
 from auditor.model.phrases import count, join_limited, new_claims_note, shorten
 from auditor.model.report import GateReport, HealthReport, ProveReport, Report
@@ -36,7 +35,7 @@ def _plugin_lines(plugins: Plugins, verbose: bool) -> list[str]:
 
 
 def _hooks(report: HealthReport) -> str:
-    states = {agent: report.hooks.get(agent, "unknown") for agent in CLIENTS}
+    states = {**report.hooks, **dict.fromkeys(report.unreadable_agents, "unknown")}
     return join_limited(f"{agent} {state}" for agent, state in states.items() if state != "absent")
 
 

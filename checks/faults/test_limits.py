@@ -45,7 +45,7 @@ def test_a_log_at_its_limit_and_past_it(folder):
         log.write("\n")
     said = refused(folder, "audit")
     assert "over the limit of 256 MiB" in said
-    assert " 0 verified" in said
+    assert "1 claimed but not closed" in said
 
 
 @pytest.mark.parametrize(("over", "said"), [(0, "1 closed"), (1, "over the limit of 4 MiB")])

@@ -1,6 +1,7 @@
 from pathlib import Path
 
 from auditor.clients.install import hook_states
+from auditor.clients.registry import CLIENTS
 from auditor.commands.health.probes import MCP_FILE, probe_all
 from auditor.judge.facts import Facts
 from auditor.judge.rules.m10_plugin_readiness import readiness
@@ -32,7 +33,9 @@ def probe_plugins(project: Project, policy: Commit | None = None) -> list[Probe]
 
 def health_report(project: Project, facts: Facts) -> HealthReport:
     plugins = readiness(facts.probes, project.config.ready_g)
-    return HealthReport(**vars(report_on(project, facts)), plugins=plugins, hooks=hook_states(project.root))
+    hooks = hook_states(project.root)
+    unreadable = tuple(agent for agent in CLIENTS if agent not in hooks)
+    return HealthReport(**vars(report_on(project, facts)), plugins=plugins, hooks=hooks, unreadable_agents=unreadable)
 
 
 def health(root: str | Path = ".", *, now: int | None = None) -> HealthReport:

@@ -21,6 +21,8 @@ _EXPECTS_STUB = re.compile(
 )
 _FILE_NAME = re.compile(r"[\w./\[\]-]++", re.ASCII)
 _NAME = re.compile(r"(?<![\w/])\w++(?![/-]|\.\w)", re.ASCII)
+_CALLED = re.compile(r"(?<!\w)(\w++)\(", re.ASCII)
+_IN_BACKTICKS = re.compile(r"`(\w++)(?=`)", re.ASCII)
 _LOOKS_LIKE_CODE = re.compile(r"[a-z][A-Z]|[a-z]_[a-z]")
 _ONLY_USES = re.compile(
     r"\b(?:call\w*|us(?:e|es|ing)|via|from|like|tests?|verify|remove|delete)\b|调用|测试", re.IGNORECASE
@@ -43,9 +45,10 @@ def _names_file(listed: ListedTask, path: str) -> bool:
 def _named_functions(title: str) -> list[str]:
     """The names before the first word that makes them something that the task only uses."""
     own_part = _ONLY_USES.split(title)[0]
+    marked_as_code = {*_CALLED.findall(own_part), *_IN_BACKTICKS.findall(own_part)}
     names = []
-    for name in _NAME.findall(own_part):
-        if _LOOKS_LIKE_CODE.search(name) or f"{name}(" in own_part or f"`{name}`" in own_part:
+    for name in dict.fromkeys(_NAME.findall(own_part)):
+        if _LOOKS_LIKE_CODE.search(name) or name in marked_as_code:
             names.append(name)
     return names
 
