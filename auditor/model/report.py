@@ -84,7 +84,8 @@ class ProveReport(Report):
 class HealthReport(Report):
     plugins: Plugins
     hooks: Mapping[str, HookState]
-    unreadable_agents: tuple[str, ...]  # their config cannot be read, so `hooks` has no state for them
+    # Their config cannot be read, so `hooks` has no state for them.
+    unreadable_agents: tuple[str, ...] = field(default=(), kw_only=True)
 
 
 @dataclass(frozen=True)
