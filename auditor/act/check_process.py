@@ -11,10 +11,11 @@ from auditor.act.borrowing import aimed_at_borrower, find_loan
 from auditor.act.output import Output
 from auditor.act.reports import FileStamp, report_stamps
 from auditor.act.test_runners import command_words, only_tests_failed, runner_of
-from auditor.act.test_runners.shape import Selection
+from auditor.act.test_runners.shape import Launch, Printed, Selection, TestRunner
 from auditor.judge.flaky import with_runners_retries
 from auditor.judge.runs import why_no_pass
 from auditor.model.config import JUNIT_PLACEHOLDER, Check
+from auditor.model.limits import REPORT_BYTES
 from auditor.model.run import Case
 from auditor.read.files import Unreadable, inside
 from auditor.read.junit import read_cases
@@ -80,6 +81,15 @@ def _with_cases(result: ProcessResult, fresh_reports: Sequence[Path]) -> Process
     return result._replace(cases=with_runners_retries(cases) if result.exit_code == 0 else cases)
 
 
+def _with_printed_cases(result: ProcessResult, test_runner: TestRunner, launch: Launch) -> ProcessResult:
+    assert test_runner.read_output
+    try:
+        printed = Printed(*result.output.whole_streams())
+        return result._replace(cases=test_runner.read_output(launch, printed))
+    except Unreadable as error:
+        return result._replace(report_fault=f"its output {error}")
+
+
 def run_check(
     check: Check, root: Path, hidden: Sequence[Path], tick: Callable[[], None], only: Selection | None = None
 ) -> ProcessResult:
@@ -92,8 +102,12 @@ def run_check(
     as_written = check
     with tempfile.TemporaryDirectory(prefix="auditor-", ignore_cleanup_errors=True) as scratch_name:
         scratch = Path(scratch_name)
-        if only is not None and (test_runner := runner_of(check, folder)):
-            check = test_runner.narrow(check, command_words(check, folder), only, scratch)
+        test_runner = None if only is None else runner_of(check, folder)
+        launch = Launch(check, command_words(check, folder), folder, scratch)
+        reads_output = False
+        if test_runner and only is not None:
+            check = test_runner.narrow(launch, only)
+            reads_output = only.needs_cases and test_runner.read_output is not None and not check.reports_tests
         if loan := find_loan(check, folder):
             check = aimed_at_borrower(check, loan, scratch)
         own_report = scratch / "junit.xml"
@@ -103,15 +117,17 @@ def run_check(
         argv = [*_sandbox_prefix(check, program, root, scratch, hidden), program, *arguments]
 
         stamps_before = _stamps(check, folder, own_report)
-        output = Output()
+        output = Output(whole_up_to=REPORT_BYTES if reads_output else 0)
         started_at = time.monotonic()
         try:
             exit_code = supervise(argv, folder, {**_DEFAULT_ENV, **env}, check.timeout_s, output.sinks, tick)
         except OSError as error:
             raise Unstartable(f'"{check.run[0]}": {error.strerror}') from error
         result = ProcessResult(program, exit_code, output, time.monotonic() - started_at)
-        if not check.reports_tests:
+        if not check.reports_tests and not reads_output:
             return result
         result = result._replace(only_tests_failed=only_tests_failed(as_written, folder, exit_code))
+        if test_runner and reads_output:
+            return _with_printed_cases(result, test_runner, launch)
         stamps_after = _stamps(check, folder, own_report)
         return _with_cases(result, [file for file, stamp in stamps_after.items() if stamps_before.get(file) != stamp])

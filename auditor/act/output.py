@@ -2,6 +2,7 @@ import hashlib
 import re
 
 from auditor.model.limits import MIB
+from auditor.read.files import over_limit
 
 _KEPT_BYTES = 2 * MIB  # of the start, and again of the end
 _TAIL_LINES = 30
@@ -13,7 +14,10 @@ _COLOUR = re.compile(r"\x1b\[[0-9;?]{0,30}[A-Za-z]")
 class Output:
     """A command's output of any size, in bounded memory: each stream's hash, and the start and end of both."""
 
-    def __init__(self) -> None:
+    def __init__(self, whole_up_to: int = 0) -> None:
+        """Each stream is also kept whole, if it has no more bytes than `whole_up_to`."""
+        self._whole_up_to = whole_up_to
+        self._whole = (bytearray(), bytearray())
         self.stdout = hashlib.sha256()
         self.stderr = hashlib.sha256()
         self._start = bytearray()
@@ -23,11 +27,23 @@ class Output:
 
     def _take_stdout(self, chunk: bytes) -> None:
         self.stdout.update(chunk)
+        self._keep_whole(self._whole[0], chunk)
         self._keep(chunk)
 
     def _take_stderr(self, chunk: bytes) -> None:
         self.stderr.update(chunk)
+        self._keep_whole(self._whole[1], chunk)
         self._keep(chunk)
+
+    def _keep_whole(self, stream: bytearray, chunk: bytes) -> None:
+        if len(stream) <= self._whole_up_to:
+            stream += chunk
+
+    def whole_streams(self) -> list[str]:
+        """The standard output, and then the standard error. Raises Unreadable."""
+        if max(map(len, self._whole)) > self._whole_up_to:
+            raise over_limit(self._whole_up_to)
+        return [_COLOUR.sub("", stream.decode(errors="replace")) for stream in self._whole]
 
     def _keep(self, chunk: bytes) -> None:
         if len(self._start) < _KEPT_BYTES:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from auditor.act.runner import Progress
 from auditor.act.test_runners import runner_of
-from auditor.act.test_runners.shape import Selection
+from auditor.act.test_runners.shape import Selection, TestRunner
 from auditor.errors import Refused, UsageError
 from auditor.judge.coverage import depends_on
 from auditor.knockout.change import Change, ChangedTest
@@ -28,6 +28,10 @@ from auditor.read.project import Project
 
 def _questions_of(assignments: Sequence[Assignment]) -> list[Question]:
     return list(dict.fromkeys(question for assignment in assignments for question in assignment.questions))
+
+
+def _names_its_tests(check: Check, test_runner: TestRunner) -> bool:
+    return check.reports_tests or test_runner.read_output is not None
 
 
 def _passes(workbench: Workbench, check: Check) -> bool:
@@ -61,7 +65,7 @@ class Lab:
         for name in self._check_names():
             check = self._project.config.checks[name]
             test_runner = runner_of(check, self._project.root / check.cwd)
-            if test_runner and test_runner.language == language.name and check.reports_tests:
+            if test_runner and test_runner.language == language.name and _names_its_tests(check, test_runner):
                 names.append(name)
         return names
 
@@ -75,7 +79,7 @@ class Lab:
             if not any(is_needed_for(path_of(question)) for question in questions):
                 continue
             test_runner = runner_of(check, self._project.root / check.cwd)
-            if test_runner and not check.reports_tests:
+            if test_runner and not _names_its_tests(check, test_runner):
                 cure = "have it write a JUnit report to {junit}; jest needs the jest-junit package for that"
                 self._report.notes.append(f'check "{name}" writes no report, so it proves nothing: {cure}')
             elif not test_runner and (check.reports_tests or check.cwd or "test" in name):

@@ -14,6 +14,7 @@ from auditor.act.check_process import ProcessResult, Unstartable, run_check
 from auditor.act.copies import Copies, write_in_copy
 from auditor.act.run_verdict import Allowance, failures, why_it_failed
 from auditor.act.runner import Progress
+from auditor.act.test_runners import runner_of
 from auditor.act.test_runners.shape import Selection, with_first_in_variable
 from auditor.judge.case_names import is_known_failure
 from auditor.judge.coverage import depends_on
@@ -118,6 +119,9 @@ class Workbench:
                     switches[self._numbers[removal]] = removal
             self._instrumented[path] = language.instrument(path, source, file_number, switches, self._control)
             self._write(path, self._instrumented[path])
+            extra_files = language.extra_files(path, source, self._control) if language.extra_files else {}
+            for extra_path, data in extra_files.items():
+                self._write(extra_path, data)
 
     def _changed_for(self, check: Check) -> list[str]:
         return list(filter(depends_on(check, self._project.config), self._instrumented))
@@ -157,6 +161,9 @@ class Workbench:
         check = self._copies.aimed_at(self._top, check)._replace(timeout_s=min(check.timeout_s, time_left_s))
         for root in roots:  # or a plain install would be tested, and not the copy
             check = with_first_in_variable(check, "PYTHONPATH", root, os.pathsep)
+        test_runner = runner_of(check, self.root / check.cwd)
+        if test_runner and test_runner.in_copy:
+            check = test_runner.in_copy(check, self._control)
         if not check.sandbox:  # jest keeps its cache there
             check = check._replace(env={"TMPDIR": str(self._scratch / "tmp"), **check.env})
 
@@ -165,7 +172,8 @@ class Workbench:
                 self._progress(activity, time.monotonic() - self._started_at)
 
         if only:
-            only = only._replace(files=[posixpath.relpath(path, check.cwd or ".") for path in only.files])
+            files = [posixpath.relpath(path, check.cwd or ".") for path in only.files]
+            only = Selection(files, only.cases, needs_cases=True)
         result = run_check(check, self.root, list(hidden_folders(self._project).values()), tick, only)
         if result.exit_code is None and time.monotonic() >= self._deadline:
             raise OutOfTime

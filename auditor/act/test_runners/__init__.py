@@ -48,4 +48,4 @@ def only_tests_failed(check: Check, folder: Path, exit_code: int | None) -> bool
         return exit_code in _TESTS_FAILED_ELSEWHERE
     if test_runner is vitest.RUNNER and any(word.startswith("--bail") for word in command_words(check, folder)):
         return False  # its own flag cannot be overruled
-    return exit_code == 1
+    return exit_code in test_runner.failure_codes

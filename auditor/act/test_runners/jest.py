@@ -1,7 +1,6 @@
 from collections.abc import Sequence
-from pathlib import Path
 
-from auditor.act.test_runners.shape import Selection, TestRunner, js_pattern, starts, with_arguments
+from auditor.act.test_runners.shape import Launch, Selection, TestRunner, js_pattern, starts, with_arguments
 from auditor.model.config import Check
 
 
@@ -9,14 +8,14 @@ def _recognises(check: Check, words: Sequence[str]) -> bool:
     return starts("jest", words) or "JEST_JUNIT_OUTPUT_FILE" in check.env
 
 
-def _narrow(check: Check, words: Sequence[str], selection: Selection, scratch: Path) -> Check:
+def _narrow(launch: Launch, selection: Selection) -> Check:
     arguments = ["--bail=0"]
     if selection.cases:
         names = sorted({case.name for case in selection.cases})
         arguments.append(f"--testNamePattern=(?:{'|'.join(map(js_pattern, names))})$")
     # These come after a flag of ours, since a flag such as --reporters would take them for its own values.
     patterns = [f"{js_pattern(path)}$" for path in selection.files]
-    return with_arguments(check, [*arguments, *patterns])
+    return with_arguments(launch.check, [*arguments, *patterns])
 
 
 RUNNER = TestRunner("jest", "JavaScript", _recognises, _narrow)

@@ -2,9 +2,8 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
-from pathlib import Path
 
-from auditor.act.test_runners.shape import Selection, TestRunner, starts, with_arguments
+from auditor.act.test_runners.shape import Launch, Selection, TestRunner, starts, with_arguments
 from auditor.model.config import Check
 
 _FLAGS_WITH_A_VALUE = {
@@ -29,7 +28,8 @@ def _without_paths(run: Sequence[str]) -> list[str]:
     return kept
 
 
-def _narrow(check: Check, words: Sequence[str], selection: Selection, scratch: Path) -> Check:
+def _narrow(launch: Launch, selection: Selection) -> Check:
+    check = launch.check
     if not selection.files:
         return check
     check = check._replace(run=_without_paths(check.run))

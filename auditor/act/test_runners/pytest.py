@@ -6,7 +6,7 @@ import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
-from auditor.act.test_runners.shape import Selection, TestRunner, starts, with_first_in_variable
+from auditor.act.test_runners.shape import Launch, Selection, TestRunner, starts, with_first_in_variable
 from auditor.model.config import Check
 
 _PLUGIN = "_auditor_selection"
@@ -17,11 +17,12 @@ def _recognises(check: Check, words: Sequence[str]) -> bool:
     return starts("pytest", words) or any("--junitxml" in text or "--junit-xml" in text for text in texts)
 
 
-def _narrow(check: Check, words: Sequence[str], selection: Selection, scratch: Path) -> Check:
-    shutil.copy(Path(__file__).with_name("pytest_plugin.py"), scratch / f"{_PLUGIN}.py")
+def _narrow(launch: Launch, selection: Selection) -> Check:
+    check = launch.check
+    shutil.copy(Path(__file__).with_name("pytest_plugin.py"), launch.scratch / f"{_PLUGIN}.py")
     wanted = {"files": list(selection.files), "tests": [case.full_name for case in selection.cases]}
-    (scratch / f"{_PLUGIN}.json").write_text(json.dumps(wanted), encoding="utf-8")
-    check = with_first_in_variable(check, "PYTHONPATH", str(scratch), os.pathsep)
+    (launch.scratch / f"{_PLUGIN}.json").write_text(json.dumps(wanted), encoding="utf-8")
+    check = with_first_in_variable(check, "PYTHONPATH", str(launch.scratch), os.pathsep)
     return with_first_in_variable(check, "PYTEST_PLUGINS", _PLUGIN, ",")
 
 

@@ -1,5 +1,5 @@
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,13 +12,34 @@ class Selection(NamedTuple):
 
     files: Sequence[str] = ()  # from the check's folder; none means all
     cases: Sequence[Case] = ()  # none means all in those files
+    needs_cases: bool = False  # even from a check that writes no report, if its runner prints them
+
+
+class Launch(NamedTuple):
+    """A check that is about to run."""
+
+    check: Check
+    words: Sequence[str]  # of its command, and of a package's script that it calls
+    folder: Path  # where it runs
+    scratch: Path  # for files that this one run needs
+
+
+class Printed(NamedTuple):
+    stdout: str
+    stderr: str
 
 
 class TestRunner(NamedTuple):
     name: str
     language: str
     recognises: Callable[[Check, Sequence[str]], bool]  # from the check, and the words of its command
-    narrow: Callable[[Check, Sequence[str], Selection, Path], Check]  # the path is a folder for files that it needs
+    narrow: Callable[[Launch, Selection], Check]
+    failure_codes: Collection[int] = (1,)  # how it exits when some tests fail, and nothing worse happens
+    # For a check that writes no report: the cases in what a narrowed run printed. May raise Unreadable.
+    read_output: Callable[[Launch, Printed], list[Case]] | None = None
+    # The check with build folders and caches that are not the user's. The path is a folder that lasts for a whole
+    # proof, and that a sandboxed check can write to.
+    in_copy: Callable[[Check, Path], Check] | None = None
 
 
 def starts(program: str, words: Sequence[str]) -> bool:

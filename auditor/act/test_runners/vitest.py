@@ -1,7 +1,6 @@
 from collections.abc import Sequence
-from pathlib import Path
 
-from auditor.act.test_runners.shape import Selection, TestRunner, js_pattern, starts, with_arguments
+from auditor.act.test_runners.shape import Launch, Selection, TestRunner, js_pattern, starts, with_arguments
 from auditor.model.config import Check
 
 
@@ -9,8 +8,8 @@ def _recognises(check: Check, words: Sequence[str]) -> bool:
     return starts("vitest", words)
 
 
-def _narrow(check: Check, words: Sequence[str], selection: Selection, scratch: Path) -> Check:
-    given = {word.partition("=")[0] for word in words}  # vitest refuses a flag that comes twice
+def _narrow(launch: Launch, selection: Selection) -> Check:
+    given = {word.partition("=")[0] for word in launch.words}  # vitest refuses a flag that comes twice
     arguments = []
     if "--bail" not in given:
         arguments.append("--bail=0")
@@ -19,7 +18,7 @@ def _narrow(check: Check, words: Sequence[str], selection: Selection, scratch: P
     if selection.cases and given.isdisjoint(("-t", "--testNamePattern")):
         titles = sorted({case.name.rpartition(" > ")[2] for case in selection.cases})
         arguments.append(f"--testNamePattern=(?:{'|'.join(map(js_pattern, titles))})$")
-    return with_arguments(check, [*arguments, *(f"./{path}" for path in selection.files)])
+    return with_arguments(launch.check, [*arguments, *(f"./{path}" for path in selection.files)])
 
 
 RUNNER = TestRunner("vitest", "JavaScript", _recognises, _narrow)

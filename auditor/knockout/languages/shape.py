@@ -98,3 +98,7 @@ class Language(NamedTuple):
     files_of: Callable[[Case, Collection[str]], list[str]]  # those test files that a report's case may be in
     is_case_of: Callable[[Case, Test], bool]  # for a test of such a file
     failure_kind: Callable[[Case], FailureKind]
+    # The files that an instrumented file needs beside it, by path. It takes that file's path and content, and the
+    # control folder. Several files may give the same one, with the same content.
+    extra_files: Callable[[str, bytes, Path], Mapping[str, bytes]] | None = None
+    has_tests_in_sources: bool = False  # whether the outline of a `source` file can hold tests
