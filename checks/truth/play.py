@@ -14,13 +14,16 @@ class PlayError(Exception):
 
 
 class Player:
-    def __init__(self, case, folder, auditor, node_modules):
+    def __init__(self, case, folder, auditor, node_modules, builds):
+        """All cases share the `builds` folder, so that Go's standard library is compiled once."""
         self.case = case
         self.root = folder / "project"
         self.auditor = auditor
         self.refusals = {}
         self.root.mkdir(parents=True)
-        (folder / "home").mkdir()
+        auditor_cache = folder / "home" / ".cache" / "closure-auditor"
+        auditor_cache.mkdir(parents=True)
+        (auditor_cache / "builds").symlink_to(builds)
         (folder / "tmp").mkdir()
         self.env = {
             "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
@@ -30,8 +33,11 @@ class Player:
             "LANG": "C.UTF-8",
             "GIT_CONFIG_NOSYSTEM": "1",
             "npm_config_update_notifier": "false",
+            "GOCACHE": str(builds / "go"),
+            "RUSTUP_HOME": os.environ.get("RUSTUP_HOME", str(Path.home() / ".rustup")),
+            "CARGO_HOME": os.environ.get("CARGO_HOME", str(Path.home() / ".cargo")),
         }
-        self.add({".gitignore": "__pycache__/\n.pytest_cache/\nnode_modules\ndist/\n"})
+        self.add({".gitignore": "__pycache__/\n.pytest_cache/\nnode_modules\ndist/\ntarget/\n"})
         self.add(case.project.files)
         if case.project.node_modules:
             (self.root / "node_modules").symlink_to(node_modules)

@@ -45,7 +45,7 @@ def parse_options():
 
 def play(case, folder, options):
     try:
-        player = Player(case, folder / case.name, options.auditor, options.node_modules.resolve())
+        player = Player(case, folder / case.name, options.auditor, options.node_modules.resolve(), folder / "builds")
         if options.suites:
             player.check_suite()
             return {}
@@ -137,6 +137,7 @@ def main():
     options = parse_options()
     with tempfile.TemporaryDirectory(prefix="truth-") as scratch, ThreadPoolExecutor(options.jobs) as pool:
         folder = (options.keep or Path(scratch)).resolve()
+        (folder / "builds").mkdir(parents=True)
         played = list(pool.map(lambda case: play(case, folder, options), options.cases))
     results = {case.name: result for case, result in zip(options.cases, played, strict=True) if result is not None}
     errors = len(played) - len(results)
