@@ -1,10 +1,13 @@
 """Temporary copies of a repository. The user's checkout is only read."""
 
 import os
+import posixpath
 import shutil
 import stat
 import time
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from auditor.act.test_runners.shape import with_first_in_variable
@@ -22,20 +25,41 @@ _DEPENDENCIES = ("node_modules", "vendor", ".venv", "venv")
 _NEVER_COPIED = TOOL_FOLDERS | {"dist", "build", "target", ".next", ".turbo", ".cache", "coverage", "htmlcov"}
 _MOST_GENERATED_FILES = 2000  # in one ignored folder
 _MOST_GENERATED_BYTES = 64 * MIB
+_COPYING_THREADS = 2
 
 
 def _holds_dependencies(folder: Path) -> bool:
     return os.path.isdir(folder) and (folder.name in _DEPENDENCIES or os.path.exists(folder / "pyvenv.cfg"))
 
 
-def _cleared(copy: Path, path: str) -> Path:
-    """The place for a file in the copy. No write may follow a link, which could lead back to the checkout."""
-    target = copy / path
-    if inside(copy, target.parent) is None:
+def _make_folder_for(copy: Path, path: str) -> None:
+    """No write may follow a link, which could lead back to the checkout."""
+    folder = (copy / path).parent
+    if inside(copy, folder) is None:
         raise Refused(f"{path} is below a link that leads out of the project")
-    target.parent.mkdir(parents=True, exist_ok=True)
-    target.unlink(missing_ok=True)
-    return target
+    folder.mkdir(parents=True, exist_ok=True)
+
+
+def _cleared(copy: Path, path: str) -> Path:
+    """The place for a file in the copy."""
+    _make_folder_for(copy, path)
+    (copy / path).unlink(missing_ok=True)
+    return copy / path
+
+
+def _copy_plain_files(source: Path, copy: Path, paths: Iterable[str]) -> None:
+    """Most of a large project's proof is spent here, so each folder is checked only once."""
+    by_folder = defaultdict(list)
+    for path in paths:
+        by_folder[posixpath.dirname(path)].append(path)
+
+    def fill_folder(paths_in_folder: Sequence[str]) -> None:
+        _make_folder_for(copy, paths_in_folder[0])
+        for path in paths_in_folder:
+            shutil.copy2(f"{source}/{path}", f"{copy}/{path}")
+
+    with ThreadPoolExecutor(_COPYING_THREADS) as pool:
+        list(pool.map(fill_folder, by_folder.values()))
 
 
 def _put(source: Path, copy: Path, path: str) -> None:
@@ -105,22 +129,32 @@ class Copies:
                 yield from (path for path in paths if os.access(self._top / path, os.R_OK))
 
     def _copy_files(self, copy: Path, paths: Iterable[str]) -> None:
-        for path in paths:
-            original = self._top / path
+        plain_files = []
+        links = []
+        waiting = list(paths)
+        for path in waiting:
+            original = f"{self._top}/{path}"
             if self._is_dependency(path) or "__pycache__" in path:
                 continue
-            if original.is_symlink() or original.is_file():
-                _put(self._top, copy, path)
-            elif (original / ".git").exists():  # a submodule
-                self._copy_files(copy, [f"{path.rstrip('/')}/{below}" for below in project_files(original)])
+            if os.path.islink(original):
+                links.append(path)
+            elif os.path.isfile(original):
+                plain_files.append(path)
+            elif os.path.exists(f"{original}/.git"):  # a submodule
+                waiting += [f"{path.rstrip('/')}/{below}" for below in project_files(Path(original))]
+        below_links = tuple(f"{link}/" for link in links)  # git still lists the files of a folder that became a link
+        plain_files = [path for path in dict.fromkeys(plain_files) if not path.startswith(below_links)]
+        # The copy has no link yet, so no plain file can be written through one.
+        _copy_plain_files(self._top, copy, plain_files)
+        for path in links:
+            _put(self._top, copy, path)
 
     def _copy_work_tree(self, copy: Path, with_generated: bool) -> None:
         if head := git.commit_of(self._top):
             git.start_copy(self._top, head, copy)
         copy.mkdir(exist_ok=True)
-        self._copy_files(copy, project_files(self._top))
-        if with_generated:
-            self._copy_files(copy, self._generated_files())
+        generated = self._generated_files() if with_generated else ()
+        self._copy_files(copy, [*project_files(self._top), *generated])
 
     def make(self, side: str, commit: str | None, overlay: Sequence[str], with_generated: bool = False) -> Path:
         """A copy of the commit, or of the work tree, with the `overlay` files and the checkout's dependencies."""

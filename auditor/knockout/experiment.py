@@ -4,10 +4,11 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 
 from auditor.act.test_runners.shape import Selection
-from auditor.knockout.questions import Answer, CodeQuestion, Question, RedTest, TestQuestion
+from auditor.knockout.on_base import Base, OnBase
+from auditor.knockout.questions import Answer, CodeQuestion, Question, RedTest, TestQuestion, putting_base_back
 from auditor.knockout.suite import CaseId, Suite, case_id
 from auditor.knockout.trials import Trials, first_line
-from auditor.knockout.workbench import Observation, Overrides, Plan, Workbench
+from auditor.knockout.workbench import Observation, Plan, Workbench
 from auditor.model.config import Check
 from auditor.model.run import Case, Run
 
@@ -32,16 +33,16 @@ class Experiment:
         check: Check,
         real_run: Run | None,
         changed_tests: Collection[str],
-        base_sources: Overrides | None,
+        base: Base | None,
     ) -> None:
-        """`base_sources` is None where the change is one piece of code, so that taking it out gives the base."""
+        """`base` is None where the change is one piece of code, so that taking it out gives the base."""
         self._workbench = workbench
         self._suite = suite
         self._name = name
         self._check = check
         self._real_run = real_run
         self._changed_tests = changed_tests
-        self._base_sources = base_sources
+        self._base = base
         self.ran: list[Case] = []
         self._loaded: set[str] = set()
         self.red: dict[CaseId, RedTest] = {}
@@ -130,11 +131,16 @@ class Experiment:
 
         usable = self._usable(baseline)
         trials = Trials(self._workbench, self._suite, run, files, baseline, usable, self._changed_tests)
-        removals = [question.removal for question in _open_about_code(questions) if question.is_since_base]
-        reverted = [removal for removal in removals if removal.old and trials.is_reached(removal)]
-        if reverted and self._base_sources is not None:
-            plan = Plan(overrides=self._base_sources, needs_build=any(map(trials.is_reached_unseen, reverted)))
-            trials.fail_on_base = self._failing(usable, run(Selection(trials.files_reaching(reverted)), plan))
+
+        def run_on_base() -> set[CaseId]:
+            assert self._base
+            removals = [question.removal for question in putting_base_back(questions) if question.is_open]
+            reverted = list(filter(trials.is_reached, removals))
+            plan = Plan(overrides=self._base.sources, needs_build=any(map(trials.is_reached_unseen, reverted)))
+            return self._failing(usable, run(Selection(trials.files_reaching(reverted)), plan))
+
+        if self._base:
+            trials.on_base = OnBase(self._base.markers, run_on_base)
         for try_out in (trials.together, trials.alone):
             try:
                 try_out(questions)

@@ -17,9 +17,10 @@ from auditor.knockout.experiment import Experiment
 from auditor.knockout.files import Files, Listing
 from auditor.knockout.languages import LANGUAGES
 from auditor.knockout.languages.shape import Language, Removal
-from auditor.knockout.questions import Answer, CodeQuestion, LabReport, Question, TestQuestion
+from auditor.knockout.on_base import Base, markers_of
+from auditor.knockout.questions import Answer, CodeQuestion, LabReport, Question, TestQuestion, putting_base_back
 from auditor.knockout.suite import Suite
-from auditor.knockout.workbench import OutOfTime, Overrides, Plan, Workbench
+from auditor.knockout.workbench import OutOfTime, Plan, Workbench
 from auditor.model.config import Check
 from auditor.model.run import Case, Run
 from auditor.read.files import Unreadable
@@ -94,6 +95,9 @@ class Lab:
                 removals.append(question.removal)
                 if question.removal.definition.kind == "function":  # this switch shows which tests get there
                     removals.append(question.removal._replace(old=None))
+        if len(self._change.units) > 1 and putting_base_back(questions):
+            markers = markers_of(self._change.units) or []
+            removals += [marker for marker in markers if marker.path.endswith(suite.language.endings)]
         test_files = {question.test.path for question in questions if isinstance(question, TestQuestion)}
         sources = suite.sources_used_by(test_files) if test_files else []
         changed_sources = [unit.path for unit in self._change.units if unit.path.endswith(suite.language.endings)]
@@ -103,11 +107,15 @@ class Lab:
             removals += [Removal(path, definition) for definition in definitions if definition.kind == "function"]
         return removals
 
-    def _base_sources(self) -> Overrides | None:
+    def _base_side(self, workbench: Workbench) -> Base | None:
         if len(self._change.units) <= 1:
             return None
         paths = [file.path for file in self._change.work if file.kind == "source" and file.path in self._base]
-        return {path: self._files.content(self._base, path) for path in paths if not self._change.files[path].fault}
+        sources = {path: self._files.content(self._base, path) for path in paths if not self._change.files[path].fault}
+        markers = markers_of(self._change.units)
+        if markers is not None and not all(map(workbench.has_switch, markers)):
+            markers = None
+        return Base(sources, markers)
 
     def _first_files(self, suite: Suite, name: str) -> set[str]:
         changed = {file.path for file in self._change.work if not file.only_comments}
@@ -119,7 +127,7 @@ class Lab:
         name, check, suite, questions = assignment
         changed_tests = {test.key for test in self._change.tests}
         run = (self._runs or {}).get(name)
-        experiment = Experiment(workbench, suite, name, check, run, changed_tests, self._base_sources())
+        experiment = Experiment(workbench, suite, name, check, run, changed_tests, self._base_side(workbench))
         try:
             experiment.ask(questions, self._first_files(suite, name))
         finally:

@@ -1,6 +1,6 @@
 """What we ask of the tests, and what they can answer."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -31,6 +31,10 @@ class Question:
     def is_unnoticed(self) -> bool:
         return self.answer is not None and self.answer.kind in ("unnoticed", "unreached")
 
+    @property
+    def puts_base_back(self) -> bool:
+        return False
+
     def offer(self, answer: Answer) -> None:
         if self.answer is None or _SUREST_FIRST.index(answer.kind) < _SUREST_FIRST.index(self.answer.kind):
             self.answer = answer
@@ -44,12 +48,20 @@ class CodeQuestion(Question):
     is_since_base: bool = True  # whether its old text is the base's, and not that of a step in between
     only_tests: Collection[str] | None = None  # where older tests are known to be about another task's work
 
+    @property
+    def puts_base_back(self) -> bool:
+        return self.removal.old is not None and self.is_since_base
+
 
 @dataclass(eq=False, kw_only=True)
 class TestQuestion(Question):
     """Does this test fail when a function that it calls is emptied?"""
 
     test: ChangedTest
+
+
+def putting_base_back(questions: Iterable[Question]) -> list[CodeQuestion]:
+    return [question for question in questions if isinstance(question, CodeQuestion) and question.puts_base_back]
 
 
 class RedTest(NamedTuple):

@@ -11,7 +11,8 @@ from functools import cached_property
 from auditor.act.test_runners.shape import Selection
 from auditor.knockout.languages.shape import Removal
 from auditor.knockout.naming import own_name
-from auditor.knockout.questions import Answer, CodeQuestion, Question, TestQuestion
+from auditor.knockout.on_base import OnBase
+from auditor.knockout.questions import Answer, CodeQuestion, Question, TestQuestion, putting_base_back
 from auditor.knockout.suite import CaseId, Suite, case_id
 from auditor.knockout.workbench import Observation, Plan, Workbench
 from auditor.model.phrases import shorten
@@ -63,7 +64,7 @@ class Trials:
         self._noticed_by: dict[Question, Case] = {}
         self._flaky: set[CaseId] = set()
         self._faults: dict[Removal, str] = {}
-        self.fail_on_base: Collection[CaseId] | None = None
+        self.on_base: OnBase | None = None
 
     def is_reached(self, removal: Removal) -> bool:
         return bool(self._keys_reaching(removal))
@@ -126,9 +127,7 @@ class Trials:
         assert isinstance(question, CodeQuestion)
         if question.only_tests is not None and self._suite.keys_of(case).isdisjoint(question.only_tests):
             return False
-        # Half a change can fail a test that neither whole version fails.
-        needs_base = question.removal.old is not None and question.is_since_base and self.fail_on_base is not None
-        return not needs_base or case_id(case) in (self.fail_on_base or ())
+        return not (self.on_base and question.puts_base_back) or self.on_base.may_fail(case)
 
     def _is_on_behaviour(self, question: Question, removal: Removal, failed: Case) -> bool:
         kind = self._language.failure_kind(failed)
@@ -154,6 +153,9 @@ class Trials:
                     continue
                 if sum(self._is_on_behaviour(question, removal, failed) for failed in failures) >= times:
                     found.append((removal, failures[0]))
+        if self.on_base and question.puts_base_back:
+            failing = self.on_base.those_failing([case for _, case in found])
+            found = [(removal, case) for removal, case in found if case in failing]
         return sorted(found, key=lambda witness: not self._is_changed(witness[1]))
 
     def _is_changed(self, case: Case) -> bool:
@@ -188,16 +190,24 @@ class Trials:
             wishes += [(removal, key) for key in sorted(wanted, key=lambda key: not self._is_changed(cases[key]))]
         return wishes
 
+    def _selection_for(self, plan: Mapping[str, Removal]) -> Selection:
+        """A test may need those before it, so its first failure is seen with its whole file. Its second need not be."""
+        cases = [case for key in plan for case in self._by_key[key]]
+        files = self._suite.files_holding(cases)
+        if all((removal, key) in self._tried for key, removal in plan.items()):
+            return Selection(files, cases)
+        return Selection(files)
+
     def together(self, questions: Sequence[Question]) -> None:
         tries: Counter[Question] = Counter()
+        base_texts = {question.removal for question in putting_base_back(questions)}
         while questions := self._close_answered(questions):
             wishes = {question: self._wishes(question, tries[question]) for question in questions}
             plan = _share_out(wishes)
             if not plan:
                 return
             tries.update(question for question in questions if any(plan.get(k) == r for r, k in wishes[question]))
-            files = self._suite.files_holding(case for key in plan for case in self._by_key[key])
-            seen = self._run(Selection(files), Plan(by_test=plan))
+            seen = self._run(self._selection_for(plan), Plan(by_test=plan))
             # A test with nothing taken out can only fail on what another test left behind, in a cache or a fixture.
             failed = [case for case in seen.cases if case.status == "failed" and case_id(case) in self._usable]
             if seen.fault or any(self._language.key_of(case) not in plan for case in failed):
@@ -206,6 +216,10 @@ class Trials:
             for case in seen.cases:
                 if removal := plan.get(self._language.key_of(case)):
                     self._learn(removal, case)
+            if self.on_base:
+                keyed = {self._language.key_of(case): case for case in failed}
+                on_base = [(key, case, plan[key]) for key, case in keyed.items() if plan[key] in base_texts]
+                self.on_base.learn(on_base, seen, self._known_keys)
 
     def _run_without(self, removal: Removal, only: Selection, rewrites: bool) -> None:
         plan = Plan(everywhere=[removal])
@@ -227,6 +241,9 @@ class Trials:
             self._run_without(removal, Selection(self._suite.files_holding(cases), named), rewrites)
 
     def alone(self, questions: Sequence[Question]) -> None:
+        waiting = [question for question in putting_base_back(questions) if question.is_open]
+        if self.on_base and any(self.is_reached(question.removal) for question in waiting):
+            self.on_base.run_once()  # where no test fails there, no other run is needed
         for question in questions:
             for removal in self.removals_for(question):
                 could_answer = any(self._may_answer(question, case) for case in self._usable.values())
