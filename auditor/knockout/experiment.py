@@ -198,6 +198,13 @@ class Experiment:
         cause = self._workbench.build_fault or "an installed copy, a build or a mock may stand in for it"
         return Answer("unknown", why=f"the tests did not load {path} from the scratch copy: {cause}")
 
+    def _broken_by_switches(self, cases: Sequence[Case]) -> Answer | None:
+        """The tests that did not load might have noticed, so nothing is shown to be untested."""
+        for case in cases:
+            if not case.is_test and case.status == "failed" and case_id(case) not in self.red:
+                return Answer("unknown", why=f"some tests do not load in the scratch copy: {_cause(case)}")
+        return None
+
     def _about_test(self, question: TestQuestion) -> Answer:
         test = question.test
         for red in self.red.values():
@@ -206,6 +213,8 @@ class Experiment:
                 return Answer("failing" if red.is_its_own_fault else "unknown", why=f"it fails: {red.cause}")
         cases = [case for case in self.ran if test.key in self._suite.keys_of(case)]
         statuses = {case.status for case in cases}
+        if broken := self._broken_by_switches(cases):
+            return broken
         if any(map(self._is_known_failure, cases)):
             return Answer("unknown", why="it is among the `known_failures`")
         if "failed" in statuses:
@@ -225,6 +234,8 @@ class Experiment:
                 return Answer(
                     "unknown", why=f"{red.name} fails in the scratch copy with nothing taken out: {red.cause}"
                 )
+        if broken := self._broken_by_switches(self.ran):
+            return broken
         has_a_result = any(red.is_its_own_fault for red in self.red.values())
         if self.ran and not has_a_result and not any(case.status == "passed" for case in self.ran):
             cause = next((_cause(case) for case in self.ran if case.status == "failed"), "all are skipped")

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 from auditor.model.log_format import RunLine
 
 NODE_CLASSNAME = "test"  # what `node --test` writes where a test has no class
+GO_PACKAGE_FAILURE = "TestMain"  # what gotestsum calls a package that fails with no failing test
 SCRIPT_ENDING = re.compile(r"\.[cm]?[jt]sx?$")
 
 _IDENTIFIER = re.compile(r"\w+(?:(?:::|[.$])\w+)*(?:\(\))?(?=$|[\[(/])")
@@ -42,6 +43,8 @@ class Case(NamedTuple):
     def is_test(self) -> bool:
         """False for the entry that a runner writes in place of the tests of a file that it could not load."""
         if self.is_node_file or self.classname == "Test suite failed to run":  # the second is jest's
+            return False
+        if self.name == GO_PACKAGE_FAILURE and self.status == "failed" and not self.file:
             return False
         place = self.file or self.classname
         if not place:

@@ -33,12 +33,15 @@ _FORBIDDEN_IN_XML = (
 
 
 def read_cases(reports: Iterable[Path]) -> list[Case]:
+    return merge_repeats(case for report in reports for case in _cases_in(_parse(report), suites=[], depth=0))
+
+
+def merge_repeats(listed: Iterable[Case]) -> list[Case]:
     """Each test once, with its worst outcome."""
     repeats: dict[tuple[str, ...], list[Case]] = {}
-    for report in reports:
-        for case in _cases_in(_parse(report), suites=[], depth=0):
-            identity = (case.classname, case.name, case.file, *case.groups)
-            repeats.setdefault(identity, []).append(case)
+    for case in listed:
+        identity = (case.classname, case.name, case.file, *case.groups)
+        repeats.setdefault(identity, []).append(case)
     return _skip_idle_go_parents([_merge(cases) for cases in repeats.values()])
 
 
