@@ -66,7 +66,8 @@ class Experiment:
         for files in self._stages(first_files, questions):
             baseline = self._workbench.run(self._check, Selection(files), Plan())
             waiting = [question for question in questions if question.is_open]
-            if self.ran or self.red:  # a task's tests are all in the first files
+            is_first_stage = not self.ran and not self.red
+            if not is_first_stage:  # a task's tests are all in the first files
                 waiting = list(_open_about_code(questions))
             if baseline.fault:
                 for question in waiting:
@@ -76,7 +77,8 @@ class Experiment:
             self._loaded |= baseline.loaded
             self._note_red(baseline)
             self._note_unreliable(baseline)
-            self._try_new_tests_first(waiting, baseline)
+            if is_first_stage:
+                self._try_new_tests_first(waiting, baseline)
             self._try([question for question in waiting if question.is_open], files, baseline)
         for question in questions:
             self._conclude(question)

@@ -60,7 +60,7 @@ class Trials:
         self._known_keys = {self._language.key_of(case) for case in baseline.cases} - {""}
         self._failures: dict[Removal, dict[CaseId, list[Case]]] = defaultdict(dict)
         self._tried: set[Pair] = set()
-        self._tried_alone: set[Removal] = set()
+        self._tried_alone: set[tuple[Removal, bool]] = set()
         self._noticed_by: dict[Question, Case] = {}
         self._flaky: set[CaseId] = set()
         self._faults: dict[Removal, str] = {}
@@ -231,8 +231,16 @@ class Trials:
         for case in seen.cases:
             self._learn(removal, case, is_another_text=rewrites and self._workbench.has_switch(removal))
 
+    def _files_to_try(self, question: Question, removal: Removal) -> Sequence[str]:
+        """Any test may have reached code that ran unseen. For old text, only one that fails on the base counts."""
+        if self.on_base and question.puts_base_back and self.is_reached_unseen(removal):
+            cases = list(filter(self.on_base.may_fail, self._usable.values()))
+            if all(map(self._suite.files_of, cases)):
+                return self._suite.files_holding(cases)
+        return self.files_reaching([removal])
+
     def _try_alone(self, question: Question, removal: Removal, rewrites: bool) -> None:
-        self._run_without(removal, Selection(self.files_reaching([removal])), rewrites)
+        self._run_without(removal, Selection(self._files_to_try(question, removal)), rewrites)
         if self._witnesses(question, _TIMES_TO_FAIL):
             return
         if cases := [case for _, case in self._witnesses(question, 1)][:3]:
@@ -249,9 +257,10 @@ class Trials:
                 could_answer = any(self._may_answer(question, case) for case in self._usable.values())
                 if not self._close_answered([question]) or not could_answer:
                     break
-                if removal in self._tried_alone and not self._witnesses(question, 1):
+                attempt = (removal, question.puts_base_back)
+                if attempt in self._tried_alone and not self._witnesses(question, 1):
                     continue
-                self._tried_alone.add(removal)
+                self._tried_alone.add(attempt)
                 has_switch = self._workbench.has_switch(removal)
                 self._try_alone(question, removal, rewrites=not has_switch)
                 # A switch puts only the old body back, and a default value or a decorator may be what is tested.
