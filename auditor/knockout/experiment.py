@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 from auditor.act.test_runners.shape import Selection
 from auditor.knockout.on_base import Base, OnBase
 from auditor.knockout.questions import Answer, CodeQuestion, Question, RedTest, TestQuestion, putting_base_back
+from auditor.knockout.reach import Reach
 from auditor.knockout.suite import CaseId, Suite, case_id
 from auditor.knockout.trials import Trials, first_line
 from auditor.knockout.workbench import Observation, Plan, Workbench
@@ -132,17 +133,17 @@ class Experiment:
             return self._workbench.run(self._check._replace(timeout_s=patience_s), only, plan)
 
         usable = self._usable(baseline)
-        trials = Trials(self._workbench, self._suite, run, files, baseline, usable, self._changed_tests)
+        reach = Reach(self._suite, files, baseline, usable)
 
         def run_on_base() -> set[CaseId]:
             assert self._base
             removals = [question.removal for question in putting_base_back(questions) if question.is_open]
-            reverted = list(filter(trials.is_reached, removals))
-            plan = Plan(overrides=self._base.sources, needs_build=any(map(trials.is_reached_unseen, reverted)))
-            return self._failing(usable, run(Selection(trials.files_reaching(reverted)), plan))
+            reverted = list(filter(reach.is_reached, removals))
+            plan = Plan(overrides=self._base.sources, needs_build=any(map(reach.is_reached_unseen, reverted)))
+            return self._failing(usable, run(Selection(reach.files_reaching(reverted)), plan))
 
-        if self._base:
-            trials.on_base = OnBase(self._base.markers, run_on_base)
+        on_base = OnBase(self._base.markers, run_on_base) if self._base else None
+        trials = Trials(self._workbench, self._suite, run, reach, on_base, self._changed_tests)
         for try_out in (trials.together, trials.alone):
             try:
                 try_out(questions)

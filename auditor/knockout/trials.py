@@ -6,13 +6,13 @@ taken out. Whatever that leaves open is then tried alone, with the code out for 
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
-from functools import cached_property
 
 from auditor.act.test_runners.shape import Selection
 from auditor.knockout.languages.shape import Removal
 from auditor.knockout.naming import own_name
 from auditor.knockout.on_base import OnBase
 from auditor.knockout.questions import Answer, CodeQuestion, Question, TestQuestion, putting_base_back
+from auditor.knockout.reach import MOST_FUNCTIONS_FOR_A_TEST, Reach
 from auditor.knockout.suite import CaseId, Suite, case_id
 from auditor.knockout.workbench import Observation, Plan, Workbench
 from auditor.model.phrases import shorten
@@ -22,7 +22,6 @@ Pair = tuple[Removal, str]  # what to take out, and for which test
 
 _TIMES_TO_FAIL = 2
 _MOST_SHARED_TRIES = 3  # for code that has not been noticed yet
-_MOST_FUNCTIONS_FOR_A_TEST = 6
 _NO_RESULT = {
     "missing_name": "without it the tests fail only on a missing name",
     "not_loaded": "without it the tests do not load",
@@ -40,86 +39,23 @@ class Trials:
         workbench: Workbench,
         suite: Suite,
         run: Callable[[Selection, Plan], Observation],
-        files: Sequence[str],
-        baseline: Observation,
-        usable: Sequence[Case],
+        reach: Reach,
+        on_base: OnBase | None,
         changed_tests: Collection[str],
     ) -> None:
-        """`usable` are the cases of the `baseline`, a run of these `files`, that may serve as proof."""
         self._workbench = workbench
         self._suite = suite
         self._language = suite.language
         self._run = run
-        self._files = files
-        self._baseline = baseline
+        self._reach = reach
+        self._on_base = on_base
         self._changed_tests = changed_tests
-        self._usable = {case_id(case): case for case in usable}
-        self._by_key: dict[str, list[Case]] = defaultdict(list)
-        for case in usable:
-            self._by_key[self._language.key_of(case)].append(case)
-        self._known_keys = {self._language.key_of(case) for case in baseline.cases} - {""}
         self._failures: dict[Removal, dict[CaseId, list[Case]]] = defaultdict(dict)
         self._tried: set[Pair] = set()
         self._tried_alone: set[tuple[Removal, bool]] = set()
         self._noticed_by: dict[Question, Case] = {}
         self._flaky: set[CaseId] = set()
         self._faults: dict[Removal, str] = {}
-        self.on_base: OnBase | None = None
-
-    def is_reached(self, removal: Removal) -> bool:
-        return bool(self._keys_reaching(removal))
-
-    def is_reached_unseen(self, removal: Removal) -> bool:
-        """Whether it ran outside any test that we can name: as a file loaded, or in another program."""
-        return not self._keys_reaching(removal) <= self._known_keys
-
-    def _keys_reaching(self, removal: Removal) -> set[str]:
-        if removal.definition.kind != "function":
-            return {""} if removal.path in self._baseline.loaded else set()
-        # A function whose old text has no switch is still reached where its emptying switch is.
-        reached = self._baseline.reached
-        return reached.get(removal) or reached.get(removal._replace(old=None)) or set()
-
-    def files_reaching(self, removals: Sequence[Removal]) -> Sequence[str]:
-        if any(map(self.is_reached_unseen, removals)):
-            return self._files
-        keys = {key for removal in removals for key in self._keys_reaching(removal)}
-        return self._suite.files_holding(case for key in keys for case in self._by_key.get(key, ())) or self._files
-
-    @cached_property
-    def _cases_by_test(self) -> Mapping[str, list[Case]]:
-        by_test = defaultdict(list)
-        for case in self._usable.values():
-            for key in self._suite.keys_of(case):
-                by_test[key].append(case)
-        return by_test
-
-    @cached_property
-    def _emptied_by_key(self) -> Mapping[str, list[Removal]]:
-        by_key = defaultdict(list)
-        for removal, keys in self._baseline.reached.items():
-            if removal.old is None and not removal.definition.stub:
-                for key in keys:
-                    by_key[key if key in self._known_keys else ""].append(removal)
-        return by_key
-
-    def removals_for(self, question: Question) -> list[Removal]:
-        if isinstance(question, CodeQuestion):
-            return [question.removal] if self.is_reached(question.removal) else []
-        assert isinstance(question, TestQuestion)
-        mentions = question.test.test.mentions
-        keys = {self._language.key_of(case) for case in self._cases_by_test.get(question.test.key, ())}
-        if not keys:
-            return []
-        called = [removal for key in sorted(keys - {""}) for removal in self._emptied_by_key.get(key, ())]
-        unseen = self._emptied_by_key.get("", [])
-        called += [removal for removal in unseen if not called or own_name(removal.definition) in mentions]
-
-        def likelihood(removal: Removal) -> tuple[bool, bool]:
-            names = removal.definition.called_as
-            return own_name(removal.definition) not in mentions, mentions.isdisjoint(names)
-
-        return sorted(dict.fromkeys(called), key=likelihood)[:_MOST_FUNCTIONS_FOR_A_TEST]
 
     def _may_answer(self, question: Question, case: Case) -> bool:
         if isinstance(question, TestQuestion):
@@ -127,7 +63,7 @@ class Trials:
         assert isinstance(question, CodeQuestion)
         if question.only_tests is not None and self._suite.keys_of(case).isdisjoint(question.only_tests):
             return False
-        return not (self.on_base and question.puts_base_back) or self.on_base.may_fail(case)
+        return not (self._on_base and question.puts_base_back) or self._on_base.may_fail(case)
 
     def _is_on_behaviour(self, question: Question, removal: Removal, failed: Case) -> bool:
         kind = self._language.failure_kind(failed)
@@ -147,14 +83,14 @@ class Trials:
     def _witnesses(self, question: Question, times: int) -> list[tuple[Removal, Case]]:
         """The tests that have failed at least so often for this question, and never passed. New ones come first."""
         found = []
-        for removal in self.removals_for(question):
+        for removal in self._reach.removals_for(question):
             for identity, failures in self._failures[removal].items():
                 if identity in self._flaky or not self._may_answer(question, failures[0]):
                     continue
                 if sum(self._is_on_behaviour(question, removal, failed) for failed in failures) >= times:
                     found.append((removal, failures[0]))
-        if self.on_base and question.puts_base_back:
-            failing = self.on_base.those_failing([case for _, case in found])
+        if self._on_base and question.puts_base_back:
+            failing = self._on_base.those_failing([case for _, case in found])
             found = [(removal, case) for removal, case in found if case in failing]
         return sorted(found, key=lambda witness: not self._is_changed(witness[1]))
 
@@ -162,7 +98,7 @@ class Trials:
         return not self._suite.keys_of(case).isdisjoint(self._changed_tests)
 
     def _learn(self, removal: Removal, case: Case, is_another_text: bool = False) -> None:
-        if case.status == "failed" and (case_id(case) in self._usable or not case.is_test):
+        if case.status == "failed" and (case_id(case) in self._reach.usable or not case.is_test):
             self._failures[removal].setdefault(case_id(case), []).append(case)
         elif case.status == "passed" and case_id(case) in self._failures[removal] and not is_another_text:
             self._flaky.add(case_id(case))
@@ -179,20 +115,20 @@ class Trials:
         """The runs that would bring a question closer to its answer, the best first."""
         to_confirm = [(removal, self._language.key_of(case)) for removal, case in self._witnesses(question, 1)]
         if to_confirm:
-            return to_confirm[:1] if tries <= _MOST_FUNCTIONS_FOR_A_TEST else []
+            return to_confirm[:1] if tries <= MOST_FUNCTIONS_FOR_A_TEST else []
         if isinstance(question, CodeQuestion) and tries >= _MOST_SHARED_TRIES:
             return []
         wishes = []
-        for removal in filter(self._workbench.has_switch, self.removals_for(question)):
-            keys = sorted(self._keys_reaching(removal) & self._known_keys & self._by_key.keys())
-            cases = {key: self._by_key[key][0] for key in keys if (removal, key) not in self._tried}
-            wanted = [key for key, case in cases.items() if self._may_answer(question, case)]
+        for removal in filter(self._workbench.has_switch, self._reach.removals_for(question)):
+            cases = self._reach.cases_reaching(removal)
+            untried = [key for key in cases if (removal, key) not in self._tried]
+            wanted = [key for key in untried if self._may_answer(question, cases[key])]
             wishes += [(removal, key) for key in sorted(wanted, key=lambda key: not self._is_changed(cases[key]))]
         return wishes
 
     def _selection_for(self, plan: Mapping[str, Removal]) -> Selection:
         """A test may need those before it, so its first failure is seen with its whole file. Its second need not be."""
-        cases = [case for key in plan for case in self._by_key[key]]
+        cases = [case for key in plan for case in self._reach.cases_by_key[key]]
         files = self._suite.files_holding(cases)
         if all((removal, key) in self._tried for key, removal in plan.items()):
             return Selection(files, cases)
@@ -206,25 +142,29 @@ class Trials:
             plan = _share_out(wishes)
             if not plan:
                 return
-            tries.update(question for question in questions if any(plan.get(k) == r for r, k in wishes[question]))
+            for question in questions:
+                if any(plan.get(key) == removal for removal, key in wishes[question]):
+                    tries[question] += 1
             seen = self._run(self._selection_for(plan), Plan(by_test=plan))
             # A test with nothing taken out can only fail on what another test left behind, in a cache or a fixture.
-            failed = [case for case in seen.cases if case.status == "failed" and case_id(case) in self._usable]
+            failed = [case for case in seen.cases if case.status == "failed" and case_id(case) in self._reach.usable]
             if seen.fault or any(self._language.key_of(case) not in plan for case in failed):
                 return
             self._tried.update((removal, key) for key, removal in plan.items())
             for case in seen.cases:
                 if removal := plan.get(self._language.key_of(case)):
                     self._learn(removal, case)
-            if self.on_base:
+            if self._on_base:
                 keyed = {self._language.key_of(case): case for case in failed}
                 on_base = [(key, case, plan[key]) for key, case in keyed.items() if plan[key] in base_texts]
-                self.on_base.learn(on_base, seen, self._known_keys)
+                self._on_base.learn(on_base, seen, self._reach.known_keys)
 
     def _run_without(self, removal: Removal, only: Selection, rewrites: bool) -> None:
         plan = Plan(everywhere=[removal])
         if rewrites:
-            plan = Plan(overrides=self._workbench.rewritten(removal), needs_build=self.is_reached_unseen(removal))
+            plan = Plan(
+                overrides=self._workbench.rewritten(removal), needs_build=self._reach.is_reached_unseen(removal)
+            )
         seen = self._run(only, plan)
         if seen.fault:
             self._faults[removal] = f"without it the check has no result: {seen.fault}"
@@ -233,11 +173,11 @@ class Trials:
 
     def _files_to_try(self, question: Question, removal: Removal) -> Sequence[str]:
         """Any test may have reached code that ran unseen. For old text, only one that fails on the base counts."""
-        if self.on_base and question.puts_base_back and self.is_reached_unseen(removal):
-            cases = list(filter(self.on_base.may_fail, self._usable.values()))
+        if self._on_base and question.puts_base_back and self._reach.is_reached_unseen(removal):
+            cases = list(filter(self._on_base.may_fail, self._reach.usable.values()))
             if all(map(self._suite.files_of, cases)):
                 return self._suite.files_holding(cases)
-        return self.files_reaching([removal])
+        return self._reach.files_reaching([removal])
 
     def _try_alone(self, question: Question, removal: Removal, rewrites: bool) -> None:
         self._run_without(removal, Selection(self._files_to_try(question, removal)), rewrites)
@@ -250,11 +190,11 @@ class Trials:
 
     def alone(self, questions: Sequence[Question]) -> None:
         waiting = [question for question in putting_base_back(questions) if question.is_open]
-        if self.on_base and any(self.is_reached(question.removal) for question in waiting):
-            self.on_base.run_once()  # where no test fails there, no other run is needed
+        if self._on_base and any(self._reach.is_reached(question.removal) for question in waiting):
+            self._on_base.run_once()  # where no test fails there, no other run is needed
         for question in questions:
-            for removal in self.removals_for(question):
-                could_answer = any(self._may_answer(question, case) for case in self._usable.values())
+            for removal in self._reach.removals_for(question):
+                could_answer = any(self._may_answer(question, case) for case in self._reach.usable.values())
                 if not self._close_answered([question]) or not could_answer:
                     break
                 attempt = (removal, question.puts_base_back)
@@ -292,7 +232,7 @@ class Trials:
         self._flaky.update(doubted)
 
     def _conclude(self, question: Question) -> None:
-        for removal in self.removals_for(question):
+        for removal in self._reach.removals_for(question):
             question.offer(Answer("unnoticed"))
             if isinstance(question, CodeQuestion) and (answer := self._why_no_result(question, removal)):
                 question.offer(answer)

@@ -1,0 +1,19 @@
+#!/usr/bin/env python
+"""The auditor without its short cuts: each piece of code is taken out in runs of its own, and the base is always run.
+
+Give this file to `run.py --auditor`, to see that the short cuts change no status.
+"""
+
+from unittest import mock
+
+from auditor.__main__ import main
+from auditor.knockout.experiment import Experiment
+from auditor.knockout.trials import Trials
+
+if __name__ == "__main__":
+    with (
+        mock.patch.object(Trials, "together"),
+        mock.patch.object(Trials, "_files_to_try", lambda trials, _, removal: trials._reach.files_reaching([removal])),
+        mock.patch.object(Experiment, "_try_new_tests_first"),
+    ):
+        main()

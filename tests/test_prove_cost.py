@@ -1,0 +1,81 @@
+"""How many runs a proof takes, and that a run that is saved changes no status. Times belong in the benchmark."""
+
+import pytest
+from sample import PYTEST
+from test_prove_projects import ON, start_branch
+
+import auditor
+
+
+@pytest.fixture
+def runs(project, tmp_path_factory):
+    """For each run of pytest so far, the names of the tests that it ran."""
+    record = tmp_path_factory.mktemp("runs") / "runs.txt"
+    record.touch()
+    hook = f"""\
+def pytest_collection_finish(session):
+    with open({str(record)!r}, "a") as file:
+        print(*(item.name for item in session.items), file=file)
+"""
+    project.write("conftest.py", hook)
+    project.write("tests/test_elsewhere.py", "def test_elsewhere():\n    assert True\n")
+    project.configure(ON, tests=PYTEST)
+    return lambda: [line.split() for line in record.read_text().splitlines()]
+
+
+def statuses(project):
+    return [task.backing.status for task in auditor.prove(root=project.root).specs[0].tasks]
+
+
+def add_fees(project, count):
+    numbers = range(1, count + 1)
+    project.write("shop.py", "".join(f"def price{n}(cents):\n    return cents\n\n" for n in numbers))
+    project.write("tests/test_shop.py", "import shop\n\ndef test_old():\n    assert shop.price1(1) > 0\n\n")
+    start_branch(project)
+    project.write("shop.py", "".join(f"def price{n}(cents):\n    return cents + {n}\n\n" for n in numbers))
+    with (project.root / "tests/test_shop.py").open("a") as tests:
+        tests.writelines(f"def test_fee{n}():\n    assert shop.price{n}(0) == {n}\n\n" for n in numbers)
+    project.tasks("\n".join(f"- [x] T{n} Add a fee in `price{n}()`" for n in numbers))
+
+
+@pytest.mark.parametrize("count", [1, 12])
+def test_tested_functions_take_four_runs_however_many_they_are(project, runs, count):
+    add_fees(project, count)
+    assert statuses(project) == ["proved"] * count
+    assert len(runs()) == 4
+
+
+def test_the_last_two_runs_hold_only_the_tests_that_noticed(project, runs):
+    add_fees(project, 2)
+    statuses(project)
+    assert runs()[2:] == [["test_fee1", "test_fee2"]] * 2
+
+
+def test_the_gate_runs_the_whole_suite_once_where_every_function_is_tested(project, runs):
+    add_fees(project, 3)
+    project.commit()
+    report = auditor.gate(root=project.root, base="main")
+    assert [task.backing.status for task in report.specs[0].tasks] == ["proved"] * 3
+    assert sum("test_elsewhere" in run for run in runs()) == 1
+
+
+ROUND_TRIP = "import shop\n\ndef test_both():\n    assert shop.unpack(shop.pack(3)) == 3\n"
+HALVES = {
+    "a function": "def pack(n):\n    return n + STEP\n\ndef unpack(n):\n    return n - STEP\n",
+    "a constant": "BY = STEP\n\ndef pack(n):\n    return n + BY\n\ndef unpack(n):\n    return n - STEP\n",
+    "a default": "def pack(n, by=STEP):\n    return n + by\n\ndef unpack(n):\n    return n - STEP\n",
+    "a value made on import": (
+        "def step():\n    return abs(STEP)\n\nBY = step()\n\n"
+        "def pack(n):\n    return n + BY\n\ndef unpack(n):\n    return n - STEP\n"
+    ),
+}
+
+
+@pytest.mark.parametrize("other_half", HALVES)
+def test_a_test_that_meets_the_other_half_of_a_change_must_still_fail_on_the_base(project, runs, other_half):
+    project.write("shop.py", HALVES[other_half].replace("STEP", "1"))
+    project.write("tests/test_shop.py", ROUND_TRIP)
+    start_branch(project)
+    project.write("shop.py", HALVES[other_half].replace("STEP", "2"))
+    project.tasks("- [x] T1 Shift by two in `unpack()`")
+    assert statuses(project) == ["untested"]
