@@ -1,10 +1,11 @@
 """The one list of languages whose code can be taken out. A new language is one module here and one line below."""
 
+from auditor.knockout.languages.go import LANGUAGE as GO
 from auditor.knockout.languages.javascript import LANGUAGE as JAVASCRIPT
 from auditor.knockout.languages.python import LANGUAGE as PYTHON
 from auditor.knockout.languages.shape import Language
 
-LANGUAGES: list[Language] = [PYTHON, JAVASCRIPT]
+LANGUAGES: list[Language] = [PYTHON, JAVASCRIPT, GO]
 
 
 def language_of(path: str) -> Language | None:
