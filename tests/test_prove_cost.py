@@ -79,3 +79,39 @@ def test_a_test_that_meets_the_other_half_of_a_change_must_still_fail_on_the_bas
     project.write("shop.py", HALVES[other_half].replace("STEP", "2"))
     project.tasks("- [x] T1 Shift by two in `unpack()`")
     assert statuses(project) == ["untested"]
+
+
+MANY_TESTS = "".join(f"def test_other{n}():\n    assert {n} < 99\n\n" for n in range(12))
+
+
+def add_fee_to_a_large_file(project, new_test, first=""):
+    project.write("shop.py", "def price(cents):\n    return cents\n")
+    project.write("tests/test_shop.py", f"import shop\n\n{first}\n{MANY_TESTS}")
+    start_branch(project)
+    project.write("shop.py", "def price(cents):\n    return cents + 5\n")
+    project.write("tests/test_shop.py", f"import shop\n\n{first}\n{MANY_TESTS}{new_test}")
+
+
+def test_the_other_tests_of_a_large_file_are_not_run(project, runs):
+    add_fee_to_a_large_file(project, "def test_fee():\n    assert shop.price(0) == 5\n")
+    assert statuses(project) == ["proved"]
+    assert runs() == [["test_fee"]] * 4
+
+
+def test_an_old_test_that_names_the_code_is_still_seen_to_fail(project, runs):
+    old_test = "def test_free():\n    assert shop.price(0) == 0\n"
+    add_fee_to_a_large_file(project, "def test_fee():\n    assert shop.price(0) == 5\n", old_test)
+    assert auditor.prove(root=project.root).proving.red == ["tests/test_shop.py::test_free"]
+
+
+def test_a_new_test_that_needs_those_before_it_still_proves(project, runs):
+    first = "CART = []\n\ndef test_fill():\n    CART.append(10)\n    assert CART\n"
+    add_fee_to_a_large_file(project, "def test_fee():\n    assert shop.price(CART[0]) == 15\n", first)
+    assert statuses(project) == ["proved"]
+    assert auditor.prove(root=project.root).proving.red == []
+
+
+def test_code_is_untested_only_after_the_whole_suite_has_run(project, runs):
+    add_fee_to_a_large_file(project, "def test_fee():\n    assert shop.price(0) >= 0\n")
+    assert statuses(project) == ["untested"]
+    assert {"test_other0", "test_elsewhere"} <= {name for run in runs() for name in run}

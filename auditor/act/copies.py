@@ -85,6 +85,7 @@ def write_in_copy(copy: Path, path: str, data: bytes | None) -> None:
     target.write_bytes(data)
     if old_status:
         target.chmod(stat.S_IMODE(old_status.st_mode))
+    if old_status and not path.endswith(".rs"):  # Cargo builds again and again while a file's time is in the future
         changed_at = max(time.time(), old_status.st_mtime + 1)
         os.utime(target, (changed_at, changed_at))
 

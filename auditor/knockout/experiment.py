@@ -1,13 +1,15 @@
-"""Puts questions to one check: first to the changed test files, then to related ones, and last to all."""
+"""Puts questions to one check: first to the changed tests and their files, then to related files, and last to all."""
 
 import re
 from collections.abc import Collection, Iterator, Sequence
 
 from auditor.act.test_runners.shape import Selection
+from auditor.knockout.difference import LocatedTest
+from auditor.knockout.naming import own_name
 from auditor.knockout.on_base import Base, OnBase
 from auditor.knockout.questions import Answer, CodeQuestion, Question, RedTest, TestQuestion, putting_base_back
 from auditor.knockout.reach import Reach
-from auditor.knockout.suite import CaseId, Suite, case_id
+from auditor.knockout.suite import CaseId, Suite, case_id, test_key
 from auditor.knockout.trials import Trials, first_line
 from auditor.knockout.workbench import Observation, Plan, Workbench
 from auditor.model.config import Check
@@ -21,7 +23,7 @@ _SURROUNDINGS = re.compile(
 # With code taken out, a loop may never end. Such a run gets this much longer than the run with all the code took.
 _PATIENCE_FACTOR = 4
 _PATIENCE_S = 15
-_WORTH_A_RUN_S = 1
+_MANY_OTHER_TESTS = 10
 _RELATED_FILES = (3, 30)  # how many are tried at first, and then
 
 
@@ -60,27 +62,64 @@ class Experiment:
             if related:
                 done.update(related)
                 yield related
-        if _open_about_code(questions) and (not done or not done >= self._suite.test_files):
+        # Rust's doctests run only with the whole suite.
+        is_all_done = done and done >= self._suite.test_files and not self._suite.language.has_tests_in_sources
+        if _open_about_code(questions) and not is_all_done:
             yield []
 
-    def ask(self, questions: Sequence[Question], first_files: Collection[str]) -> None:
+    def _likeliest(self, tests: Sequence[LocatedTest], questions: Sequence[Question]) -> list[LocatedTest]:
+        """The changed tests, and those that name the code. None, unless that leaves many of their files' tests out."""
+        names = {own_name(question.removal.definition) for question in _open_about_code(questions)}
+        keys = {question.test.key for question in questions if isinstance(question, TestQuestion)}
+        keys.update(self._changed_tests)
+        likeliest = [test for test in tests if test_key(test) in keys or names & test.test.mentions]
+        return likeliest if len(tests) - len(likeliest) >= _MANY_OTHER_TESTS else []
+
+    def _try_likeliest_tests(self, questions: Sequence[Question], first_tests: Sequence[LocatedTest]) -> None:
+        """They usually notice, and a large test file can be most of a suite."""
+        tests = self._likeliest(first_tests, questions)
+        if not tests or (self._real_run and "red" in self._real_run.entry):
+            return
+        only = Selection(sorted({test.path for test in tests}), tests=[test.test.name for test in tests])
+        baseline = self._baseline(only)
+        # A test that needs those before it fails here. Then this run shows nothing, and the whole files are run.
+        if baseline.passed and self._all_ran(tests, baseline.cases):
+            self._try_stage(questions, only, baseline)
+
+    def _all_ran(self, tests: Sequence[LocatedTest], cases: Sequence[Case]) -> bool:
+        ran = {key for case in cases for key in self._suite.keys_of(case)}
+        return all(test_key(test) in ran for test in tests if test.test.mark is None)
+
+    def _baseline(self, only: Selection) -> Observation:
+        baseline = self._workbench.run(self._check, only, Plan())
+        if baseline.fault and self._workbench.switches.drop_unsure_switches(self._suite.language):
+            return self._workbench.run(self._check, only, Plan())
+        return baseline
+
+    def _try_stage(self, questions: Sequence[Question], only: Selection, baseline: Observation) -> None:
+        self.ran += baseline.cases
+        self._loaded |= baseline.loaded
+        self._note_red(baseline)
+        self._note_unreliable(baseline)
+        self._try([question for question in questions if question.is_open], only, baseline)
+
+    def ask(
+        self, questions: Sequence[Question], first_files: Collection[str], first_tests: Sequence[LocatedTest]
+    ) -> None:
+        """`first_tests` are those that the `first_files` hold."""
+        self._try_likeliest_tests(questions, first_tests)
         for files in self._stages(first_files, questions):
-            baseline = self._workbench.run(self._check, Selection(files), Plan())
             waiting = [question for question in questions if question.is_open]
-            is_first_stage = not self.ran and not self.red
-            if not is_first_stage:  # a task's tests are all in the first files
+            if self.ran:  # a task's tests were all in the first run
                 waiting = list(_open_about_code(questions))
+                if not waiting:
+                    break
+            baseline = self._baseline(Selection(files))
             if baseline.fault:
                 for question in waiting:
                     question.offer(Answer("unknown", why=f'check "{self._name}" has no result: {baseline.fault}'))
                 return
-            self.ran += baseline.cases
-            self._loaded |= baseline.loaded
-            self._note_red(baseline)
-            self._note_unreliable(baseline)
-            if is_first_stage:
-                self._try_new_tests_first(waiting, baseline)
-            self._try([question for question in waiting if question.is_open], files, baseline)
+            self._try_stage(waiting, Selection(files), baseline)
         for question in questions:
             self._conclude(question)
 
@@ -110,30 +149,15 @@ class Experiment:
             return f"{self._suite.name_of(case)} is among the `known_failures`, so it is no proof"
         return f"{self._suite.name_of(case)} is flaky, or fails only in the scratch copy"
 
-    def _try_new_tests_first(self, questions: Sequence[Question], baseline: Observation) -> None:
-        """They usually notice. Where the older tests in their files are slow, it pays to run them on their own."""
-        usable = self._usable(baseline)
-        new = [case for case in usable if not self._suite.keys_of(case).isdisjoint(self._changed_tests)]
-        older_s = sum(case.duration_s or 0 for case in baseline.cases) - sum(case.duration_s or 0 for case in new)
-        if not questions or not new or older_s < max(_WORTH_A_RUN_S, baseline.duration_s / 3):
-            return
-        files = self._suite.files_holding(new)
-        on_their_own = self._workbench.run(self._check, Selection(files, new), Plan())
-        if not on_their_own.fault:
-            self._try(questions, files, on_their_own, new)
-
-    def _try(
-        self, questions: Sequence[Question], files: Sequence[str], baseline: Observation, cases: Sequence[Case] = ()
-    ) -> None:
-        """With `cases`, no run goes beyond those tests."""
+    def _try(self, questions: Sequence[Question], stage: Selection, baseline: Observation) -> None:
         patience_s = min(self._check.timeout_s, _PATIENCE_S + _PATIENCE_FACTOR * baseline.duration_s)
 
         def run(only: Selection, plan: Plan) -> Observation:
-            only = Selection(only.files, only.cases or cases)
+            only = only._replace(tests=stage.tests)  # no run goes beyond the tests of the baseline
             return self._workbench.run(self._check._replace(timeout_s=patience_s), only, plan)
 
         usable = self._usable(baseline)
-        reach = Reach(self._suite, files, baseline, usable)
+        reach = Reach(self._suite, stage.files, baseline, usable)
 
         def run_on_base() -> set[CaseId]:
             assert self._base
@@ -156,7 +180,9 @@ class Experiment:
         failing = set()
         for case in cases:
             status = statuses.get(case_id(case))
-            if status == "failed" or (status is None and not self._suite.keys_of(case).isdisjoint(self._changed_tests)):
+            keys = self._suite.keys_of(case)
+            may_be_new = not keys or not keys.isdisjoint(self._changed_tests)  # a doctest has no key
+            if status == "failed" or (status is None and may_be_new):
                 failing.add(case_id(case))
         return failing
 

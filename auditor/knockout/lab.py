@@ -13,9 +13,10 @@ from auditor.errors import Refused, UsageError
 from auditor.judge.coverage import depends_on
 from auditor.knockout.change import Change, ChangedTest
 from auditor.knockout.checks import Assignment, assign, path_of, suites_of
+from auditor.knockout.difference import LocatedTest
 from auditor.knockout.experiment import Experiment
 from auditor.knockout.files import Files, Listing
-from auditor.knockout.languages import LANGUAGES
+from auditor.knockout.languages import LANGUAGES, language_of
 from auditor.knockout.languages.shape import Language, Removal
 from auditor.knockout.on_base import Base, markers_of
 from auditor.knockout.questions import Answer, CodeQuestion, LabReport, Question, TestQuestion, putting_base_back
@@ -111,11 +112,19 @@ class Lab:
         if len(self._change.units) <= 1:
             return None
         paths = [file.path for file in self._change.work if file.kind == "source" and file.path in self._base]
-        sources = {path: self._files.content(self._base, path) for path in paths if not self._change.files[path].fault}
+        sources = {path: self._base_source(path) for path in paths if not self._change.files[path].fault}
         markers = markers_of(self._change.units)
-        if markers is not None and not all(map(workbench.has_switch, markers)):
+        if markers is not None and not all(map(workbench.switches.has_switch, markers)):
             markers = None
         return Base(sources, markers)
+
+    def _base_source(self, path: str) -> bytes:
+        """The tests that are in a source file stay as they are now."""
+        source = self._files.content(self._base, path)
+        language = language_of(path)
+        if language and language.with_tests_of and path in self._files.now:
+            return language.with_tests_of(source, self._files.content(self._files.now, path))
+        return source
 
     def _first_files(self, suite: Suite, name: str) -> set[str]:
         changed = {file.path for file in self._change.work if not file.only_comments}
@@ -123,13 +132,21 @@ class Lab:
         written_first = [case for case in run.cases if case.status == "failed"] if run and "red" in run.entry else []
         return (changed | set(suite.files_holding(written_first))) & suite.test_files
 
+    def _tests_in(self, paths: Collection[str]) -> list[LocatedTest]:
+        tests = []
+        for path in sorted(paths):
+            outline = self._files.outline_or_none(self._files.now, path)
+            tests += [LocatedTest(path, test) for test in (outline.tests if outline else ())]
+        return tests
+
     def _experiment(self, workbench: Workbench, assignment: Assignment) -> None:
         name, check, suite, questions = assignment
         changed_tests = {test.key for test in self._change.tests}
         run = (self._runs or {}).get(name)
         experiment = Experiment(workbench, suite, name, check, run, changed_tests, self._base_side(workbench))
+        first_files = self._first_files(suite, name)
         try:
-            experiment.ask(questions, self._first_files(suite, name))
+            experiment.ask(questions, first_files, self._tests_in(first_files))
         finally:
             self._report.red += experiment.red.values()
         self._seen[name] += experiment.ran
@@ -143,7 +160,7 @@ class Lab:
             removals = []
             for language_name, assignments in by_language.items():
                 removals += self._removals(self._suites[language_name], _questions_of(assignments))
-            workbench.instrument(removals)
+            workbench.switches.instrument(removals)
             for assignments in by_language.values():
                 for assignment in assignments:
                     self._experiment(workbench, assignment)

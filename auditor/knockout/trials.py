@@ -119,7 +119,7 @@ class Trials:
         if isinstance(question, CodeQuestion) and tries >= _MOST_SHARED_TRIES:
             return []
         wishes = []
-        for removal in filter(self._workbench.has_switch, self._reach.removals_for(question)):
+        for removal in filter(self._workbench.switches.has_switch, self._reach.removals_for(question)):
             cases = self._reach.cases_reaching(removal)
             untried = [key for key in cases if (removal, key) not in self._tried]
             wanted = [key for key in untried if self._may_answer(question, cases[key])]
@@ -169,7 +169,7 @@ class Trials:
         if seen.fault:
             self._faults[removal] = f"without it the check has no result: {seen.fault}"
         for case in seen.cases:
-            self._learn(removal, case, is_another_text=rewrites and self._workbench.has_switch(removal))
+            self._learn(removal, case, is_another_text=rewrites and self._workbench.switches.has_switch(removal))
 
     def _files_to_try(self, question: Question, removal: Removal) -> Sequence[str]:
         """Any test may have reached code that ran unseen. For old text, only one that fails on the base counts."""
@@ -201,7 +201,7 @@ class Trials:
                 if attempt in self._tried_alone and not self._witnesses(question, 1):
                     continue
                 self._tried_alone.add(attempt)
-                has_switch = self._workbench.has_switch(removal)
+                has_switch = self._workbench.switches.has_switch(removal)
                 self._try_alone(question, removal, rewrites=not has_switch)
                 # A switch puts only the old body back, and a default value or a decorator may be what is tested.
                 has_new_header = (
@@ -248,6 +248,9 @@ class Trials:
             if kind in _NO_RESULT and (not failed.is_test or self._may_answer(question, failed)):
                 missing_name = first_line(failed) if kind == "missing_name" else ""
                 return Answer("unknown", why=f"{_NO_RESULT[kind]}: {first_line(failed)}", missing_name=missing_name)
+            if failed.is_test and kind not in _NO_RESULT and not self._suite.tests_of(failed):  # such as a doctest
+                name = self._suite.name_of(failed)
+                return Answer("unknown", why=f"without it {name} fails, and that test could not be read to see why")
         return None
 
 

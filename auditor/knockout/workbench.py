@@ -1,11 +1,10 @@
 """A scratch copy of the work tree, with a guarded switch in each function that we may want to take out."""
 
-import json
 import os
 import posixpath
+import re
 import time
-from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -22,6 +21,7 @@ from auditor.knockout.builds import builds_needed, python_roots
 from auditor.knockout.files import Files
 from auditor.knockout.languages import language_of
 from auditor.knockout.languages.shape import Removal
+from auditor.knockout.switchboard import Switchboard
 from auditor.model.config import Check
 from auditor.model.phrases import shorten
 from auditor.model.run import Case
@@ -31,6 +31,7 @@ from auditor.read.project import Project
 Overrides = Mapping[str, bytes]  # files that have other content for one run
 
 _CONTROL_FOLDER = ".auditor-prove"
+_RUSTC_ERROR = re.compile(r"^error(?:\[E\d+\])?: .*(?=\n +--> )", re.MULTILINE)
 
 
 class OutOfTime(Exception):
@@ -56,6 +57,8 @@ class Observation(NamedTuple):
 
 
 def _last_words(result: ProcessResult) -> str:
+    if from_rustc := _RUSTC_ERROR.search(result.output.text):  # cargo's last words only count the errors
+        return shorten(from_rustc[0], 160)
     lines = [line.strip() for line in result.output.tail.splitlines() if line.strip()]
     errors = [line for line in lines if "error" in line.lower() or "not found" in line.lower()]
     return shorten((errors or lines or ["it printed nothing"])[-1], 160)
@@ -75,9 +78,7 @@ class Workbench:
         self._control = self.root / _CONTROL_FOLDER
         self._control.mkdir(parents=True)
         (scratch / "tmp").mkdir()
-        self._numbers: dict[Removal, int] = {}
-        self._file_numbers: dict[str, int] = {}
-        self._instrumented: dict[str, bytes] = {}
+        self.switches = Switchboard(self._control, self.source, self._write)
         self._builds: dict[str, list[str]] = {}  # the packages to build, by the definition of a check
         self._built_with: dict[str, Overrides] = {}  # by package
         self._python_roots: dict[str, list[str]] = {}  # by the definition of a check
@@ -89,7 +90,7 @@ class Workbench:
     @property
     def untouched(self) -> Overrides:
         """The files as the user has them."""
-        return {path: self.source(path) for path in self._instrumented}
+        return {path: self.source(path) for path in self.switches.instrumented}
 
     @cached_property
     def _path_endings(self) -> set[str]:
@@ -100,31 +101,8 @@ class Workbench:
     def is_known_failure(self, case: Case, check: Check) -> bool:
         return bool(check.known_failures) and is_known_failure(case, check, self._path_endings)
 
-    def has_switch(self, removal: Removal) -> bool:
-        return removal in self._numbers
-
-    def instrument(self, removals: Iterable[Removal]) -> None:
-        by_path: dict[str, list[Removal]] = defaultdict(list)
-        for removal in dict.fromkeys(removals):
-            by_path[removal.path].append(removal)
-        for path, wanted in by_path.items():
-            language = language_of(path)
-            assert language
-            source = self.source(path)
-            file_number = self._file_numbers[path] = len(self._numbers) + len(self._file_numbers)
-            switches = {}
-            for removal in wanted:
-                if language.can_switch(source, removal):
-                    self._numbers[removal] = len(self._numbers) + len(self._file_numbers)
-                    switches[self._numbers[removal]] = removal
-            self._instrumented[path] = language.instrument(path, source, file_number, switches, self._control)
-            self._write(path, self._instrumented[path])
-            extra_files = language.extra_files(path, source, self._control) if language.extra_files else {}
-            for extra_path, data in extra_files.items():
-                self._write(extra_path, data)
-
     def _changed_for(self, check: Check) -> list[str]:
-        return list(filter(depends_on(check, self._project.config), self._instrumented))
+        return list(filter(depends_on(check, self._project.config), self.switches.instrumented))
 
     def _roots_for(self, check: Check) -> list[str]:
         """Its own come last, and so first on the path: two packages may both have a module called `app`."""
@@ -148,8 +126,8 @@ class Workbench:
         write_in_copy(self._top, os.path.relpath(self.root / path, self._top), data)
 
     def _restore(self, path: str) -> None:
-        if path in self._instrumented:
-            self._write(path, self._instrumented[path])
+        if path in self.switches.instrumented:
+            self._write(path, self.switches.instrumented[path])
         else:
             self._write(path, self.source(path) if path in self._files.now else None)
 
@@ -173,7 +151,7 @@ class Workbench:
 
         if only:
             files = [posixpath.relpath(path, check.cwd or ".") for path in only.files]
-            only = Selection(files, only.cases, needs_cases=True)
+            only = only._replace(files=files, needs_cases=True)
         result = run_check(check, self.root, list(hidden_folders(self._project).values()), tick, only)
         if result.exit_code is None and time.monotonic() >= self._deadline:
             raise OutOfTime
@@ -192,12 +170,7 @@ class Workbench:
         return None
 
     def _prepare(self, plan: Plan, check: Check) -> str | None:
-        numbers = self._numbers
-        switches = {
-            "everywhere": [numbers[removal] for removal in plan.everywhere],
-            "by_test": {key: numbers[removal] for key, removal in plan.by_test.items()},
-        }
-        (self._control / "plan.json").write_text('{"everywhere": [], "by_test": {}}', encoding="utf-8")
+        self.switches.turn_on((), {})  # a build may run the code
         fault = None
         if not plan.needs_build:
             # Most tests need no build, so they are still tried. Those that do will not load the copy's code.
@@ -206,21 +179,8 @@ class Workbench:
             self._write(path, data)
         if plan.needs_build:
             fault = self._build(plan.overrides, check)
-        (self._control / "plan.json").write_text(json.dumps(switches), encoding="utf-8")
-        (self._control / "reached.jsonl").write_bytes(b"")
+        self.switches.turn_on(plan.everywhere, plan.by_test)
         return None if self.build_fault else fault
-
-    def _read_reach(self) -> tuple[dict[Removal, set[str]], frozenset[str]]:
-        keys: dict[int, set[str]] = defaultdict(set)
-        with (self._control / "reached.jsonl").open(encoding="utf-8", errors="replace") as lines:
-            for line in lines:
-                try:
-                    number, key = json.loads(line)
-                except ValueError:
-                    continue  # half a line, from a process that was ended
-                keys[number].add(key)
-        reached = {removal: keys[number] for removal, number in self._numbers.items() if number in keys}
-        return reached, frozenset(path for path, number in self._file_numbers.items() if number in keys)
 
     def run(self, check: Check, only: Selection | None, plan: Plan) -> Observation:
         """The files in `only` are spelt from the project's root. Raises OutOfTime."""
@@ -237,7 +197,7 @@ class Workbench:
             return Observation(fault=f"it timed out after {check.timeout_s:.0f} s")
         if result.report_fault:
             return Observation(fault=f"{result.report_fault}: {_last_words(result)}")
-        reached, loaded = self._read_reach()
+        reached, loaded = self.switches.read_reach()
         known = [case for case in failures(result) if self.is_known_failure(case, check)]
         passed = why_it_failed(result, Allowance(known), ()) is None
         return Observation(result.cases or (), reached, loaded, result.duration_s, None, passed)

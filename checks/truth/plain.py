@@ -14,6 +14,6 @@ if __name__ == "__main__":
     with (
         mock.patch.object(Trials, "together"),
         mock.patch.object(Trials, "_files_to_try", lambda trials, _, removal: trials._reach.files_reaching([removal])),
-        mock.patch.object(Experiment, "_try_new_tests_first"),
+        mock.patch.object(Experiment, "_try_likeliest_tests"),
     ):
         main()

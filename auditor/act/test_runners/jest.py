@@ -10,9 +10,8 @@ def _recognises(check: Check, words: Sequence[str]) -> bool:
 
 def _narrow(launch: Launch, selection: Selection) -> Check:
     arguments = ["--bail=0"]
-    if selection.cases:
-        names = sorted({case.name for case in selection.cases})
-        arguments.append(f"--testNamePattern=(?:{'|'.join(map(js_pattern, names))})$")
+    if selection.titles:
+        arguments.append(f"--testNamePattern=(?:{'|'.join(map(js_pattern, selection.titles))})$")
     # These come after a flag of ours, since a flag such as --reporters would take them for its own values.
     patterns = [f"{js_pattern(path)}$" for path in selection.files]
     return with_arguments(launch.check, [*arguments, *patterns])

@@ -20,7 +20,11 @@ def _recognises(check: Check, words: Sequence[str]) -> bool:
 def _narrow(launch: Launch, selection: Selection) -> Check:
     check = launch.check
     shutil.copy(Path(__file__).with_name("pytest_plugin.py"), launch.scratch / f"{_PLUGIN}.py")
-    wanted = {"files": list(selection.files), "tests": [case.full_name for case in selection.cases]}
+    wanted = {
+        "files": list(selection.files),
+        "cases": [case.full_name for case in selection.cases],
+        "tests": list(selection.tests),
+    }
     (launch.scratch / f"{_PLUGIN}.json").write_text(json.dumps(wanted), encoding="utf-8")
     check = with_first_in_variable(check, "PYTHONPATH", str(launch.scratch), os.pathsep)
     return with_first_in_variable(check, "PYTEST_PLUGINS", _PLUGIN, ",")

@@ -9,6 +9,7 @@ from typing import Any
 with open(os.path.splitext(__file__)[0] + ".json", encoding="utf-8") as _file:
     _WANTED = json.load(_file)
 _FILES = {os.path.realpath(path) for path in _WANTED["files"]}
+_CASES = set(_WANTED["cases"])
 _TESTS = set(_WANTED["tests"])
 
 
@@ -18,6 +19,11 @@ def _full_name(node_id: str) -> str:
     path, *groups = address.split("::")
     module = os.path.splitext(path)[0].replace("/", ".")
     return ".".join([module, *groups[:-1]]) + "::" + "".join(groups[-1:]) + bracket + parameters
+
+
+def _name_in_file(node_id: str) -> str:
+    """With its class, and without its parameters."""
+    return node_id.partition("::")[2].partition("[")[0]
 
 
 def _is_in_wanted_file(path: object) -> bool:
@@ -46,8 +52,10 @@ def pytest_ignore_collect(collection_path: Any) -> bool | None:
 def pytest_collection_modifyitems(items: list[Any]) -> None:
     # A file that the check names outright is collected in spite of the hook above.
     items[:] = [item for item in items if _is_in_wanted_file(item.path)]
-    if _TESTS:
-        items[:] = [item for item in items if _full_name(item.nodeid) in _TESTS]
+    if _CASES:
+        items[:] = [item for item in items if _full_name(item.nodeid) in _CASES]
+    elif _TESTS:
+        items[:] = [item for item in items if _name_in_file(item.nodeid) in _TESTS]
     for item in items:
         _skip_shrinking(getattr(item, "function", None))
 

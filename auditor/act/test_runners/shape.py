@@ -12,7 +12,15 @@ class Selection(NamedTuple):
 
     files: Sequence[str] = ()  # from the check's folder; none means all
     cases: Sequence[Case] = ()  # none means all in those files
+    # Where there are no cases, the tests to run, as their files name them: `TestLedger::test_add`, `ledger > adds`.
+    tests: Sequence[str] = ()
     needs_cases: bool = False  # even from a check that writes no report, if its runner prints them
+
+    @property
+    def titles(self) -> list[str]:
+        """Of the wanted JavaScript tests, without their groups."""
+        names = [case.name for case in self.cases] or self.tests
+        return sorted({name.rpartition(" > ")[2] for name in names})
 
 
 class Launch(NamedTuple):

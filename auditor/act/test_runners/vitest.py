@@ -15,9 +15,8 @@ def _narrow(launch: Launch, selection: Selection) -> Check:
         arguments.append("--bail=0")
     if given.isdisjoint(("--cache", "--no-cache")):  # it is kept in node_modules, which a copy shares with the project
         arguments.append("--no-cache")
-    if selection.cases and given.isdisjoint(("-t", "--testNamePattern")):
-        titles = sorted({case.name.rpartition(" > ")[2] for case in selection.cases})
-        arguments.append(f"--testNamePattern=(?:{'|'.join(map(js_pattern, titles))})$")
+    if selection.titles and given.isdisjoint(("-t", "--testNamePattern")):
+        arguments.append(f"--testNamePattern=(?:{'|'.join(map(js_pattern, selection.titles))})$")
     return with_arguments(launch.check, [*arguments, *(f"./{path}" for path in selection.files)])
 
 

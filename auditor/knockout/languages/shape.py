@@ -98,7 +98,10 @@ class Language(NamedTuple):
     files_of: Callable[[Case, Collection[str]], list[str]]  # those test files that a report's case may be in
     is_case_of: Callable[[Case, Test], bool]  # for a test of such a file
     failure_kind: Callable[[Case], FailureKind]
-    # The files that an instrumented file needs beside it, by path. It takes that file's path and content, and the
-    # control folder. Several files may give the same one, with the same content.
-    extra_files: Callable[[str, bytes, Path], Mapping[str, bytes]] | None = None
     has_tests_in_sources: bool = False  # whether the outline of a `source` file can hold tests
+    # For such a language: one version of a source file, with the tests of another version in place of its own.
+    with_tests_of: Callable[[bytes, bytes], bytes] | None = None
+    # Whether this switch could break the build, for a reason that its own file does not show. If the first build
+    # fails, all such switches go, and their files are rewritten for each run instead.
+    may_not_build: Callable[[bytes, Removal], bool] | None = None
+    reports_loading: bool = True  # False where no code runs as a file loads. Every file then counts as loaded.
