@@ -110,3 +110,17 @@ def test_importing_the_package_loads_none_of_its_modules():
     code = "import sys, auditor; print([name for name in sys.modules if name.startswith('auditor.')])"
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
     assert done.stdout == "[]\n"
+
+
+@pytest.mark.parametrize(
+    ("command", "flag", "noun"),
+    [("gate", "--junit", "CHECK"), ("compare --base main one two", "--bundle", "ATTEMPT")],
+)
+def test_a_flag_that_names_files_refuses_a_bad_pair(project, command, flag, noun):
+    for value in ("a", "a=", "=file"):
+        done = project.cli(*command.split(), flag, value)
+        assert done.returncode == 2
+        assert f'{flag} takes {noun}=FILE, and was given "{value}"' in done.stderr
+    done = project.cli(*command.split(), flag, "a=one", flag, "a=two")
+    assert done.returncode == 2
+    assert f'{flag} names {noun.lower()} "a" twice' in done.stderr

@@ -1,24 +1,9 @@
-from collections.abc import Sequence
-
 import click
 
-from auditor.cli.options import format_option, print_answer
+from auditor.cli.options import files_by_name, format_option, print_answer
 from auditor.cli.progress import shown_progress
 from auditor.commands.compare import compare
-from auditor.errors import UsageError
 from auditor.render.compare import comparison_markdown, comparison_text
-
-
-def _bundle_files(values: Sequence[str]) -> dict[str, str]:
-    files = {}
-    for value in values:
-        attempt, _, file = value.partition("=")
-        if not attempt or not file:
-            raise UsageError(f'--bundle takes ATTEMPT=FILE, not "{value}"')
-        if attempt in files:
-            raise UsageError(f'--bundle names "{attempt}" twice')
-        files[attempt] = file
-    return files
 
 
 @click.command("compare")
@@ -43,7 +28,7 @@ def command(
     Each ATTEMPT is a branch, a tag or a commit. It runs in a scratch copy, with the base's tests and config, and its
     score is how many of those tests pass. Exits 1 when no attempt could be ranked.
     """
-    files = _bundle_files(bundles)
+    files = files_by_name("--bundle", "ATTEMPT", bundles)
     with shown_progress() as progress:
         comparison = compare(
             *attempts, base=base, official=official, bundles=files, key=key, review=review, progress=progress

@@ -1,21 +1,9 @@
 import click
 
+from auditor.cli.options import files_by_name
 from auditor.cli.progress import shown_progress
 from auditor.cli.reporting import OutputFile, publish, report_options
 from auditor.commands.gate import gate
-from auditor.errors import UsageError
-
-
-def _reports_by_check(pairs: tuple[str, ...]) -> dict[str, str]:
-    reports = {}
-    for pair in pairs:
-        check, _, file = pair.partition("=")
-        if not check or not file:
-            raise UsageError(f'--junit takes CHECK=FILE, such as tests=junit.xml, and was given "{pair}"')
-        if check in reports:
-            raise UsageError(f'--junit names check "{check}" twice; for several files, give a glob in quotes')
-        reports[check] = file
-    return reports
 
 
 @click.command("gate")
@@ -49,7 +37,7 @@ def command(
 
     Applies every rule and probes every plugin. Exits 1 to block.
     """
-    reports = _reports_by_check(junit)
+    reports = files_by_name("--junit", "CHECK", junit, if_repeated="for several files, give a glob in quotes")
     with shown_progress() as progress:
         report = gate(
             base=base, soft=soft, replay=not no_replay, complete=complete, junit=reports, now=now, progress=progress

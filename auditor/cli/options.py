@@ -2,15 +2,15 @@
 
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 
+from auditor.errors import UsageError
 from auditor.read.clock import parse_time
 from auditor.read.project import find_project
-from auditor.render.json import dump
 from auditor.render.terminal import Screen
 
 TASK_HELP = "TASK is SPEC:ID, or the bare ID where only one spec has it."
@@ -31,6 +31,19 @@ verbose_option = click.option("-v", "--verbose", is_flag=True, help="Show every 
 strict_option = click.option("--strict", is_flag=True, help="Exit 1 on any result that is not verified.")
 
 
+def files_by_name(flag: str, noun: str, values: Iterable[str], if_repeated: str = "give it once") -> dict[str, str]:
+    """Reads the values of a flag that takes NOUN=FILE and may be repeated."""
+    files = {}
+    for value in values:
+        name, _, file = value.partition("=")
+        if not name or not file:
+            raise UsageError(f'{flag} takes {noun}=FILE, and was given "{value}"')
+        if name in files:
+            raise UsageError(f'{flag} names {noun.lower()} "{name}" twice; {if_repeated}')
+        files[name] = file
+    return files
+
+
 def screen() -> Screen:
     colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
     return Screen(Path.cwd(), colour)
@@ -43,6 +56,8 @@ def here() -> tuple[Path, Screen]:
 
 def print_answer(answer: Any, format_name: str, as_text: Callable[[], str]) -> None:
     if format_name == "json":
+        from auditor.render.json import dump  # text need not load it
+
         click.echo(dump({"schema": 1, **vars(answer)}))
     else:
         click.echo(as_text())
