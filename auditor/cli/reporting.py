@@ -14,10 +14,6 @@ from auditor.read.config import CONFIG_NAMES
 from auditor.read.files import inside
 from auditor.read.log import LOG_FILE
 from auditor.read.project import find_project
-from auditor.render.github import render_github
-from auditor.render.json import render_json
-from auditor.render.markdown import render_markdown
-from auditor.render.sarif import render_sarif
 from auditor.render.terminal import Screen
 from auditor.render.text import render_text
 from auditor.system import git
@@ -68,15 +64,24 @@ def _repository_prefix(root: Path) -> str:
 
 
 def _render(report: Report, format_name: str, where: Screen, verbose: bool) -> str:
+    """Only the format that is asked for is loaded."""
     if format_name == "text":
         return render_text(report, where, verbose)
     if format_name == "json":
+        from auditor.render.json import render_json
+
         return render_json(report)
     if format_name == "markdown":
+        from auditor.render.markdown import render_markdown
+
         return render_markdown(report, verbose)
     prefix = _repository_prefix(report.root)
     if format_name == "sarif":
+        from auditor.render.sarif import render_sarif
+
         return render_sarif(report, prefix)
+    from auditor.render.github import render_github
+
     return render_github(report, prefix)
 
 

@@ -64,23 +64,43 @@ def _place_among_twins(
     return places
 
 
+def _places_if_unchanged(tasks: Sequence[Task], entries: Sequence[Entry]) -> list[int | None] | None:
+    """The usual case, quickly: there are no twins, and each entry has the very ID and wording of a task."""
+    position_of = {task.wording: position for position, task in enumerate(tasks)}
+    if len(position_of) < len(tasks):
+        return None
+    places: list[int | None] = []
+    for entry in entries:
+        position = position_of.get(entry.get("wording", ""))
+        if position is None or entry["task"] != tasks[position].id or "twin" in entry:
+            return None
+        places.append(position)
+    return places
+
+
 class Binding:
     def __init__(self, tasks: Sequence[Task], entries: Sequence[Entry]) -> None:
         self.of_task: dict[int, list[Entry]] = defaultdict(list)
         self.unlisted: dict[str, list[Entry]] = defaultdict(list)
         self.ambiguous: dict[int, Entry] = {}
-        self._index = TaskIndex(tasks)
+        self._tasks = tasks
         task_entries = [entry for entry in entries if "task" in entry]
-        places = self._places_by_wording(task_entries)
+        places = _places_if_unchanged(tasks, task_entries)
+        if places is None:
+            places = self._places_by_wording(task_entries)
         if None in places:
             self._place_the_rest_by_id(task_entries, places)
         for entry, place in zip(task_entries, places, strict=True):
             if place is not None:
                 self.of_task[place].append(entry)
 
+    @cached_property
+    def _index(self) -> TaskIndex:
+        return TaskIndex(self._tasks)
+
     def _with_earlier_wordings(self, entries: Sequence[Entry]) -> dict[str, list[int]]:
         """Positions by wording, where a task that was only formatted or remarked on also has its logged wording."""
-        tasks = self._index.tasks
+        tasks = self._tasks
         exact = self._index.by_wording
         logged = {(entry["task"], entry["wording"]) for entry in entries if "wording" in entry}
         astray = logged.difference((task.id, task.wording) for task in tasks)
@@ -103,7 +123,7 @@ class Binding:
         return by_wording
 
     def _places_by_wording(self, entries: Sequence[Entry]) -> list[int | None]:
-        tasks = self._index.tasks
+        tasks = self._tasks
         by_wording = self._with_earlier_wordings(entries)
         logged = Numbering(entry["task"] for entry in entries if "wording" in entry)
         listed = Numbering(task.id for task in tasks)

@@ -20,3 +20,4 @@ class Facts(NamedTuple):
     base_requirements: Mapping[TaskKey, BaseRequirement] = {}
     proving: Proving | None = None
     must_be_complete: Sequence[str] = ()  # the lists that `gate --complete` names
+    findings_only: bool = False  # nobody will read the verified results, so a rule may save the time to make them

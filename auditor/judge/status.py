@@ -73,7 +73,8 @@ def compute_task_status(
     if trace:
         backing = logged_backing(trace) if "backing" in trace else None
         proof = proof_of(task, trace, by_id, backing)
-        return TaskStatus(task, "closed", proof, entries, done, trace, None, True, backing)
+        # Most tasks end here, and this takes half the time of TaskStatus().
+        return tuple.__new__(TaskStatus, (task, "closed", proof, entries, done, trace, None, True, backing))
     return TaskStatus(task, "legacy" if adopted else "claimed", "claim", entries, done, None)
 
 

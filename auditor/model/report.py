@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Literal
 
 from auditor.model.backing import Proving
-from auditor.model.command_results import CheckRun
+from auditor.model.check_run import CheckRun
 from auditor.model.gate import DroppedTask, PastRefusal, RewordedTask, TaskKey, UndoneTask
 from auditor.model.health import HookState, Plugins
 from auditor.model.lead import Lead

@@ -11,6 +11,8 @@ from auditor.read.project import Project
 from auditor.read.spec import read_spec
 from auditor.system import git
 
+FEWEST_LISTS_TO_CACHE = 100  # with fewer, the cache saves about as much time as it takes
+
 
 class Reading(NamedTuple):
     specs: list[Spec]
@@ -40,8 +42,20 @@ def unmatched_problems(project: Project, patterns: Sequence[str]) -> list[Proble
     return problems
 
 
-def read_project(project: Project, scopes: Sequence[str] = ()) -> Reading:
-    """The project's specs, or only those in `scopes`: folders and lists, from the root."""
+def _read_through_cache(project: Project, scopes: Sequence[str], names: Mapping[str, str]) -> list[Spec]:
+    from auditor.read.list_cache import ListCache  # only a large audit loads it
+
+    lists = ListCache(project.root, scopes)
+    specs = [read_spec(project.root, path, name, lists.parse) for path, name in names.items()]
+    lists.save()
+    return specs
+
+
+def read_project(project: Project, scopes: Sequence[str] = (), *, use_cache: bool = False) -> Reading:
+    """The project's specs, or only those in `scopes`: folders and lists, from the root.
+
+    An agent can write to the cache, so nothing that blocks or closes may set `use_cache`.
+    """
     found = discover(project.root, project.config, scopes)
     named_outright = {scope for scope in scopes if not (project.root / scope).is_dir()}
     names = spec_names(sorted({*found.lists, *named_outright}))
@@ -49,7 +63,11 @@ def read_project(project: Project, scopes: Sequence[str] = ()) -> Reading:
     def is_in_scope(path: str) -> bool:
         return not scopes or any(_is_under(path, scope) for scope in scopes)
 
-    specs = [read_spec(project.root, path, name) for path, name in names.items() if is_in_scope(path)]
+    names = {path: name for path, name in names.items() if is_in_scope(path)}
+    if use_cache and len(names) >= FEWEST_LISTS_TO_CACHE:
+        specs = _read_through_cache(project, scopes, names)
+    else:
+        specs = [read_spec(project.root, path, name) for path, name in names.items()]
     not_opened = {path: reason for path, reason in found.not_opened.items() if is_in_scope(path)}
     unmatched = found.unmatched if is_in_scope(".") else []
     return Reading(specs, not_opened_problems(not_opened), unmatched_problems(project, unmatched), found.files)

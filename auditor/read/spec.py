@@ -11,12 +11,13 @@ from auditor.model.limits import LIST_BYTES, LOG_BYTES
 from auditor.model.phrases import printable
 from auditor.model.snapshot import Problem, Spec
 from auditor.model.task import Task
-from auditor.read.files import Unreadable, decode, read_bytes
+from auditor.read.files import Unreadable, read_bytes
 from auditor.read.log import LOG_FILE, parse_log
-from auditor.read.task_list import parse_list
+from auditor.read.task_list import ParsedList, parse_list_file
 
 # Gives a file's bytes, by its path from the root and a limit on its size, or raises Unreadable.
 Loader = Callable[[str, int], bytes]
+ListParser = Callable[[bytes, str], ParsedList]
 
 
 def _unreadable(kind: str, path: str, error: Unreadable) -> Problem:
@@ -40,10 +41,10 @@ def _foreign_line_problems(entries: Iterable[Entry], list_name: str) -> list[Pro
     return []
 
 
-def load_spec(path: str, name: str, logs: Iterable[str], load: Loader) -> Spec:
+def load_spec(path: str, name: str, logs: Iterable[str], load: Loader, parse: ListParser = parse_list_file) -> Spec:
     tasks: list[Task] = []
     try:
-        tasks, problems = parse_list(decode(load(path, LIST_BYTES)), path)
+        tasks, problems = parse(load(path, LIST_BYTES), path)
     except Unreadable as error:
         problems = [_unreadable("list", path, error)]
     entries: list[Entry] = []
@@ -82,7 +83,7 @@ def log_paths(root: Path, list_path: str) -> list[str]:
     return [posixpath.join(folder, name) for name in sorted(names) if LOG_FILE.fullmatch(name)]
 
 
-def read_spec(root: Path, path: str, name: str) -> Spec:
+def read_spec(root: Path, path: str, name: str, parse: ListParser = parse_list_file) -> Spec:
     if (shown := printable(path)) != path:
         problem = Problem(shown, 1, "a path is not UTF-8", "the list's path is not UTF-8", "rename its folder")
         return Spec(shown, printable(name), [], [], [problem])
@@ -93,9 +94,9 @@ def read_spec(root: Path, path: str, name: str) -> Spec:
     try:
         logs = log_paths(root, path)
     except Unreadable as error:
-        spec = load_spec(path, name, [], load)
+        spec = load_spec(path, name, [], load, parse)
         if spec.hides_claims:  # the list is unreadable too, and one finding is enough
             return spec._replace(log_readable=False)
         problem = Problem(path, None, "a log is unreadable", f"the log {error}", "make the folder readable")
         return spec._replace(problems=[*spec.problems, problem], log_readable=False)
-    return load_spec(path, name, logs, load)
+    return load_spec(path, name, logs, load, parse)

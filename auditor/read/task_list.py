@@ -10,12 +10,15 @@ from auditor.model.spellings import HEADING, wording_hash
 from auditor.model.task import Task, generated_id, id_key
 from auditor.read.boxes import LINE_START, box_in_cell, find_box, is_tick
 from auditor.read.done_marks import done_mark_problems
+from auditor.read.files import decode
 from auditor.read.markdown import NESTED, hidden_blocks
 from auditor.read.wording import find_tags, split_label
 
 _ENDS_WORDING = re.compile(r"```|~~~|<!--|\||</?(?:details|summary|div)\b|[-*_= ]++$")
 _CONFLICT_MARKER = re.compile(r"(?:<{7,}|>{7,})(?: |$)")
 _HEADING_DEPTH = -10  # headings nest like list items, outside all of them
+
+ParsedList = tuple[list[Task], list[Problem]]
 
 
 @dataclass(slots=True)
@@ -196,7 +199,7 @@ def _conflict(text: str, lines: list[str], path: str) -> Problem | None:
     return None
 
 
-def parse_list(text: str, path: str) -> tuple[list[Task], list[Problem]]:
+def parse_list(text: str, path: str) -> ParsedList:
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     lines = text.split("\n")
     problems = _blank_hidden(text, lines, path)
@@ -208,3 +211,8 @@ def parse_list(text: str, path: str) -> tuple[list[Task], list[Problem]]:
         fix = "write tasks as `- [ ] T001 …`, or add the file to `exclude`"
         problems.append(Problem(path, 1, NO_TASK, "the list has no task, so nothing was checked", fix))
     return tasks, problems
+
+
+def parse_list_file(data: bytes, path: str) -> ParsedList:
+    """Unreadable if it is not text."""
+    return parse_list(decode(data), path)

@@ -1,6 +1,7 @@
 """What a task's words say: its label, its tags, and the hash that a closure is bound to."""
 
 import re
+from functools import cache
 from typing import cast
 
 from auditor.model.task import ID_WORDS, Tag, TagKind
@@ -20,12 +21,15 @@ _CODE_SPAN = re.compile(r"``[^`]*+(?:`[^`]++){0,9}+``|`[^`]*+`")
 # A tag follows a space, or a script that is written without any.
 _TAG_OPENS = r"(?:(?<![^\s\u3000-\u9fff\uff00-\uffef])\(|(?<=\s\*\*)\(|（)"
 _IN_BRACKETS = r"[(（](?:[^()（）]|\([^()]{0,200}+\)){0,200}+[)）]"
-_TAG = re.compile(
-    rf"{_TAG_OPENS}(?:(check|test|file|repro)[ ]?[:：]((?:[^()（）]|{_IN_BRACKETS}){{1,2000}}+)|receipt)[)）]",
-    re.IGNORECASE,
-)
+_TAG = rf"{_TAG_OPENS}(?:(check|test|file|repro)[ ]?[:：]((?:[^()（）]|{_IN_BRACKETS}){{1,2000}}+)|receipt)[)）]"
 _WINDOWS_PATH = re.compile(r"[^/]*\\[A-Za-z0-9]|[^/\\]+\\\*[^/]*$")  # its backslashes escape nothing
-_ALMOST_A_TAG = re.compile(rf"{_TAG_OPENS}[ ]?(?:check|test|file|repro)s?[ ]?[:：]", re.IGNORECASE)
+_ALMOST_A_TAG = rf"{_TAG_OPENS}[ ]?(?:check|test|file|repro)s?[ ]?[:：]"
+
+
+@cache
+def _tag_pattern(source: str) -> re.Pattern[str]:
+    """Their wide ranges of characters are slow to compile, so that waits until a title has a bracket."""
+    return re.compile(source, re.IGNORECASE)
 
 
 def split_label(text: str) -> tuple[str, bool, str]:
@@ -53,17 +57,18 @@ def almost_tags(title: str) -> list[str]:
     """The start of each thing that was probably meant as a tag, and is none."""
     text = _outside_code(title)
     real_starts = set()
-    for match in _TAG.finditer(text):
+    for match in _tag_pattern(_TAG).finditer(text):
         is_receipt = not match[1]
         if is_receipt or match[2].strip(" ,，"):
             real_starts.add(match.start())
-    near_misses = [match[0] for match in _ALMOST_A_TAG.finditer(text) if match.start() not in real_starts]
+    openings = _tag_pattern(_ALMOST_A_TAG).finditer(text)
+    near_misses = [match[0] for match in openings if match.start() not in real_starts]
     return list(dict.fromkeys(near_misses))
 
 
 def find_tags(title: str) -> tuple[Tag, ...]:
     tags = []
-    for match in _TAG.finditer(_outside_code(title)):
+    for match in _tag_pattern(_TAG).finditer(_outside_code(title)):
         if not match[1]:
             tags.append(Tag("receipt", ""))
             continue

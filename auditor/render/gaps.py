@@ -13,7 +13,7 @@ def gap_of(status: TaskStatus) -> Backing | None:
     if status.state != "closed":
         return None
     backing = status.backing
-    if backing is None and status.trace:
+    if backing is None and status.trace and "backing" in status.trace:
         backing = logged_backing(status.trace)
     return backing if backing and backing.status in GAPS else None
 

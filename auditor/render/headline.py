@@ -44,17 +44,18 @@ def doubted_tasks(report: Report) -> Doubted:
 
 def tasks_by_standing(tasks: Iterable[tuple[str, TaskStatus]], doubted: Doubted) -> str:
     """Each task comes with the path of its list."""
-    standings: Counter[str | None] = Counter()
+    standings: list[str | None] = []
     for path, status in tasks:
         if status.state != "closed":
-            standings[status.state] += 1
-        elif (path, status.task.id) in doubted:
-            standings["doubted"] += 1
+            standings.append(status.state)
+        elif doubted and (path, status.task.id) in doubted:
+            standings.append("doubted")
         elif backing := status.backing or gap_of(status):
-            standings[backing.status] += 1
+            standings.append(backing.status)
         else:
-            standings[status.proof] += 1
-    return ", ".join(f"{standings[key]:,} {words}" for key, words in _STANDINGS.items() if standings[key])
+            standings.append(status.proof)
+    numbers = Counter(standings)
+    return ", ".join(f"{numbers[key]:,} {words}" for key, words in _STANDINGS.items() if numbers[key])
 
 
 def _by_backing(statuses: Iterable[BackingStatus]) -> str:

@@ -5,7 +5,7 @@ from typing import Literal
 from typing_extensions import TypedDict
 
 from auditor.model.backing import Backing, BackingStatus, ChangeFinding, LostTest
-from auditor.model.command_results import CheckRun
+from auditor.model.check_run import CheckRun
 from auditor.model.config import Proof
 from auditor.model.gate import DroppedTask, PastRefusal, RewordedTask, UndoneTask
 from auditor.model.health import Band, HookState, PluginState

@@ -7,7 +7,6 @@ from pathlib import Path
 from auditor.model.report import GateReport, Overview, Report
 from auditor.model.result import Result
 from auditor.render.backing import change_rows, way_out_of_rows
-from auditor.render.command_results import render_run
 from auditor.render.fold import sections_for_people
 from auditor.render.headline import headline
 from auditor.render.health import decision_line, extra_lines
@@ -71,6 +70,8 @@ def _opening(report: Report) -> list[str]:
 def render_text(report: Report, screen: Screen, verbose: bool = False) -> str:
     ending = [escape_controls(line) for line in (*way_out_of_rows(report), *extra_lines(report, verbose))]
     if isinstance(report, GateReport):
+        from auditor.render.command_results import render_run  # slow to load, and `audit` runs no check
+
         colour = "red" if report.blocking else "green"
         decision = screen.paint(escape_controls(decision_line(report)), colour)
         ending = [*map(render_run, report.runs), *ending, decision]

@@ -9,7 +9,7 @@ from typing import Any
 
 from auditor.model.limits import MIB
 
-_MOST_BYTES = 128 * MIB  # on each namespace
+MOST_BYTES = 128 * MIB  # on each namespace
 _MOST_FILES = 500
 
 
@@ -43,24 +43,35 @@ def _prune(folder: Path) -> None:
         total = 0
         for number, file in enumerate(newest_first):
             total += file.stat().st_size
-            if number >= _MOST_FILES or total > _MOST_BYTES:
+            if number >= _MOST_FILES or total > MOST_BYTES:
                 os.unlink(file)
 
 
-def put(namespace: str, name: str, data: bytes) -> Path | None:
+def put(namespace: str, name: str, *pieces: bytes) -> Path | None:
     for folder in _folders(namespace):
         draft = folder / f".{os.getpid()}"
         with suppress(OSError):
             folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)  # output can hold secrets
             if _is_ours(folder):
                 folder.mkdir(exist_ok=True)
-                draft.write_bytes(data)
+                with draft.open("wb") as file:
+                    file.writelines(pieces)
                 draft.replace(folder / name)
                 _prune(folder)
                 return folder / name
         with suppress(OSError):
             draft.unlink()
     return None
+
+
+def lines(namespace: str, name: str) -> list[bytes]:
+    """What `put` wrote, unchecked. Empty if it cannot be read."""
+    file = find(namespace, name)
+    with suppress(OSError):
+        if file and file.is_file() and file.stat().st_size <= MOST_BYTES:  # opening a pipe would wait for ever
+            with file.open("rb", buffering=MIB) as opened:
+                return opened.readlines()
+    return []
 
 
 def _checksum(data: bytes) -> bytes:

@@ -1,10 +1,12 @@
 """Time the auditor beside OpenSpec on the same task lists, and print a Markdown table. Exits 1 if a target is missed.
 
-    python checks/benchmark/run.py [FOLDER]
+    python checks/benchmark/run.py [--only PART]... [FOLDER]
 
 It needs Linux, git and npm. It installs this checkout and OpenSpec in FOLDER, which a second run reuses.
+`--only audit` gives the rows for 1 and 1,000 specs, and `--only growth` those for 10,000.
 """
 
+import argparse
 import json
 import os
 import platform
@@ -65,21 +67,29 @@ def one_spec(home: Path) -> Iterator[Row]:
 
 def many_specs(home: Path) -> Iterator[Row]:
     root = project(home, 1000)
-    text, as_json, listed, validated, tenfold = in_turn(
+    warm, cold, as_json, listed, validated = in_turn(
         audit(root, 1000),
+        audit(root, 1000)._replace(empty_cache=True),
         Job(root, "auditor audit --format json", f'"closed":{1000 * CLOSED}'),
         listing(root),
         Job(archived(root), "openspec validate --archived --json", '"items": 1000'),
-        audit(project(home, 10_000), 10_000),
     )
-    yield beside("`audit`, 1,000 specs, against `list`", text, listed, 0.7)
-    yield Row("its memory", f"{text.megabytes:.0f} MB", "< 300 MB", text.megabytes < 300)
-    yield beside("the same against `validate --archived`", text, validated)
+    yield beside("`audit`, 1,000 specs, against `list`", warm, listed, 0.7)
+    yield Row("its memory", f"{warm.megabytes:.0f} MB", "< 300 MB", warm.megabytes < 300)
+    against_validate = beside("the same against `validate --archived`", warm, validated)
+    yield against_validate._replace(target="< 1.0 ×", met=warm.seconds < validated.seconds)
+    yield beside("the same with an empty cache, against `validate --archived`", cold, validated)
+    yield beside("the same with an empty cache, against `list`", cold, listed, 0.7)
+    yield Row("its memory", f"{cold.megabytes:.0f} MB", "< 300 MB", cold.megabytes < 300)
     yield beside("the same with `--format json`, against `list`", as_json, listed)
     yield Row("its memory", f"{as_json.megabytes:.0f} MB")
-    yield beside("`audit`, 10,000 specs, against itself at 1,000", tenfold, text, 11)
-    growth = tenfold.megabytes / text.megabytes
-    yield Row("its memory", f"{growth:.1f} × ({tenfold.megabytes:,.0f} MB)", "≤ 11 ×", growth <= 11)
+
+
+def growth(home: Path) -> Iterator[Row]:
+    usual, tenfold = in_turn(audit(project(home, 1000), 1000), audit(project(home, 10_000), 10_000))
+    yield beside("`audit`, 10,000 specs, against itself at 1,000", tenfold, usual, 11)
+    ratio = tenfold.megabytes / usual.megabytes
+    yield Row("its memory", f"{ratio:.1f} × ({tenfold.megabytes:,.0f} MB)", "≤ 11 ×", ratio <= 11)
 
 
 def stop_hook(home: Path) -> Iterator[Row]:
@@ -131,21 +141,31 @@ def finish(home: Path) -> Iterator[Row]:
     )
 
 
-def main(home: Path) -> int:
+def audits(home: Path) -> Iterator[Row]:
+    yield from one_spec(home)
+    yield from many_specs(home)
+
+
+PARTS = {"audit": audits, "growth": growth, "hook": stop_hook, "watch": watch, "finish": finish}
+
+
+def main(home: Path, parts: list[str]) -> int:
     install(home)
     node = subprocess.run(["node", "--version"], check=True, capture_output=True, text=True).stdout.strip()
     print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}, Node {node}\n")
     print("| Work | Measured | Target |\n|---|---|---|")
     missed = 0
-    for part in (one_spec, many_specs, stop_hook, watch, finish):
-        for row in part(home):
+    for part in parts:
+        for row in PARTS[part](home):
             missed += not row.met
             print(f"| {row.work} | {row.measured} | {row.target}{'' if row.met else ', missed'} |", flush=True)
     return int(missed > 0)
 
 
 if __name__ == "__main__":
-    if len(sys.argv) > 2:
-        sys.exit(__doc__)
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("folder", nargs="?", metavar="FOLDER")
+    parser.add_argument("--only", action="append", choices=PARTS, help="time only this part; may be repeated")
+    args = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        sys.exit(main(Path(sys.argv[1] if len(sys.argv) == 2 else scratch).resolve()))
+        sys.exit(main(Path(args.folder or scratch).resolve(), args.only or list(PARTS)))

@@ -21,6 +21,7 @@ class Job(NamedTuple):
     command: str
     says: str  # text that shows that the work was done
     stdin: str = ""
+    empty_cache: bool = False  # it gets a new cache folder each time
 
 
 class Cost(NamedTuple):
@@ -29,12 +30,15 @@ class Cost(NamedTuple):
 
 
 def once(job: Job) -> Cost:
-    with tempfile.TemporaryFile() as stdin:
+    with tempfile.TemporaryFile() as stdin, tempfile.TemporaryDirectory() as new_cache:
+        env = dict(os.environ)
+        if job.empty_cache:
+            env["XDG_CACHE_HOME"] = new_cache
         stdin.write(job.stdin.encode())
         stdin.seek(0)
         began = time.perf_counter()
         child = subprocess.Popen(
-            job.command.split(), cwd=job.root, stdin=stdin, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
+            job.command.split(), cwd=job.root, env=env, stdin=stdin, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
         )
         with child.stdout:
             output = b""
@@ -48,7 +52,7 @@ def once(job: Job) -> Cost:
 
 
 def in_turn(*jobs: Job) -> list[Cost]:
-    """Each job's medians. The first round only warms the disk cache."""
+    """Each job's medians. The first round only warms the caches."""
     rounds = [[once(job) for job in jobs] for _ in range(ROUNDS + 1)][1:]
     return [Cost(*map(median, zip(*costs, strict=True))) for costs in zip(*rounds, strict=True)]
 

@@ -41,6 +41,8 @@ def _judge(facts: Facts) -> Iterator[Result]:
                     fix = "fix the log that L-1 names"
                     yield RULE.on_task(spec, status, "not_applicable", message, fix, "the log cannot be read")
             elif status.trace:
+                if facts.findings_only:
+                    continue
                 whose = "" if "task" in status.trace else " for the whole spec"
                 yield RULE.on_task(spec, status, "verified", f"traced by {status.trace['event']}{whose}")
             elif entry := status.ambiguous:

@@ -44,7 +44,8 @@ def _judge(facts: Facts) -> Iterator[Result]:
                 # The part that could not be read may hold any time at all.
                 yield _no_time(spec, status)
             elif status.trace:
-                yield RULE.on_task(spec, status, "verified", "traced")
+                if not facts.findings_only:
+                    yield RULE.on_task(spec, status, "verified", "traced")
             elif _is_under_way(status):
                 yield _untraced(spec, status, facts.snapshot.now, facts.snapshot.config.stale_ms)
 

@@ -34,14 +34,22 @@ def _unknown_check(spec: SpecStatus, status: TaskStatus, config: Config) -> Resu
     return RULE.on_task(spec, status, "not_applicable", message, fix, f'the check "{names[0]}" is unknown')
 
 
+def _is_plainly_verified(status: TaskStatus, config: Config) -> bool:
+    """Nearly every closure: its checks passed, and nothing more is asked of it."""
+    proof = status.proof
+    if proof != "suite" and proof != "task":
+        return False
+    return not status.task.tags and not falls_short(proof, config)
+
+
 def evidence_result(spec: SpecStatus, status: TaskStatus, config: Config) -> Result | None:
     proof = status.proof
     if proof is None or status.state == "legacy":
         return None
+    if _is_plainly_verified(status, config):
+        return RULE.on_task(spec, status, "verified", _ALL_CITED)
     task = status.task
     checks_passed = proof in ("suite", "task")
-    if checks_passed and not task.tags and not falls_short(proof, config):  # nearly every closure
-        return RULE.on_task(spec, status, "verified", _ALL_CITED)
     trace = status.trace
     if not trace:
         return _unknown_check(spec, status, config)
@@ -96,9 +104,12 @@ def _unmet(spec: SpecStatus, status: TaskStatus, facts: Facts) -> Result | None:
 
 def _judge(facts: Facts) -> Iterator[Result]:
     config = facts.snapshot.config
+    skips_verified = facts.findings_only and not facts.base_requirements
     for spec in facts.specs:
         if spec.spec.log_readable:
             for status in spec.statuses:
+                if skips_verified and _is_plainly_verified(status, config):
+                    continue
                 result = evidence_result(spec, status, config)
                 if facts.base_requirements and (result is None or result.verdict == "verified"):
                     result = _unmet(spec, status, facts) or result
