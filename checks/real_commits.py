@@ -15,13 +15,24 @@ import sys
 import time
 from pathlib import Path
 
+from auditor.knockout.languages import language_of
+
 LIST = "specs/one-commit/tasks.md"
-IS_TEST = re.compile(r"(?:^|/)(?:tests?|__tests__|testdata)/|[._](?:test|spec)\.|(?:^|/)test_")
+IS_TEST = re.compile(r"(?:^|/)(?:tests?|__tests__|testdata)/|[._](?:test|spec)\.|(?:^|/)test_|[/_]tests\.rs$")
 IS_SPEC = re.compile(r"^(?:openspec|specs|\.kiro|\.specify)/")
 
 
 def git(clone, *args):
     return subprocess.run(["git", *args], cwd=clone, check=True, capture_output=True, text=True).stdout.strip()
+
+
+def put_back_tests_in_source(clone, path):
+    """Rust keeps tests beside the code, so a control needs the commit's code and the parent's tests in one file."""
+    language = language_of(path)
+    if language and language.with_tests_of and (clone / path).exists():
+        # It prints nothing for a file that the parent does not have.
+        parents = subprocess.run(["git", "show", f"HEAD:{path}"], cwd=clone, check=False, capture_output=True).stdout
+        (clone / path).write_bytes(language.with_tests_of((clone / path).read_bytes(), parents))
 
 
 def lay_out(clone, commit, with_tests):
@@ -31,6 +42,8 @@ def lay_out(clone, commit, with_tests):
     changed = git(clone, "diff", "--name-only", "--no-renames", "HEAD", commit).splitlines()
     paths = [path for path in changed if not IS_SPEC.search(path) and (with_tests or not IS_TEST.search(path))]
     git(clone, "restore", f"--source={commit}", "--staged", "--worktree", "--", *paths)
+    for path in [] if with_tests else paths:
+        put_back_tests_in_source(clone, path)
     (clone / LIST).parent.mkdir(parents=True, exist_ok=True)
     (clone / LIST).write_text("- [x] T1 Implement the change\n", encoding="utf-8")
 

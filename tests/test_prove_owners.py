@@ -109,7 +109,7 @@ def test_a_stub_that_the_task_names_and_did_not_fill_in_contradicts_it(project):
     ("title", "files", "status"),
     [
         ("Implement payments", {"pay.py": "# TODO\n"}, "contradicted"),
-        ("Implement payments", {"pay.go": "package pay\n"}, "unknown"),
+        ("Implement payments", {"pay.rb": "module Pay; end\n"}, "unknown"),
         ("Implement payments in src/pay.py", {"app.toml": "a = 1\n"}, "contradicted"),
         ("Create the package shop/plugins/__init__.py", {"shop/plugins/__init__.py": ""}, "present"),
         ("Implement PaymentService in pay.py", {"pay.py": "class PaymentService:\n    pass\n"}, "unknown"),

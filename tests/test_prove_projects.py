@@ -223,11 +223,11 @@ def test_a_check_with_no_report_gets_one_note_with_the_cure(project):
 
 
 def test_another_language_is_unknown_and_counts_as_work(project):
-    add_fee(project, "shop.go", old="package shop\n", new="package shop\nfunc price(c int) int { return c + 5 }\n")
+    add_fee(project, "shop.rb", old="", new="def price(cents) = cents + 5\n")
     (project.root / "tests/test_shop.py").unlink()
     backing = prove(project)
     assert_status(backing, "unknown")
-    assert "shop.go" in backing.reason
+    assert "shop.rb" in backing.reason
 
 
 @pytest.mark.parametrize(

@@ -13,6 +13,7 @@ from auditor.model.backing import ChangeFinding, LostTest, Place, ProofRule
 from auditor.model.phrases import join_limited
 
 _STARTS_WITH_TEST = re.compile(r"test\s", re.IGNORECASE)  # as in "Test that the guide is clear"
+_DOCTESTS = re.compile(r"\bdoc(?:umentation)?[ -]?tests?\b", re.IGNORECASE)  # these are written in comments
 _STUB_PHRASES = {
     "not_implemented": "only raises an error that says it is not implemented",
     "todo": "has a TODO in place of the work",
@@ -46,7 +47,7 @@ def no_work(party: Party, parties: Sequence[Party], change: Change) -> Objection
     # In some projects the product is prose, such as a prompt, and then the task names that file.
     names_its_prose = any(change.files[path].kind == "prose" for path in _changed_work_paths(party, change))
     may_be_by_hand = ask.kind == "tests" and not ask.work_paths and _STARTS_WITH_TEST.match(party.task.title)
-    is_plain = ask.is_plain and not may_be_by_hand
+    is_plain = ask.is_plain and not may_be_by_hand and not _DOCTESTS.search(party.task.title)
     if only_prose and is_plain and ask.kind in ("code", "tests") and not (names_its_prose or ask.is_about_specs):
         return Objection("P-1", f"it asks for {ask.kind}, and the change holds only prose and comments")
     return None

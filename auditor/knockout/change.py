@@ -77,6 +77,7 @@ class Change(NamedTuple):
     marked: Sequence[ChangedTest]  # those that gained a mark, whether changed or not
     deleted_tests: Sequence[ChangedTest]  # as the base had them
     left_out: Sequence[LostTest]  # by a runner's settings
+    in_doctests: Collection[str] = ()  # the names that Rust's doctests may get to
 
     @property
     def work(self) -> list[ChangedFile]:

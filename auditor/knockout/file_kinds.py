@@ -16,8 +16,6 @@ _TEXT_THAT_IS_NO_PROSE = re.compile(r"requirements|constraints|cmakelists|robots
 _IN_TESTS = re.compile(r"(?:^|/)(?:tests?|__tests__|e2e|testdata|__snapshots__)/|[._-](?:test|spec)\.|Tests?\.")
 # Languages that we cannot take code out of. Their files still count as work.
 _FOREIGN_LANGUAGES = {
-    "Go": ".go",
-    "Rust": ".rs",
     "Java": ".java",
     "Kotlin": ".kt .kts",
     "Scala": ".scala",
@@ -59,6 +57,15 @@ def stem_of(path: str) -> str:
 
 def foreign_language(path: str) -> str | None:
     return _FOREIGN_BY_ENDING.get(ending_of(path))
+
+
+def may_hold_tests(path: str) -> bool:
+    """Whether a file of one of our languages is of a kind that has tests."""
+    language = language_of(path)
+    if language is None:
+        return False
+    role = language.role(path)
+    return role == "test" or (role == "source" and language.has_tests_in_sources)
 
 
 def kind_of(path: str) -> FileKind:

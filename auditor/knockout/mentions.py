@@ -131,7 +131,7 @@ def find_names(text: str) -> list[str]:
             names += _IDENTIFIER.findall(inside)[:1]
         elif mention.sort in ("name", "command"):
             names += _names_in_code(mention.text)
-    return names
+    return [name.replace("::", ".") for name in names]  # a definition's name has dots in every language
 
 
 def _names_in_code(code: str) -> list[str]:

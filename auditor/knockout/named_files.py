@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from auditor.knockout.change import Change
+from auditor.knockout.change import Change, ChangedFile
 from auditor.knockout.file_kinds import CODE_KINDS, TEST_KINDS, ending_of, kind_of, stem_of
 from auditor.knockout.naming import files_called, files_under, has_a_like_name, is_file_name
 from auditor.knockout.party import Party
@@ -26,12 +26,17 @@ def absent_files(party: Party, change: Change) -> list[str]:
     return absent
 
 
+def _gained_no_code(file: ChangedFile) -> bool:
+    """Only its comments have changed, or only the tests in a source file."""
+    return file.only_comments or (file.kind == "test" and kind_of(file.path) == "source")
+
+
 def untouched_files(party: Party, change: Change) -> list[str]:
     untouched = []
     for name in party.ask.work_paths:
         changed = files_called(name, change.files)
-        only_comments = party.writes_code and changed and all(change.files[path].only_comments for path in changed)
-        if only_comments or (not changed and files_called(name, change.paths)):
+        has_no_code = party.writes_code and changed and all(_gained_no_code(change.files[path]) for path in changed)
+        if has_no_code or (not changed and files_called(name, change.paths)):
             untouched.append(name)
     return untouched
 

@@ -2,13 +2,14 @@
 
 import posixpath
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import suppress
 from typing import Literal
 
 from auditor.knockout.change import Change, ChangedFile, ChangedTest, Unit
 from auditor.knockout.difference import Located, Outlines, compare_code, compare_tests, last_name
-from auditor.knockout.file_kinds import FileKind, foreign_language, kind_of
+from auditor.knockout.doctests import used_by_doctests
+from auditor.knockout.file_kinds import foreign_language, kind_of, may_hold_tests
 from auditor.knockout.files import Files, Listing, differing
 from auditor.knockout.history import Step
 from auditor.knockout.languages import language_of
@@ -51,6 +52,18 @@ def _differs_only_in_comments(files: Files, base: Listing, path: str) -> bool:
     return False
 
 
+def _differs_only_in_tests(files: Files, base: Listing, path: str) -> bool:
+    """For a source file that holds its own tests."""
+    language = language_of(path)
+    if language is None or language.with_tests_of is None or kind_of(path) != "source" or path not in files.now:
+        return False
+    digests = set()
+    for listing in (base, files.now):
+        source = files.content(listing, path) if path in listing else b""
+        digests.add(language.outline(path, language.with_tests_of(source, b"")).digest)
+    return len(digests) == 1
+
+
 def _how(
     path: str, base: Listing, now: Listing, moved: Collection[str]
 ) -> Literal["added", "deleted", "edited", "moved"]:
@@ -80,15 +93,25 @@ def _changed_files(files: Files, base: Listing, lists: Sequence[str]) -> dict[st
         try:
             files.outline(files.now, path)
             files.outline(base, path)
-            changed[path] = file._replace(only_comments=_differs_only_in_comments(files, base, path))
+            if _differs_only_in_comments(files, base, path):
+                file = file._replace(only_comments=True)
+            elif _differs_only_in_tests(files, base, path):
+                file = file._replace(kind="test")
+            changed[path] = file
         except (Unparsable, Unreadable) as error:
             changed[path] = file._replace(fault=f"{path} {error}")
     return changed
 
 
-def _outlines(files: Files, before: Listing, after: Listing, kind: FileKind) -> tuple[Outlines, Outlines]:
-    """Of the files of one kind that differ, and that parse on both sides."""
-    paths = [path for path in differing(before, after) if language_of(path) and kind_of(path) == kind]
+def _is_source(path: str) -> bool:
+    return kind_of(path) == "source"
+
+
+def _outlines(
+    files: Files, before: Listing, after: Listing, is_wanted: Callable[[str], bool]
+) -> tuple[Outlines, Outlines]:
+    """Of the wanted files that differ, and that parse on both sides."""
+    paths = [path for path in differing(before, after) if language_of(path) and is_wanted(path)]
     for listing in (before, after):
         if listing is not files.now:
             files.fetch(listing, paths)
@@ -113,7 +136,7 @@ def _old_text(files: Files, listing: Listing, old: Located | None) -> OldText | 
 def _steps_of_code(files: Files, steps: Sequence[Step]) -> dict[tuple[str, str], dict[int, OldText | None]]:
     touched: dict[tuple[str, str], dict[int, OldText | None]] = defaultdict(dict)
     for number, step in enumerate(steps):
-        difference = compare_code(*_outlines(files, step.before, step.after, "source"))
+        difference = compare_code(*_outlines(files, step.before, step.after, _is_source))
         for new, old in difference.changed:
             touched[new.path, new.definition.name][number] = _old_text(files, step.before, old)
         left_behind = {gone.definition.digest: gone for gone in difference.gone}
@@ -126,7 +149,7 @@ def _steps_of_code(files: Files, steps: Sequence[Step]) -> dict[tuple[str, str],
 def _steps_of_tests(files: Files, steps: Sequence[Step]) -> dict[tuple[str, str], list[int]]:
     touched = defaultdict(list)
     for number, step in enumerate(steps):
-        for new, old in compare_tests(*_outlines(files, step.before, step.after, "test")).pairs:
+        for new, old in compare_tests(*_outlines(files, step.before, step.after, may_hold_tests)).pairs:
             if old is None or (old.digest, old.mark) != (new.test.digest, new.test.mark):
                 touched[new.path, new.test.name].append(number)
     return touched
@@ -154,14 +177,14 @@ def read_change(files: Files, lists: Sequence[str], steps: Sequence[Step], named
     base = steps[0].before
     changed_files = _changed_files(files, base, lists)
 
-    code = compare_code(*_outlines(files, base, files.now, "source"))
+    code = compare_code(*_outlines(files, base, files.now, _is_source))
     code_steps = _steps_of_code(files, steps)
 
     def unit(new: Located, old: Located | None) -> Unit:
         touched = code_steps.get((new.path, new.definition.name), {})
         return Unit(new.path, new.definition, _old_text(files, base, old), touched)
 
-    tests = compare_tests(*_outlines(files, base, files.now, "test"))
+    tests = compare_tests(*_outlines(files, base, files.now, may_hold_tests))
     test_steps = _steps_of_tests(files, steps)
     every_test = [ChangedTest(new.path, new.test, old, test_steps[new.path, new.test.name]) for new, old in tests.pairs]
 
@@ -183,6 +206,7 @@ def read_change(files: Files, lists: Sequence[str], steps: Sequence[Step], named
         marked=[test for test in every_test if _gained_a_mark(test)],
         deleted_tests=[ChangedTest(old.path, old.test) for old in tests.deleted if old.test.mark is None],
         left_out=_left_out_by_settings(files, base, changed_files),
+        in_doctests=used_by_doctests(files, outlines),
     )
 
 

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 
 from auditor.knockout.difference import LocatedTest
-from auditor.knockout.file_kinds import kind_of, stem_of
+from auditor.knockout.file_kinds import kind_of, may_hold_tests, stem_of
 from auditor.knockout.files import Files
 from auditor.knockout.languages.shape import Language, Removal
 from auditor.knockout.naming import own_name
@@ -39,7 +39,16 @@ class Suite:
     def test_files(self) -> frozenset[str]:
         ours = (path for path in self._paths if path.endswith(self.language.endings) and not path.startswith("../"))
         ours = (path for path in ours if path.startswith(self._prefix) and not path.startswith(self._inner_prefixes))
-        return frozenset(path for path in ours if self.language.role(path) == "test")
+        return frozenset(path for path in ours if may_hold_tests(path) and not self._is_source_without_tests(path))
+
+    def _is_source_without_tests(self, path: str) -> bool:
+        """A search for one word, since parsing every source file would be slow."""
+        if self.language.role(path) != "source":
+            return False
+        try:
+            return b"test" not in self._files.content(self._files.now, path)
+        except Unreadable:
+            return False
 
     @cached_property
     def _test_files_from_folder(self) -> frozenset[str]:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from auditor.knockout.change import Unit
+from auditor.knockout.doctests import some_check_runs_doctests
 from auditor.knockout.naming import is_named, own_name
 from auditor.knockout.party import Party
 from auditor.knockout.questions import Answer, CodeQuestion, RedTest
@@ -73,12 +74,19 @@ def _when_all_is_noticed(party: Party, noticed: Sequence[Unit], test: str) -> tu
     return "proved", f"{test} fails without this change"
 
 
+def _answer_on(unit: Unit, question: CodeQuestion, context: Context) -> Answer:
+    is_in_doctests = unit.path.endswith(".rs") and own_name(unit.definition) in context.change.in_doctests
+    if question.is_unnoticed and is_in_doctests and not some_check_runs_doctests(context.config):
+        return Answer("unknown", why="only a doctest may check it, and no check runs `cargo test --doc`")
+    return answer_to(question)
+
+
 def verdict_on_code(party: Party, questions: Mapping[Unit, CodeQuestion], context: Context) -> Verdict:
     if contradiction := _failing_test_of(party, context):
         return contradiction
-    answers = {unit: answer_to(question) for unit, question in questions.items()}
+    answers = {unit: _answer_on(unit, question, context) for unit, question in questions.items()}
     noticed = [unit for unit, answer in answers.items() if answer.kind == "noticed"]
-    untested = [unit for unit, question in questions.items() if question.is_unnoticed]
+    untested = [unit for unit, answer in answers.items() if answer.kind in ("unnoticed", "unreached")]
     not_checked = _not_checked(answers, noticed)
     is_shared = answers.keys().isdisjoint(party.own)
 

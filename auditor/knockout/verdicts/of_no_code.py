@@ -63,7 +63,7 @@ def _as_files(party: Party, change: Change) -> Verdict | None:
     kinds = {change.files[path].kind for path in party.files}
     is_data = kinds == {"config"} and {kind_of(name) for name in party.ask.work_paths} == {"config"}
     is_fixture = party.writes_tests and kinds <= {"prose", "config", "support"}
-    only_exports = not party.has_code and all(stem_of(path) in ("__init__", "index") for path in party.files)
+    only_exports = not party.has_code and all(stem_of(path) in ("__init__", "index", "mod") for path in party.files)
     if is_data or is_fixture or only_exports or _may_ask_for_no_behaviour(party):
         return _present_in(party.files)
     return None

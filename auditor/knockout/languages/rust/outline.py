@@ -1,0 +1,104 @@
+"""Cuts a file into its definitions."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from auditor.knockout.languages.rust import emptying, stubs, syntax
+from auditor.knockout.languages.rust.items import Item, imported_paths, items_in
+from auditor.knockout.languages.rust.paths import role
+from auditor.knockout.languages.rust.tests import tests_in
+from auditor.knockout.languages.shape import Definition, Outline
+
+_VALUES = ("const_item", "static_item", "macro_definition")
+_DECLARATIONS = ("struct_item", "enum_item", "union_item", "type_item", "trait_item", "function_signature_item")
+_LONGEST_NAME = 60
+
+
+def outline(path: str, source: bytes) -> Outline:
+    items = items_in(source, role(path) == "test")
+    kinds = ("function_item", "macro_invocation", *_VALUES, *_DECLARATIONS)
+    code = [item for item in items if item.kind in kinds and not item.is_test_code]
+    definitions = [_definition(item, name) for item, name in zip(code, _unique_names(code), strict=True)]
+    return Outline(syntax.digest([syntax.parse(source)]), definitions, tests_in(items), _imports(items))
+
+
+def _plain_name(item: Item) -> str:
+    name = item.name
+    if item.kind == "macro_invocation":
+        name = " ".join(syntax.tokens([item.node])[:_LONGEST_NAME]).replace(" ! ", "!").replace(".", "")
+    return ".".join([*(holder.name for holder in item.holders), name[:_LONGEST_NAME]])
+
+
+def _unique_names(items: Sequence[Item]) -> list[str]:
+    """A type may have `from` several times. Its trait tells each apart, whatever their order in the file."""
+    plain_names = [_plain_name(item) for item in items]
+    counts = Counter(plain_names)
+    seen: Counter[str] = Counter()
+    names = []
+    for item, plain_name in zip(items, plain_names, strict=True):
+        name = plain_name
+        if counts[name] > 1 and item.trait:
+            name += "#" + "".join(syntax.tokens([item.trait]))
+        seen[name] += 1
+        names.append(name if seen[name] == 1 else f"{name}#{seen[name]}")
+    return names
+
+
+def _called_as(item: Item) -> tuple[str, ...]:
+    names = [item.name]
+    if item.owner:
+        names.append(item.owner.name)
+    if item.trait:
+        names.append(syntax.last_name(item.trait))
+    return tuple(names)
+
+
+def _definition(item: Item, name: str) -> Definition:
+    node = item.node
+    base = Definition("declaration", name, syntax.line_of(node), item.start, item.end, "", called_as=_called_as(item))
+    if item.kind == "function_item":
+        return _function(item, base)
+    work = [child for child in node.children if child.type != "visibility_modifier"]
+    if item.kind == "trait_item":  # what it holds are definitions of their own
+        work.remove(syntax.field(node, "body"))
+    if item.kind == "macro_invocation":
+        base = base._replace(kind="statement", called_as=())
+    elif item.kind == "macro_definition":
+        base = base._replace(kind="value")
+    elif item.kind in _VALUES and (value := node.child_by_field_name("value")):
+        return base._replace(kind="value", digest=syntax.digest([value]), mentions=frozenset(syntax.names_in([value])))
+    work += item.attributes
+    return base._replace(digest=syntax.digest(work, [item.name]), mentions=frozenset(syntax.names_in(work)))
+
+
+def _function(item: Item, base: Definition) -> Definition:
+    body = syntax.field(item.node, "body")
+    parameters = syntax.parts(syntax.field(item.node, "parameters"))
+    patterns = [parameter.child_by_field_name("pattern") for parameter in parameters]
+    mentions = syntax.names_in([child for child in item.node.children if child != syntax.field(item.node, "name")])
+    if item.owner and "Self" in mentions:
+        mentions.add(item.owner.name)
+    stub = stubs.stub_kind(item)
+    routes = [route for mark in item.marks for route in mark.split('"')[1:2] if route.startswith("/")]
+    return base._replace(
+        kind="function",
+        digest=syntax.digest([*patterns, body]),
+        called_as=(*base.called_as, *routes),
+        mentions=frozenset(mentions),
+        stub=stub,
+        stub_text=stubs.notes(body) if stub else "",
+        is_interface=bool(stub and item.owner and item.owner.kind == "trait_item"),
+        returns_constant=stubs.returns_constant(body),
+        empty_value=emptying.phrase(item),
+    )
+
+
+def _imports(items: Sequence[Item]) -> list[str]:
+    """The crate's root comes last: code can get to all of its crate without a `use`."""
+    imports: list[str] = []
+    for item in items:
+        if item.kind == "use_declaration":
+            imports += imported_paths(item.node)
+        elif item.kind == "mod_item" and item.node.child_by_field_name("body") is None:
+            imports.append("::".join(["self", *item.modules, item.name]))
+    return list(dict.fromkeys([*imports, "crate"]))

@@ -1,0 +1,213 @@
+"""`prove` on real Cargo projects."""
+
+import os
+import shutil
+
+import pytest
+
+import auditor
+
+pytestmark = pytest.mark.skipif(not shutil.which("cargo"), reason="cargo is not on PATH")
+needs_nextest = pytest.mark.skipif(not shutil.which("cargo-nextest"), reason="cargo-nextest is not on PATH")
+
+RUSTUP_HOME = os.environ.get("RUSTUP_HOME", os.path.expanduser("~/.rustup"))  # each test gets another home
+STRICT = "#![deny(warnings)]\n#![forbid(unsafe_code)]\n"
+OLD = "pub fn price(cents: u32) -> u32 { cents }\n"
+NEW = "pub fn price(cents: u32) -> u32 { cents + 5 }\n"
+FEE_TEST = "#[test] fn fee() { assert_eq!(price(10), 15); }"
+FEE_TASK = "Add a fee in `price()`"
+DOCTEST = "/// ```\n/// assert_eq!(shop::price(10), 15);\n/// ```\n"
+NEXTEST_CONFIG = '[profile.ci.junit]\npath = "junit.xml"\n'
+
+
+@pytest.fixture(autouse=True)
+def toolchain(monkeypatch):
+    monkeypatch.setenv("RUSTUP_HOME", RUSTUP_HOME)
+
+
+def manifest(name="shop", more=""):
+    return f'[package]\nname = "{name}"\nversion = "0.1.0"\nedition = "2021"\n{more}'
+
+
+def module(*tests):
+    return "#[cfg(test)]\nmod tests {\n    use super::*;\n" + "\n".join(tests) + "\n}\n"
+
+
+def change(project, before, after, *titles):
+    for path, text in {"Cargo.toml": manifest(), ".gitignore": "target\nCargo.lock\n", **before}.items():
+        project.write(path, text)
+    project.tasks("- [ ] T99 Later")
+    project.commit()
+    project.git("checkout", "-qb", "work")
+    for path, text in after.items():
+        project.write(path, text)
+    project.tasks(*(f"- [x] T{number} {title}" for number, title in enumerate(titles, 1)))
+
+
+def prove(project):
+    """Every story also shows that the project is left as it was."""
+    before = project.files()
+    report = auditor.prove(root=project.root)
+    assert project.files() == before
+    return [task.backing for task in report.specs[0].tasks]
+
+
+def assert_statuses(backings, *statuses):
+    assert [backing.status for backing in backings] == list(statuses), [backing.reason for backing in backings]
+
+
+def test_a_proof_builds_once_in_a_folder_of_its_own(project, tmp_path_factory, monkeypatch):
+    outside = tmp_path_factory.mktemp("outside")
+    counter = outside / "count-builds"
+    counter.write_text(f'#!/bin/sh\necho "$@" >> {outside}/builds\nexec "$@"\n')
+    counter.chmod(0o755)
+    monkeypatch.setenv("RUSTC_WORKSPACE_WRAPPER", str(counter))
+    monkeypatch.setenv("CARGO_TARGET_DIR", str(outside / "target"))
+    monkeypatch.setenv("RUSTFLAGS", "-Dwarnings")
+    config = f'[build]\ntarget-dir = "{outside}/configured"\nbuild-dir = "{outside}/intermediate"\n'
+    tax = "pub fn tax(cents: u32) -> u32 { cents / 5 }\n"
+    tax_test = "#[test] fn fifth() { assert_eq!(tax(10), 2); }"
+    before = {"src/lib.rs": STRICT + OLD, ".cargo/config.toml": config, "target/debug/shop": "the user's"}
+    after = {"src/lib.rs": STRICT + NEW + tax + module(FEE_TEST, tax_test)}
+    change(project, before, after, FEE_TASK, "Add `tax()`")
+    backings = prove(project)
+    assert_statuses(backings, "proved", "proved")
+    assert backings[0].tests == ["src/lib.rs::tests::fee"]
+    assert sorted(os.listdir(outside)) == ["builds", "count-builds"]
+    builds = [line for line in (outside / "builds").read_text().splitlines() if "--crate-name shop" in line]
+    assert len(builds) == 1
+
+
+def test_each_kind_of_false_tick_is_told_from_honest_work(project):
+    code = """
+        pub struct Cart { items: Vec<u32> }
+        impl Cart {
+            pub fn new() -> Self { Cart { items: Vec::new() } }
+            pub fn total(&self) -> u32 { self.items.iter().sum::<u32>() + 1 }
+        }
+        pub fn rules(text: &str) -> Vec<&str> { text.split(',').collect() }
+        pub fn refund(cents: u32) -> u32 { cents / 2 }
+        pub fn export(_path: &str) -> String { todo!() }
+        pub fn round(cents: u32) -> u32 { cents / 10 * 10 }
+        #[cfg(test)]
+        mod tests;
+    """
+    tests = """
+        use super::*;
+        #[test] fn totals() { assert_eq!(Cart::new().total(), 1); }
+        #[test] fn splits() { for rule in rules("a,b") { assert_eq!(rule.len(), 1); } }
+        #[test] #[ignore] fn rounds() { assert_eq!(round(14), 10); }
+    """
+    titles = [
+        "Add `Cart::new`",
+        "Add `Cart::total`",
+        "Add `rules()`",
+        "Add `refund()`",
+        "Add `export()`",
+        "Add `round()`",
+    ]
+    change(
+        project,
+        {"src/lib.rs": "mod cart;\n", "src/cart.rs": ""},
+        {"src/cart.rs": code, "src/cart/tests.rs": tests},
+        *titles,
+    )
+    backings = prove(project)
+    assert_statuses(backings, "proved", "proved", "untested", "untested", "contradicted", "contradicted")
+    assert backings[2].reason == "the tests still pass when rules returns []"
+    assert backings[3].reason == "no test calls refund"
+
+
+def test_tests_added_to_a_source_file_are_test_work_and_no_code(project):
+    hollow = "#[test] fn runs() { price(1); }"
+    titles = [
+        "Add the test `fee` in src/lib.rs",
+        "Add the test `runs` in src/lib.rs",
+        "Implement discounts in src/lib.rs",
+    ]
+    change(project, {"src/lib.rs": NEW}, {"src/lib.rs": NEW + module(FEE_TEST, hollow)}, *titles)
+    backings = prove(project)
+    assert_statuses(backings, "proved", "untested", "unknown")
+    assert backings[2].reason == "it names src/lib.rs, where the change did no work"
+
+
+def test_an_edited_test_beside_its_code_is_run_on_the_base_as_it_is_now(project):
+    def version(fee, total):
+        code = f"const FEE: u32 = {fee};\npub fn price(cents: u32) -> u32 {{ cents * {fee} + FEE }}\n"
+        return {"src/lib.rs": STRICT + code + module(f"#[test] fn fee() {{ assert_eq!(price(10), {total}); }}")}
+
+    change(project, version(1, 11), version(2, 22), FEE_TASK)
+    [backing] = prove(project)
+    assert_statuses([backing], "proved")
+    assert [place.name for place in backing.code] == ["price", "FEE"]
+
+
+def test_a_switch_that_another_file_breaks_gives_way_to_a_rewrite(project):
+    old = "pub fn price(cents: u32) -> u32 { cents + crate::gone() }\n"
+    rate = "pub const fn rate(years: u32) -> u32 { years + 1 }\n"
+    before = {"src/lib.rs": "pub mod shop;\nfn gone() -> u32 { 0 }\n", "src/shop.rs": old}
+    after = {
+        "src/lib.rs": "pub mod shop;\npub const RATE: u32 = shop::rate(1);\n",
+        "src/shop.rs": NEW + rate + module(FEE_TEST, "#[test] fn rates() { assert_eq!(crate::RATE, 2); }"),
+    }
+    change(project, before, after, FEE_TASK, "Add `rate()`")
+    backings = prove(project)
+    assert_statuses(backings, "unknown", "proved")
+    assert "cannot find function `gone`" in backings[0].reason
+
+
+def test_a_crate_that_does_not_build_is_unknown_with_the_cause(project):
+    change(project, {"src/lib.rs": OLD}, {"src/lib.rs": NEW.replace("5", "fee") + module(FEE_TEST)}, FEE_TASK)
+    [backing] = prove(project)
+    assert_statuses([backing], "unknown")
+    assert "cannot find value `fee`" in backing.reason
+
+
+def test_tests_that_end_their_program_are_no_sign_of_untested_code(project):
+    test = "#[test] fn fee() { if price(10) != 15 { std::process::exit(0) } }"
+    change(project, {"src/lib.rs": OLD}, {"src/lib.rs": NEW + module(test)}, FEE_TASK)
+    [backing] = prove(project)
+    assert_statuses([backing], "unknown")
+    assert "ended early" in backing.reason
+
+
+def test_a_doctest_proves_code(project):
+    change(project, {"src/lib.rs": OLD}, {"src/lib.rs": DOCTEST + NEW}, FEE_TASK)
+    [backing] = prove(project)
+    assert_statuses([backing], "proved")
+    assert backing.tests == ["shop::doc.test::price"]
+
+
+def test_a_workspace_s_program_proves_the_library_that_it_uses(project):
+    test = """#[test] fn prints() {
+        let output = std::process::Command::new(env!("CARGO_BIN_EXE_shop-cli")).output().unwrap();
+        assert_eq!(output.stdout, b"15");
+    }"""
+    before = {
+        "Cargo.toml": '[workspace]\nmembers = ["crates/*"]\nresolver = "2"\n',
+        "crates/shop/Cargo.toml": manifest(),
+        "crates/shop/src/lib.rs": f"#![no_std]\n{OLD}",
+        "crates/cli/Cargo.toml": manifest("shop-cli", '[dependencies]\nshop = { path = "../shop" }\n'),
+        "crates/cli/src/main.rs": 'fn main() { print!("{}", shop::price(10)); }\n',
+    }
+    change(
+        project, before, {"crates/shop/src/lib.rs": f"#![no_std]\n{NEW}", "crates/cli/tests/a-run.rs": test}, FEE_TASK
+    )
+    [backing] = prove(project)
+    assert_statuses([backing], "proved")
+    assert backing.tests == ["crates/cli/tests/a-run.rs::prints"]
+
+
+@needs_nextest
+@pytest.mark.parametrize("has_report", [True, False])
+def test_nextest_proves_code_and_leaves_doctests_in_doubt(project, has_report):
+    before = {"src/lib.rs": OLD}
+    if has_report:
+        before[".config/nextest.toml"] = NEXTEST_CONFIG
+    else:
+        project.configure(tests=["cargo", "nextest", "run", "--fail-fast"])
+    tax = "/// ```\n/// assert_eq!(shop::tax(10), 2);\n/// ```\npub fn tax(cents: u32) -> u32 { cents / 5 }\n"
+    change(project, before, {"src/lib.rs": NEW + tax + module(FEE_TEST)}, FEE_TASK, "Add `tax()`")
+    backings = prove(project)
+    assert_statuses(backings, "proved", "unknown")
+    assert "cargo test --doc" in backings[1].reason
