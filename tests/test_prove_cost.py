@@ -115,3 +115,31 @@ def test_code_is_untested_only_after_the_whole_suite_has_run(project, runs):
     add_fee_to_a_large_file(project, "def test_fee():\n    assert shop.price(0) >= 0\n")
     assert statuses(project) == ["untested"]
     assert {"test_other0", "test_elsewhere"} <= {name for run in runs() for name in run}
+
+
+LEAVES_A_MARK = """\
+import { expect, test } from "vitest";
+import { NAME } from "./NAME.js";
+
+test("NAME adds a fee", () => {
+  expect(globalThis.mark).toBeUndefined();
+  globalThis.mark = "NAME";
+  expect(NAME(10)).CLAIM;
+});
+"""
+
+
+@pytest.mark.parametrize(("claim", "status"), [("toBe(15)", "proved"), ("toBeGreaterThan(0)", "untested")])
+def test_vitest_files_that_cannot_share_a_process_get_their_usual_status(project, js_tools, claim, status):
+    (project.root / "node_modules").symlink_to(js_tools)
+    vitest = ["node_modules/.bin/vitest", "run", "--maxWorkers=1", "--reporter=junit", "--outputFile={junit}"]
+    project.configure(ON, tests=vitest)
+    names = ["price", "postage"]
+    for name in names:
+        project.write(f"{name}.js", f"export function {name}(cents) {{ return cents; }}\n")
+    start_branch(project)
+    for name in names:
+        project.write(f"{name}.js", f"export function {name}(cents) {{ return cents + 5; }}\n")
+        project.write(f"{name}.test.js", LEAVES_A_MARK.replace("NAME", name).replace("CLAIM", claim))
+    project.tasks("- [x] T1 Add a fee in `price()`\n- [x] T2 Add a fee in `postage()`")
+    assert statuses(project) == [status, status]

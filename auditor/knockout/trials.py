@@ -131,7 +131,7 @@ class Trials:
         cases = [case for key in plan for case in self._reach.cases_by_key[key]]
         files = self._suite.files_holding(cases)
         if all((removal, key) in self._tried for key, removal in plan.items()):
-            return Selection(files, cases)
+            return Selection(files, cases, may_share_process=True)
         return Selection(files)
 
     def together(self, questions: Sequence[Question]) -> None:
@@ -222,7 +222,10 @@ class Trials:
         for is_narrowed in (True, False):
             if doubted:
                 cases = list(doubted.values())
-                seen = self._run(Selection(self._suite.files_holding(cases), cases if is_narrowed else ()), Plan())
+                only = Selection(self._suite.files_holding(cases))
+                if is_narrowed:
+                    only = only._replace(cases=cases, may_share_process=True)
+                seen = self._run(only, Plan())
                 passed = {case_id(case) for case in seen.cases if case.status == "passed"}
                 doubted = {identity: case for identity, case in doubted.items() if identity not in passed}
         for question, case in self._noticed_by.items():

@@ -15,6 +15,8 @@ def _narrow(launch: Launch, selection: Selection) -> Check:
         arguments.append("--bail=0")
     if given.isdisjoint(("--cache", "--no-cache")):  # it is kept in node_modules, which a copy shares with the project
         arguments.append("--no-cache")
+    if selection.may_share_process and len(selection.files) > 1 and given.isdisjoint(("--isolate", "--no-isolate")):
+        arguments.append("--no-isolate")
     if selection.titles and given.isdisjoint(("-t", "--testNamePattern")):
         arguments.append(f"--testNamePattern=(?:{'|'.join(map(js_pattern, selection.titles))})$")
     return with_arguments(launch.check, [*arguments, *(f"./{path}" for path in selection.files)])
