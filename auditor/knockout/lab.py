@@ -85,7 +85,9 @@ class Lab:
                 cure = "have it write a JUnit report to {junit}; jest needs the jest-junit package for that"
                 self._report.notes.append(f'check "{name}" writes no report, so it proves nothing: {cure}')
             elif not test_runner and (check.reports_tests or check.cwd or "test" in name):
-                cure = "have its `run` start pytest, vitest, jest or node --test, with a JUnit report"
+                cure = (
+                    "have its `run` start go test or cargo test, or pytest, vitest, jest or node --test with a report"
+                )
                 self._report.notes.append(f'check "{name}" cannot be narrowed to some tests: {cure}')
         self._report.notes[:] = dict.fromkeys(self._report.notes)
 

@@ -5,13 +5,20 @@ import os
 import re
 from pathlib import Path
 
-from auditor.act.test_runners import go_test, jest, node_test, pytest, vitest
+from auditor.act.test_runners import cargo_test, go_test, jest, node_test, pytest, vitest
 from auditor.act.test_runners.shape import TestRunner
 from auditor.model.config import Check
 from auditor.model.limits import CONFIG_BYTES
 from auditor.read.files import Unreadable, decode, read_bytes
 
-TEST_RUNNERS: list[TestRunner] = [pytest.RUNNER, vitest.RUNNER, jest.RUNNER, node_test.RUNNER, go_test.RUNNER]
+TEST_RUNNERS: list[TestRunner] = [
+    pytest.RUNNER,
+    vitest.RUNNER,
+    jest.RUNNER,
+    node_test.RUNNER,
+    go_test.RUNNER,
+    cargo_test.RUNNER,
+]
 
 _PACKAGE_MANAGERS = ("npm", "pnpm", "yarn")
 _TESTS_FAILED_ELSEWHERE = (0, 1, 8, 100)  # Maven that ignores failures, most runners, CTest, nextest

@@ -3,9 +3,10 @@
 from auditor.knockout.languages.go import LANGUAGE as GO
 from auditor.knockout.languages.javascript import LANGUAGE as JAVASCRIPT
 from auditor.knockout.languages.python import LANGUAGE as PYTHON
+from auditor.knockout.languages.rust import LANGUAGE as RUST
 from auditor.knockout.languages.shape import Language
 
-LANGUAGES: list[Language] = [PYTHON, JAVASCRIPT, GO]
+LANGUAGES: list[Language] = [PYTHON, JAVASCRIPT, GO, RUST]
 
 
 def language_of(path: str) -> Language | None:
