@@ -276,6 +276,12 @@ def test_switches_compile_as_the_first_version_of_go(folder, tmp_path):
     assert run_go(folder, source, test, version="1.0") == ["0"]
 
 
+def test_a_constant_of_an_enumeration_is_not_brought_back_with_another_value():
+    old = "const (\nfirst = iota\nsecond = iota\n)\nfunc F() int { return second }"
+    new = "func F() int { return 1 }"
+    assert b"iota" not in GO.rewrite("shop.go", file(new), [put_back(old, new)])
+
+
 @needs_go
 def test_a_rewrite_brings_its_imports_and_helpers_and_drops_what_is_unused(folder):
     old = """import "strings"

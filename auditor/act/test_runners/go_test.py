@@ -124,7 +124,7 @@ def _packages(command: _Command, files: Sequence[str], folder: Path) -> list[str
 
 
 def _test_names(selection: Selection, folder: Path) -> set[str]:
-    """None stands for all."""
+    """An empty set stands for all."""
     if selection.cases and all(case.is_test for case in selection.cases):
         return {case.name.partition("/")[0] for case in selection.cases}
     names: set[str] = set()
@@ -142,11 +142,15 @@ def _quoted(word: str) -> str:
     return f'"{word}"' if "'" in word else f"'{word}'"
 
 
+def _past_panics(command: _Command) -> str:
+    starter = [sys.executable, "-I", "-S", str(Path(__file__).with_name("go_exec.py"))]
+    return f"-exec={' '.join(map(_quoted, starter))} {command.value_of('exec')}"
+
+
 def _flags(command: _Command, selection: Selection, folder: Path) -> list[str]:
     """They come last, and so overrule the check's own and GOFLAGS. With no -timeout, the proof's own limits hold."""
-    starter = [sys.executable, "-I", "-S", str(Path(__file__).with_name("go_exec.py"))]
-    flags = ["-json", "-failfast=false", "-timeout=0", f"-count={command.value_of('count') or 1}"]
-    flags.append(f"-exec={' '.join(map(_quoted, starter))} {command.value_of('exec')}")
+    count = command.value_of("count") or 1
+    flags = ["-json", "-failfast=false", "-timeout=0", f"-count={count}", _past_panics(command)]
     if selection.files:
         flags.append("-vet=off")  # it is slow, and old code need not pass it
     names = "|".join(sorted(_test_names(selection, folder)))
@@ -155,11 +159,22 @@ def _flags(command: _Command, selection: Selection, folder: Path) -> list[str]:
     return flags
 
 
+def _going_on_past_failures(check: Check) -> Check:
+    """A panic in the first run may have kept other tests from running, so a retry runs them all."""
+    run = [word for word in check.run if word.lstrip("-") != "failfast"]
+    if not any(map(_is_gotestsum, run)):
+        return check._replace(run=run)
+    if "--" not in run:
+        lists_packages = any(word.startswith("--packages") for word in run)
+        run += ["--"] if lists_packages else ["--", "./..."]
+    run.insert(run.index("--") + 1, _past_panics(_read_command(run)))
+    return check._replace(run=run)
+
+
 def _narrow(launch: Launch, selection: Selection) -> Check:
     check = launch.check
     if not selection.needs_cases:
-        # A panic may have kept other tests from running, so a retry runs them all.
-        return check._replace(run=[word for word in check.run if word.lstrip("-") != "failfast"])
+        return _going_on_past_failures(check)
     command = _read_command(check.run)
     packages = _packages(command, selection.files, launch.folder)
     flags = [*command.flags, *_flags(command, selection, launch.folder)]

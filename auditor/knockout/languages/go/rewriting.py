@@ -51,7 +51,7 @@ def _gone_helpers(old: Node, old_root: Node, root: Node) -> list[Node]:
     gone = defaultdict(list)
     for node in syntax.top_level(old_root):
         for name in map(syntax.text, syntax.fields(node, "name")):
-            if name not in still_there:
+            if name not in still_there and _can_stand_alone(node):
                 gone[name].append(node)
     needed = [old]
     for node in needed:
@@ -60,11 +60,17 @@ def _gone_helpers(old: Node, old_root: Node, root: Node) -> list[Node]:
     return needed[1:]
 
 
+def _can_stand_alone(node: Node) -> bool:
+    """A constant of an enumeration gets its value from its place in its group."""
+    if node.type != "const_spec":
+        return True
+    return bool(syntax.fields(node, "value")) and not any(part.type == "iota" for part in syntax.walk(node))
+
+
 def _with_fitting_imports(source: bytes, used_before: set[str], old_imports: dict[str, str]) -> bytes:
     root = syntax.parse(source)
     used = imports.qualifiers(syntax.top_level(root))
     present = imports.by_name(root)
-    # Two packages may have one name, as math/rand and crypto/rand do. Then the old text cannot have its own.
     missing = {name: path for name, path in old_imports.items() if name in used and name not in present}
     unused = [spec for spec in imports.specs(root) if imports.name_of(spec) in used_before - used]
     return imports.apply(source, [imports.adding(root, missing), *map(imports.blanking, unused)])
