@@ -2,11 +2,9 @@
 
 import os
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
-from typing import Any
 
 import click
 
@@ -24,30 +22,9 @@ COMMANDS = {
     "For proof that is hard to fake": ["seal", "repro", "receipt", "sandbox", "compare", "selftest"],
 }
 _NAMES = [name for names in COMMANDS.values() for name in names]
-_BROKEN_PIPE = 141  # what a shell reports for a program that SIGPIPE ended
-
-
-@contextmanager
-def _quiet_end_on_broken_pipe() -> Iterator[None]:
-    """click would exit 1, which here means a finding. Nor may it be 0, since the verdict was never delivered."""
-    try:
-        yield
-    except BrokenPipeError:
-        nowhere = os.open(os.devnull, os.O_WRONLY)
-        for stream in (sys.stdout, sys.stderr):
-            os.dup2(nowhere, stream.fileno())  # Python flushes them once more as it ends
-        raise click.exceptions.Exit(_BROKEN_PIPE) from None
 
 
 class _Commands(click.Group):
-    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        with _quiet_end_on_broken_pipe():  # --help and --version print here
-            return super().parse_args(ctx, args)
-
-    def invoke(self, ctx: click.Context) -> Any:
-        with _quiet_end_on_broken_pipe():
-            return super().invoke(ctx)
-
     def list_commands(self, ctx: click.Context) -> list[str]:
         return _NAMES
 
