@@ -175,14 +175,15 @@ class Experiment:
                 trials.with_all_put_back()
 
     def _failing(self, cases: Sequence[Case], on_base: Observation) -> set[CaseId]:
-        """A new test whose file does not load on the base may well fail there. An old one did not."""
+        """A new test whose file does not load on the base may well fail there. An old one with old data did not."""
+        assert self._base
         statuses = {case_id(case): case.status for case in on_base.cases}
         failing = set()
         for case in cases:
             status = statuses.get(case_id(case))
             keys = self._suite.keys_of(case)
             may_be_new = not keys or not keys.isdisjoint(self._changed_tests)  # a doctest has no key
-            if status == "failed" or (status is None and may_be_new):
+            if status == "failed" or (status is None and (may_be_new or self._base.has_new_test_data)):
                 failing.add(case_id(case))
         return failing
 

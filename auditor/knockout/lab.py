@@ -118,7 +118,7 @@ class Lab:
         markers = markers_of(self._change.units)
         if markers is not None and not all(map(workbench.switches.has_switch, markers)):
             markers = None
-        return Base(sources, markers)
+        return Base(sources, markers, any(file.kind == "support" for file in self._change.work))
 
     def _base_source(self, path: str) -> bytes:
         """The tests that are in a source file stay as they are now."""

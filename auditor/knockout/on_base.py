@@ -18,6 +18,7 @@ class Base(NamedTuple):
     sources: Overrides
     # The switches that show which tests get to each changed function. None where a test can meet the change unseen.
     markers: Collection[Removal] | None
+    has_new_test_data: bool = False  # or new helpers, with which an old test may check something new
 
 
 def markers_of(units: Sequence[Unit]) -> list[Removal] | None:
