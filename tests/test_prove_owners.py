@@ -75,6 +75,16 @@ def test_the_first_task_closed_does_not_take_the_work_of_those_still_open(projec
     assert code(project) == {"T1": ["apply_discount"], "T2": ["issue_refund"]}
 
 
+def test_a_method_that_an_open_task_names_is_not_taken_for_its_class_s_name(project):
+    start(project, "Add `Cart::count()` in cart.rs", "Implement `Display` for `Cart` in cart.rs")
+    count = "impl Cart { fn count(&self) -> usize { self.0.len() } }\n"
+    project.write("cart.rs", count + "impl Display for Cart { fn fmt(&self, out: Out) -> Result { self.0.fmt(out) } }")
+    assert project.finish("T1").ok
+    assert project.finish("T2").ok
+    project.commit()
+    assert code(project) == {"T1": ["Cart.count"], "T2": ["Cart.fmt"]}
+
+
 def test_a_shared_word_with_an_open_task_does_not_cost_a_task_its_only_code(project):
     start(project, "Add login", "Add a page for each user's profile")
     project.write("auth.py", function("authenticate_user"))

@@ -172,7 +172,8 @@ def test_tests_that_end_their_program_are_no_sign_of_untested_code(project):
 
 
 def test_a_doctest_proves_code(project):
-    change(project, {"src/lib.rs": OLD}, {"src/lib.rs": DOCTEST + NEW}, FEE_TASK)
+    before = {"Cargo.toml": manifest().replace("2021", "2024"), "src/lib.rs": OLD}  # its doctests share a program
+    change(project, before, {"src/lib.rs": DOCTEST + NEW}, FEE_TASK)
     [backing] = prove(project)
     assert_statuses([backing], "proved")
     assert backing.tests == ["shop::doc.test::price"]
@@ -196,6 +197,17 @@ def test_a_workspace_s_program_proves_the_library_that_it_uses(project):
     [backing] = prove(project)
     assert_statuses([backing], "proved")
     assert backing.tests == ["crates/cli/tests/a-run.rs::prints"]
+
+
+def test_a_procedural_macro_is_taken_out_as_its_users_compile(project):
+    def version(number):
+        function = f'pub fn fee(_: TokenStream) -> TokenStream {{ "{number}".parse().unwrap() }}'
+        return f"use proc_macro::TokenStream;\n#[proc_macro]\n{function}\n"
+
+    before = {"Cargo.toml": manifest(more="[lib]\nproc-macro = true\n"), "src/lib.rs": version(0)}
+    test = "#[test] fn is_five() { assert_eq!(shop::fee!(), 5); }"
+    change(project, before, {"src/lib.rs": version(5), "tests/fee.rs": test}, "Raise the `fee` to five")
+    assert_statuses(prove(project), "proved")
 
 
 @needs_nextest

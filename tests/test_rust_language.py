@@ -13,6 +13,7 @@ from auditor.act.test_runners.shape import Launch, Selection
 from auditor.knockout.languages.rust import LANGUAGE as RUST
 from auditor.knockout.languages.rust.test_code import names_in_doctests
 from auditor.knockout.languages.shape import OldText, Removal, Unparsable
+from auditor.knockout.runner_settings import tests_left_out as left_out
 from auditor.model.config import Check
 from auditor.model.run import Case
 from auditor.read.files import Unreadable
@@ -362,6 +363,11 @@ def test_a_check_s_own_target_folder_is_not_used(tmp_path):
     check = cargo_test.RUNNER.in_copy(Check(["cargo", "test", "--target-dir", "/mine", "--lib"]), tmp_path)
     assert check.run == ["cargo", "test", "--lib"]
     assert check.env["CARGO_TARGET_DIR"] == str(tmp_path / "target")
+
+
+def test_a_setting_that_turns_tests_off_is_listed():
+    [lost] = left_out("Cargo.toml", "[package]\n", "[package]\nautotests = false\n")
+    assert lost.at.line == 2
 
 
 PRINTED = """{"reason":"build-finished","success":true}

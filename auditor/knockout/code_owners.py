@@ -154,6 +154,9 @@ class CodeOwners:
     def _is_for_an_open_task(self, party: Party, unit: Unit) -> bool:
         """Work is often all done first, and its tasks then closed one by one. The first must not take it all."""
         rivals = [other for other in self._parties if other.claim is None and other.writes_code]
+        names_other_code = party in self._names_a_function and not self._names_it(party, unit)
+        if names_other_code and any(self._names_it(rival, unit) for rival in rivals):
+            return True  # even though two methods have their class's name in common
         if not rivals or shares_a_word(party.task.title, unit.definition):
             return False
         is_in_own_file = unit.path in party.files or any(held.path == unit.path for held in party.own)

@@ -9,6 +9,7 @@ from auditor.model.phrases import shorten
 _PYTEST_FILES = ("pyproject.toml", "pytest.ini", "setup.cfg", "tox.ini", "conftest.py")
 _LEAVES_OUT_IN_PYTEST = re.compile(r"--deselect|--ignore\b|collect_ignore|norecursedirs|-[km]\W{1,4}not\b")
 _LEAVES_OUT_IN_JAVASCRIPT = re.compile(r"testPathIgnorePatterns|--testNamePattern|exclude\b.*\.(?:test|spec)\.\w")
+_LEAVES_OUT_IN_RUST = re.compile(r"^(?:autotests|doctest) *= *false|^default-filter\b")
 
 
 def pattern_for(path: str) -> re.Pattern[str] | None:
@@ -17,6 +18,8 @@ def pattern_for(path: str) -> re.Pattern[str] | None:
         return _LEAVES_OUT_IN_PYTEST
     if name == "package.json" or name.startswith(("vitest.", "vite.config.", "jest.config.")):
         return _LEAVES_OUT_IN_JAVASCRIPT
+    if name in ("Cargo.toml", "nextest.toml"):
+        return _LEAVES_OUT_IN_RUST
     return None
 
 
