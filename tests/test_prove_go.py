@@ -124,6 +124,44 @@ def test_a_file_that_the_build_leaves_out_is_not_called_untested(project):
     assert_backing(backing, "unknown", "did not load fee.go")
 
 
+def test_a_program_that_a_test_starts_is_built_from_the_copy(project):
+    code = 'package main\nfunc main() { print(greeting("you")) }\nfunc greeting(name string) string { return %s }\n'
+    test = """func TestGreets(t *testing.T) {
+    if said, _ := exec.Command("go", "run", "../cmd").CombinedOutput(); string(said) != "hi you" { t.Fail() }
+}"""
+    after = {"cmd/main.go": code % '"hi " + name', "e2e/cmd_test.go": go_tests(test, imports=["os/exec"])}
+    [backing] = prove(project, {"cmd/main.go": code % "name"}, after, "Say hi in `greeting()`")
+    assert_backing(backing, "proved", "TestGreets")
+
+
+def test_an_old_test_with_new_data_may_notice_though_its_package_does_not_build_on_the_base(project):
+    old_test = """func TestFromFile(t *testing.T) {
+    if data, _ := os.ReadFile("testdata/fee"); Fee != len(data) { t.Fail() }
+}"""
+    before = {"shop.go": "package shop\nconst Fee = 1\n", "shop_test.go": go_tests(old_test, imports=["os"])}
+    after = {
+        "shop.go": "package shop\nconst Fee = 2\nfunc Taxed(n int) int { return n + 5 }\n",
+        "tax_test.go": go_tests("func TestTax(t *testing.T) { if Taxed(1) != 6 { t.Fail() } }"),
+        "testdata/fee": "xx",
+    }
+    [backing] = prove(project, {**before, "testdata/fee": "x"}, after, "Raise `Fee`, and add `Taxed()`")
+    assert_backing(backing, "proved")
+
+
+def test_a_package_that_does_not_compile_is_never_proved_or_untested(project):
+    after = {"shop.go": NEW + "var broken int = true\n", "shop_test.go": go_tests(FEE_TEST)}
+    [backing] = prove(project, {"shop.go": OLD}, after, FEE_TASK)
+    assert_backing(backing, "contradicted", "cannot use true")
+
+
+def test_a_sandboxed_check_leaves_nothing_in_any_cache(project, bubblewrap, tmp_path):
+    (tmp_path / "home/.cache/closure-auditor/builds").unlink()
+    after = {"shop.go": NEW, "shop_test.go": go_tests(FEE_TEST)}
+    [backing] = prove(project, {"shop.go": OLD}, after, FEE_TASK, more="sandbox = true")
+    assert_backing(backing, "proved")
+    assert not (tmp_path / "home/.cache/closure-auditor/builds").exists()
+
+
 def statuses(project, run, files=(), cases=()):
     project.write("go.mod", MODULE)
     result = run_check(Check(run), project.root, [], lambda: None, Selection(files, cases, needs_cases=True))
@@ -187,3 +225,13 @@ def test_cases_are_spelt_as_gotestsum_spells_them(folder):
         return sorted((case.classname, case.name, case.file, case.groups, case.status) for case in result.cases)
 
     assert cases(Selection(needs_cases=True)) == cases(None)
+
+
+@needs_gotestsum
+@pytest.mark.parametrize("run", [GOTESTSUM, GOTESTSUM[:3]])
+def test_a_known_failure_that_panics_does_not_hide_another_failure(folder, run):
+    folder.write("go.mod", MODULE)
+    tests = go_tests('func TestKnown(t *testing.T) { panic("no") }', "func TestNew(t *testing.T) { t.Fail() }")
+    folder.write("a/a_test.go", tests)
+    result = run_check(Check(run), folder.root, [], lambda: None, Selection())
+    assert [case.name for case in result.cases if case.status == "failed"] == ["TestKnown", "TestNew"]
