@@ -108,6 +108,20 @@ def test_a_switch_that_does_not_compile_gives_unknown_with_the_cause(project):
     assert_backing(backing, "unknown", "_auditorOS")
 
 
+def test_an_old_body_that_breaks_the_build_does_not_spoil_other_tasks(project):
+    count = "package shop\nfunc Count() int {\nn := stock\nreturn %s\n}\n"
+    before = {"shop.go": OLD, "count.go": count % "n", "stock.go": "package shop\nvar stock int\n"}
+    after = {
+        "shop.go": NEW,
+        "count.go": count % "len(n)",
+        "stock.go": "package shop\nvar stock []int\n",
+        "shop_test.go": go_tests(FEE_TEST, "func TestCount(t *testing.T) { if Count() != 0 { t.Fail() } }"),
+    }
+    fee, counted = prove(project, before, after, FEE_TASK, "Count a list in `Count()`")
+    assert_backing(fee, "proved")
+    assert_backing(counted, "unknown", "cannot use n")
+
+
 def test_a_task_that_asks_for_tests_is_proved_by_a_table(project):
     table = """func TestPrices(t *testing.T) {
     for name, cents := range map[string]int{"one cent": 1} {
@@ -162,9 +176,9 @@ def test_a_sandboxed_check_leaves_nothing_in_any_cache(project, bubblewrap, tmp_
     assert not (tmp_path / "home/.cache/closure-auditor/builds").exists()
 
 
-def statuses(project, run, files=(), cases=()):
+def statuses(project, run, files=(), tests=()):
     project.write("go.mod", MODULE)
-    result = run_check(Check(run), project.root, [], lambda: None, Selection(files, cases, needs_cases=True))
+    result = run_check(Check(run), project.root, [], lambda: None, Selection(files, tests=tests, needs_cases=True))
     assert result.report_fault is None
     return {case.full_name.removeprefix("example.com/"): case.status for case in result.cases}
 
@@ -213,6 +227,11 @@ def test_a_check_is_narrowed_and_never_widened(folder, run, files, expected):
     folder.write("inner/four_test.go", go_tests("func TestFour(t *testing.T) {}", package="inner"))
     folder.write("tagged/five_test.go", "//go:build slow\n\n" + go_tests("func TestFive(t *testing.T) {}"))
     assert list(statuses(folder, run, files)) == expected
+
+
+def test_a_check_is_narrowed_to_some_tests_of_a_file(folder):
+    folder.write("a_test.go", go_tests("func TestOne(t *testing.T) {}", "func TestOneMore(t *testing.T) {}"))
+    assert list(statuses(folder, GO_TEST, ["a_test.go"], ["TestOne"])) == ["shop::TestOne"]
 
 
 @needs_gotestsum

@@ -127,6 +127,8 @@ def _test_names(selection: Selection, folder: Path) -> set[str]:
     """An empty set stands for all."""
     if selection.cases and all(case.is_test for case in selection.cases):
         return {case.name.partition("/")[0] for case in selection.cases}
+    if selection.tests and all(name.isidentifier() for name in selection.tests):  # a suite's method has `::`
+        return set(selection.tests)
     names: set[str] = set()
     for file in selection.files:
         found = _TEST_FUNCTION.findall(_text(folder / file))

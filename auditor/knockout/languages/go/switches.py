@@ -46,6 +46,11 @@ def can_switch(source: bytes, removal: Removal) -> bool:
     return _imports_fit(removal.old, source) and _names_fit(removal.old, source, new)
 
 
+def may_not_build(source: bytes, removal: Removal) -> bool:
+    """Even a line that is the same in both bodies may use something whose type has changed in another file."""
+    return removal.old is not None
+
+
 def _header_fits(old: Node, new: Node) -> bool:
     """The new function may have more parameters, if they hide nothing that the old body uses."""
     for name in ("receiver", "type_parameters", "result"):
