@@ -122,6 +122,13 @@ def test_an_old_body_that_breaks_the_build_does_not_spoil_other_tasks(project):
     assert_backing(counted, "unknown", "cannot use n")
 
 
+def test_a_test_that_needs_one_in_another_file_is_not_called_failing(project):
+    before = {"shop.go": OLD, "a_test.go": go_tests("var cents int", "func TestSetUp(t *testing.T) { cents = 10 }")}
+    after = {"shop.go": NEW, "shop_test.go": go_tests(FEE_TEST.replace("10", "cents"))}
+    [backing] = prove(project, before, after, FEE_TASK)
+    assert backing.status in ("proved", "unknown"), backing.reason
+
+
 def test_a_task_that_asks_for_tests_is_proved_by_a_table(project):
     table = """func TestPrices(t *testing.T) {
     for name, cents := range map[string]int{"one cent": 1} {

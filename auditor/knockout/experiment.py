@@ -193,7 +193,7 @@ class Experiment:
             return _failing_again(failed, self._real_run.cases)
         for _ in range(1 + self._check.retries):
             if failed:
-                only = Selection(self._suite.files_holding(failed))
+                only = Selection(self._suite.files_run_with(failed))
                 seen = self._workbench.run(self._check, only, Plan(overrides=self._workbench.untouched))
                 failed = _failing_again(failed, seen.cases)
         return list(failed)

@@ -1,5 +1,6 @@
 """A project's test files: which of them bear on some code, and which test a report's case is."""
 
+import posixpath
 from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 
@@ -91,6 +92,14 @@ class Suite:
                 places = [located.path for located in self.tests_of(case)] or places
             paths.update(places)
         return sorted(paths)
+
+    def files_run_with(self, cases: Iterable[Case]) -> list[str]:
+        """Their own files, and those whose tests they may need to have run first."""
+        files = self.files_holding(cases)
+        if not self.language.runs_folders_whole:
+            return files
+        folders = set(map(posixpath.dirname, files))
+        return sorted(path for path in self.test_files if posixpath.dirname(path) in folders)
 
     def related_to(self, removals: Sequence[Removal]) -> list[str]:
         """The test files that speak of this code, the likeliest first."""

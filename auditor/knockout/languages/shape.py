@@ -98,6 +98,7 @@ class Language(NamedTuple):
     files_of: Callable[[Case, Collection[str]], list[str]]  # those test files that a report's case may be in
     is_case_of: Callable[[Case, Test], bool]  # for a test of such a file
     failure_kind: Callable[[Case], FailureKind]
+    runs_folders_whole: bool = False  # whether a folder's tests share a process, so that one may need another file's
     has_tests_in_sources: bool = False  # whether the outline of a `source` file can hold tests
     # For such a language: one version of a source file, with the tests of another version in place of its own.
     with_tests_of: Callable[[bytes, bytes], bytes] | None = None

@@ -20,5 +20,6 @@ LANGUAGE = Language(
     files_of=files_of,
     is_case_of=is_case_of,
     failure_kind=failure_kind,
+    runs_folders_whole=True,
     may_not_build=may_not_build,
 )
