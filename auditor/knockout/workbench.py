@@ -60,7 +60,8 @@ def _last_words(result: ProcessResult) -> str:
     if from_rustc := _RUSTC_ERROR.search(result.output.text):  # cargo's last words only count the errors
         return shorten(from_rustc[0], 160)
     lines = [line.strip() for line in result.output.tail.splitlines() if line.strip()]
-    errors = [line for line in lines if "error" in line.lower() or "not found" in line.lower()]
+    errors = [line for line in lines if line.startswith("error")]
+    errors = errors or [line for line in lines if "error" in line.lower() or "not found" in line.lower()]
     return shorten((errors or lines or ["it printed nothing"])[-1], 160)
 
 

@@ -25,6 +25,7 @@ def parse_options():
     parser.add_argument("--jobs", metavar="N", type=int, default=2)
     parser.add_argument("--keep", metavar="DIR", type=Path, help="leave the repositories in this new folder")
     parser.add_argument("--json", metavar="FILE", type=Path, help="write each status, to compare two runs")
+    parser.add_argument("--same-as", metavar="FILE", type=Path, help="fail if a status is not as in this --json file")
     parser.add_argument("--suites", action="store_true", help="only check that each case's suite ends green")
     options = parser.parse_args()
     options.cases = [case for case in read_cases() if options.only in case.name]
@@ -133,6 +134,20 @@ def report(results):
     )
 
 
+def statuses(results):
+    return {f"{name} {row['id']}": outcome(row) for name, result in results.items() for row in result["tasks"]}
+
+
+def print_differences(results, file):
+    earlier = statuses(json.loads(file.read_text("utf-8")))
+    now = statuses(results)
+    differing = [task for task in now if now[task] != earlier.get(task)]
+    for task in differing:
+        print(f"differs  {task}  {now[task]}, against {earlier.get(task)}")
+    print(f"Statuses that differ from {file.name}: {len(differing)} of {len(now)}")
+    return not differing
+
+
 def main():
     options = parse_options()
     with tempfile.TemporaryDirectory(prefix="truth-") as scratch, ThreadPoolExecutor(options.jobs) as pool:
@@ -147,6 +162,8 @@ def main():
     if options.json:
         options.json.write_text(json.dumps(results, indent=1, ensure_ascii=False) + "\n", "utf-8")
     is_met = report(results)
+    if options.same_as and not print_differences(results, options.same_as):
+        is_met = False
     if errors:
         print(f"{errors} branches could not be played, so the figures are incomplete")
     return 0 if is_met and not errors else 1
