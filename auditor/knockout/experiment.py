@@ -92,7 +92,8 @@ class Experiment:
 
     def _baseline(self, only: Selection) -> Observation:
         baseline = self._workbench.run(self._check, only, Plan())
-        if baseline.fault and self._workbench.switches.drop_unsure_switches(self._suite.language):
+        may_not_have_built = baseline.fault or any(not case.is_test for case in baseline.cases)
+        if may_not_have_built and self._workbench.switches.drop_unsure_switches(self._suite.language):
             return self._workbench.run(self._check, only, Plan())
         return baseline
 
