@@ -68,3 +68,13 @@ def test_reports_are_found_by_the_globs_of_the_rest_of_the_config(folder, patter
     check = writes_report('<testcase name="a"/>').replace("sys.argv[1]", "'out/[id]/TEST-a.xml'")
     folder.configure(more=f'junit = "{pattern}"', tests=check)
     assert auditor.run("tests", root=folder.root).outcome == "passed"
+
+
+@pytest.mark.parametrize("is_for_a_proof", [True, False])
+def test_vitest_prints_its_failures_except_in_a_proof(folder, js_tools, is_for_a_proof):
+    (folder.root / "node_modules").symlink_to(js_tools)
+    folder.write("a.test.mjs", "import { test } from 'vitest';\ntest('sum', () => { throw Error('wrong sum') });\n")
+    argv = ["node_modules/.bin/vitest", "run", "--reporter=default", "--reporter=junit", "--outputFile.junit={junit}"]
+    result = run(folder, argv, Selection(["a.test.mjs"], needs_cases=is_for_a_proof))
+    assert statuses(result) == {"sum": "failed"}
+    assert ("wrong sum" in result.output.text) != is_for_a_proof

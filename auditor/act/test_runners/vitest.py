@@ -8,6 +8,13 @@ def _recognises(check: Check, words: Sequence[str]) -> bool:
     return starts("vitest", words)
 
 
+def _without_printed_report(check: Check) -> Check:
+    """A proof reads only the JUnit report, and printing each of its many failures takes time."""
+    if "--reporter=junit" not in check.run:
+        return check
+    return check._replace(run=[word for word in check.run if word != "--reporter=default"])
+
+
 def _narrow(launch: Launch, selection: Selection) -> Check:
     given = {word.partition("=")[0] for word in launch.words}  # vitest refuses a flag that comes twice
     arguments = []
@@ -19,7 +26,8 @@ def _narrow(launch: Launch, selection: Selection) -> Check:
         arguments.append("--no-isolate")
     if selection.titles and given.isdisjoint(("-t", "--testNamePattern")):
         arguments.append(f"--testNamePattern=(?:{'|'.join(map(js_pattern, selection.titles))})$")
-    return with_arguments(launch.check, [*arguments, *(f"./{path}" for path in selection.files)])
+    check = _without_printed_report(launch.check) if selection.needs_cases else launch.check
+    return with_arguments(check, [*arguments, *(f"./{path}" for path in selection.files)])
 
 
 RUNNER = TestRunner("vitest", "JavaScript", _recognises, _narrow)
