@@ -247,3 +247,19 @@ def test_details_belong_to_the_nearest_task(newline):
     text = newline.join(lines)
     tasks, _ = parse_list(text, "tasks.md")
     assert details_of(text, tasks) == {1: ["Keep it small", "Back at the cart"], 5: ["Sum the rows"]}
+    assert read_ask("Make `Server.Reject` answer 501 for unsupported methods").wants_stub
+    assert not read_ask("Replace the 501 in `Server.Export` with a real export").wants_stub
+
+
+@pytest.mark.parametrize(
+    ("title", "routes"),
+    [
+        ("[P] Add DELETE /items endpoint in api/api.go", ("/items",)),
+        ("Implement `POST /users/{id}/login`.", ("/users/{id}/login",)),
+        ("实现 GET /health接口", ("/health",)),
+        ("Fix the slow query behind GET /items", ()),
+        ("Add caching to GET /items", ()),
+    ],
+)
+def test_the_routes_that_a_task_adds(title, routes):
+    assert read_ask(title).new_routes == routes

@@ -272,3 +272,80 @@ def test_a_setting_that_keeps_tests_from_running_is_listed(project, path, text):
     [lost] = project.json("prove")["proving"]["lost_tests"]
     assert lost["at"]["path"] == path
     assert lost["at"]["line"] == 2
+
+
+def method(name, body="return self.cents + 1"):
+    return f"    def {name}(self):\n        {body}\n\n"
+
+
+@pytest.mark.parametrize("is_skipped", [False, True])
+def test_the_stub_of_an_undone_task_does_not_fall_on_another_task_of_its_class(project, is_skipped):
+    start(
+        project, "Add `Account.export`", "Add `show()` to `Account`", files={"bank.py": "class Account:\n    a = 1\n"}
+    )
+    stub = method("export", "raise NotImplementedError")
+    project.write("bank.py", "class Account:\n    a = 1\n\n" + stub + method("show"))
+    if is_skipped:
+        assert project.finish("T1", skip="later").ok
+    assert project.finish("T2").ok
+    assert code(project)["T2"] == ["Account.show"]
+
+
+def test_a_skipped_task_does_not_excuse_a_stub_that_another_task_names(project):
+    start(project, "Add logging to `export()`", "Add `export()`")
+    project.write("bank.py", function("export", "raise NotImplementedError"))
+    assert project.finish("T1", skip="later").ok
+    tick(project, "T2")
+    assert statuses(project)["T2"] == "contradicted"
+
+
+ROUTES = "def routes(app):\n    app.start()\n"
+HEALTH = "    @app.get('/health')\n    def is_up():\n        return app.state\n"
+TOTAL = "    app.add('/total', handle_total)\n" + HEALTH + "\n" + function("handle_total")
+
+
+def test_a_route_that_was_never_made_does_not_ride_on_another_in_its_file(project):
+    start(project, "Add DELETE /items endpoint in api.py", "Add GET /health in api.py", files={"api.py": ROUTES})
+    project.write("api.py", ROUTES + HEALTH)
+    tick(project, "T1", "T2")
+    assert "it names the route /items" in backings(project)["T1"]["reason"]
+    assert statuses(project)["T1"] == "unknown"
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("api.py", "@app.delete('/{id}')\n" + function("drop") + "app.mount('/items')\n"),
+        ("api.py", function("drop") + "urls = [path('items/<id>', drop)]\n"),
+        ("api.py", function("delete_item")),
+        ("app/items/route.py", function("drop")),
+    ],
+)
+def test_a_route_may_be_put_together_in_many_ways(project, path, text):
+    start(project, "Add `DELETE /api/items/{id}`")
+    project.write(path, text)
+    tick(project, "T1")
+    assert "route /" not in backings(project)["T1"]["reason"]
+    assert code(project)["T1"]
+
+
+def test_tasks_closed_one_by_one_leave_open_tasks_their_routes_and_functions(project):
+    titles = ["Add `remove()` in cart.py", "Add GET /total in api.py", "Add GET /health in api.py", "Fix `total()`"]
+    start(project, *titles, files={"api.py": ROUTES, "cart.py": function("total")})
+    project.write("api.py", ROUTES + TOTAL)
+    project.write("cart.py", function("total", "return number * 2") + function("remove"))
+    for task_id in ("T1", "T2", "T3", "T4"):
+        assert project.finish(task_id).ok
+    assert code(project) == {
+        "T1": ["remove"],
+        "T2": ["routes", "handle_total"],
+        "T3": ["routes.is_up"],
+        "T4": ["total"],
+    }
+
+
+def test_a_pointer_may_spell_a_method_as_rust_does(project):
+    start(project, "Support balances")
+    project.write("src/lib.rs", "struct Account;\nimpl Account { fn open(a: u8) -> u8 { a + 1 } }\n")
+    assert project.finish("T1", code=["src/lib.rs::Account::open"]).ok
+    assert "src/lib.rs::Account.open" in (project.root / LIST).with_name("tasks.log").read_text()

@@ -421,3 +421,12 @@ def test_printed_cases_are_spelt_as_nextest_spells_them(tmp_path):
 def test_output_that_does_not_add_up_is_no_result(tmp_path, old, new, cause):
     with pytest.raises(Unreadable, match=cause):
         cases_in(with_artifacts(tmp_path, PRINTED.replace(old, new)))
+
+
+@pytest.mark.parametrize(
+    ("body", "is_constant"),
+    [("Tier::Basic", True), ("std::iter::empty()", True), ("Tier::of(cents)", False), ("Self::default()", False)],
+)
+def test_a_variant_or_an_empty_iterator_is_a_constant(body, is_constant):
+    [function] = RUST.outline("src/lib.rs", f"fn f(cents: u8) -> T {{ {body} }}".encode()).definitions
+    assert function.returns_constant == is_constant

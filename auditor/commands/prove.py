@@ -38,7 +38,7 @@ def _as_init_would_set_up(project: Project) -> tuple[Project, str]:
     config = project.config._replace(require=list(checks), checks=checks, prove="on")
     if checks:
         commands = "; ".join(map(_command_line, checks.values()))
-        note = f"there is no config, so this used the checks that `auditor init` would write: {commands}"
+        note = f"there is no config, so this used the checks that `auditor init` would write ({commands})"
     else:
         note = "there is no config, and no test runner was found; run `auditor init`, and add a check"
     return project._replace(config=config), note

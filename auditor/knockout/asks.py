@@ -23,6 +23,7 @@ class Ask(NamedTuple):
     documents: tuple[str, ...] = ()  # well-known files that it names in words, in lower case: "readme", "changelog"
     tools: tuple[str, ...] = ()  # what a `check` task asks to run: "tests", "lint", "types", "build", or a program
     calls: tuple[str, ...] = ()  # written as `name()` in its own line
+    new_routes: tuple[str, ...] = ()  # as in "Add GET /health"
     names: tuple[str, ...] = ()  # all that is written as code, sub-bullets included: identifiers, `A.b`, routes
     words: tuple[str, ...] = ()  # the other words of its own line, as written, without its leading verb and fillers
 
@@ -78,6 +79,7 @@ def read_ask(title: str, details: Sequence[str] = ()) -> Ask:
         documents=_named_in(remarks.DOCUMENTS, _EITHER_OR.sub(" ", text)),
         tools=_tools(" ".join([text, *details])) if kind == "check" else (),
         calls=_own_calls(text),
+        new_routes=tuple(re.findall(remarks.NEW_ROUTE, text)) if kind == "code" else (),
         names=_unique(names),
         words=_other_words(text, mentions),
     )

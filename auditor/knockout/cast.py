@@ -9,6 +9,7 @@ from auditor.knockout.code_owners import CodeOwners
 from auditor.knockout.files import Files
 from auditor.knockout.history import Step, files_when_planned, tick_of
 from auditor.knockout.named_files import link_files, pointed_paths
+from auditor.knockout.named_routes import find_absent_routes
 from auditor.knockout.naming import files_called, is_named
 from auditor.knockout.party import Party
 from auditor.knockout.read_change import read_change
@@ -54,19 +55,25 @@ def _parties_of(files: Files, spec: SpecStatus, claims: Mapping[TaskKey, Claim],
     parents = {child: status for status in spec.tasks for child in status.task.children}
     for position, status in enumerate(spec.tasks):
         claim = claims.get((spec.path, status.id))
-        is_to_come = status.state == "open" and not status.task.children
-        if (claim is None and not is_to_come) or is_parent(spec, status, claims):
+        is_undone = status.state in ("open", "skipped") and not status.task.children
+        if (claim is None and not is_undone) or is_parent(spec, status, claims):
             continue
         ask = read_ask(status.title, details.get(status.line, ()))
         if parent := parents.get(position):
             ask = _within(read_ask(parent.title), ask)
-        party = Party(spec.path, status.task, ask, claim)
+        party = Party(spec.path, status.task, ask, claim, is_skipped=claim is None and status.state == "skipped")
         if claim:
             tick = tick_of(spec.path, status.task)
             ticked_in = [number for number, step in enumerate(steps) if tick in step.ticks]
             party.step = ticked_in[-1] if ticked_in and status.ticked else len(steps) - 1
         parties.append(party)
     return parties
+
+
+def _names_a_changed_function(party: Party, change: Change) -> bool:
+    """A skipped task may have left a stub behind. That stub is still its own, and no other task's."""
+    functions = (unit.definition for unit in change.units if unit.is_function)
+    return any(is_named(function, party.ask, lone_words_count=False) for function in functions)
 
 
 def _link_moves(party: Party, change: Change) -> None:
@@ -106,7 +113,9 @@ def cast_of(
     change = read_change(files, [spec.path for spec in specs], steps, named_paths)
     for party in parties if not change.work else ():
         party.is_late = party.is_examined and _was_done_earlier(party, files, specs, base)
+    parties = [party for party in parties if not party.is_skipped or _names_a_changed_function(party, change)]
     link_files(parties, change)
+    find_absent_routes(parties, change, files)
     loose = CodeOwners(parties, change).loose
     link_tests(parties, change)
     for party in parties:

@@ -51,6 +51,8 @@ class CodeOwners:
         return unit.old is None and names_class_of(unit.definition, party.ask)
 
     def _names_its_file(self, party: Party, unit: Unit, paths: Sequence[str]) -> bool:
+        if party.absent_routes:  # what changed in that file is something else
+            return False
         names_code = any(found.is_function for found in party.own) and not party.has_logged_links
         return party not in self._names_a_function and not names_code and unit.path in paths
 
@@ -112,6 +114,7 @@ class CodeOwners:
             linked = [party for party in self._parties if is_linked(party, unit) and self._is_free_for(party, unit)]
             if not crosses_steps:
                 linked = [party for party in linked if not self._is_another_steps(party, unit)]
+                linked = [party for party in linked if not self._is_named_by_an_open_task(party, unit)]
             claimants = [party for party in linked if party.claim]
             in_step = [party for party in claimants if self._is_in_step(party, unit)]
             gifts.append((unit, in_step or claimants or linked))
@@ -151,16 +154,23 @@ class CodeOwners:
     def _unclaimed(self) -> list[Unit]:
         return [unit for unit in self._change.units if not self._holders[unit]]
 
+    def _is_named_by_an_open_task(self, party: Party, unit: Unit) -> bool:
+        """Then it is not this task's, unless this task has nothing else to go by: it may be the one that came first."""
+        has_other_code = party.has_code or party.ask.new_routes or party in self._names_a_function
+        if not has_other_code or self._names_it(party, unit) or unit.key in party.logged:
+            return False
+        return any(rival.claim is None and rival.writes_code and self._names_it(rival, unit) for rival in self._parties)
+
     def _is_for_an_open_task(self, party: Party, unit: Unit) -> bool:
         """Work is often all done first, and its tasks then closed one by one. The first must not take it all."""
         rivals = [other for other in self._parties if other.claim is None and other.writes_code]
-        names_other_code = party in self._names_a_function and not self._names_it(party, unit)
-        if names_other_code and any(self._names_it(rival, unit) for rival in rivals):
+        if self._is_named_by_an_open_task(party, unit):
             return True  # even though two methods have their class's name in common
         if not rivals or shares_a_word(party.task.title, unit.definition):
             return False
         is_in_own_file = unit.path in party.files or any(held.path == unit.path for held in party.own)
-        if party.own and not is_in_own_file and any(not rival.has_code for rival in rivals):
+        may_be_a_rivals = any(not rival.has_code or rival in self._holders[unit] for rival in rivals)
+        if party.own and not is_in_own_file and may_be_a_rivals:
             return True
         if any(spells_out(rival.task.title, unit.definition) for rival in rivals):
             return True

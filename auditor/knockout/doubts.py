@@ -72,6 +72,8 @@ def doubts(party: Party, parties: Sequence[Party], change: Change) -> Iterator[s
         named += [file.path for file in change.work if file.kind == "source"]
     if why := why_unreadable(named, change, with_markup=False):
         yield why
+    for route in party.absent_routes:
+        yield f"it names the route {route}, which no changed code or test mentions"
     stopped = [test for test in change.marked if test.old is not None]
     for test in (*change.deleted_tests, *stopped):
         is_of_gone_code = not test.test.mentions.isdisjoint(change.gone_names)

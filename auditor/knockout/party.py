@@ -15,13 +15,15 @@ class Party:
     path: str  # of its list
     task: Task
     ask: Ask
-    claim: Claim | None  # None for an open task, which only keeps what it names from the others
+    claim: Claim | None  # None for an open or a skipped task, which only keeps what it names from the others
     step: int | None = None
     is_examined: bool = False
+    is_skipped: bool = False
     is_late: bool = False  # the files that it was to make were made after its list, and before this change
 
     files: list[str] = field(default_factory=list)  # the changed files that it names, or that stand in for those
     folders: list[str] = field(default_factory=list)  # the changed files in the folders that it names
+    absent_routes: list[str] = field(default_factory=list)  # those that it says it adds, and the change lacks
     own: list[Unit] = field(default_factory=list)
     shared: list[Unit] = field(default_factory=list)
     pointed: list[Unit] = field(default_factory=list)  # those of `own` that only --code gave it

@@ -24,7 +24,7 @@ _NEXTEST_NOTE = (
 )
 _CARGO_NOTE = (
     f"without a JUnit profile for nextest, {EXIT_CODE_ONLY};"
-    f' install cargo-nextest, and set path = "junit.xml" under [profile.ci.junit] in {NEXTEST_CONFIG}'
+    f' set path = "junit.xml" under [profile.ci.junit] in {NEXTEST_CONFIG}, and install cargo-nextest if you lack it'
 )
 
 

@@ -52,6 +52,9 @@ def read_pointer(given: str, start: Path, root: Path) -> str:
     name = name.strip().removesuffix("()")
     if not name:
         raise UsageError(f"--code {given} has no name after the colons")
+    dotted_name = name.replace("::", ".")  # Rust writes `Account::new`
+    if dotted_name != name and not _why_not_defined(dotted_name, path, root):
+        return f"{path}::{dotted_name}"
     if why := _why_not_defined(name, path, root):
         raise UsageError(f"--code {given}: {why}")
     return f"{path}::{name}"

@@ -20,7 +20,12 @@ WANTS_STUB = (
     r"^(?:stub|scaffold)\b|^(?:add|create|write|define|implement|provide|leave|set ?up)\b"
     rf" {ADJECTIVES}(?:stubs?|stubbed|placeholders?(?! text)|skeletons?|no-?op|scaffold\w*)\b"
     r"|\b(?:as|with) (?:an? )?(?:empty )?(?:stubs?|placeholders?|no-?op)\b|\(stubs?\b"
+    r"|^make\b.{0,60}\b(?:answer|return|respond with) (?:an? |http )*501\b"
     r"|(?:创建|添加|预留).{0,30}(?:占位|骨架|桩|空实现)|(?:スタブ|雛形|スケルトン)[をの]?(?:作成|追加|用意)"
+)
+NEW_ROUTE = (
+    r"^(?:(?i:add|create|implement|build|expose) (?:(?:an?|the|new|endpoint|route) )*|(?:添加|新增|创建|实现) ?)"
+    r"`?(?:GET|POST|PUT|PATCH|DELETE)`? `?(/[A-Za-z0-9_/{}:<>-]+)"
 )
 SPEC_FILES = (
     r"(?:^|/)(?:\.kiro|\.specify|openspec)/|^specs/|^(?:spec|plan|tasks|design|research|proposal"

@@ -21,6 +21,7 @@ _UNFINISHED_NOTE = re.compile(
 _UNSUPPORTED = re.compile(r"(?:not|n't) support|unsupported|不支持|サポートしていません", re.IGNORECASE)
 _MEANS_LATER = re.compile(r"\b(?:yet|later|soon|currently)\b|暂|尚", re.IGNORECASE)
 _FAILURE = re.compile(r"(?:\w+::)*(?:panic!|bail!|Err\(|assert!\(false\b)")
+_EMPTY_ITERATOR = re.compile(r"(?:\w+::)?iter::empty\(\)")
 _LOGGING = ("print", "println", "eprint", "eprintln", "trace", "debug", "info", "warn")
 # A constant value is spelt with these, with literals, and with nothing else.
 _WORDS_OF_CONSTANTS = frozenset(
@@ -94,5 +95,8 @@ def returns_constant(body: Node) -> bool:
     statements = syntax.parts(body)
     if len(statements) != 1:
         return False
+    value = syntax.unwrap(statements[0])
+    if value.type == "scoped_identifier" or _EMPTY_ITERATOR.fullmatch(syntax.text(value)):  # such as `Tier::Basic`
+        return True
     # `Default::default()` is how many an honest constructor is written.
     return _is_constant(statements[0]) and "default" not in syntax.names_in(statements)
