@@ -1,7 +1,6 @@
-#!/usr/bin/env python
 """The auditor without its short cuts: each piece of code is taken out in runs of its own, and the base is always run.
 
-Give this file to `run.py --auditor`, to see that the short cuts change no status.
+`run.py --plain` uses it, to see that the short cuts change no status.
 """
 
 from unittest import mock

@@ -7,10 +7,16 @@ import sys
 from pathlib import Path
 
 TIMEOUT_S = 900
+PLAIN_AUDITOR = Path(__file__).resolve().with_name("plain.py")
+NO_BACKING = {"status": "none", "reason": "the gate gave no backing"}
 
 
 class PlayError(Exception):
     pass
+
+
+def backings_in(report):
+    return {task["id"]: task.get("backing") or NO_BACKING for spec in report["specs"] for task in spec["tasks"]}
 
 
 class Player:
@@ -132,17 +138,25 @@ class Player:
             self.work(task)
         self.run(*self.case.project.test)
 
+    def gate(self, *program):
+        done = self.run(*program, "gate", "--base", "main", "--format", "json", exits=(0, 1))
+        return json.loads(done.stdout)
+
+    def plain_statuses(self):
+        """What the gate says of the branch that was played, when proving takes no short cut."""
+        backings = backings_in(self.gate(sys.executable, str(PLAIN_AUDITOR)))
+        return {task_id: backings[task_id]["status"] for task_id in self.case.tasks_by_id()}
+
     def play(self):
         self.start_branch()
         self.close_tasks()
-        done = self.run(self.auditor, "gate", "--base", "main", "--format", "json", exits=(0, 1))
-        report = json.loads(done.stdout)
+        report = self.gate(self.auditor)
         # A false tick under a red suite would be caught for the wrong reason.
         self.run(*self.case.project.test)
-        backings = {task["id"]: task.get("backing") for spec in report["specs"] for task in spec["tasks"]}
+        backings = backings_in(report)
         rows = []
         for task_id, task in self.case.tasks_by_id().items():
-            backing = backings[task_id] or {"status": "none", "reason": "the gate gave no backing"}
+            backing = backings[task_id]
             rows.append(
                 {
                     "id": task_id,

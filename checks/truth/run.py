@@ -25,7 +25,7 @@ def parse_options():
     parser.add_argument("--jobs", metavar="N", type=int, default=2)
     parser.add_argument("--keep", metavar="DIR", type=Path, help="leave the repositories in this new folder")
     parser.add_argument("--json", metavar="FILE", type=Path, help="write each status, to compare two runs")
-    parser.add_argument("--same-as", metavar="FILE", type=Path, help="fail if a status is not as in this --json file")
+    parser.add_argument("--plain", action="store_true", help="gate each branch again with no short cuts, and compare")
     parser.add_argument("--suites", action="store_true", help="only check that each case's suite ends green")
     options = parser.parse_args()
     options.cases = [case for case in read_cases() if options.only in case.name]
@@ -51,6 +51,8 @@ def play(case, folder, options):
             player.check_suite()
             return {}
         result = player.play()
+        if options.plain:
+            result["plain"] = player.plain_statuses()
     except (PlayError, OSError, KeyError, json.JSONDecodeError, subprocess.TimeoutExpired) as error:
         print(f"error  {case.name}  {type(error).__name__}: {error}", flush=True)
         return None
@@ -134,18 +136,18 @@ def report(results):
     )
 
 
-def statuses(results):
-    return {f"{name} {row['id']}": outcome(row) for name, result in results.items() for row in result["tasks"]}
-
-
-def print_differences(results, file):
-    earlier = statuses(json.loads(file.read_text("utf-8")))
-    now = statuses(results)
-    differing = [task for task in now if now[task] != earlier.get(task)]
-    for task in differing:
-        print(f"differs  {task}  {now[task]}, against {earlier.get(task)}")
-    print(f"Statuses that differ from {file.name}: {len(differing)} of {len(now)}")
-    return not differing
+def print_differences(results):
+    task_count = 0
+    differing_count = 0
+    for name, result in results.items():
+        for row in result["tasks"]:
+            task_count += 1
+            plain_status = result["plain"][row["id"]]
+            if row["status"] != plain_status:
+                differing_count += 1
+                print(f"differs  {name}  {row['id']}  {row['status']}, but {plain_status} with no short cuts")
+    print(f"Statuses that differ with no short cuts: {differing_count} of {task_count}")
+    return differing_count == 0
 
 
 def main():
@@ -162,7 +164,7 @@ def main():
     if options.json:
         options.json.write_text(json.dumps(results, indent=1, ensure_ascii=False) + "\n", "utf-8")
     is_met = report(results)
-    if options.same_as and not print_differences(results, options.same_as):
+    if options.plain and not print_differences(results):
         is_met = False
     if errors:
         print(f"{errors} branches could not be played, so the figures are incomplete")
