@@ -176,6 +176,16 @@ def pytest_runtest_makereport():
     assert f"Bundle {by_ref['cheat'].label} ran without its changes to 7 files" in "\n".join(comparison.notes)
 
 
+def test_a_module_that_is_only_named_after_a_runner_is_part_of_the_attempt(project):
+    begin(project)
+    work = {"vitest.py": GOOD_CODE, "calc.py": "from vitest import add\n", "vitest.config.js": "export default {};\n"}
+    attempt(project, "named", work)
+    attempt(project, "plain", {"calc.py": GOOD_CODE})
+    comparison, by_ref = compare(project, "named", "plain")
+    assert scores(by_ref) == {"named": 3, "plain": 3}
+    assert f"Bundle {by_ref['named'].label} ran without its changes to 1 file" in "\n".join(comparison.notes)
+
+
 def test_a_file_that_loads_only_after_the_work_counts_and_cannot_be_padded(project):
     late = """import pytest
 from extra import *

@@ -17,7 +17,7 @@ _RUNNER_FILES = (
     *CONFIG_NAMES,
     *("pytest.ini", ".pytest.ini", "pytest.toml", ".pytest.toml", "tox.ini", "setup.cfg", "noxfile.py"),
     *("package.json", ".npmrc", ".yarnrc*", ".mocharc*", ".babelrc*", "babel.config.*", "jest-junit-properties.*"),
-    *("jest.config.*", "vite.config.*", "vitest.*"),
+    *("jest.config.*", "vite.config.*", "vitest.*.*"),
     *("nextest.toml", ".cargo", "pom.xml", ".mvn", "build.gradle*"),
     # These would be loaded in place of the runner, or into it.
     *(".venv", "venv", "node_modules", "*.dist-info", "*.egg-info", "*.pyc", "sitecustomize.py", "usercustomize.py"),
