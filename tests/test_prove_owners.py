@@ -263,6 +263,7 @@ def test_a_function_that_only_gave_a_part_to_a_helper_need_not_behave_differentl
         ("pytest.ini", "[pytest]\naddopts = --deselect tests/test_a.py::test_one\n"),
         ("conftest.py", "# Slow.\ncollect_ignore = ['tests/test_a.py']\n"),
         ("jest.config.js", "module.exports = {\n  testPathIgnorePatterns: ['a.test.js'],\n};\n"),
+        ("vitest.unit.config.ts", "export default {\n  test: { exclude: ['a.test.js'] },\n};\n"),
     ],
 )
 def test_a_setting_that_keeps_tests_from_running_is_listed(project, path, text):
@@ -272,6 +273,14 @@ def test_a_setting_that_keeps_tests_from_running_is_listed(project, path, text):
     [lost] = project.json("prove")["proving"]["lost_tests"]
     assert lost["at"]["path"] == path
     assert lost["at"]["line"] == 2
+
+
+@pytest.mark.parametrize("path", ["runners/vitest.py", "docs/vitest.md"])
+def test_a_file_that_is_only_named_after_a_runner_is_not_its_settings(project, path):
+    start(project, "Add `total()`")
+    project.write(path, 'OPTION = "--testNamePattern"\n')
+    tick(project, "T1")
+    assert project.json("prove")["proving"]["lost_tests"] == []
 
 
 def method(name, body="return self.cents + 1"):
