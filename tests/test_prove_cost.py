@@ -143,3 +143,17 @@ def test_vitest_files_that_cannot_share_a_process_get_their_usual_status(project
         project.write(f"{name}.test.js", LEAVES_A_MARK.replace("NAME", name).replace("CLAIM", claim))
     project.tasks("- [x] T1 Add a fee in `price()`\n- [x] T2 Add a fee in `postage()`")
     assert statuses(project) == [status, status]
+
+
+@pytest.mark.parametrize("tag", ["test_basket_total", "tests/test_checkout.py::test_basket_total"])
+def test_a_tagged_test_is_tried_before_the_whole_suite(project, runs, tag):
+    project.write("fees.py", "def fee(cents):\n    return cents + 1\n")
+    project.write("basket.py", "import fees\n\ndef total(cents):\n    return fees.fee(cents)\n")
+    project.write(
+        "tests/test_checkout.py", "import basket\n\ndef test_basket_total():\n    assert basket.total(1) == 2\n"
+    )
+    start_branch(project)
+    project.write("fees.py", "def fee(cents):\n    return 1 + cents\n")
+    project.tasks(f"- [x] T1 Refactor `fee()` (test: {tag})")
+    assert statuses(project) == ["present"]
+    assert not any("test_elsewhere" in run for run in runs())

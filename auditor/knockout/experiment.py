@@ -1,4 +1,4 @@
-"""Puts questions to one check: first to the changed tests and their files, then to related files, and last to all."""
+"""Puts questions to one check: first to the changed tests, then to tagged and related files, and last to all."""
 
 import re
 from collections.abc import Collection, Iterator, Sequence
@@ -51,11 +51,17 @@ class Experiment:
         self.red: dict[CaseId, RedTest] = {}
         self._no_proof: dict[tuple[str, str], str] = {}  # the functions that an unreliable test gets to, and why
 
-    def _stages(self, first_files: Collection[str], questions: Sequence[Question]) -> Iterator[Sequence[str]]:
+    def _stages(
+        self, first_files: Collection[str], test_tags: Collection[str], questions: Sequence[Question]
+    ) -> Iterator[Sequence[str]]:
         """An empty list of files stands for the whole suite."""
         done = set(first_files)
         if done:
             yield sorted(done)
+        tagged = [path for path in self._suite.files_with_tests_named(test_tags) if path not in done]
+        if tagged and _open_about_code(questions):
+            done.update(tagged)
+            yield tagged
         for most in _RELATED_FILES:
             removals = [question.removal for question in _open_about_code(questions)]
             related = [path for path in self._suite.related_to(removals) if path not in done][:most]
@@ -105,11 +111,15 @@ class Experiment:
         self._try([question for question in questions if question.is_open], only, baseline)
 
     def ask(
-        self, questions: Sequence[Question], first_files: Collection[str], first_tests: Sequence[LocatedTest]
+        self,
+        questions: Sequence[Question],
+        first_files: Collection[str],
+        first_tests: Sequence[LocatedTest],
+        test_tags: Collection[str],
     ) -> None:
-        """`first_tests` are those that the `first_files` hold."""
+        """`first_tests` are those that the `first_files` hold. `test_tags` are the tasks' `(test: ...)` tags."""
         self._try_likeliest_tests(questions, first_tests)
-        for files in self._stages(first_files, questions):
+        for files in self._stages(first_files, test_tags, questions):
             waiting = [question for question in questions if question.is_open]
             if self.ran:  # a task's tests were all in the first run
                 waiting = list(_open_about_code(questions))

@@ -44,13 +44,20 @@ def _passes(workbench: Workbench, check: Check) -> bool:
 
 class Lab:
     def __init__(
-        self, project: Project, files: Files, base: Listing, change: Change, runs: Mapping[str, Run] | None
+        self,
+        project: Project,
+        files: Files,
+        base: Listing,
+        change: Change,
+        runs: Mapping[str, Run] | None,
+        test_tags: Collection[str],
     ) -> None:
         self._project = project
         self._files = files
         self._base = base
         self._change = change
         self._runs = runs
+        self._test_tags = test_tags
         self._seen: dict[str, list[Case]] = defaultdict(list)  # by check
         self._finished: set[Question] = set()
         self._suites = {language.name: Suite(files, language) for language in LANGUAGES}
@@ -148,7 +155,7 @@ class Lab:
         experiment = Experiment(workbench, suite, name, check, run, changed_tests, self._base_side(workbench))
         first_files = self._first_files(suite, name)
         try:
-            experiment.ask(questions, first_files, self._tests_in(first_files))
+            experiment.ask(questions, first_files, self._tests_in(first_files), self._test_tags)
         finally:
             self._report.red += experiment.red.values()
         self._seen[name] += experiment.ran

@@ -90,7 +90,8 @@ class Prover:
         """`runs` are the checks that have just run on this content, if any have."""
         cast = self._cast(claims)
         examination = Examination(cast, self._project.config, self._reworded)
-        lab = Lab(self._project, self._files, self._files.at(self.base.commit), cast.change, runs)
+        test_tags = {tag for party in cast.parties if party.is_examined for tag in party.task.tagged("test")}
+        lab = Lab(self._project, self._files, self._files.at(self.base.commit), cast.change, runs, test_tags)
         report = lab.answer(examination.questions, examination.needs_checks, progress)
         rows = examination.rows(report)
         return Proving(

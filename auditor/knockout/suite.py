@@ -101,6 +101,19 @@ class Suite:
         folders = set(map(posixpath.dirname, files))
         return sorted(path for path in self.test_files if posixpath.dirname(path) in folders)
 
+    def files_with_tests_named(self, tags: Collection[str]) -> list[str]:
+        """The files that may hold the tests which these tags name. A wrong guess only costs time."""
+        names = {tag.rpartition("::")[2].encode() for tag in tags}
+        paths = []
+        for path in sorted(self.test_files) if names else ():
+            try:
+                text = self._files.content(self._files.now, path)
+            except Unreadable:
+                continue  # the run of the whole suite still takes it in
+            if any(name in text for name in names):
+                paths.append(path)
+        return paths
+
     def related_to(self, removals: Sequence[Removal]) -> list[str]:
         """The test files that speak of this code, the likeliest first."""
         names = {own_name(removal.definition).encode() for removal in removals}
