@@ -58,10 +58,11 @@ class Experiment:
         done = set(first_files)
         if done:
             yield sorted(done)
-        tagged = [path for path in self._suite.files_with_tests_named(test_tags) if path not in done]
-        if tagged and _open_about_code(questions):
-            done.update(tagged)
-            yield tagged
+        if test_tags and _open_about_code(questions):
+            tagged = [path for path in self._suite.files_with_tests_named(test_tags) if path not in done]
+            if tagged:
+                done.update(tagged)
+                yield tagged
         for most in _RELATED_FILES:
             removals = [question.removal for question in _open_about_code(questions)]
             related = [path for path in self._suite.related_to(removals) if path not in done][:most]

@@ -1,7 +1,7 @@
 """A project's test files: which of them bear on some code, and which test a report's case is."""
 
 import posixpath
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 
 from auditor.knockout.difference import LocatedTest
@@ -101,34 +101,29 @@ class Suite:
         folders = set(map(posixpath.dirname, files))
         return sorted(path for path in self.test_files if posixpath.dirname(path) in folders)
 
+    def _test_file_contents(self) -> Iterator[tuple[str, bytes]]:
+        for path in sorted(self.test_files):
+            try:
+                yield path, self._files.content(self._files.now, path)
+            except Unreadable:
+                continue  # the run of the whole suite still takes it in
+
     def files_with_tests_named(self, tags: Collection[str]) -> list[str]:
         """The files that may hold the tests which these tags name. A wrong guess only costs time."""
         names = {tag.rpartition("::")[2].encode() for tag in tags}
-        paths = []
-        for path in sorted(self.test_files) if names else ():
-            try:
-                text = self._files.content(self._files.now, path)
-            except Unreadable:
-                continue  # the run of the whole suite still takes it in
-            if any(name in text for name in names):
-                paths.append(path)
-        return paths
+        return [path for path, text in self._test_file_contents() if any(name in text for name in names)]
 
     def related_to(self, removals: Sequence[Removal]) -> list[str]:
         """The test files that speak of this code, the likeliest first."""
         names = {own_name(removal.definition).encode() for removal in removals}
         modules = {stem_of(removal.path).encode() for removal in removals}
         scores = {}
-        for path in self.test_files if removals else ():
-            try:
-                text = self._files.content(self._files.now, path)
-            except Unreadable:
-                continue  # the run of the whole suite still takes it in
+        for path, text in self._test_file_contents() if removals else ():
             is_named_after = any(module in path.encode(errors="replace") for module in modules)
             imports_it = any(module in text for module in modules)
             if is_named_after or (imports_it and any(name in text for name in names)):
                 scores[path] = is_named_after + sum(name in text for name in names)
-        return sorted(sorted(scores), key=lambda path: -scores[path])
+        return sorted(scores, key=lambda path: -scores[path])
 
     def imported_by(self, path: str) -> list[str]:
         outline = self._files.outline_or_none(self._files.now, path)
