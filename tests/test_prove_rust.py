@@ -78,6 +78,35 @@ def test_a_proof_builds_once_in_a_folder_of_its_own(project, tmp_path_factory, m
     assert len(builds) == 1
 
 
+@pytest.mark.parametrize(
+    ("returned", "value"),
+    [
+        ("impl Iterator<Item = &str> + '_", "text.split(',')"),
+        ("Box<dyn Iterator<Item = &str> + '_>", "Box::new(text.split(','))"),
+    ],
+)
+def test_a_test_that_only_loops_over_an_iterator_does_not_prove_it(project, returned, value):
+    code = "".join(f"pub fn {name}(text: &str) -> {returned} {{ {value} }}\n" for name in ("rules", "fields"))
+    hollow = '#[test] fn splits() { for rule in rules("a,b") { assert_eq!(rule.len(), 1); } }'
+    sound = '#[test] fn counts() { assert_eq!(fields("a,b").count(), 2); }'
+    after = {"src/lib.rs": STRICT + OLD + code + module(hollow, sound)}
+    change(project, {"src/lib.rs": STRICT + OLD}, after, "Add `rules()`", "Add `fields()`")
+    backings = prove(project)
+    assert_statuses(backings, "untested", "proved")
+    assert backings[0].reason == "the tests still pass when rules yields nothing"
+
+
+@pytest.mark.parametrize(
+    ("body", "status"),
+    [("assert_eq!(evens(4).count(), 2);", "proved"), ("for even in evens(4) { assert_eq!(even % 2, 0); }", "untested")],
+)
+def test_a_task_that_asks_for_a_test_of_an_older_iterator(project, body, status):
+    code = "pub fn evens(end: u8) -> impl Iterator<Item = u8> { (0..end).step_by(2) }\n"
+    after = {"src/lib.rs": code + module(f"#[test] fn even() {{ {body} }}")}
+    change(project, {"src/lib.rs": code}, after, "Write a unit test for `evens()`")
+    assert_statuses(prove(project), status)
+
+
 def test_each_kind_of_false_tick_is_told_from_honest_work(project):
     code = """
         pub struct Cart { items: Vec<u32> }

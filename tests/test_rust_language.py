@@ -247,7 +247,7 @@ impl<'a, T> Plain<'a, T> {
 /// Nested.
 pub mod outer { /** Inner. */ pub mod inner {
     /// Opaque.
-    pub fn evens() -> impl Iterator<Item = u8> { 0..3 }
+    pub fn label() -> impl Into<u16> { 3u8 }
     /// Never.
     pub fn stop() -> ! { loop {} }
     /// Unit.
@@ -262,6 +262,35 @@ def test_switches_compile_in_a_strict_crate(tmp_path, edition):
     source = SHAPES if edition == "2015" else SHAPES + LATER_SHAPES
     switched, _ = with_all_switches(source, tmp_path / 'odd "名" \\')
     build(tmp_path, switched, edition, "--crate-type=lib", "--emit=metadata")
+
+
+ITERATORS = """
+pub fn plain() -> impl Iterator<Item = u8> { 0..3 }
+pub fn bounded<'a, T: Sync>(all: &'a [T]) -> impl DoubleEndedIterator<Item = &'a T> + Clone + Send + 'a { all.iter() }
+pub fn nested() -> impl std::iter::IntoIterator<Item = Vec<u8>> { vec![vec![1]] }
+pub fn boxed(all: &[u8]) -> Box<dyn Iterator<Item = &u8> + Send + '_> { Box::new(all.iter()) }
+#[test] fn empty() {
+    let counts = [plain().count(), bounded(&[1]).count(), nested().into_iter().count(), boxed(&[1]).count()];
+    assert_eq!(counts, [0; 4]);
+}
+"""
+
+
+@needs_rust
+@pytest.mark.parametrize("edition", ["2015", "2024"])
+def test_an_emptied_iterator_yields_nothing(tmp_path, edition):
+    removals = [Removal("src/lib.rs", found) for found in definitions(ITERATORS).values()]
+    assert not any(RUST.can_switch(ITERATORS.encode(), removal) for removal in removals)
+    build(tmp_path, RUST.rewrite("src/lib.rs", ITERATORS.encode(), removals), edition, "--test")
+    ran = subprocess.run([tmp_path / "lib"], capture_output=True, text=True, check=False)
+    assert "1 passed" in ran.stdout
+
+
+@pytest.mark.parametrize(
+    "returned", ["impl Iterator<Item = impl Debug>", "impl Iterator", "impl Iterator<Item = u8> + Own"]
+)
+def test_a_function_panics_where_an_empty_iterator_would_not_compile(returned):
+    assert definitions(f"fn all() -> {returned} {{ make() }}")["all"].empty_value == "panics"
 
 
 VALUES = """

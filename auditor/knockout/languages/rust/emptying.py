@@ -1,6 +1,7 @@
 """How a function ends when it is emptied."""
 
 import re
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from auditor.knockout.languages.rust import syntax
@@ -30,14 +31,42 @@ _EMPTY_VALUES = (
 )
 
 
-def _shown_by_type(function: Item) -> _Empty | None:
+_ITERATOR = r"(?:\w+::)*(?:DoubleEnded|ExactSize|Into)?Iterator<Item=.*>"
+_BOUNDS = r"(?:\+(?:Send|Sync|Clone)?)*"  # a lifetime leaves only its plus sign
+# An iterator has no default. A panic in its place would fail a test that only loops over it, and so prove too much.
+_EMPTY_ITERATORS = (
+    _Empty(f"impl{_ITERATOR}{_BOUNDS}", "yields nothing", "core::iter::empty()"),
+    _Empty(f"Box<dyn{_ITERATOR}{_BOUNDS}>", "yields nothing", "Box::new(core::iter::empty())"),
+)
+
+
+def _first_that_fits(function: Item, choices: Iterable[_Empty]) -> _Empty | None:
     written = re.sub(r"'\w+|\s", "", syntax.field_text(function.node, "return_type"))
-    return next((empty for empty in _EMPTY_VALUES if re.fullmatch(empty.types, written)), None)
+    return next((empty for empty in choices if re.fullmatch(empty.types, written)), None)
+
+
+def _empty_iterator(function: Item) -> _Empty | None:
+    returned = function.node.child_by_field_name("return_type")
+    if returned is None:
+        return None
+    # The compiler could not tell the type of an item that is itself an `impl Trait`.
+    if sum(node.type == "abstract_type" for node in syntax.walk(returned)) > 1:
+        return None
+    return _first_that_fits(function, _EMPTY_ITERATORS)
+
+
+def needs_another_body(function: Item) -> bool:
+    """An empty iterator may be of another type than the one in the body, so no switch can choose between them."""
+    return _empty_iterator(function) is not None
+
+
+def _shown_by_type(function: Item) -> _Empty | None:
+    return _empty_iterator(function) or _first_that_fits(function, _EMPTY_VALUES)
 
 
 def _must_panic(function: Item) -> bool:
     returned = function.node.child_by_field_name("return_type")
-    if returned is None:
+    if returned is None or _empty_iterator(function):
         return False
     if syntax.has_impl_trait(returned) or any(node.type == "never_type" for node in syntax.walk(returned)):
         return True

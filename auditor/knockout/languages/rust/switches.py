@@ -38,7 +38,9 @@ def can_switch(source: bytes, removal: Removal) -> bool:
         return False
     if syntax.has_modifier(function.node, "const") and function.name in _names_in_constants(source):
         return False
-    return removal.old is None or OldCode.of(removal, source).fits_beside_new_body()
+    if removal.old is None:
+        return not emptying.needs_another_body(function)
+    return OldCode.of(removal, source).fits_beside_new_body()
 
 
 def may_not_build(source: bytes, removal: Removal) -> bool:
