@@ -12,7 +12,7 @@ from pathlib import Path
 
 import faults
 import pytest
-from sample import AUDITOR, LIST, LOG, is_running, writes_report
+from sample import AUDITOR, LIST, LOG, Sample, is_running, writes_report
 
 import auditor
 from auditor.act import boxes
@@ -253,6 +253,25 @@ def test_the_lock_outlasts_a_config_that_is_saved_by_rename(project, tmp_path):
     assert b"waiting for another check" in said
     assert log.read_text().split() == ["in", "out", "in", "out"]
     assert first.returncode == 0
+
+
+@pytest.mark.parametrize("inner", ["gate", "run tests", "finish T2"])
+def test_a_check_that_would_wait_for_itself_fails_with_the_cause(project, inner):
+    project.configure(tests=[*AUDITOR, *inner.split()])
+    project.tasks("- [ ] T1 One", "- [ ] T2 Two")
+    done = project.cli("finish", "T1")
+    assert done.returncode == 1
+    assert "each would wait for the other" in done.stdout + done.stderr
+    assert project.states() == {"T1": "open", "T2": "open"}
+
+
+def test_a_check_may_run_the_checks_of_another_project(project, tmp_path):
+    other = Sample(tmp_path / "other")
+    with_check(other, "true")
+    project.configure(tests=[*AUDITOR, "-C", str(other.root), "finish", "T1"])
+    project.tasks("- [ ] T1 One")
+    assert project.cli("finish", "T1").returncode == 0
+    assert other.states()["T1"] == "closed"
 
 
 @pytest.mark.parametrize("value", [[1], {"entry": {"outcome": "passed"}}])

@@ -24,6 +24,7 @@ from auditor.system.process import find_program, supervise
 
 # Python trusts bytecode whose source has the same size and second, so it could run the code from before a quick edit.
 _DEFAULT_ENV = {"PYTHONDONTWRITEBYTECODE": "1"}
+_ROOT_OF_RUNNING_CHECK = "_AUDITOR_CHECK_ROOT"
 
 
 class Unstartable(Exception):
@@ -43,6 +44,11 @@ class ProcessResult(NamedTuple):
         if self.exit_code is None:
             return "it timed out"
         return why_no_pass(self.exit_code, self.cases, self.report_fault, changed_files, self.output.text)
+
+
+def is_inside_a_check_of(root: Path) -> bool:
+    """Whether one of this project's checks started this process."""
+    return os.environ.get(_ROOT_OF_RUNNING_CHECK) == os.path.realpath(root)
 
 
 def _find_program(check: Check, folder: Path) -> str:
@@ -114,6 +120,7 @@ def run_check(
         program = _find_program(check, folder)
         arguments = [word.replace(JUNIT_PLACEHOLDER, str(own_report)) for word in check.run[1:]]
         env = {name: value.replace(JUNIT_PLACEHOLDER, str(own_report)) for name, value in check.env.items()}
+        env[_ROOT_OF_RUNNING_CHECK] = os.path.realpath(root)
         argv = [*_sandbox_prefix(check, program, root, scratch, hidden), program, *arguments]
 
         stamps_before = _stamps(check, folder, own_report)

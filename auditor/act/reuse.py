@@ -8,7 +8,9 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import cast
 
+from auditor.act.check_process import is_inside_a_check_of
 from auditor.act.runner import Progress, Runner, ticker
+from auditor.errors import UsageError
 from auditor.model.entry import Entry
 from auditor.model.limits import LOG_BYTES
 from auditor.model.log_format import RunLine
@@ -31,6 +33,11 @@ def sole_runner(project: Project, now: int | None, progress: Progress | None) ->
     if project.config_file is None:
         yield Runner(project, now, progress)
         return
+    if is_inside_a_check_of(project.root):  # that check holds the lock, and waits for this process
+        raise UsageError(
+            "a check of this project called a command that runs checks, and each would wait for the other; "
+            "take that call out of the check, or use `auditor gate --no-replay` there"
+        )
     waiting = ticker(progress, "waiting for another check to end")
     with ExitStack() as locks:
         # An editor may put a new config in the locked one's place, so there is a second lock, in the cache.
