@@ -269,9 +269,23 @@ pub fn plain() -> impl Iterator<Item = u8> { 0..3 }
 pub fn bounded<'a, T: Sync>(all: &'a [T]) -> impl DoubleEndedIterator<Item = &'a T> + Clone + Send + 'a { all.iter() }
 pub fn nested() -> impl std::iter::IntoIterator<Item = Vec<u8>> { vec![vec![1]] }
 pub fn boxed(all: &[u8]) -> Box<dyn Iterator<Item = &u8> + Send + '_> { Box::new(all.iter()) }
+pub fn sized() -> impl Send + Iterator<Item = u8> + ExactSizeIterator + std::fmt::Debug { 0..3 }
+pub fn tried() -> Result<impl Iterator<Item = u8>, String> { Ok(0..3) }
+pub fn read() -> std::io::Result<Box<dyn Iterator<Item = u8>>> { Ok(Box::new(0..3)) }
+pub fn found() -> Option<impl Iterator<Item = u8>> { Some(0..3) }
+pub type Bytes<'a> = Box<dyn Iterator<Item = &'a u8> + 'a>;
+pub fn aliased(all: &[u8]) -> Bytes<'_> { Box::new(all.iter()) }
+pub struct Cart;
+impl IntoIterator for Cart {
+    type Item = u8;
+    type IntoIter = Box<dyn Iterator<Item = u8>>;
+    fn into_iter(self) -> Self::IntoIter { Box::new(0..3) }
+}
 #[test] fn empty() {
-    let counts = [plain().count(), bounded(&[1]).count(), nested().into_iter().count(), boxed(&[1]).count()];
-    assert_eq!(counts, [0; 4]);
+    assert_eq!([plain().count(), bounded(&[1]).count(), nested().into_iter().count(), boxed(&[1]).count()], [0; 4]);
+    assert_eq!([sized().len(), tried().unwrap().count(), read().unwrap().count(), aliased(&[1]).count()], [0; 4]);
+    assert_eq!(Cart.into_iter().count(), 0);
+    assert!(found().is_none());
 }
 """
 
@@ -279,7 +293,7 @@ pub fn boxed(all: &[u8]) -> Box<dyn Iterator<Item = &u8> + Send + '_> { Box::new
 @needs_rust
 @pytest.mark.parametrize("edition", ["2015", "2024"])
 def test_an_emptied_iterator_yields_nothing(tmp_path, edition):
-    removals = [Removal("src/lib.rs", found) for found in definitions(ITERATORS).values()]
+    removals = [Removal("src/lib.rs", found) for found in outline(ITERATORS).definitions if found.kind == "function"]
     assert not any(RUST.can_switch(ITERATORS.encode(), removal) for removal in removals)
     build(tmp_path, RUST.rewrite("src/lib.rs", ITERATORS.encode(), removals), edition, "--test")
     ran = subprocess.run([tmp_path / "lib"], capture_output=True, text=True, check=False)

@@ -1,11 +1,11 @@
 """How a function ends when it is emptied."""
 
 import re
-from collections.abc import Iterable
 from typing import NamedTuple
 
 from auditor.knockout.languages.rust import syntax
 from auditor.knockout.languages.rust.items import Item
+from auditor.knockout.languages.rust.iterators import EmptyIterator, empty_iterator
 
 # It needs no import, in any edition, with or without `std`, and in a `const fn`.
 PANIC = 'panic!("auditor took this code out")'
@@ -31,28 +31,13 @@ _EMPTY_VALUES = (
 )
 
 
-_ITERATOR = r"(?:\w+::)*(?:DoubleEnded|ExactSize|Into)?Iterator<Item=.*>"
-_BOUNDS = r"(?:\+(?:Send|Sync|Clone)?)*"  # a lifetime leaves only its plus sign
-# An iterator has no default. A panic in its place would fail a test that only loops over it, and so prove too much.
-_EMPTY_ITERATORS = (
-    _Empty(f"impl{_ITERATOR}{_BOUNDS}", "yields nothing", "core::iter::empty()"),
-    _Empty(f"Box<dyn{_ITERATOR}{_BOUNDS}>", "yields nothing", "Box::new(core::iter::empty())"),
-)
-
-
-def _first_that_fits(function: Item, choices: Iterable[_Empty]) -> _Empty | None:
+def _shown_by_type(function: Item) -> _Empty | None:
     written = re.sub(r"'\w+|\s", "", syntax.field_text(function.node, "return_type"))
-    return next((empty for empty in choices if re.fullmatch(empty.types, written)), None)
+    return next((empty for empty in _EMPTY_VALUES if re.fullmatch(empty.types, written)), None)
 
 
-def _empty_iterator(function: Item) -> _Empty | None:
-    returned = function.node.child_by_field_name("return_type")
-    if returned is None:
-        return None
-    # The compiler could not tell the type of an item that is itself an `impl Trait`.
-    if sum(node.type == "abstract_type" for node in syntax.walk(returned)) > 1:
-        return None
-    return _first_that_fits(function, _EMPTY_ITERATORS)
+def _empty_iterator(function: Item) -> EmptyIterator | None:
+    return empty_iterator(function.node.child_by_field_name("return_type"))
 
 
 def needs_another_body(function: Item) -> bool:
@@ -60,13 +45,9 @@ def needs_another_body(function: Item) -> bool:
     return _empty_iterator(function) is not None
 
 
-def _shown_by_type(function: Item) -> _Empty | None:
-    return _empty_iterator(function) or _first_that_fits(function, _EMPTY_VALUES)
-
-
 def _must_panic(function: Item) -> bool:
     returned = function.node.child_by_field_name("return_type")
-    if returned is None or _empty_iterator(function):
+    if returned is None:
         return False
     if syntax.has_impl_trait(returned) or any(node.type == "never_type" for node in syntax.walk(returned)):
         return True
@@ -78,6 +59,8 @@ def _must_panic(function: Item) -> bool:
 
 def phrase(function: Item) -> str:
     """It is empty where only the compiler knows whether the type has a default."""
+    if iterator := _empty_iterator(function):
+        return iterator.phrase
     if _must_panic(function):
         return "panics"
     empty = _shown_by_type(function)
@@ -94,6 +77,9 @@ def at_run_time(function: Item, runtime: str, slot: int) -> str:
     return f"return {runtime}::empty::<{syntax.text(returned)}>({slot}).value();"
 
 
-def as_constant(function: Item) -> str:
+def as_body(function: Item) -> str:
+    """An expression to put in place of the whole body. It cannot call the runtime."""
+    if iterator := _empty_iterator(function):
+        return iterator.expression
     empty = _shown_by_type(function)
     return empty.constant if empty and empty.constant else PANIC

@@ -18,7 +18,7 @@ def _edits(source: bytes, removal: Removal) -> Iterator[Edit]:
     item = item_at(source, removal.definition.start)
     if removal.old is None:
         if item.kind == "function_item":
-            yield _replacing(item, "body", f"{{ {emptying.as_constant(item)} }}")
+            yield _replacing(item, "body", f"{{ {emptying.as_body(item)} }}")
         else:
             yield Edit(item.start, item.end, "")
         return
