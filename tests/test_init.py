@@ -3,7 +3,7 @@ import os
 import sys
 
 import pytest
-from sample import LIST, LOG
+from sample import LIST, LOG, Sample
 
 from auditor.act.detect import detect_checks
 from auditor.act.setup import runner_edits
@@ -117,3 +117,24 @@ def test_init_makes_the_edits_that_a_runner_needs(project):
     project.write("package.json", package("jest", "jest", "jest-junit")["package.json"])
     project.cli("init")
     assert '"jest.failing"' in project.read("jest-junit-properties.cjs")
+
+
+def test_init_in_an_inner_repository_leaves_the_outer_one_alone(project):
+    project.configure(tests="pass")
+    inner = Sample(project.root / "vendor/shop")
+    inner.git("init", "-q", "-b", "main")
+    inner.tasks("- [ ] T1 One")
+    assert inner.cli("init", "--agent", "claude").returncode == 0
+    for path in (".gitattributes", ".claude/settings.json"):
+        assert (inner.root / path).exists()
+        assert not (project.root / path).exists()
+    assert (inner.root / "auditor.toml").exists()
+
+
+def test_init_keeps_a_config_that_stands_over_several_repositories(folder):
+    folder.configure(tests="pass")
+    inner = Sample(folder.root / "shop")
+    inner.git("init", "-q", "-b", "main")
+    inner.tasks("- [ ] T1 One")
+    assert inner.cli("init").returncode == 0
+    assert not (inner.root / "auditor.toml").exists()

@@ -34,7 +34,7 @@ from auditor.model.status import SpecStatus, TaskStatus
 from auditor.read.clock import now_or
 from auditor.read.discover import find_lists
 from auditor.read.layouts import find_layouts
-from auditor.read.project import Project, find_project
+from auditor.read.project import Project, find_project_to_set_up
 from auditor.read.snapshot import read_specs
 from auditor.system import git
 from auditor.system.process import find_program
@@ -131,7 +131,7 @@ def _git_edits(root: Path, logs: Sequence[str]) -> list[Edit]:
 def init(root: str | Path = ".", *, agents: Sequence[str] = (), dry_run: bool = False) -> Initialised:
     notes: list[str] = []
     steps: list[str] = []
-    project = _with_other_tools_lists(find_project(root), notes, steps)
+    project = _with_other_tools_lists(find_project_to_set_up(root), notes, steps)
     base = project.root
     specs = [compute_status(spec) for spec in read_specs(project)]
     # Only a first `init` adopts, or any tick could be excused by running it again.
@@ -184,7 +184,7 @@ def init(root: str | Path = ".", *, agents: Sequence[str] = (), dry_run: bool = 
 def remove_hooks(root: str | Path = ".", *, agents: Sequence[str], dry_run: bool = False) -> Initialised:
     if not agents:
         raise UsageError("--undo takes hooks out, so it needs --agent NAME")
-    base = find_project(root).root
+    base = find_project_to_set_up(root).root
     edits = [edit for agent in agents for edit in hook_edits(base, agent, remove=True)]
     notes = [f"{edit.path} held nothing else, so it goes" for edit in edits if edit.after is None]
     edited = (CLIENTS[agent].config for agent in agents if has_edited_hook(base, agent))

@@ -43,3 +43,12 @@ def find_project(start: str | Path, default_root: Path | None = None) -> Project
         if project.config_file:
             return project
     return Project(git.top_level(folder) or default_root or folder, Config(), None)
+
+
+def find_project_to_set_up(start: str | Path) -> Project:
+    """A repository inside another one is no part of the outer project, so the outer one must not be written to."""
+    project = find_project(start)
+    repository = git.top_level(Path(start).resolve())
+    if repository and project.root in repository.parents and git.governs(project.root):
+        return project_at(repository)
+    return project
