@@ -257,7 +257,8 @@ def test_the_lock_outlasts_a_config_that_is_saved_by_rename(project, tmp_path):
 
 @pytest.mark.parametrize("inner", ["gate", "run tests", "finish T2"])
 def test_a_check_that_would_wait_for_itself_fails_with_the_cause(project, inner):
-    project.configure(tests=[*AUDITOR, *inner.split()])
+    # The limit turns a deadlock into a failure of this test's own assertion.
+    project.configure(tests=[*AUDITOR, *inner.split()], more="timeout_s = 20")
     project.tasks("- [ ] T1 One", "- [ ] T2 Two")
     done = project.cli("finish", "T1")
     assert done.returncode == 1
