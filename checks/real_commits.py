@@ -48,11 +48,17 @@ def lay_out(clone, commit, with_tests):
     (clone / LIST).write_text("- [x] T1 Implement the change\n", encoding="utf-8")
 
 
+def prepare(clone, command, commit):
+    done = subprocess.run(shlex.split(command), cwd=clone, capture_output=True, text=True, check=False)
+    if done.returncode != 0:
+        sys.exit(f"The --prepare command failed at {commit}:\n{done.stdout}{done.stderr}")
+
+
 def prove(options, commit, with_tests):
     clone = options.clone
     lay_out(clone, commit, with_tests)
     if options.prepare:
-        subprocess.run(shlex.split(options.prepare), cwd=clone, check=True, capture_output=True)
+        prepare(clone, options.prepare, commit)
     if options.seconds:
         subprocess.run([sys.executable, "-m", "auditor", "init"], cwd=clone, check=True, capture_output=True)
         config = clone / "auditor.toml"
