@@ -55,7 +55,8 @@ def test_rules_and_formats_do_no_io(package):
 
 def test_one_module_starts_processes():
     starters = {file for file, name in calls(".") if name.startswith(STARTS_A_PROCESS)}
-    starters.discard("auditor/act/test_runners/go_exec.py")  # a program of its own, which runs inside a check
+    # These are programs of their own, which run inside a check and around one.
+    starters -= {"auditor/act/test_runners/go_exec.py", "auditor/system/confinement/linux/launcher.py"}
     assert starters == {"auditor/system/process.py"}
 
 

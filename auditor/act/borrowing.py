@@ -1,11 +1,10 @@
 """A linked work tree has no .venv of its own, so a check's program may come from the main work tree."""
 
 import os
-import shutil
 from pathlib import Path
 from typing import NamedTuple
 
-from auditor.act.test_runners.shape import with_first_in_variable
+from auditor.act.copying.aiming import with_python_aimed
 from auditor.model.config import Check
 from auditor.read.files import inside
 from auditor.system import git
@@ -55,9 +54,5 @@ def find_loan(check: Check, folder: Path) -> Loan | None:
 
 def aimed_at_borrower(check: Check, loan: Loan, scratch: Path) -> Check:
     """An editable install in the lender's environment points at the lender's code."""
-    site = scratch / "site"
-    site.mkdir()
-    shutil.copy(Path(__file__).with_name("copy_site.py"), site / "sitecustomize.py")
-    env = {**check.env, "AUDITOR_CHECKOUT": str(loan.lender), "AUDITOR_COPY": str(loan.borrower)}
-    check = check._replace(run=[loan.program, *check.run[1:]], env=env)
-    return with_first_in_variable(check, "PYTHONPATH", str(site), os.pathsep)
+    check = check._replace(run=[loan.program, *check.run[1:]])
+    return with_python_aimed(check, loan.lender, loan.borrower, scratch / "site")

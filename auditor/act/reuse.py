@@ -4,13 +4,9 @@ The log has no test names, so the cache keeps them. Without the cache the check 
 """
 
 import math
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
 from typing import cast
 
-from auditor.act.check_process import is_inside_a_check_of
-from auditor.act.runner import Progress, Runner, ticker
-from auditor.errors import UsageError
+from auditor.act.runner import Runner
 from auditor.model.entry import Entry
 from auditor.model.limits import LOG_BYTES
 from auditor.model.log_format import RunLine
@@ -19,32 +15,10 @@ from auditor.read.clock import now_or
 from auditor.read.discover import discover
 from auditor.read.files import Unreadable, read_bytes
 from auditor.read.log import parse_log
-from auditor.read.project import Project
 from auditor.read.spec import log_paths
 from auditor.system import cache
-from auditor.system.locks import locked
 
 REUSE_MS = 30 * 60 * 1000
-
-
-@contextmanager
-def sole_runner(project: Project, now: int | None, progress: Progress | None) -> Iterator[Runner]:
-    """One check at a time in a work tree. The lock is on its config, which every project with checks has."""
-    if project.config_file is None:
-        yield Runner(project, now, progress)
-        return
-    if is_inside_a_check_of(project.root):  # that check holds the lock, and waits for this process
-        raise UsageError(
-            "a check of this project called a command that runs checks, and each would wait for the other; "
-            "take that call out of the check, or use `auditor gate --no-replay` there"
-        )
-    waiting = ticker(progress, "waiting for another check to end")
-    with ExitStack() as locks:
-        # An editor may put a new config in the locked one's place, so there is a second lock, in the cache.
-        if folder := cache.lasting_folder("locks", cache.key(project.root)):
-            locks.enter_context(locked(folder, waiting))
-        locks.enter_context(locked(project.config_file, waiting))
-        yield Runner(project, now, progress)
 
 
 def _key(runner: Runner, name: str) -> str:

@@ -4,7 +4,8 @@ import time
 from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 
-from auditor.act.check_process import ProcessResult, Unstartable, run_check
+from auditor.act.check_command import Unstartable
+from auditor.act.check_process import ProcessResult, run_check
 from auditor.act.handed_report import read_handed_report
 from auditor.act.identity import identity, without_local_paths
 from auditor.act.log_writer import new_stamp

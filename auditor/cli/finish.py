@@ -1,6 +1,6 @@
 import click
 
-from auditor.cli.options import TASK_HELP, format_option, here, now_option, print_answer
+from auditor.cli.options import TASK_HELP, format_option, here, now_option, print_answer, unconfined_option
 from auditor.cli.progress import shown_progress
 from auditor.commands.finish import finish
 from auditor.render.command_results import render_finished
@@ -14,6 +14,7 @@ from auditor.render.command_results import render_finished
 @click.option("--base", metavar="REF", help="Prove against the merge base with REF, not with the default branch.")
 @click.option("--code", multiple=True, metavar="PATH[::NAME]", help="Point at the code of one TASK. May be repeated.")
 @click.option("--vouch", metavar="TEXT", help="Give your word for a manual step or for older work. Reports list it.")
+@unconfined_option
 @format_option()
 @now_option
 def command(
@@ -24,6 +25,7 @@ def command(
     base: str | None,
     code: tuple[str, ...],
     vouch: str | None,
+    unconfined: bool,
     format_name: str,
     now: int | None,
 ) -> int:
@@ -34,7 +36,16 @@ def command(
     """
     with shown_progress() as progress:
         finished = finish(
-            *tasks, spec=spec, all=every, skip=skip, base=base, code=code, vouch=vouch, now=now, progress=progress
+            *tasks,
+            spec=spec,
+            all=every,
+            skip=skip,
+            base=base,
+            code=code,
+            vouch=vouch,
+            unconfined=unconfined,
+            now=now,
+            progress=progress,
         )
     print_answer(finished, format_name, lambda: render_finished(finished, *here()))
     return int(not finished.ok)

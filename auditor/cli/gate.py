@@ -1,6 +1,6 @@
 import click
 
-from auditor.cli.options import files_by_name
+from auditor.cli.options import files_by_name, unconfined_option
 from auditor.cli.progress import shown_progress
 from auditor.cli.reporting import OutputFile, publish, report_options
 from auditor.commands.gate import gate
@@ -21,6 +21,7 @@ from auditor.commands.gate import gate
     metavar="CHECK=FILE",
     help="Take a report that this job has just made, and do not run CHECK.",
 )
+@unconfined_option
 @report_options
 def command(
     base: str | None,
@@ -28,6 +29,7 @@ def command(
     no_replay: bool,
     complete: tuple[str, ...],
     junit: tuple[str, ...],
+    unconfined: bool,
     verbose: bool,
     format_name: str,
     outputs: tuple[OutputFile, ...],
@@ -40,7 +42,14 @@ def command(
     reports = files_by_name("--junit", "CHECK", junit, if_repeated="for several files, give a glob in quotes")
     with shown_progress() as progress:
         report = gate(
-            base=base, soft=soft, replay=not no_replay, complete=complete, junit=reports, now=now, progress=progress
+            base=base,
+            soft=soft,
+            replay=not no_replay,
+            complete=complete,
+            junit=reports,
+            unconfined=unconfined,
+            now=now,
+            progress=progress,
         )
     publish(report, format_name, outputs, verbose)
     return report.exit_code()

@@ -28,6 +28,9 @@ now_option = click.option(
 )
 spec_option = click.option("--spec", metavar="SPEC", help="The spec, by path or folder name, where that is ambiguous.")
 verbose_option = click.option("-v", "--verbose", is_flag=True, help="Show every row and finding; fold nothing.")
+unconfined_option = click.option(
+    "--unconfined", is_flag=True, help="Run altered code with all your rights. It can then damage your files and data."
+)
 strict_option = click.option("--strict", is_flag=True, help="Exit 1 on any result that is not verified.")
 
 

@@ -1,6 +1,6 @@
 import click
 
-from auditor.cli.options import TASK_HELP
+from auditor.cli.options import TASK_HELP, unconfined_option
 from auditor.cli.progress import shown_progress
 from auditor.cli.reporting import OutputFile, publish, report_options
 from auditor.commands.prove import prove
@@ -10,11 +10,15 @@ from auditor.commands.prove import prove
 @click.argument("tasks", nargs=-1, metavar="[TASK]...")
 @click.option("--base", metavar="REF", help="Start from the merge base with REF, not with the default branch.")
 @click.option("--spec", metavar="SPEC", help="The spec of each TASK. With no TASK, examine only this spec.")
+@click.option("--keep", metavar="DIR", help="Save the output of each run there. No report holds it.")
+@unconfined_option
 @report_options
 def command(
     tasks: tuple[str, ...],
     base: str | None,
     spec: str | None,
+    keep: str | None,
+    unconfined: bool,
     verbose: bool,
     format_name: str,
     outputs: tuple[OutputFile, ...],
@@ -22,10 +26,10 @@ def command(
 ) -> int:
     """Take each task's change out, and see whether a test fails.
 
-    With no TASK, examines every task that is newly ticked since the base. It works in a scratch copy, and needs no
-    config and no log. Exits 1 when a task would block, or a test fails with nothing taken out.
+    With no TASK, examines every task that is newly ticked since the base. It works in a confined scratch copy, and
+    needs no config and no log. Exits 1 when a task would block, or a test fails with nothing taken out.
     """
     with shown_progress() as progress:
-        report = prove(*tasks, base=base, spec=spec, now=now, progress=progress)
+        report = prove(*tasks, base=base, spec=spec, unconfined=unconfined, keep=keep, now=now, progress=progress)
     publish(report, format_name, outputs, verbose)
     return report.exit_code()

@@ -2,7 +2,7 @@ from typing import Any
 
 import click
 
-from auditor.cli.options import TASK_HELP, format_option, now_option, print_answer, spec_option
+from auditor.cli.options import TASK_HELP, format_option, now_option, print_answer, spec_option, unconfined_option
 from auditor.cli.progress import shown_progress
 from auditor.commands.repro import repro
 from auditor.render.proof import render_reproduced
@@ -23,12 +23,13 @@ from auditor.render.proof import render_reproduced
 )
 @click.option("--task", metavar="TASK", help="Log the result for this task.")
 @spec_option
+@unconfined_option
 @format_option()
 @now_option
 def command(format_name: str, **arguments: Any) -> int:
     """Prove a fix: the check fails before it, and passes after.
 
-    Both sides run in temporary copies. Exits 0 only for verified.
+    Both sides run confined, in temporary copies. Exits 0 only for verified.
     """
     with shown_progress() as progress:
         done = repro(**arguments, progress=progress)

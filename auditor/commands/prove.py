@@ -3,7 +3,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from auditor.act.detect import JEST_PROPERTIES, detect_checks
+from auditor.act.kept_output import KeptOutput
 from auditor.act.runner import Progress
+from auditor.act.turns import own_turn
 from auditor.judge.backing import claim_of
 from auditor.judge.facts import Facts
 from auditor.judge.fresh_backing import with_fresh_backing
@@ -62,13 +64,16 @@ def prove(
     *tasks: str,
     base: str | None = None,
     spec: str | None = None,
+    unconfined: bool = False,
+    keep: str | Path | None = None,
     root: str | Path = ".",
     now: int | None = None,
     progress: Progress | None = None,
 ) -> ProveReport:
-    """Take each task's change out in a scratch copy, and see whether a test fails. This writes nothing.
+    """Take each task's change out in a scratch copy, and see whether a test fails. The project is only read.
 
     With no `tasks`, it examines every one that is newly ticked since the base, or those in `spec`.
+    `unconfined` gives altered code all your rights. `keep` is a folder in which to save the output of each run.
     """
     from auditor.knockout.proving import Prover  # it loads the parsers
 
@@ -82,13 +87,17 @@ def prove(
     if project.config_file is None:
         project, note = _as_init_would_set_up(project)
         notes.append(note)
+    if unconfined:
+        project = project.unconfined()
+    kept = None if keep is None else KeptOutput(Path(keep))
 
-    prover = Prover(project, specs, base, is_closing=False)
-    if not tasks:
-        paths = {owner.path for owner in in_scope}
-        wanted = {(path, task_id) for path, task_id in prover.new_claims if path in paths}
-    claims = [claim_of(owner, status) for owner in specs for status in owner.tasks if (owner.path, status.id) in wanted]
-    proving = prover.prove(claims, None, progress)
+    with own_turn(project, progress):
+        prover = Prover(project, specs, base, is_closing=False)
+        if not tasks:
+            paths = {owner.path for owner in in_scope}
+            wanted = {(path, task_id) for path, task_id in prover.new_claims if path in paths}
+        statuses = [(owner, status) for owner in specs for status in owner.tasks if (owner.path, status.id) in wanted]
+        proving = prover.prove([claim_of(owner, status) for owner, status in statuses], None, progress, kept)
 
     specs = with_fresh_backing(specs, proving)
     read = [owner.spec for owner in specs]

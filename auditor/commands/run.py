@@ -1,8 +1,9 @@
 from pathlib import Path
 
 from auditor.act.log_writer import open_log
-from auditor.act.reuse import remember, sole_runner
+from auditor.act.reuse import remember
 from auditor.act.runner import Progress
+from auditor.act.turns import sole_runner
 from auditor.commands.known_failures import guard_known_failures
 from auditor.load.lookup import Lookup
 from auditor.model.command_results import CheckRun

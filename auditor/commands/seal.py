@@ -3,8 +3,8 @@ from pathlib import Path
 
 from auditor.act.identity import without_local_paths
 from auditor.act.log_writer import new_stamp, open_log
-from auditor.act.reuse import sole_runner
 from auditor.act.runner import Progress
+from auditor.act.turns import sole_runner
 from auditor.errors import Refused, UsageError
 from auditor.judge.proof import required_checks
 from auditor.judge.sealed_tests import SealedTests, name_sealed_tests

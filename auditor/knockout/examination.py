@@ -53,12 +53,19 @@ class Examination:
         is_allowed = party.ask.kind == "manual" or self._config.prove != "strict"
         return is_allowed and bool(party.claim and party.claim.vouch)
 
+    def _is_left_to_gate(self, party: Party) -> bool:
+        asked = self._asked.get(party)
+        questions = [*asked.code.values(), *asked.tests.values()] if asked else []
+        return any(question.answer and question.answer.is_left_to_gate for question in questions)
+
     def _row(self, party: Party, context: Context) -> TaskProof:
         objection = self._objections[party]
         verdict = contradiction(objection) if objection else decide(party, self._asked[party], context)
         row = row_for(party, verdict, objection, self._change)
         if party.key in self._reworded and row.backing.status == "unknown":
             row = replace(row, backing=Backing("unknown", _REWORDED), rule=None, may_point=False)
+        if row.backing.status == "unknown" and self._is_left_to_gate(party):
+            row = replace(row, is_left_to_gate=True)
         if party.pointed and not objection and (set_aside := self._no_work(party)):
             row = replace(row, overrode=set_aside.reason)
         return vouched(party, row, self._findings) if self._is_vouched_for(party) else row

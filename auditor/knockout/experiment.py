@@ -5,12 +5,14 @@ from collections.abc import Collection, Iterator, Sequence
 
 from auditor.act.test_runners.shape import Selection
 from auditor.knockout.difference import LocatedTest
+from auditor.knockout.held_back import ONLY_IN_THE_COPY, HeldBack
+from auditor.knockout.languages.shape import FailureKind
 from auditor.knockout.naming import own_name
 from auditor.knockout.on_base import Base, OnBase
 from auditor.knockout.questions import Answer, CodeQuestion, Question, RedTest, TestQuestion, putting_base_back
 from auditor.knockout.reach import Reach
 from auditor.knockout.suite import CaseId, Suite, case_id, test_key
-from auditor.knockout.trials import Trials, first_line
+from auditor.knockout.trials import Trials
 from auditor.knockout.workbench import Observation, Plan, Workbench
 from auditor.model.config import Check
 from auditor.model.run import Case, Run
@@ -41,11 +43,11 @@ class Experiment:
         """`base` is None where the change is one piece of code, so that taking it out gives the base."""
         self._workbench = workbench
         self._suite = suite
-        self._name = name
         self._check = check
         self._real_run = real_run
         self._changed_tests = changed_tests
         self._base = base
+        self._held_back = HeldBack(workbench, suite, name, check, real_run)
         self.ran: list[Case] = []
         self._loaded: set[str] = set()
         self.red: dict[CaseId, RedTest] = {}
@@ -128,8 +130,9 @@ class Experiment:
                     break
             baseline = self._baseline(Selection(files))
             if baseline.fault:
+                why = self._held_back.why_no_result(Selection(files), baseline.fault)
                 for question in waiting:
-                    question.offer(Answer("unknown", why=f'check "{self._name}" has no result: {baseline.fault}'))
+                    question.offer(Answer("unknown", why=why))
                 return
             self._try_stage(waiting, Selection(files), baseline)
         for question in questions:
@@ -159,7 +162,12 @@ class Experiment:
     def _why_unreliable(self, case: Case) -> str:
         if self._is_known_failure(case):
             return f"{self._suite.name_of(case)} is among the `known_failures`, so it is no proof"
-        return f"{self._suite.name_of(case)} is flaky, or fails only in the scratch copy"
+        return f"{self._suite.name_of(case)} {ONLY_IN_THE_COPY}"
+
+    def _kind_of(self, failed: Case) -> FailureKind:
+        if self._workbench.was_refused(failed, self._check):
+            return "refused"
+        return self._suite.language.failure_kind(failed)
 
     def _try(self, questions: Sequence[Question], stage: Selection, baseline: Observation) -> None:
         patience_s = min(self._check.timeout_s, _PATIENCE_S + _PATIENCE_FACTOR * baseline.duration_s)
@@ -179,7 +187,7 @@ class Experiment:
             return self._failing(usable, run(Selection(reach.files_reaching(reverted)), plan))
 
         on_base = OnBase(self._base.markers, run_on_base) if self._base else None
-        trials = Trials(self._workbench, self._suite, run, reach, on_base, self._changed_tests)
+        trials = Trials(self._workbench, self._suite, run, reach, on_base, self._changed_tests, self._kind_of)
         for try_out in (trials.together, trials.alone):
             try:
                 try_out(questions)
@@ -199,23 +207,12 @@ class Experiment:
                 failing.add(case_id(case))
         return failing
 
-    def _really_failing(self, failed: Sequence[Case]) -> list[Case]:
-        """Those that fail without our switches too, as often as the check would try them."""
-        if self._real_run:
-            return _failing_again(failed, self._real_run.cases)
-        for _ in range(1 + self._check.retries):
-            if failed:
-                only = Selection(self._suite.files_run_with(failed))
-                seen = self._workbench.run(self._check, only, Plan(overrides=self._workbench.untouched))
-                failed = _failing_again(failed, seen.cases)
-        return list(failed)
-
     def _note_red(self, baseline: Observation) -> None:
         failed = [case for case in baseline.cases if case.status == "failed" and case_id(case) not in self.red]
         failed = [case for case in failed if not self._is_known_failure(case)]
         language = self._suite.language
         written_first = self._real_run.entry.get("red", ()) if self._real_run else ()
-        for case in self._really_failing(failed) if failed else ():
+        for case in self._held_back.really_failing(failed):
             key = language.key_of(case)
             reached = [removal for removal, keys in baseline.reached.items() if key and key in keys]
             kind = language.failure_kind(case)
@@ -225,7 +222,7 @@ class Experiment:
                 keys=self._suite.keys_of(case),
                 mentions={name for located in self._suite.tests_of(case) for name in located.test.mentions},
                 reached={(removal.path, removal.definition.name) for removal in reached},
-                cause=_cause(case),
+                error_type=language.error_type(case),
                 is_its_own_fault=self._real_run is not None or is_sound,
                 is_written_first=bool(written_first) and (case.bare_name in written_first or not case.is_test),
             )
@@ -240,11 +237,30 @@ class Experiment:
         cause = self._workbench.build_fault or "an installed copy, a build or a mock may stand in for it"
         return Answer("unknown", why=f"the tests did not load {path} from the scratch copy: {cause}")
 
+    def _error_type(self, failed: Case) -> str:
+        return self._suite.language.error_type(failed)
+
+    def _not_passing(self, cases: Sequence[Case]) -> list[Case]:
+        """Those for which the copy or the confinement may be to blame."""
+        found = {}
+        for case in cases:
+            is_meant = case.expected_to_fail or any(
+                located.test.mark == "skip" for located in self._suite.tests_of(case)
+            )
+            is_explained = case_id(case) in self.red or self._is_known_failure(case)
+            if case.status != "passed" and not is_explained and not (case.status == "skipped" and is_meant):
+                found[case_id(case)] = case
+        return list(found.values())
+
+    def _those_that_may_reach(self, path: str) -> list[Case]:
+        """A test that stopped early, or never started, has not shown what it would get to."""
+        return [case for case in self._not_passing(self.ran) if self._suite.may_reach(case, path)]
+
     def _broken_by_switches(self, cases: Sequence[Case]) -> Answer | None:
         """The tests that did not load might have noticed, so nothing is shown to be untested."""
         for case in cases:
             if not case.is_test and case.status == "failed" and case_id(case) not in self.red:
-                return Answer("unknown", why=f"some tests do not load in the scratch copy: {_cause(case)}")
+                return Answer("unknown", why=f"some tests do not load in the scratch copy ({self._error_type(case)})")
         return None
 
     def _about_test(self, question: TestQuestion) -> Answer:
@@ -252,15 +268,17 @@ class Experiment:
         for red in self.red.values():
             if test.key in red.keys:
                 question.answer = None  # one case that notices does not make up for another that fails
-                return Answer("failing" if red.is_its_own_fault else "unknown", why=f"it fails: {red.cause}")
+                return Answer("failing" if red.is_its_own_fault else "unknown", why=f"it fails with {red.error_type}")
         cases = [case for case in self.ran if test.key in self._suite.keys_of(case)]
         statuses = {case.status for case in cases}
+        if held_back := self._held_back.first_held_back(self._not_passing(cases)):
+            return Answer("unknown", why=f"it {held_back[1]}")
         if broken := self._broken_by_switches(cases):
             return broken
         if any(map(self._is_known_failure, cases)):
             return Answer("unknown", why="it is among the `known_failures`")
         if "failed" in statuses:
-            return Answer("unknown", why="it is flaky, or fails only in the scratch copy")
+            return Answer("unknown", why=f"it {ONLY_IN_THE_COPY}")
         if "passed" not in statuses:
             return Answer("not_run", why="it is skipped here" if statuses else "no check runs it")
         sources = self._suite.sources_used_by([test.path])
@@ -273,15 +291,16 @@ class Experiment:
         name = question.removal.definition.name
         for red in self.red.values():
             if (path, name) in red.reached or name.rpartition(".")[2] in red.mentions:
-                return Answer(
-                    "unknown", why=f"{red.name} fails in the scratch copy with nothing taken out: {red.cause}"
-                )
+                return Answer("unknown", why=f"{red.name} fails with nothing taken out ({red.error_type})")
+        if held_back := self._held_back.first_held_back(self._those_that_may_reach(path)):
+            case, advice = held_back
+            return Answer("unknown", why=f"{self._suite.name_of(case)} {advice}")
         if broken := self._broken_by_switches(self.ran):
             return broken
         has_a_result = any(red.is_its_own_fault for red in self.red.values())
         if self.ran and not has_a_result and not any(case.status == "passed" for case in self.ran):
-            cause = next((_cause(case) for case in self.ran if case.status == "failed"), "all are skipped")
-            return Answer("unknown", why=f"no test passes in the scratch copy: {cause}")
+            cause = next((self._error_type(case) for case in self.ran if case.status == "failed"), "all are skipped")
+            return Answer("unknown", why=f"no test passes in the scratch copy ({cause})")
         unusable = [case for case in self.ran if case.status == "failed" and case_id(case) not in self.red]
         for case in unusable:
             if any(name.rpartition(".")[2] in located.test.mentions for located in self._suite.tests_of(case)):
@@ -297,19 +316,6 @@ class Experiment:
         if any(path in self._suite.imported_by(file) for file in files):
             return True
         return not self._loaded and path in self._suite.sources_used_by(files)
-
-
-def _failing_again(failed: Sequence[Case], cases: Sequence[Case]) -> list[Case]:
-    never_passed = [case for case in cases if case.status == "failed" and "passed" not in case.attempts]
-    again = {(case_id(case) if case.is_test else ()) for case in never_passed}
-    return [case for case in failed if (case_id(case) if case.is_test else ()) in again]
-
-
-def _cause(case: Case) -> str:
-    if case.is_test:
-        return first_line(case)
-    errors = [line.removeprefix("E").strip() for line in case.failure.splitlines() if re.search(r"Error\b", line)]
-    return first_line(case._replace(failure=errors[-1])) if errors else first_line(case)
 
 
 def _open_about_code(questions: Sequence[Question]) -> list[CodeQuestion]:

@@ -1,18 +1,16 @@
 """Sets a scratch copy up, and puts each question to the checks that could answer it."""
 
-import tempfile
-import time
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
-from pathlib import Path
+from contextlib import ExitStack, suppress
 
-from auditor.act.runner import Progress
 from auditor.act.test_runners import runner_of
 from auditor.act.test_runners.shape import Selection, TestRunner
 from auditor.errors import Refused, UsageError
 from auditor.judge.coverage import depends_on
 from auditor.knockout.change import Change, ChangedTest
 from auditor.knockout.checks import Assignment, assign, path_of, suites_of
+from auditor.knockout.copy_runs import OutOfTime, Session
 from auditor.knockout.difference import LocatedTest
 from auditor.knockout.experiment import Experiment
 from auditor.knockout.files import Files, Listing
@@ -21,11 +19,12 @@ from auditor.knockout.languages.shape import Language, Removal
 from auditor.knockout.on_base import Base, markers_of
 from auditor.knockout.questions import Answer, CodeQuestion, LabReport, Question, TestQuestion, putting_base_back
 from auditor.knockout.suite import Suite
-from auditor.knockout.workbench import OutOfTime, Plan, Workbench
+from auditor.knockout.workbench import Workbench
 from auditor.model.config import Check
 from auditor.model.run import Case, Run
 from auditor.read.files import Unreadable
 from auditor.read.project import Project
+from auditor.system.confinement.probe import NoConfinement
 
 
 def _questions_of(assignments: Sequence[Assignment]) -> list[Question]:
@@ -38,8 +37,11 @@ def _names_its_tests(check: Check, test_runner: TestRunner) -> bool:
 
 def _passes(workbench: Workbench, check: Check) -> bool:
     only = Selection() if check.known_failures else None  # a Selection goes on past a failure
-    plan = Plan(overrides=workbench.untouched)
-    return any(workbench.run(check, only, plan).passed for _ in range(1 + check.retries))
+    with suppress(NoConfinement):
+        if check.confine and workbench.run_unaltered(check, only).passed:
+            return True
+    unconfined = check._replace(confine=False)
+    return any(workbench.run_unaltered(unconfined, only).passed for _ in range(1 + check.retries))
 
 
 class Lab:
@@ -156,20 +158,19 @@ class Lab:
         first_files = self._first_files(suite, name)
         try:
             experiment.ask(questions, first_files, self._tests_in(first_files), self._test_tags)
+        except NoConfinement as error:
+            for question in questions:
+                question.offer(Answer("unknown", why=str(error), is_left_to_gate=True))
         finally:
             self._report.red += experiment.red.values()
         self._seen[name] += experiment.ran
 
-    def _work(
-        self, by_language: Mapping[str, Sequence[Assignment]], runs_checks: bool, progress: Progress | None
-    ) -> None:
-        deadline = time.monotonic() + self._project.config.prove_timeout_s
-        with tempfile.TemporaryDirectory(prefix="auditor-prove-", ignore_cleanup_errors=True) as scratch:
-            workbench = Workbench(self._project, self._files, Path(scratch).resolve(), deadline, progress)
-            removals = []
-            for language_name, assignments in by_language.items():
-                removals += self._removals(self._suites[language_name], _questions_of(assignments))
-            workbench.switches.instrument(removals)
+    def _work(self, by_language: Mapping[str, Sequence[Assignment]], runs_checks: bool, session: Session) -> None:
+        removals = []
+        for language_name, assignments in by_language.items():
+            removals += self._removals(self._suites[language_name], _questions_of(assignments))
+        with ExitStack() as cleanup:
+            workbench = Workbench(self._project, self._files, removals, session, cleanup)
             for assignments in by_language.values():
                 for assignment in assignments:
                     self._experiment(workbench, assignment)
@@ -177,7 +178,7 @@ class Lab:
             for name in self._check_names() if runs_checks else ():
                 self._report.passed_checks[name] = _passes(workbench, self._project.config.checks[name])
 
-    def answer(self, questions: Sequence[Question], needs_checks: bool, progress: Progress | None) -> LabReport:
+    def answer(self, questions: Sequence[Question], needs_checks: bool, session: Session) -> LabReport:
         """`needs_checks` is for a task that only asks to run a check."""
         by_language = {}
         for language in LANGUAGES:
@@ -194,7 +195,7 @@ class Lab:
         runs_checks = needs_checks and self._runs is None
         try:
             if by_language or runs_checks:
-                self._work(by_language, runs_checks, progress)
+                self._work(by_language, runs_checks, session)
         except OutOfTime:
             self._report.timed_out = True
             self._give_up(questions, "time ran out; `prove_timeout_s` sets the limit")

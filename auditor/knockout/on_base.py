@@ -8,9 +8,10 @@ from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
 from auditor.knockout.change import Unit
+from auditor.knockout.copy_runs import Overrides
 from auditor.knockout.languages.shape import Removal
 from auditor.knockout.suite import CaseId, case_id
-from auditor.knockout.workbench import Observation, Overrides
+from auditor.knockout.workbench import Observation
 from auditor.model.run import Case
 
 

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 
+from auditor.act.kept_output import KeptOutput
 from auditor.act.runner import Progress
 from auditor.judge.backing import claim_of
 from auditor.judge.change import match_tasks
@@ -11,6 +12,7 @@ from auditor.judge.comparison import new_claims, outline
 from auditor.judge.status import compute_status
 from auditor.knockout.base import choose_base
 from auditor.knockout.cast import Cast, cast_of
+from auditor.knockout.copy_runs import Session
 from auditor.knockout.examination import Examination
 from auditor.knockout.files import Files
 from auditor.knockout.history import read_steps
@@ -86,13 +88,20 @@ class Prover:
                     found[spec.path, status.id] += [case for case in failed if case.bare_name in red]
         return {key: cases for key, cases in found.items() if cases}
 
-    def prove(self, claims: Sequence[Claim], runs: Mapping[str, Run] | None, progress: Progress | None) -> Proving:
+    def prove(
+        self,
+        claims: Sequence[Claim],
+        runs: Mapping[str, Run] | None,
+        progress: Progress | None,
+        kept: KeptOutput | None = None,
+    ) -> Proving:
         """`runs` are the checks that have just run on this content, if any have."""
         cast = self._cast(claims)
         examination = Examination(cast, self._project.config, self._reworded)
         test_tags = {tag for party in cast.parties if party.is_examined for tag in party.task.tagged("test")}
         lab = Lab(self._project, self._files, self._files.at(self.base.commit), cast.change, runs, test_tags)
-        report = lab.answer(examination.questions, examination.needs_checks, progress)
+        session = Session(self._project.config.prove_timeout_s, progress, kept)
+        report = lab.answer(examination.questions, examination.needs_checks, session)
         rows = examination.rows(report)
         return Proving(
             base=self.base.name,

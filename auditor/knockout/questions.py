@@ -16,7 +16,8 @@ class Answer(NamedTuple):
     kind: AnswerKind
     test: str = ""  # that noticed
     why: str = ""  # for `unknown` and `failing`, the cause. For a test that noticed, the function that was emptied.
-    missing_name: str = ""  # the failure, where tests failed only because a name was gone
+    missing_names: Collection[str] = ()  # the functions in question whose names were gone, if tests failed only on that
+    is_left_to_gate: bool = False  # no altered code could run here
 
 
 @dataclass(eq=False)
@@ -71,7 +72,7 @@ class RedTest(NamedTuple):
     keys: Collection[str]  # of the tests that it stands for
     mentions: Collection[str]
     reached: Collection[tuple[str, str]]  # the path and name of each function that it got to
-    cause: str
+    error_type: str
     is_its_own_fault: bool  # and not that of a missing package or service
     is_written_first: bool = False
 

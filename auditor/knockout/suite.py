@@ -35,6 +35,7 @@ class Suite:
         self._paths = frozenset(files.now)
         self._places: dict[CaseId, list[str]] = {}
         self._tests: dict[CaseId, list[LocatedTest]] = {}
+        self._sources: dict[tuple[str, ...], list[str]] = {}  # that each group of test files imports
 
     @cached_property
     def test_files(self) -> frozenset[str]:
@@ -129,6 +130,14 @@ class Suite:
         outline = self._files.outline_or_none(self._files.now, path)
         imports = outline.imports if outline else ()
         return [found for name in imports for found in self.language.resolve(path, name, self._paths)]
+
+    def may_reach(self, case: Case, path: str) -> bool:
+        """By its file's imports. A test that imports none of the code may start a program, and so reach any."""
+        files = tuple(self.files_of(case))
+        if files not in self._sources:
+            self._sources[files] = self.sources_used_by(files)
+        sources = self._sources[files]
+        return not files or not sources or path in sources or len(sources) >= _MOST_IMPORTED_FILES
 
     def sources_used_by(self, test_files: Collection[str]) -> list[str]:
         """The source files that these tests import, directly or not, the nearest first."""

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from auditor.knockout.languages import language_of
 from auditor.knockout.languages.shape import Language, Removal
+from auditor.knockout.naming import own_name
 
 
 def _language(path: str) -> Language:
@@ -27,6 +28,7 @@ class Switchboard:
         self._file_numbers: dict[str, int] = {}
         self._unswitched: set[Removal] = set()  # functions that cannot have a switch, so nothing shows who calls them
         self.instrumented: dict[str, bytes] = {}
+        self.names: set[str] = set()  # of all that may be taken out
 
     def has_switch(self, removal: Removal) -> bool:
         return removal in self._numbers
@@ -35,6 +37,7 @@ class Switchboard:
         by_path: dict[str, list[Removal]] = defaultdict(list)
         for removal in dict.fromkeys(removals):
             by_path[removal.path].append(removal)
+            self.names.add(own_name(removal.definition))
         for path, wanted in by_path.items():
             self._file_numbers[path] = next(self._unused_numbers)
             source = self._read(path)

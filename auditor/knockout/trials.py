@@ -4,18 +4,18 @@ A failure counts once it has been seen twice. Many questions share a run, since 
 taken out. Whatever that leaves open is then tried alone, with the code out for the whole run.
 """
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
 
 from auditor.act.test_runners.shape import Selection
-from auditor.knockout.languages.shape import Removal
+from auditor.knockout.languages.shape import FailureKind, Removal
 from auditor.knockout.naming import own_name
 from auditor.knockout.on_base import OnBase
 from auditor.knockout.questions import Answer, CodeQuestion, Question, TestQuestion, putting_base_back
 from auditor.knockout.reach import MOST_FUNCTIONS_FOR_A_TEST, Reach
 from auditor.knockout.suite import CaseId, Suite, case_id
 from auditor.knockout.workbench import Observation, Plan, Workbench
-from auditor.model.phrases import shorten
 from auditor.model.run import Case
 
 Pair = tuple[Removal, str]  # what to take out, and for which test
@@ -26,11 +26,8 @@ _NO_RESULT = {
     "missing_name": "without it the tests fail only on a missing name",
     "not_loaded": "without it the tests do not load",
     "timeout": "without it the tests time out",
+    "refused": "without it the tests fail only on a write or a connection that the confinement refuses",
 }
-
-
-def first_line(case: Case) -> str:
-    return shorten(next((line.strip() for line in case.failure.splitlines() if line.strip()), "it failed"), 120)
 
 
 class Trials:
@@ -42,6 +39,7 @@ class Trials:
         reach: Reach,
         on_base: OnBase | None,
         changed_tests: Collection[str],
+        kind_of: Callable[[Case], FailureKind],
     ) -> None:
         self._workbench = workbench
         self._suite = suite
@@ -50,6 +48,7 @@ class Trials:
         self._reach = reach
         self._on_base = on_base
         self._changed_tests = changed_tests
+        self._kind_of = kind_of
         self._failures: dict[Removal, dict[CaseId, list[Case]]] = defaultdict(dict)
         self._tried: set[Pair] = set()
         self._tried_alone: set[tuple[Removal, bool]] = set()
@@ -66,7 +65,7 @@ class Trials:
         return not (self._on_base and question.puts_base_back) or self._on_base.may_fail(case)
 
     def _is_on_behaviour(self, question: Question, removal: Removal, failed: Case) -> bool:
-        kind = self._language.failure_kind(failed)
+        kind = self._kind_of(failed)
         if kind in _NO_RESULT:
             return False
         if removal.old is not None:
@@ -240,6 +239,10 @@ class Trials:
             if isinstance(question, CodeQuestion) and (answer := self._why_no_result(question, removal)):
                 question.offer(answer)
 
+    def _names_missed_by(self, failed: Case) -> set[str]:
+        words = set(re.findall(r"[\w$]+", failed.failure.strip().partition("\n")[0]))
+        return words & self._workbench.switches.names
+
     def _why_no_result(self, question: CodeQuestion, removal: Removal) -> Answer | None:
         if removal in self._faults:
             return Answer("unknown", why=self._faults[removal])
@@ -247,10 +250,11 @@ class Trials:
             failed = failures[0]
             if identity in self._flaky:
                 return Answer("unknown", why=f"{self._suite.name_of(failed)} is flaky")
-            kind = self._language.failure_kind(failed)
+            kind = self._kind_of(failed)
             if kind in _NO_RESULT and (not failed.is_test or self._may_answer(question, failed)):
-                missing_name = first_line(failed) if kind == "missing_name" else ""
-                return Answer("unknown", why=f"{_NO_RESULT[kind]}: {first_line(failed)}", missing_name=missing_name)
+                why = f"{_NO_RESULT[kind]} ({self._language.error_type(failed)})"
+                missing_names = self._names_missed_by(failed) if kind == "missing_name" else ()
+                return Answer("unknown", why=why, missing_names=missing_names)
             if failed.is_test and kind not in _NO_RESULT and not self._suite.tests_of(failed):  # such as a doctest
                 name = self._suite.name_of(failed)
                 return Answer("unknown", why=f"without it {name} fails, and that test could not be read to see why")

@@ -72,6 +72,7 @@ class TaskProof:
     overrode: str | None = None  # the finding that --vouch or --code set aside
     may_vouch: bool = False  # a manual step, or an empty change: only there do we offer --vouch
     may_point: bool = False  # --code would help
+    is_left_to_gate: bool = False  # it is `unknown` since this machine can confine no altered code
     links: Links = field(default_factory=lambda: Links())
 
 

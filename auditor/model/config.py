@@ -24,6 +24,10 @@ class Check(NamedTuple):
     paths: Sequence[str] = ()  # what it depends on, from the project's root; none means the whole repository
     retries: int = 0
     known_failures: Sequence[str] = ()
+    # For runs of altered code. A run of the project itself is never confined, so these are no part of the definition.
+    confine: bool = True
+    may_write: Sequence[str] = ()
+    may_connect: bool = False
 
     @property
     def reports_tests(self) -> bool:

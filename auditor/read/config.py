@@ -54,6 +54,14 @@ def _check_folder(name: str) -> str:
     return "" if folder == "." else folder
 
 
+def _writable_path(name: str) -> str:
+    if "*" in name or "?" in name:
+        raise ValueError("should name a file or a folder, not a glob")
+    if not name.strip("/"):
+        raise ValueError("should name a file or a folder; to allow everything, use `confine = false`")
+    return name
+
+
 def _check_paths(patterns: list[str]) -> list[str]:
     if all(pattern.startswith(("!", "#")) for pattern in patterns):
         raise ValueError("takes no file in; leave it out to mean the whole repository")
@@ -79,6 +87,9 @@ _CHECK = _table(
     paths=cs.no_info_after_validator_function(_check_paths, cs.list_schema(_GLOB)),
     retries=cs.int_schema(ge=0, le=10),
     known_failures=cs.list_schema(cs.str_schema(min_length=1)),
+    confine=cs.bool_schema(),
+    may_write=cs.list_schema(cs.no_info_after_validator_function(_writable_path, _WORD)),
+    may_connect=cs.bool_schema(),
 )
 _CONFIG = _table(
     Config,

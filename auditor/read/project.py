@@ -18,6 +18,11 @@ class Project(NamedTuple):
     def config_name(self) -> str | None:
         return self.config_file.name if self.config_file else None
 
+    def unconfined(self) -> "Project":
+        """As `--unconfined` has it."""
+        checks = {name: check._replace(confine=False) for name, check in self.config.checks.items()}
+        return self._replace(config=self.config._replace(checks=checks))
+
 
 def project_at(root: Path) -> Project:
     for name in CONFIG_NAMES:

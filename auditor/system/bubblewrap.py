@@ -86,17 +86,18 @@ def _private_cache(scratch: Path) -> list[str]:
 
 
 def around_check(
-    folder: Path, scratch: Path, hidden: list[Path], cwd: str = "", named: Iterable[str] = ()
+    folder: Path, scratch: Path, hidden: list[Path], cwd: str = "", named: Iterable[str] = (), more: Iterable[Path] = ()
 ) -> list[str]:
     """No network, and no write that lasts but to `folder` and `scratch`. A writable .git would run code later, outside.
 
-    `named` are the words of the command and its variables.
+    `named` are the words of the command and its variables. `more` are other folders that it may write to.
     """
     bwrap_args = ["--ro-bind", "/", "/", *_ALWAYS, "--unshare-net", "--unshare-ipc", "--setenv", "TMPDIR", str(scratch)]
     if Path("/run").is_dir():
         bwrap_args += ["--tmpfs", "/run"]  # services' sockets work even on a read-only mount
     bwrap_args += [*_private_tmp(folder, named), *_private_cache(scratch)]
-    bwrap_args += [*_binds("--bind", [folder, scratch]), *_binds("--ro-bind", [folder / ".git"]), *_masks(hidden)]
+    bwrap_args += _binds("--bind", [folder, scratch, *more])
+    bwrap_args += [*_binds("--ro-bind", [folder / ".git"]), *_masks(hidden)]
     return _tried(bwrap_args, folder / cwd)
 
 

@@ -293,16 +293,22 @@ def hash_algorithm(object_id: str) -> str:
 
 
 def _borrow_objects(folder: Path, commit: str, target: Path) -> None:
-    objects = ask(folder, "rev-parse", "--path-format=absolute", "--git-path", "objects")
-    target.mkdir()
+    places = ask(folder, "rev-parse", "--path-format=absolute", "--git-path", "objects", "--git-path", "shallow")
+    objects, shallow = places.splitlines()
+    target.mkdir(parents=True)
     ask(target, "init", "--quiet", "--template=", f"--object-format={hash_algorithm(commit)}")
-    (target / ".git/objects/info/alternates").write_bytes(objects)
+    (target / ".git/objects/info/alternates").write_bytes(objects + b"\n")
+    if os.path.exists(shallow):
+        (target / ".git/shallow").write_bytes(Path(os.fsdecode(shallow)).read_bytes())
 
 
 def start_copy(folder: Path, commit: str, target: Path) -> None:
-    """Make a new repository whose HEAD and index are this commit, and that has no files yet."""
+    """Make a new repository at this commit, which is HEAD, with the same branches and tags but no files yet."""
     _borrow_objects(folder, commit, target)
-    (target / ".git/HEAD").write_text(f"{commit}\n", encoding="ascii")
+    refs = ask(folder, "for-each-ref", "--format=%(objectname) %(refname)", "refs/heads", "refs/remotes", "refs/tags")
+    (target / ".git/packed-refs").write_bytes(refs)
+    on_branch = _run(folder, "symbolic-ref", "--quiet", "HEAD", may_say_no=True).stdout
+    (target / ".git/HEAD").write_bytes(b"ref: " + on_branch if on_branch else f"{commit}\n".encode())
     ask(target, "read-tree", commit)
 
 

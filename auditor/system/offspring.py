@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 
-class _Process(NamedTuple):
+class Process(NamedTuple):
     parent: int
+    group: int
     session: int
     started_at: int  # in clock ticks since boot
     has_ended: bool
@@ -18,13 +19,14 @@ def new_mark() -> str:
     return f"AUDITOR_RUN_{os.urandom(8).hex()}"
 
 
-def _processes() -> dict[int, _Process]:
+def processes() -> dict[int, Process]:
     found = {}
     with suppress(FileNotFoundError):
         for name in filter(str.isdigit, os.listdir("/proc")):
             with suppress(OSError, IndexError), open(f"/proc/{name}/stat", "rb", buffering=0) as stat:
                 fields = stat.read().rpartition(b")")[2].split()  # as in proc(5), from the state on
-                found[int(name)] = _Process(int(fields[1]), int(fields[3]), int(fields[19]), fields[0] == b"Z")
+                parent, group, session = map(int, fields[1:4])
+                found[int(name)] = Process(parent, group, session, int(fields[19]), fields[0] == b"Z")
     return found
 
 
@@ -37,11 +39,11 @@ def _carries(pid: int, mark: str) -> bool:
 
 def offspring(mark: str, session: int | None) -> set[int]:
     """The live processes that carry the mark or are in the session, and their descendants."""
-    processes = _processes()
-    ourselves = processes.get(os.getpid())
+    running = processes()
+    ourselves = running.get(os.getpid())
     if ourselves is None:
         return set()
-    younger = {pid: process for pid, process in processes.items() if process.started_at >= ourselves.started_at}
+    younger = {pid: process for pid, process in running.items() if process.started_at >= ourselves.started_at}
     found = {pid for pid, process in younger.items() if process.session == session or _carries(pid, mark)}
     while children := {pid for pid, process in younger.items() if process.parent in found} - found:
         found |= children

@@ -32,6 +32,7 @@ _GRACE_S = 0.5
 _STEP_S = 0.05
 
 Sink = Callable[[bytes], None]
+MustStop = Callable[[int], bool]  # given the command's process ID, many times a second
 
 
 def _leave_hook_environment(variables: dict[str, str]) -> None:
@@ -167,17 +168,19 @@ def supervise(
     timeout_s: float,
     sinks: tuple[Sink, Sink],
     tick: Callable[[], None] = lambda: None,
+    must_stop: MustStop = lambda pid: False,
 ) -> int | None:
     """Run a project's command, streaming its stdout and stderr, and leave nothing that it started behind.
 
-    Gives the exit code, negative for a signal, or None on a timeout. An OSError means that it could not start.
+    Gives the exit code, negative for a signal, or None if it timed out or had to stop.
+    An OSError means that it could not start.
     """
     deadline = time.monotonic() + timeout_s
     with started(argv, cwd, env) as child, selectors.DefaultSelector() as pipes:
         for stream, sink in zip((child.stdout, child.stderr), sinks, strict=True):
             assert stream
             pipes.register(stream, selectors.EVENT_READ, sink)
-        while child.poll() is None and time.monotonic() < deadline:
+        while child.poll() is None and time.monotonic() < deadline and not must_stop(child.pid):
             tick()
             if pipes.get_map():
                 _pump(pipes, _STEP_S)

@@ -123,7 +123,7 @@ def _read_output(launch: Launch, printed: Printed) -> list[Case]:
     return read_cases([launch.scratch / _NEXTEST_REPORT])
 
 
-def _in_copy(check: Check, scratch: Path) -> Check:
+def _in_copy(check: Check, scratch: Path) -> tuple[Check, list[Path]]:
     command = command_of(check.run)
     assert command
     wrapper = scratch / "rustc-wrapper"
@@ -136,7 +136,7 @@ def _in_copy(check: Check, scratch: Path) -> Check:
         "RUSTC_WRAPPER": str(wrapper),
         "INSTA_UPDATE": "no",  # or a snapshot would be rewritten to fit the code that is taken out
     }
-    return check._replace(run=command.without("--target-dir").words, env={**check.env, **private})
+    return check._replace(run=command.without("--target-dir").words, env={**check.env, **private}), []
 
 
 RUNNER = TestRunner(

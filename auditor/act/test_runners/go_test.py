@@ -188,12 +188,12 @@ def _read_output(launch: Launch, printed: Printed) -> list[Case]:
     return read_go_events(printed.stdout, printed.stderr)
 
 
-def _in_copy(check: Check, scratch: Path) -> Check:
+def _in_copy(check: Check, scratch: Path) -> tuple[Check, list[Path]]:
     """Our cache outlasts a proof, since the standard library is slow to build. A sandbox may leave nothing behind."""
     if check.sandbox:  # it sets GOCACHE itself, to a folder that lasts for one run
-        return check._replace(run=["env", f"GOCACHE={scratch / 'go-build'}", *check.run])
+        return check._replace(run=["env", f"GOCACHE={scratch / 'go-build'}", *check.run]), []
     folder = cache.lasting_folder("builds", "go") or scratch / "go-build"
-    return check._replace(env={**check.env, "GOCACHE": str(folder)})
+    return check._replace(env={**check.env, "GOCACHE": str(folder)}), [folder.resolve()]
 
 
 RUNNER = TestRunner("go test", "Go", _recognises, _narrow, read_output=_read_output, in_copy=_in_copy)

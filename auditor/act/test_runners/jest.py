@@ -17,4 +17,4 @@ def _narrow(launch: Launch, selection: Selection) -> Check:
     return with_arguments(launch.check, [*arguments, *patterns])
 
 
-RUNNER = TestRunner("jest", "JavaScript", _recognises, _narrow)
+RUNNER = TestRunner("jest", "JavaScript", _recognises, _narrow, caches_in_tmp=("jest_",))

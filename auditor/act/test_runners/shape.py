@@ -49,8 +49,9 @@ class TestRunner(NamedTuple):
     # For a check that writes no report: the cases in what a narrowed run printed. May raise Unreadable.
     read_output: Callable[[Launch, Printed], list[Case]] | None = None
     # The check with build folders and caches that are not the user's. The path is a folder that lasts for a whole
-    # proof, and that a sandboxed check can write to.
-    in_copy: Callable[[Check, Path], Check] | None = None
+    # proof. It also gives any other cache of ours that the check must be able to write to.
+    in_copy: Callable[[Check, Path], tuple[Check, list[Path]]] | None = None
+    caches_in_tmp: tuple[str, ...] = ()  # how their names start. All else there is removed after each run in a copy.
 
 
 def starts(program: str, words: Sequence[str]) -> bool:

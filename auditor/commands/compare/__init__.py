@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
-from auditor.act.copies import files_below
+from auditor.act.copying.copies import files_below
 from auditor.act.runner import Progress
 from auditor.commands.compare import scoring
 from auditor.commands.compare.attempts import (

@@ -4,7 +4,7 @@ import tempfile
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from auditor.act.copies import Copies
+from auditor.act.copying.copies import Copies
 from auditor.commands.compare.attempts import Attempt, Start
 from auditor.judge.seals import breaches
 from auditor.judge.status import compute_status
@@ -45,7 +45,8 @@ def reasons_in_base(start: Start) -> Iterator[str]:
 
 def _broken_seals(start: Start, attempt: Attempt, config: Config, specs: Mapping[str, SpecStatus]) -> Iterator[str]:
     with tempfile.TemporaryDirectory(prefix="auditor-compare-") as scratch:
-        copy = Copies(start.top, Path(scratch).resolve()).make("copy", attempt.sha, ())
+        copy = Path(scratch).resolve() / "copy"
+        Copies(start.top).make(copy, attempt.sha)
         project = Project(start.root_in(copy), config, None)
         if not project.root.is_dir():
             yield f"{attempt.name} did not keep the seal: it removed the project's folder"

@@ -6,8 +6,10 @@ import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from auditor.act.check_process import ProcessResult, Unstartable, run_check
-from auditor.act.copies import Copies
+from auditor.act.check_command import Unstartable
+from auditor.act.check_process import ProcessResult, run_check
+from auditor.act.copying.aiming import aimed_at
+from auditor.act.copying.copies import Copies
 from auditor.act.runner import Progress, ticker
 from auditor.act.test_runners.shape import Selection
 from auditor.commands.compare.attempts import Start
@@ -79,17 +81,17 @@ def run_trial(
     trial = Trial(files=list(git.files_in(start.top, sha)))
     with tempfile.TemporaryDirectory(prefix="auditor-compare-", ignore_cleanup_errors=True) as scratch_name:
         scratch = Path(scratch_name).resolve()
-        place = _mirrored(scratch, start.top)
-        place.parent.mkdir(parents=True)
-        copies = Copies(start.top, scratch)
-        copy = copies.make(str(place.relative_to(scratch)), start.commit.sha, ())
+        copy = _mirrored(scratch, start.top)
+        copies = Copies(start.top)
+        copies.make(copy, start.commit.sha)
         _take_files(copy, sha, paths)
         for name, check in checks.items():
             tick = ticker(progress, f"running {name} on {who}")
             try:
                 if name == first_hidden:
                     _bring_hidden_tests(start, scratch)
-                result = run_check(copies.aimed_at(copy, check), start.root_in(copy), hidden, tick, Selection())
+                aimed = aimed_at(check, start.top, copy, copies.is_dependency, scratch / "site")
+                result = run_check(aimed, start.root_in(copy), hidden, tick, Selection())
             except Unstartable as error:
                 if is_calibration or isinstance(error.__cause__, NoSandbox):
                     raise Refused(f'no attempt is ranked, since check "{name}" could not start: {error}') from error

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from auditor.act.identity import without_local_paths
 from auditor.act.log_writer import OpenLog, open_log
-from auditor.act.reuse import recent_pass, remember, sole_runner
+from auditor.act.reuse import recent_pass, remember
 from auditor.act.runner import Excuse, Progress, Runner
+from auditor.act.turns import sole_runner
 from auditor.commands.finish.closing import FinishContext, answer, close_tasks, skip_tasks
 from auditor.commands.finish.pointers import read_pointer
 from auditor.commands.finish.proving import Closing, FinishProver, Request, bare_names
@@ -161,7 +162,12 @@ def _check_usage(
 
 
 def _prover_for(
-    lookup: Lookup, base: str | None, code: Sequence[str], vouch: str | None, progress: Progress | None
+    lookup: Lookup,
+    base: str | None,
+    code: Sequence[str],
+    vouch: str | None,
+    unconfined: bool,
+    progress: Progress | None,
 ) -> FinishProver | None:
     project = lookup.project
     if project.config.prove == "off" and not code and vouch is None:
@@ -169,7 +175,7 @@ def _prover_for(
     pointed = [read_pointer(given, lookup.start, project.root) for given in code]
     if vouch is not None:
         vouch = without_local_paths(printable(vouch.strip()), project.root)
-    return FinishProver(lookup, Request(base, pointed, vouch), progress)
+    return FinishProver(lookup, Request(base, pointed, vouch, unconfined), progress)
 
 
 def _proving_notes(proving: Proving) -> list[str]:
@@ -188,6 +194,7 @@ def finish(
     base: str | None = None,
     code: Sequence[str] = (),
     vouch: str | None = None,
+    unconfined: bool = False,
     root: str | Path = ".",
     now: int | None = None,
     progress: Progress | None = None,
@@ -195,7 +202,8 @@ def finish(
     """Close the tasks named, or every claim in `spec` or in `all` specs that lacks a closure or its proof.
 
     With `skip`, log the tasks as not done for that reason, and clear their boxes. `base`, `code` and `vouch` are for
-    proving: where the change starts, which code is the task's own, and somebody's word for it.
+    proving: where the change starts, which code is the task's own, and somebody's word for it. `unconfined`
+    gives altered code all your rights.
     """
     if isinstance(code, str):
         code = [code]
@@ -210,7 +218,7 @@ def finish(
         answers = _with_each_log(project, batches, lambda log, wanted: skip_tasks(log, wanted, skip, now_or(now)))
     else:
         refuse_nested_projects(project, [batch.spec.path for batch in batches])
-        prover = _prover_for(lookup, base, code, vouch, progress)
+        prover = _prover_for(lookup, base, code, vouch, unconfined, progress)
         with sole_runner(project, now, progress) as runner:
             guard_known_failures(runner, lookup, [status.task for batch in batches for status in batch.tasks], base)
             context = _check_and_prove(runner, batches, isolated, prover, now)

@@ -8,7 +8,7 @@ from auditor.act.boxes import set_boxes
 from auditor.act.identity import without_local_paths
 from auditor.act.log_writer import OpenLog
 from auditor.act.runner import Runner
-from auditor.commands.finish.proving import Outcome, loggable
+from auditor.commands.finish.proving import Outcome
 from auditor.judge.closure import failed_tags, is_closed_and_proved, observed_for, obstacles
 from auditor.judge.evidence import KINDS
 from auditor.judge.evidence.kind import Observed
@@ -100,7 +100,7 @@ def _closure(log: OpenLog, status: TaskStatus, observed: Observed, context: Fini
 
 def _refusal(log: OpenLog, status: TaskStatus, outcome: Outcome, now: int) -> RefusalLine:
     root = log.project.root
-    reason = "; ".join(loggable(objection, root) for objection in outcome.objections)
+    reason = "; ".join(without_local_paths(objection, root) for objection in outcome.objections)
     title = without_local_paths(status.title, root)
     return RefusalLine(**log.stamp(status, now), event="refused", title=title, reason=reason)
 

@@ -1,6 +1,5 @@
 """Proves the tasks that are about to close, and says what that means for each."""
 
-import re
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -23,9 +22,6 @@ if TYPE_CHECKING:
     from auditor.knockout.proving import Prover
 
 _COULD_IMPROVE = ("untested", "unknown", "shared")
-# Where a reason quotes output, it does so at its end, after one of these and a colon.
-_LEADS = (" fails", "taken out", "scratch copy", "no result", "missing name", "do not load", "time out")
-_QUOTED_OUTPUT = re.compile("|".join(f"(?<={lead}): .*" for lead in _LEADS), re.DOTALL)
 
 Closing = tuple[SpecStatus, TaskStatus]
 
@@ -36,6 +32,7 @@ class Request(NamedTuple):
     base: str | None
     pointed: Sequence[str]
     vouch: str | None
+    unconfined: bool
 
 
 class Outcome(NamedTuple):
@@ -55,14 +52,9 @@ def _logged_places(places: Sequence[Place]) -> list[LoggedPlace]:
     return [LoggedPlace(path=place.path, line=place.line, name=place.name) for place in places]
 
 
-def loggable(text: str, root: Path) -> str:
-    """One reason, without local paths or what a test or a build printed, which can hold secrets."""
-    return without_local_paths(_QUOTED_OUTPUT.sub("", text), root)
-
-
 def _evidence(claim: Claim, backing: Backing, proof: TaskProof | None, root: Path) -> Evidence:
     tests = [without_local_paths(test.partition("[")[0], root) for test in backing.tests]
-    reason = backing.reason if backing.status == "vouched" else loggable(backing.reason, root)
+    reason = without_local_paths(backing.reason, root)
     evidence = Evidence(
         backing={
             "status": backing.status,
@@ -75,7 +67,7 @@ def _evidence(claim: Claim, backing: Backing, proof: TaskProof | None, root: Pat
     if proof and proof.links:
         evidence["links"] = proof.links
     if proof and proof.overrode:
-        evidence["overrode"] = loggable(proof.overrode, root)
+        evidence["overrode"] = without_local_paths(proof.overrode, root)
     if claim.vouch:
         evidence["vouch"] = claim.vouch
     if claim.red:
@@ -85,7 +77,7 @@ def _evidence(claim: Claim, backing: Backing, proof: TaskProof | None, root: Pat
 
 def _objections(key: TaskKey, proof: TaskProof | None, proving: Proving, config: Config) -> list[str]:
     objections = []
-    if proof and would_block(proof, config):
+    if proof and would_block(proof, config) and not proof.is_left_to_gate:
         objections.append(cause_of(proof))
     for finding in proving.findings:
         if key in finding.owners and blocks_its_owners(finding, config):
@@ -98,7 +90,7 @@ class FinishProver:
 
     def __init__(self, lookup: Lookup, request: Request, progress: Progress | None) -> None:
         self._lookup = lookup
-        self._project = lookup.project
+        self._project = lookup.project.unconfined() if request.unconfined else lookup.project
         self._request = request
         self._progress = progress
         self._why_no_change = ""
@@ -176,6 +168,8 @@ class FinishProver:
             proof = proofs.get(key)
             objections = _objections(key, proof, proving, self._project.config)
             hints = list(ways_to_back(proof, spec.ref(claim.task))) if proof else []
+            if proof and proof.is_left_to_gate:
+                hints.append("its proof is left to the gate")
             if proof and proof.overrode:
                 hints.append(f"this overrode a finding, which reports will list first: {proof.overrode}")
             evidence = _evidence(claim, backing, proof, self._project.root) if backing else Evidence()

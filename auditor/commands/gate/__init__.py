@@ -2,8 +2,8 @@ from collections.abc import Mapping, Sequence
 from contextlib import nullcontext
 from pathlib import Path
 
-from auditor.act.reuse import sole_runner
 from auditor.act.runner import Progress, Runner
+from auditor.act.turns import sole_runner
 from auditor.commands.gate.decision import blocking
 from auditor.commands.gate.handed import handed_reports
 from auditor.commands.gate.proving import past_refusals, prove_new_claims, why_nothing_was_proved
@@ -80,6 +80,7 @@ def gate(
     replay: bool = True,
     complete: str | Sequence[str] = (),
     junit: Mapping[str, str | Path] | None = None,
+    unconfined: bool = False,
     now: int | None = None,
     progress: Progress | None = None,
 ) -> GateReport:
@@ -87,6 +88,7 @@ def gate(
 
     Each spec in `complete` also blocks while it has a task that is open and not optional. `junit` gives, for some
     checks, a report that has just been made, to take in place of a run.
+    `unconfined` gives altered code all your rights.
     """
     if junit and not replay:
         raise UsageError("--junit stands in for a replay, so it cannot go with --no-replay")
@@ -114,7 +116,7 @@ def gate(
         if replay:
             facts = facts._replace(replay=replay_claims(runner, scope, tasks, handed, progress))
         if wants_proof and base is not None and facts.replay:
-            proving = prove_new_claims(scope, base, facts.replay, progress)
+            proving = prove_new_claims(scope, base, facts.replay, unconfined, progress)
     distrusted = scope.new if replay else ()
     facts = facts._replace(specs=with_fresh_backing(facts.specs, proving, distrusted), proving=proving)
     report = health_report(project, facts)

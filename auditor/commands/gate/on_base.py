@@ -1,11 +1,14 @@
-"""Runs a change's failing tests on its base, in a scratch copy."""
+"""Runs a change's failing tests on its base, in a scratch copy.
 
-import tempfile
+That is a whole commit with its own tests, so it runs unconfined. A failure that the confinement caused would excuse one
+that the change made.
+"""
+
 from collections.abc import Sequence
-from pathlib import Path
+from contextlib import ExitStack
 
-from auditor.act.check_process import Unstartable, run_check
-from auditor.act.copies import Copies
+from auditor.act.check_command import Unstartable
+from auditor.act.copying.scratch_copy import ScratchCopy
 from auditor.act.runner import Guard, Progress, Runner, ticker
 from auditor.act.test_runners.shape import Selection
 from auditor.errors import Refused, UsageError
@@ -14,8 +17,6 @@ from auditor.model.config import Config
 from auditor.model.phrases import count, join_limited
 from auditor.model.run import Case, Run
 from auditor.read.base import Base
-from auditor.read.hidden import hidden_folders
-from auditor.system import git
 
 
 class NoAnswer(Exception):
@@ -33,15 +34,11 @@ class BaseRuns:
 
     def _failing(self, name: str, cases: Sequence[Case]) -> set[str]:
         project = self._runner.project
-        top = git.top_level(project.root) or project.root
-        hidden = list(hidden_folders(project).values())
         tick = ticker(self._progress, f"running {count(len(cases), 'failing test')} on {self._base.tip.name}")
         try:
-            with tempfile.TemporaryDirectory(prefix="auditor-base-", ignore_cleanup_errors=True) as scratch:
-                copies = Copies(top, Path(scratch).resolve())
-                copy = copies.make("base", self._base.fork.sha, ())
-                check = copies.aimed_at(copy, project.config.checks[name])
-                result = run_check(check, copy / project.root.relative_to(top), hidden, tick, Selection(cases=cases))
+            with ExitStack() as cleanup:
+                copy = ScratchCopy(project, cleanup, "no_code", self._base.fork.sha)
+                result = copy.run(project.config.checks[name], None, tick, Selection(cases=cases))
         except (Unstartable, OSError, Refused, UsageError) as error:
             raise NoAnswer(str(error)) from error
         if result.exit_code is None or result.cases is None:

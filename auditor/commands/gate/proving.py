@@ -12,11 +12,12 @@ from auditor.model.status import SpecStatus, TaskStatus
 from auditor.model.task import id_key
 
 
-def prove_new_claims(scope: Scope, base: str, replay: Replay, progress: Progress | None) -> Proving:
+def prove_new_claims(scope: Scope, base: str, replay: Replay, unconfined: bool, progress: Progress | None) -> Proving:
     from auditor.knockout.proving import Prover  # it loads the parsers
 
     specs = scope.facts.specs
-    prover = Prover(scope.project, specs, base, is_closing=False)
+    project = scope.project.unconfined() if unconfined else scope.project
+    prover = Prover(project, specs, base, is_closing=False)
     new = set(prover.new_claims)
     claims = [claim_of(spec, status) for spec in specs for status in spec.tasks if (spec.path, status.id) in new]
     runs = {name: run for name, run in replay.runs.items() if not scope.project.config.is_hidden(name)}

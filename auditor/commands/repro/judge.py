@@ -18,6 +18,10 @@ _SURROUNDINGS = re.compile(
 )
 
 _STACK_FRAME = re.compile(r"""\s++(?:at |❯ |File ")""")
+_REFUSED = (
+    "failed on a write or a connection that the confinement refuses; "
+    "if that is safe, give it `may_write` or `may_connect = true`, or use --unconfined"
+)
 
 Judgment = tuple[Verdict, str]
 
@@ -31,6 +35,7 @@ class Side(NamedTuple):
     cases: Sequence[Case] | None = None
     expects_report: bool = False
     output: str = ""
+    was_refused: bool = False  # whether it failed on something that the confinement forbids
 
 
 def _own_words(case: Case) -> str:
@@ -44,11 +49,10 @@ def _own_words(case: Case) -> str:
     return "\n".join(line for line in lines if not _STACK_FRAME.match(line))
 
 
-def _line_about_surroundings(text: str) -> str | None:
-    for line in text.splitlines():
-        if _SURROUNDINGS.search(line):
-            return shorten(line.strip(), 160)
-    return None
+def _sign_of_surroundings(text: str) -> str | None:
+    """Only the words that we looked for, since the rest of the line can hold secrets."""
+    sign = _SURROUNDINGS.search(text)
+    return re.sub(r" '.*'| '$|^: ", "", sign[0]) if sign else None
 
 
 def _failed_cases(side: Side) -> list[Case]:
@@ -60,8 +64,8 @@ def _blame_on_surroundings(side: Side) -> str | None:
     failure_text = side.output
     if failed:
         failure_text = "\n".join(_own_words(case) for case in failed)
-    if line := _line_about_surroundings(failure_text):
-        return line
+    if sign := _sign_of_surroundings(failure_text):
+        return sign
     if unloaded := [case.name for case in failed if not case.is_test]:
         return f"{join_limited(unloaded, 3)} could not be loaded"
     if side.exit_code in (126, 127):
@@ -75,7 +79,7 @@ def reproducing_tests(before: Side, expect: str) -> list[Case]:
     reproducing = []
     for case in _failed_cases(before):
         words = _own_words(case)
-        if case.is_test and expect in words and not _line_about_surroundings(words):
+        if case.is_test and expect in words and not _sign_of_surroundings(words):
             reproducing.append(case)
     return reproducing
 
@@ -103,6 +107,8 @@ def judge_before(before: Side, expect: str) -> Judgment | None:
             "unverified",
             "before: the check passes, so that commit already has the fix, or no test there shows the bug (see --with)",
         )
+    if before.was_refused:
+        return "not_applicable", f"before: the check {_REFUSED}"
     if reproducing_tests(before, expect):
         return None
     if blame := _blame_on_surroundings(before):
@@ -115,6 +121,8 @@ def judge_before(before: Side, expect: str) -> Judgment | None:
 def judge_after(before: Side, after: Side, expect: str) -> Judgment:
     if after.fault:
         return "not_applicable", f"after: the check {after.fault}"
+    if after.why_no_pass and after.was_refused:
+        return "not_applicable", f"after: the check {_REFUSED}"
     if after.why_no_pass and (blame := _blame_on_surroundings(after)):
         return "not_applicable", f"after: the surroundings failed, not the code: {blame}"
     if after.why_no_pass:

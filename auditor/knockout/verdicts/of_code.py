@@ -36,7 +36,7 @@ def _failing_test_of(party: Party, context: Context) -> Verdict | None:
         is_alone = not any(_called_by(red, other) for other in others)
         if is_named_by_it or is_alone or red.is_written_first:
             place = called[0].place
-            reason = f"{_without_file(red.name)} fails: {red.cause}"
+            reason = f"{_without_file(red.name)} fails with {red.error_type}"
             return Verdict(Backing("contradicted", reason, [place], [], [red.name]), place)
     return None
 
@@ -60,7 +60,7 @@ def _not_checked(answers: Mapping[Unit, Answer], noticed: Sequence[Unit]) -> lis
     new_names = [own_name(unit.definition) for unit in noticed if unit.old is None]
     found = []
     for unit, answer in answers.items():
-        only_hands_on = any(name in answer.missing_name for name in new_names)
+        only_hands_on = any(name in answer.missing_names for name in new_names)
         if answer.kind == "unknown" and not only_hands_on:
             found.append(unit)
     return found

@@ -29,3 +29,9 @@ def failure_kind(case: Case) -> FailureKind:
     if _COMPLAINT.search(case.failure) and not _CRASH.search(case.failure):
         return "assertion"
     return "crash"
+
+
+def error_type(case: Case) -> str:
+    if _CRASH.search(case.failure):
+        return "a panic"
+    return "a failed check" if case.is_test else "a build error"

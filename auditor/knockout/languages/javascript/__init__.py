@@ -16,4 +16,5 @@ LANGUAGE = Language(
     files_of=reports.files_of,
     is_case_of=reports.is_case_of,
     failure_kind=reports.failure_kind,
+    error_type=reports.error_type,
 )

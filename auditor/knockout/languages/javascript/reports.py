@@ -23,6 +23,7 @@ _ASSERTION = re.compile(
     r"|^(TypeError: )?(\.to\w+\(\) expects|(actual|received) value must be)",
     re.MULTILINE,
 )
+_TYPE = re.compile(r"(?:^|cause: )((?:[A-Z][A-Za-z]{1,50})?Error)(?::| \[ERR_(?!TEST_FAILURE)|$)", re.MULTILINE)
 
 
 def _plain(title: str) -> str:
@@ -97,3 +98,11 @@ def failure_kind(case: Case) -> FailureKind:
     if _MISSING_NAME.search(said):
         return "missing_name"
     return "assertion" if _ASSERTION.search(said) else "crash"
+
+
+def error_type(case: Case) -> str:
+    """vitest gives it apart, jest starts the message with it, and node has it as the cause."""
+    found = _TYPE.search(f"{case.failure_type}\n{case.failure}")
+    if found and found[1] != "Error":
+        return found[1]
+    return "a failed assertion" if failure_kind(case) == "assertion" else "an error"

@@ -20,6 +20,7 @@ _MISSING_NAME = re.compile(
     r"|takes (?:from \d+ to )?\d+ positional arguments? but|\(\) takes no arguments"
     r"|fixture '\w+' not found"
 )
+_TYPE = re.compile(r"(?:[\w<>]+\.)*([A-Z][A-Za-z]{1,60})(?::|\"?$)")
 
 
 def key_of(case: Case) -> str:
@@ -53,3 +54,14 @@ def failure_kind(case: Case) -> FailureKind:
     if _GROUP.match(headline) and any(_ASSERTION.match(line) for line in errors):
         return "assertion"
     return "crash"
+
+
+def error_type(case: Case) -> str:
+    """pytest starts an error with its type, but for a plain `assert`."""
+    line = _FIXTURE_PHASE.sub("", case.failure.partition("\n")[0])
+    if case.failure.startswith("collection"):
+        line = next((error for error in _ERROR_LINE.findall(case.failure) if _TYPE.match(error)), "")
+    if line.startswith("assert "):
+        return "AssertionError"
+    found = _TYPE.match(line)
+    return found[1] if found else "an error"

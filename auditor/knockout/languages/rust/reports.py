@@ -35,3 +35,9 @@ def failure_kind(case: Case) -> FailureKind:
     if _CRASH.search(case.failure) and not _ASSERTION.search(case.failure):
         return "crash"
     return "assertion"
+
+
+def error_type(case: Case) -> str:
+    if failure_kind(case) == "not_loaded":
+        return "a build error"
+    return "a failed assertion" if _ASSERTION.search(case.failure) else "a panic"

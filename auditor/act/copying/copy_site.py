@@ -8,8 +8,8 @@ from __future__ import annotations
 import os
 import sys
 from collections.abc import Sequence
-from importlib.machinery import ModuleSpec
-from importlib.util import spec_from_file_location
+from importlib.machinery import ModuleSpec, PathFinder
+from importlib.util import module_from_spec, spec_from_file_location
 from types import ModuleType
 
 CHECKOUT = os.environ.get("AUDITOR_CHECKOUT", "")
@@ -22,7 +22,7 @@ def _is_under(path: str, folder: str) -> bool:
 
 def _moved(path: str) -> str:
     real = os.path.realpath(path)
-    if not _is_under(real, CHECKOUT):
+    if not CHECKOUT or not _is_under(real, CHECKOUT):
         return path
     # The copy and the virtual environment may both lie inside the checkout.
     for folder in (COPY, sys.prefix):
@@ -51,6 +51,19 @@ class _Redirect:
         return None
 
 
-if CHECKOUT:
+def _run_the_one_that_we_hide() -> None:
+    """Python runs only the first `sitecustomize` on its path, and Homebrew's Python needs its own."""
+    folders = [os.path.realpath(folder) for folder in sys.path]
+    ours = os.path.realpath(os.path.dirname(__file__))
+    last_of_ours = max((number for number, folder in enumerate(folders) if folder == ours), default=len(folders))
+    spec = PathFinder.find_spec("sitecustomize", sys.path[last_of_ours + 1 :])
+    if spec and spec.loader:
+        sys.modules["sitecustomize"] = module_from_spec(spec)
+        spec.loader.exec_module(sys.modules["sitecustomize"])
+
+
+try:
+    _run_the_one_that_we_hide()
+finally:  # whatever that one does, the tests must get the copy's code
     sys.path[:] = map(_moved, sys.path)
     sys.meta_path.insert(0, _Redirect())

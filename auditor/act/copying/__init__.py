@@ -1,0 +1,1 @@
+"""Scratch copies of a project, which stand in for it while checks run. The user's checkout is only read."""
