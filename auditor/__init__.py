@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from auditor.model.report import GateReport, HealthReport, Overview, ProveReport, Report
     from auditor.model.result import Result
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = [
     "CheckRun",
     "Comparison",

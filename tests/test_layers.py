@@ -63,3 +63,25 @@ def test_one_module_starts_processes():
 def test_no_package_hides_a_public_function():
     packages = {file.parent.name for file in REPOSITORY.glob("auditor/*/__init__.py")}
     assert packages & set(auditor.__all__) == set()
+
+
+# What a test or a build printed can hold secrets. These read it, and give only a kind, a type or a path that exists.
+MAY_READ_OUTPUT = {
+    "failure": ["experiment.py", "held_back.py", "trials.py", "workbench.py"],
+    "output": ["copy_runs.py"],
+    "tail": [],
+}
+
+
+@pytest.mark.parametrize("field", MAY_READ_OUTPUT)
+def test_few_parts_of_the_prover_read_what_a_run_printed(field):
+    readers = {file for file, node in nodes("knockout") if isinstance(node, ast.Attribute) and node.attr == field}
+    outside_languages = sorted(file.removeprefix("auditor/knockout/") for file in readers if "reports.py" not in file)
+    assert outside_languages == MAY_READ_OUTPUT[field]
+
+
+def test_no_format_and_no_log_reads_a_failures_message():
+    for package in ("render", "commands/finish", "commands/gate", "act/log_writer.py", "act/runner.py"):
+        assert [
+            file for file, node in nodes(package) if isinstance(node, ast.Attribute) and node.attr == "failure"
+        ] == []

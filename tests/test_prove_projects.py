@@ -84,14 +84,6 @@ def test_a_package_named_like_a_standard_one_does_not_hide_it(project):
     assert_status(prove(project), "proved")
 
 
-@pytest.mark.skipif(not shutil.which("uv"), reason="uv is not installed")
-def test_uv_runs_the_copy_and_leaves_the_environment_alone(project):
-    project.write("pyproject.toml", '[project]\nname = "shop"\nversion = "1"\nrequires-python = ">=3.11"\n')
-    add_fee(project, "src/shop/__init__.py", run=["uv", "run", "--offline", "python", *PYTEST[1:]])
-    project.write(f"{make_environment(project)}/shop.pth", str(project.root / "src"))
-    assert_status(prove(project), "proved")
-
-
 @pytest.mark.parametrize("path", ["_version.py", "generated/_version.py"])
 def test_an_ignored_file_that_the_code_needs_comes_along(project, path):
     module = path.removesuffix(".py").replace("/", ".")

@@ -1,5 +1,6 @@
 """Work trees, processes and secrets, as people really have them."""
 
+import itertools
 import json
 import os
 import shutil
@@ -51,9 +52,48 @@ def test_a_list_stays_the_same_file(project, box):
     assert file.stat()[:6] == before[:6]  # mode, inode, device, links, owner and group
 
 
-@pytest.mark.parametrize("moment", ["patch_file", "fsync"])
-def test_a_list_that_is_saved_by_rename_meanwhile_keeps_the_edit_and_gets_the_tick(project, monkeypatch, moment):
-    project.tasks("- [ ] T1 One")
+KILLED_AT_A_CALL = """
+import itertools, os, sys
+from pathlib import Path
+from auditor.act import boxes
+
+calls = itertools.count()
+
+def dying(real):
+    def call(*args, **options):
+        if next(calls) == int(sys.argv[1]):
+            if real.__name__ == "pwrite":  # a kill can end a write after any page
+                real(args[0], args[1][:4096], args[2])
+            os._exit(9)
+        return real(*args, **options)
+    return call
+
+for name in ("pwrite", "ftruncate", "fsync", "replace", "link", "unlink"):
+    setattr(os, name, dying(getattr(os, name)))
+[task] = boxes.parse_list(Path(sys.argv[2]).read_text(encoding="utf-8"), sys.argv[2])[0]
+boxes.set_boxes(Path.cwd(), sys.argv[2], [task], ticked=not task.ticked)
+"""
+
+
+@pytest.mark.parametrize(("box", "new_box"), [("[]", "[x]"), ("[✓]", "[ ]"), ("[  ]", "[x]")])
+def test_a_kill_at_any_step_leaves_a_list_as_it_was_or_as_it_should_be(project, box, new_box):
+    text = f"- {box} T1 One\n\n" + "".join(f"Remark {number}\n" for number in range(2000))
+    left = []
+    for step in itertools.count():
+        project.write(LIST, text)
+        done = subprocess.run([sys.executable, "-c", KILLED_AT_A_CALL, str(step), LIST], cwd=project.root, check=False)
+        left.append(project.read(LIST))
+        if done.returncode != 9:
+            break
+    assert done.returncode == 0
+    assert set(left) == {text, text.replace(box, new_box)}
+    assert os.listdir((project.root / LIST).parent) == ["tasks.md"]
+
+
+@pytest.mark.parametrize("box", ["[ ]", "[]"])
+@pytest.mark.parametrize("moment", ["patch_file", "fsync", "pwrite"])
+def test_a_list_that_is_saved_by_rename_meanwhile_keeps_the_edit_and_gets_the_tick(project, monkeypatch, moment, box):
+    project.tasks(f"- {box} T1 One")
     tasks = boxes.parse_list(project.read(LIST), LIST)[0]
     draft = project.write("draft", "# Plan\n- [ ] T1 One\n")
     module = boxes if moment == "patch_file" else os
@@ -123,7 +163,7 @@ def test_a_refusal_leaves_out_what_a_test_said(project):
         f"import pytest\nfrom calc import add\n\n@pytest.mark.parametrize('url', [{URL!r}])\n"
         "def test_db(url):\n    raise ValueError(add(url, ''))\n",
     )
-    assert SECRET in project.cli("finish", "T1").stdout
+    assert SECRET not in project.cli("finish", "T1").stdout
     assert "test_db" in project.read(LOG)
     assert SECRET not in project.read(LOG)
 

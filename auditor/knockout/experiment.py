@@ -43,6 +43,7 @@ class Experiment:
         """`base` is None where the change is one piece of code, so that taking it out gives the base."""
         self._workbench = workbench
         self._suite = suite
+        self._name = name
         self._check = check
         self._real_run = real_run
         self._changed_tests = changed_tests
@@ -129,8 +130,11 @@ class Experiment:
                 if not waiting:
                     break
             baseline = self._baseline(Selection(files))
+            why = baseline.fault and self._held_back.why_no_result(Selection(files), baseline.fault)
+            if baseline.fault and not why:  # the unconfined run may have fetched a dependency that was missing
+                baseline = self._baseline(Selection(files))
             if baseline.fault:
-                why = self._held_back.why_no_result(Selection(files), baseline.fault)
+                why = why or f'check "{self._name}" has no result with our switches in the code: {baseline.fault}'
                 for question in waiting:
                     question.offer(Answer("unknown", why=why))
                 return

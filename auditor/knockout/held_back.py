@@ -107,12 +107,12 @@ class HeldBack:
                 return case, advice
         return None
 
-    def why_no_result(self, only: Selection, fault: str) -> str:
-        """For a check that gave no report with nothing taken out."""
+    def why_no_result(self, only: Selection, fault: str) -> str | None:
+        """For a check that gave no report with nothing taken out. None if it now works, unaltered and confined."""
         if install := self._workbench.missing_install(self._check):
             return f'check "{self._name}" has no environment yet: run `{install}`'
-        if self._check.confine and not self._workbench.run_unaltered(self._check._replace(confine=False), only).fault:
-            [way] = self._search(only).ways_out({"a report": lambda seen: not seen.fault}).values()
-            if way.is_needed:
-                return f"the test runner {way.advice(self._name, self._check)}"
-        return f'check "{self._name}" has no result: {fault}'
+        unconfined = self._check._replace(confine=False)
+        if not self._check.confine or self._workbench.run_unaltered(unconfined, only).fault:
+            return f'check "{self._name}" has no result: {fault}'
+        [way] = self._search(only).ways_out({"a report": lambda seen: not seen.fault}).values()
+        return f"the test runner {way.advice(self._name, self._check)}" if way.is_needed else None

@@ -71,7 +71,7 @@ class SameFiles:
         present = dict(self._entries())
         self._originals = {path: original for path, original in self._originals.items() if path in present}
         for path, status in present.items():
-            if not self._is_unchanged(path, status):
+            if stat.S_ISDIR(status.st_mode) or not self._is_unchanged(path, status):
                 self._note(path, status)
 
     def put_back(self) -> None:
@@ -88,7 +88,8 @@ class SameFiles:
 
     def _make_again(self, path: str, original: _Original) -> None:
         if stat.S_ISDIR(original.mode):
-            os.mkdir(path, stat.S_IMODE(original.mode))
+            os.mkdir(path)
+            os.chmod(path, stat.S_IMODE(original.mode))
         elif stat.S_ISLNK(original.mode):
             os.symlink(original.source, path)
         else:

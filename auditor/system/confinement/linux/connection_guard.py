@@ -10,7 +10,7 @@ import struct
 from collections.abc import Sequence
 
 from auditor.system.confinement.linux.seccomp import Guard, Request
-from auditor.system.confinement.linux.sockets import open_network, servers_on_port, servers_with_abstract_name
+from auditor.system.confinement.linux.sockets import Network
 from auditor.system.confinement.walls import is_below
 
 _MESSAGE_START = struct.Struct("=QI")  # where its address is, and how long that is
@@ -41,11 +41,11 @@ def _is_abstract(address: bytes) -> bool:
 
 
 class ConnectionGuard:
-    def __init__(self, own_folders: Sequence[str], users_network: int) -> None:
+    def __init__(self, own_folders: Sequence[str], users_network: Network) -> None:
         """`users_network` is where the user's servers are. The command may have a network of its own."""
         self._own_folders = own_folders
         self._users_network = users_network
-        self._network = open_network()
+        self._network = Network()
         self._own_sockets: set[int] = set()
         self._own_files: set[str] = set()
         self._own_ports: set[tuple[str, int]] = set()  # so that the kernel's long lists are read once for each
@@ -100,7 +100,7 @@ class ConnectionGuard:
 
     def _is_own_or_absent(self, request: Request, address: bytes) -> bool:
         if _is_abstract(address):
-            servers = servers_with_abstract_name(self._network, address[2:])
+            servers = self._network.servers_with_abstract_name(address[2:])
             return not servers or not servers.isdisjoint(self._own_sockets)  # each connection has its name too
         file = _socket_file(request, address)
         return file in self._own_files or is_below(file, self._own_folders) or not os.path.exists(file)
@@ -113,11 +113,11 @@ class ConnectionGuard:
         port = int.from_bytes(address[2:4], "big")
         if (protocol, port) in self._own_ports:
             return None
-        servers = servers_on_port(self._network, protocol, port)
+        servers = self._network.servers_on_port(protocol, port)
         if servers and servers <= self._own_sockets:
             self._own_ports.add((protocol, port))
             return None
-        if servers or servers_on_port(self._users_network, protocol, port):
+        if servers or self._users_network.servers_on_port(protocol, port):
             return errno.EPERM
         # A firewall rule can pass a port on to a container, with no server in the lists.
         return errno.ECONNREFUSED if protocol == "tcp" else None

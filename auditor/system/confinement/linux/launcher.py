@@ -18,7 +18,7 @@ from auditor.system.confinement.linux import kernel, landlock, namespaces, secco
 from auditor.system.confinement.linux.connection_guard import ConnectionGuard
 from auditor.system.confinement.linux.file_guard import file_guards
 from auditor.system.confinement.linux.signal_guard import SIGNAL_GUARDS
-from auditor.system.confinement.linux.sockets import open_network
+from auditor.system.confinement.linux.sockets import Network
 from auditor.system.confinement.walls import FAILURE_FILE, FULL_MARK, Mechanism, Walls
 
 _IGNORED_BY_PYTHON = (signal.SIGPIPE, signal.SIGXFSZ)
@@ -66,7 +66,7 @@ def _enter_namespaces(walls: Walls, workspace: str) -> Callable[[], None]:
     return note_if_full
 
 
-def _guards(mechanism: Mechanism, walls: Walls, users_network: int) -> dict[str, seccomp.Guard]:
+def _guards(mechanism: Mechanism, walls: Walls, users_network: Network) -> dict[str, seccomp.Guard]:
     guards = {}
     if not walls.may_connect:
         guards.update(ConnectionGuard(walls.own, users_network).guards)
@@ -95,7 +95,7 @@ def _confine_this_thread(mechanism: Mechanism, walls: Walls, guards: Mapping[str
 
 def _launch(mechanism: Mechanism, walls: Walls, workspace: str, failure_file: int, command: Sequence[str]) -> None:
     _end_with_the_auditor()
-    users_network = open_network()
+    users_network = Network()
     at_end = _enter_namespaces(walls, workspace) if mechanism == "namespaces" else None
     kernel.adopt_orphans()
     guards = _guards(mechanism, walls, users_network)

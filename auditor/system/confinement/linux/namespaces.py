@@ -10,7 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from auditor.system.confinement.linux.kernel import AT_FDCWD, call
-from auditor.system.confinement.linux.sockets import unix_socket_files
+from auditor.system.confinement.linux.sockets import Network
 from auditor.system.confinement.walls import Walls, is_below
 
 _NEW_MOUNTS = 0x00020000
@@ -57,9 +57,11 @@ def _enter_as_the_same_user(flags: int) -> None:
 
 
 def _clones_of(paths: Iterable[str]) -> dict[str, int]:
-    """Each as it is now, to be mounted again once all else is read-only. Outer ones come first."""
-    clones = {}
+    """Each as it is now, to be mounted again once all else is read-only."""
+    clones: dict[str, int] = {}
     for path in sorted(filter(os.path.exists, set(paths))):
+        if is_below(path, clones):  # no file could be renamed into a mount of its own
+            continue
         clones[path] = call("open_tree", AT_FDCWD, path, _CLONE | _RECURSIVE | os.O_CLOEXEC)
     return clones
 
@@ -116,7 +118,7 @@ def arrange_files(walls: Walls, empty_folder: str) -> int:
     call("mount", None, "/", None, _ALL_PRIVATE, None)
     kept = [*walls.writable, *_HARMLESS_DEVICES]
     if walls.may_connect:  # a socket does not work through an overlay
-        kept += [path for path in unix_socket_files() if is_below(path, walls.stand_ins)]
+        kept += [path for path in Network().socket_files() if is_below(path, walls.stand_ins)]
     clones = _clones_of(kept)
     attributes = struct.pack("QQQQ", _READ_ONLY_WITH_NO_DEVICES, 0, 0, 0)
     call("mount_setattr", AT_FDCWD, "/", _RECURSIVE, attributes, len(attributes))
