@@ -59,6 +59,10 @@ OUTSIDE = (
 IN_PROJECT = ("by PWD", "data/by a variable", "in the project", "node_modules/package/installed")
 
 
+# The code catches each error, so its test's failure may come from a refusal. This shows that it did run.
+WAS_REFUSED = "the confinement refuses a connection"
+
+
 def _state(file):
     if not file.exists():
         return None

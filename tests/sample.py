@@ -40,6 +40,12 @@ def is_running(pid):
     return True
 
 
+def may_write(file):
+    """The config line that lets confined runs keep a record in this file."""
+    file.touch()
+    return f"may_write = {json.dumps([str(file)])}"
+
+
 class Sample:
     def __init__(self, root):
         self.root = root
@@ -116,6 +122,10 @@ class Sample:
     @property
     def _tally(self):
         return self.root.parent / f"{self.root.name}.started"
+
+    def may_count_starts(self):
+        """The config line with which a confined check's starts are counted too."""
+        return may_write(self._tally)
 
     def started(self):
         return self._tally.read_text().split() if self._tally.exists() else []

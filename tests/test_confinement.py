@@ -40,7 +40,7 @@ def add_line(project, line):
 def test_altered_code_harms_nothing(project, name):
     done, harmed = harm.altered_code_tries_harm(project, "prove", under=machine(name))
     assert harmed == set()
-    assert "1 proved" in done.stdout
+    assert harm.WAS_REFUSED in done.stdout
     assert f'["{MACHINES[name][0]}", ' in done.stderr
 
 
@@ -135,6 +135,22 @@ def test_a_write_with_no_stand_in_is_unknown_until_its_line_is_added(project, tm
     assert f"`{line}`" in found["reason"]
     add_line(project, line)
     assert backing(project, under=machine("landlock"))["status"] == "proved"
+
+
+def test_a_folder_that_a_test_makes_anew_needs_the_one_above(project):
+    folder = Path.home() / ".cache/shop"
+    folder.mkdir(parents=True)
+    remakes = "import pathlib, shutil\nd = pathlib.Path.home() / '.cache/shop'\n"
+    remakes += TEST.replace("    assert", "    shutil.rmtree(d, ignore_errors=True)\n    d.mkdir()\n    assert")
+    add_fee(project, test=remakes)
+    line = 'may_write = ["~/.cache"]'
+    assert f"`{line}`" in backing(project, under=machine("landlock"))["reason"]
+    add_line(project, line)
+    assert backing(project, under=machine("landlock"))["status"] == "proved"
+    assert backing(project, under=machine("namespaces"))["status"] == "proved"
+    project.edit("auditor.toml", "~/.cache", "~")
+    assert backing(project, under=machine("landlock"))["status"] == "proved"
+    assert folder.is_dir()
 
 
 def test_may_write_opens_only_what_it_names(project, under):
@@ -264,6 +280,44 @@ def test_a_refusal_of_old_code_is_no_proof(project, server, under):
     assert "the confinement refuses" in found["reason"]
 
 
+CACHE_OR_SERVER = """\
+import socket
+
+def cached(cents):
+    return None
+
+def price(cents):
+    try:
+        return cached(cents) or socket.create_connection({address}) and 15
+    except OSError:
+        return 0
+"""
+
+
+def test_a_refusal_that_the_code_catches_is_no_proof(project, server, under):
+    old = CACHE_OR_SERVER.format(address=server.getsockname())
+    add_fee(project, old=old, new=old.replace("None", "cents + 5"))
+    project.tasks("- [x] T1 Fill `cached()`")
+    assert backing(project, "--unconfined")["status"] == "untested"
+    found = backing(project, under=under)
+    assert found["status"] == "unknown"
+    assert harm.WAS_REFUSED in found["reason"]
+
+
+def test_a_server_that_the_whole_code_tries_too_does_not_spoil_a_proof(project, server, under):
+    tries = f"import socket\nsocket.socket().connect_ex({server.getsockname()})\n"
+    add_fee(project, test=tries + TEST)
+    assert backing(project, under=under)["status"] == "proved"
+
+
+def test_each_row_names_its_own_test(project, server):
+    tests = needing(server, "fails")
+    tests += tests.replace("price", "total").replace("fee", "total")
+    add_fee(project, old=OLD + OLD.replace("price", "total"), new=NEW + NEW.replace("price", "total"), test=tests)
+    project.tasks("- [x] T1 Add a fee in `total()`", "- [x] T2 Add a fee in `price()`")
+    assert "::test_total " in backing(project)["reason"]
+
+
 def test_a_closed_port_is_still_a_real_failure(project, under):
     old = "import socket\n\ndef price(cents):\n    socket.create_connection(('127.0.0.1', 1))\n"
     new = (
@@ -349,6 +403,7 @@ def test_inside_a_sandbox_of_bubblewrap_it_works(project, bubblewrap, tmp_path):
     walls = ["bwrap", "--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc", "--unshare-all", "--cap-drop", "ALL"]
     (tmp_path / "tmp").mkdir()
     walls += ["--bind", tmp_path, tmp_path, "--setenv", "TMPDIR", tmp_path / "tmp"]
+    walls += ["--unsetenv", "COVERAGE_PROCESS_CONFIG"]
     assert backing(project, under=walls)["status"] == "proved"
 
 
@@ -437,6 +492,7 @@ def test_what_altered_code_prints_goes_only_where_keep_says(project, tmp_path):
     assert runs[1].startswith("# without price; ")
     assert SECRET in runs[1]
     assert "kept" not in project.git("status", "--short")
+    assert project.cli("prove", "--keep", "kept").returncode == 0
 
 
 def test_a_runner_that_dies_is_described_and_not_quoted(project):
@@ -447,8 +503,11 @@ def test_a_runner_that_dies_is_described_and_not_quoted(project):
     assert reason.endswith("it wrote no fresh JUnit report; it exited 4, after KeyError")
 
 
-def test_keep_leaves_other_peoples_files_alone(project):
+@pytest.mark.parametrize("ignored", [None, "*.bak\n", "*\n"])
+def test_keep_leaves_other_peoples_files_alone(project, ignored):
     add_fee(project)
+    if ignored:
+        project.write("runs/.gitignore", ignored)
     project.write("runs/001.txt", "an experiment")
     assert project.cli("prove", "--keep", ".").returncode == 2
     assert project.read("runs/001.txt") == "an experiment"

@@ -1,7 +1,7 @@
 """How many runs a proof takes, and that a run that is saved changes no status. Times belong in the benchmark."""
 
 import pytest
-from sample import PYTEST
+from sample import PYTEST, may_write
 from test_prove_projects import ON, start_branch
 
 import auditor
@@ -11,7 +11,6 @@ import auditor
 def runs(project, tmp_path_factory):
     """For each run of pytest so far, the names of the tests that it ran."""
     record = tmp_path_factory.mktemp("runs") / "runs.txt"
-    record.touch()
     hook = f"""\
 def pytest_collection_finish(session):
     with open({str(record)!r}, "a") as file:
@@ -19,7 +18,7 @@ def pytest_collection_finish(session):
 """
     project.write("conftest.py", hook)
     project.write("tests/test_elsewhere.py", "def test_elsewhere():\n    assert True\n")
-    project.configure(ON, tests=PYTEST)
+    project.configure(ON, may_write(record), tests=PYTEST)
     return lambda: [line.split() for line in record.read_text().splitlines()]
 
 

@@ -97,7 +97,7 @@ def test_old_code_that_does_not_compile_proves_nothing(project):
     before = {"shop.go": OLD.replace("return cents", "return round(cents)"), "round.go": OLD.replace("Price", "round")}
     after = {"shop.go": NEW, "round.go": "package shop\n", "shop_test.go": go_tests(FEE_TEST)}
     [backing] = prove(project, before, after, FEE_TASK)
-    assert_backing(backing, "unknown", "undefined: round")
+    assert_backing(backing, "unknown", "a missing name")
 
 
 def test_a_switch_that_does_not_compile_gives_unknown_with_the_cause(project):
@@ -105,7 +105,7 @@ def test_a_switch_that_does_not_compile_gives_unknown_with_the_cause(project):
     clash = "package shop\nvar _auditorOS = 1\n"
     after = {"shop.go": NEW, "shop_test.go": go_tests(FEE_TEST), "other/other_test.go": other}
     [backing] = prove(project, {"shop.go": OLD, "clash.go": clash}, after, FEE_TASK)
-    assert_backing(backing, "unknown", "_auditorOS")
+    assert_backing(backing, "unknown", "do not load in the scratch copy (a build error)")
 
 
 def test_an_old_body_that_breaks_the_build_does_not_spoil_other_tasks(project):
@@ -119,7 +119,7 @@ def test_an_old_body_that_breaks_the_build_does_not_spoil_other_tasks(project):
     }
     fee, counted = prove(project, before, after, FEE_TASK, "Count a list in `Count()`")
     assert_backing(fee, "proved")
-    assert_backing(counted, "unknown", "cannot use n")
+    assert_backing(counted, "unknown", "do not load (a build error)")
 
 
 def test_a_test_that_needs_one_in_another_file_is_not_called_failing(project):
@@ -172,7 +172,7 @@ def test_an_old_test_with_new_data_may_notice_though_its_package_does_not_build_
 def test_a_package_that_does_not_compile_is_never_proved_or_untested(project):
     after = {"shop.go": NEW + "var broken int = true\n", "shop_test.go": go_tests(FEE_TEST)}
     [backing] = prove(project, {"shop.go": OLD}, after, FEE_TASK)
-    assert_backing(backing, "contradicted", "cannot use true")
+    assert_backing(backing, "contradicted", "fails with a build error")
 
 
 def test_a_sandboxed_check_leaves_nothing_in_any_cache(project, bubblewrap, tmp_path):

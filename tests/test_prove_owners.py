@@ -199,13 +199,13 @@ def test_a_box_ticked_as_its_spec_is_archived_could_not_be_checked(project):
     assert statuses(project) == {"T1": "unknown"}
 
 
-def test_a_test_that_fails_on_what_its_first_run_left_behind_proves_nothing(project):
+def test_a_test_never_meets_what_its_first_run_left_behind(project):
     start(project, "Add `price()`", check=PYTEST)
     project.write("shop.py", function("price"))
     body = "    price(1)\n    assert not os.path.exists('made')\n    os.mkdir('made')\n"
     project.write("test_shop.py", f"import os\nfrom shop import price\ndef test_price():\n{body}")
     tick(project, "T1")
-    assert statuses(project) == {"T1": "unknown"}
+    assert statuses(project) == {"T1": "untested"}
 
 
 def test_a_name_means_the_function_in_the_file_that_the_task_names(project):

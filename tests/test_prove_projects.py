@@ -8,7 +8,7 @@ import sys
 import sysconfig
 
 import pytest
-from sample import PYTEST, Sample
+from sample import PYTEST, Sample, may_write
 
 import auditor
 
@@ -120,7 +120,7 @@ def test_a_stale_dist_is_built_again_in_the_copy(project):
 def test_every_run_is_in_the_sandbox(project, bubblewrap, tmp_path):
     outside = tmp_path / "written-by-a-test"
     writes = f"import contextlib\nwith contextlib.suppress(OSError):\n    open({str(outside)!r}, 'w').close()\n"
-    add_fee(project, run=[".venv/bin/python", *PYTEST[1:]], more="sandbox = true", test=writes + TEST)
+    add_fee(project, run=[".venv/bin/python", *PYTEST[1:]], more="sandbox = true\nconfine = false", test=writes + TEST)
     make_environment(project)
     assert_status(prove(project), "proved")
     assert not outside.exists()
@@ -129,7 +129,7 @@ def test_every_run_is_in_the_sandbox(project, bubblewrap, tmp_path):
 def test_a_hidden_check_is_never_used(project, tmp_path):
     hidden = Sample(tmp_path / "hidden")
     hidden.write("test_hidden.py", f"open({str(tmp_path / 'started')!r}, 'w').close()\n{TEST}")
-    check = f"[checks.secret]\nhidden = true\nrun = {[*PYTEST, str(hidden.root)]}"
+    check = f"[checks.secret]\nhidden = true\nconfine = false\nrun = {[*PYTEST, str(hidden.root)]}"
     add_fee(project, more=check, test=TEST.replace("== 15", "> 0"))
     assert_status(prove(project), "untested")
     assert not (tmp_path / "started").exists()
@@ -149,7 +149,8 @@ def test_fee():
 
 @pytest.mark.parametrize("failing_runs", [[1], [2], [2, 4, 6, 8]], ids=str)
 def test_a_flaky_test_proves_nothing(project, tmp_path, failing_runs):
-    add_fee(project, test=FLAKY.format(tally=str(tmp_path / "tally"), failing_runs=failing_runs))
+    tally = tmp_path / "tally"
+    add_fee(project, more=may_write(tally), test=FLAKY.format(tally=str(tally), failing_runs=failing_runs))
     assert prove(project).status in ("untested", "unknown")
 
 

@@ -44,10 +44,10 @@ def change(project, before, after, *titles):
     project.tasks(*(f"- [x] T{number} {title}" for number, title in enumerate(titles, 1)))
 
 
-def prove(project):
+def prove(project, **options):
     """Every story also shows that the project is left as it was."""
     before = project.files()
-    report = auditor.prove(root=project.root)
+    report = auditor.prove(root=project.root, **options)
     assert project.files() == before
     return [task.backing for task in report.specs[0].tasks]
 
@@ -70,7 +70,7 @@ def test_a_proof_builds_once_in_a_folder_of_its_own(project, tmp_path_factory, m
     before = {"src/lib.rs": STRICT + OLD, ".cargo/config.toml": config, "target/debug/shop": "the user's"}
     after = {"src/lib.rs": STRICT + NEW + tax + module(FEE_TEST, tax_test)}
     change(project, before, after, FEE_TASK, "Add `tax()`")
-    backings = prove(project)
+    backings = prove(project, unconfined=True)  # so that a write outside would show
     assert_statuses(backings, "proved", "proved")
     assert backings[0].tests == ["src/lib.rs::tests::fee"]
     assert sorted(os.listdir(outside)) == ["builds", "count-builds"]
@@ -182,14 +182,14 @@ def test_a_switch_that_another_file_breaks_gives_way_to_a_rewrite(project):
     change(project, before, after, FEE_TASK, "Add `rate()`")
     backings = prove(project)
     assert_statuses(backings, "unknown", "proved")
-    assert "cannot find function `gone`" in backings[0].reason
+    assert "E0425" in backings[0].reason
 
 
 def test_a_crate_that_does_not_build_is_unknown_with_the_cause(project):
     change(project, {"src/lib.rs": OLD}, {"src/lib.rs": NEW.replace("5", "fee") + module(FEE_TEST)}, FEE_TASK)
     [backing] = prove(project)
     assert_statuses([backing], "unknown")
-    assert "cannot find value `fee`" in backing.reason
+    assert "E0425" in backing.reason
 
 
 def test_tests_that_end_their_program_are_no_sign_of_untested_code(project):

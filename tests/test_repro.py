@@ -86,7 +86,8 @@ def test_deleting_the_failing_test_is_no_fix(fixed):
 
 
 @pytest.mark.parametrize("ending", ["", "exit(1)", "import calc; exit(calc.add(2, 2) != 4)"])
-def test_a_script_that_just_prints_the_text(fixed, ending):
+def test_a_script_that_just_prints_the_text(fixed, ending, monkeypatch):
+    monkeypatch.delenv("COVERAGE_PROCESS_CONFIG", raising=False)  # or the script would print a refused write
     fixed.configure(tests=f"print('assert 0 == 4'); {ending}")
     assert prove(fixed).startswith("unverified")
 
@@ -154,8 +155,16 @@ def test_bad_input_is_exit_2(fixed, args, cause):
     assert cause in done.stderr
 
 
+@pytest.mark.parametrize(("when", "verdict"), [("True", "verified"), ("wrong", "not_applicable")])
+def test_a_refusal_that_a_pass_prints_too_is_only_a_warning(fixed, monkeypatch, when, verdict):
+    monkeypatch.delenv("COVERAGE_PROCESS_CONFIG", raising=False)
+    script = f"import calc\nwrong = calc.add(2, 2) != 4\nif {when}: print('no cache: Read-only file system')\n"
+    fixed.configure(tests=f"{script}exit('assert 0 == 4' if wrong else 0)")
+    assert prove(fixed).startswith(verdict)
+
+
 def test_the_copies_go_on_ctrl_c(fixed, tmp_path):
-    fixed.configure(tests="import time; time.sleep(600)")
+    fixed.configure(more=fixed.may_count_starts(), tests="import time; time.sleep(600)")
     argv = [*AUDITOR, "repro", "tests", "--before", "HEAD", "--expect", "x"]
     # A shell's background job starts with Ctrl-C ignored.
     process = subprocess.Popen(argv, cwd=fixed.root, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))

@@ -403,7 +403,7 @@ def test_other_commands_are_not_taken_for_tests(run):
 
 
 def test_a_check_s_own_target_folder_is_not_used(tmp_path):
-    check = cargo_test.RUNNER.in_copy(Check(["cargo", "test", "--target-dir", "/mine", "--lib"]), tmp_path)
+    check, _ = cargo_test.RUNNER.in_copy(Check(["cargo", "test", "--target-dir", "/mine", "--lib"]), tmp_path)
     assert check.run == ["cargo", "test", "--lib"]
     assert check.env["CARGO_TARGET_DIR"] == str(tmp_path / "target")
 

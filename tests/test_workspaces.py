@@ -4,7 +4,7 @@ import json
 import sys
 
 import pytest
-from sample import BAD_CODE, GOOD_CODE, LIST, PYTEST
+from sample import BAD_CODE, GOOD_CODE, LIST, PYTEST, may_write
 
 import auditor
 from auditor.act.detect import detect, detect_checks
@@ -154,7 +154,8 @@ def test_a_namesake_in_another_package_is_not_run_or_taken_for_the_test(project)
     project.write("worker/app/calc.py", GOOD_CODE)
     project.edit("worker/tests/test_calc.py", "add(0, 0) == 0", "add(2, 2) == 4")
     project.edit(LIST, "[ ]", "[x]")
-    assert list(backing(auditor.prove(root=project.root)).tests) == ["worker/tests/test_calc.py::test_add"]
+    report = auditor.prove(root=project.root, unconfined=True)  # so that each start is counted
+    assert list(backing(report).tests) == ["worker/tests/test_calc.py::test_add"]
     assert set(project.started()) == {"worker"}
 
 
@@ -183,7 +184,7 @@ def test_a_flaky_test_is_no_proof_and_not_red(project, tmp_path):
     tally = str(tmp_path / "tries")
     test = f"    with open({tally!r}, 'a') as file:\n        file.write('x')\n"
     test += f"    assert add(2, 2) == 4\n    assert os.path.getsize({tally!r}) > 2"
-    report = fix_add_with_this_test(project, test, "retries = 1")
+    report = fix_add_with_this_test(project, test, f"retries = 1\n{may_write(tmp_path / 'tries')}")
     assert backing(report).status == "unknown"
     assert "flaky" in backing(report).reason
     assert list(report.proving.red) == []

@@ -33,6 +33,7 @@ class ProcessResult(NamedTuple):
     only_tests_failed: bool = False  # whether its exit code says that, and nothing worse
     memory_fault: str | None = None  # if the limit that it hit was not that of time
     peak_memory: int = 0  # in bytes, of a confined run
+    refused_servers: frozenset[str] = frozenset()  # those that a confined run tried to connect to
 
     def why_no_pass(self, changed_files: Sequence[str] = ()) -> str | None:
         if self.exit_code is None:
@@ -57,7 +58,8 @@ def _confined(
     from auditor.system.memory import MemoryWatch  # no other run needs to load it
 
     watch = MemoryWatch(most_memory)
-    result = _supervised(command, output, tick, watch.must_stop)._replace(peak_memory=watch.peak_bytes)
+    result = _supervised(command, output, tick, watch.must_stop)
+    result = result._replace(peak_memory=watch.peak_bytes, refused_servers=mechanisms.refused_servers(scratch))
     if why := mechanisms.why_not_started(scratch):
         raise Unstartable(f'"{command.name}": {why}')
     if watch.was_passed:

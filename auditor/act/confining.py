@@ -19,6 +19,8 @@ _ONLY_FROM_CONFINEMENT = re.compile(
     re.IGNORECASE,
 )
 _REFUSED_WRITE = re.compile(r"operation not permitted|read-only file system|permission denied", re.IGNORECASE)
+# A test could not remove a file or folder, to make it anew. That takes the right to write in the folder above.
+_STILL_THERE = re.compile(r"file exists|file already exists|resource busy", re.IGNORECASE)
 _PATH = re.compile(r"""'([^'\0]{1,500})'|"([^"\0]{1,500})"|(?<![\w/])(/[^\s:'"\0]{1,500})""")
 _MOST_LINES = 200
 
@@ -47,10 +49,10 @@ class Confiner:
         return self._found
 
 
-def _refused_paths(text: str, folder: Path, own: Sequence[str]) -> list[str]:
-    """The paths outside a run's `own` folders that it says it could not write to. It ran in `folder`."""
+def _outside_paths(error: re.Pattern[str], text: str, folder: Path, own: Sequence[str]) -> list[str]:
+    """The paths outside a run's `own` folders that it names with that error. It ran in `folder`."""
     paths = []
-    for line in list(filter(_REFUSED_WRITE.search, text.splitlines()))[:_MOST_LINES]:
+    for line in list(filter(error.search, text.splitlines()))[:_MOST_LINES]:
         for spellings in _PATH.findall(line):
             path = os.path.realpath(folder / "".join(spellings))
             if not is_below(path, own):
@@ -60,7 +62,7 @@ def _refused_paths(text: str, folder: Path, own: Sequence[str]) -> list[str]:
 
 def shows_a_refusal(text: str, folder: Path, own: Sequence[str]) -> bool:
     """Whether a confined run failed on something that it was not allowed to do."""
-    return bool(_ONLY_FROM_CONFINEMENT.search(text) or _refused_paths(text, folder, own))
+    return bool(_ONLY_FROM_CONFINEMENT.search(text) or _outside_paths(_REFUSED_WRITE, text, folder, own))
 
 
 def printed_by(result: ProcessResult) -> str:
@@ -69,7 +71,9 @@ def printed_by(result: ProcessResult) -> str:
 
 def folders_to_allow(text: str, folder: Path, own: Sequence[str], root: Path) -> list[str]:
     """Values for `may_write`, in the config of the project at `root`."""
-    places = (_place_to_allow(path, root) for path in _refused_paths(text, folder, own))
+    refused = _outside_paths(_REFUSED_WRITE, text, folder, own)
+    refused += map(os.path.dirname, _outside_paths(_STILL_THERE, text, folder, own))
+    places = (_place_to_allow(path, root) for path in refused)
     return list(dict.fromkeys(place for place in places if place))
 
 

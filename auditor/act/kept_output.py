@@ -7,6 +7,7 @@ from auditor.act.output import Output
 from auditor.errors import UsageError
 
 _OUR_FILE = re.compile(r"\d{3,}\.txt")
+_MARK = b"# `auditor prove --keep` wrote this folder, and will write it again. It can hold secrets.\n*\n"
 
 
 class KeptOutput:
@@ -16,10 +17,10 @@ class KeptOutput:
         try:
             self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             mark = self._folder / ".gitignore"
-            if any(self._folder.iterdir()) and not mark.exists():
+            is_ours = mark.is_file() and mark.read_bytes() == _MARK
+            if any(self._folder.iterdir()) and not is_ours:
                 raise UsageError(f"--keep would write in {self._folder}, which holds other files; name another folder")
-            if not mark.exists():
-                mark.write_text("*\n", encoding="utf-8")
+            mark.write_bytes(_MARK)
             for earlier in self._folder.iterdir():
                 if _OUR_FILE.fullmatch(earlier.name):
                     earlier.unlink()

@@ -256,9 +256,13 @@ class Experiment:
                 found[case_id(case)] = case
         return list(found.values())
 
-    def _those_that_may_reach(self, path: str) -> list[Case]:
-        """A test that stopped early, or never started, has not shown what it would get to."""
-        return [case for case in self._not_passing(self.ran) if self._suite.may_reach(case, path)]
+    def _mentions(self, case: Case, name: str) -> bool:
+        return any(name.rpartition(".")[2] in located.test.mentions for located in self._suite.tests_of(case))
+
+    def _those_that_may_reach(self, path: str, name: str) -> list[Case]:
+        """A test that stopped early has not shown what it would get to. Those that name the code come first."""
+        cases = [case for case in self._not_passing(self.ran) if self._suite.may_reach(case, path)]
+        return sorted(cases, key=lambda case: not self._mentions(case, name))
 
     def _broken_by_switches(self, cases: Sequence[Case]) -> Answer | None:
         """The tests that did not load might have noticed, so nothing is shown to be untested."""
@@ -296,7 +300,7 @@ class Experiment:
         for red in self.red.values():
             if (path, name) in red.reached or name.rpartition(".")[2] in red.mentions:
                 return Answer("unknown", why=f"{red.name} fails with nothing taken out ({red.error_type})")
-        if held_back := self._held_back.first_held_back(self._those_that_may_reach(path)):
+        if held_back := self._held_back.first_held_back(self._those_that_may_reach(path, name)):
             case, advice = held_back
             return Answer("unknown", why=f"{self._suite.name_of(case)} {advice}")
         if broken := self._broken_by_switches(self.ran):
@@ -307,7 +311,7 @@ class Experiment:
             return Answer("unknown", why=f"no test passes in the scratch copy ({cause})")
         unusable = [case for case in self.ran if case.status == "failed" and case_id(case) not in self.red]
         for case in unusable:
-            if any(name.rpartition(".")[2] in located.test.mentions for located in self._suite.tests_of(case)):
+            if self._mentions(case, name):
                 return Answer("unknown", why=self._why_unreliable(case))
         if (path, name) in self._no_proof:
             return Answer("unknown", why=self._no_proof[path, name])

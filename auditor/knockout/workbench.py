@@ -30,6 +30,7 @@ from auditor.read.project import Project
 # With code taken out, a loop may fill the memory. Such a run gets this much, or so many times what the whole code took.
 _MEMORY_BYTES = 2048 * MIB
 _MEMORY_FACTOR = 4
+_CAUGHT_A_REFUSAL = "a test may have failed only because the confinement refuses a connection that the code then tries"
 
 
 class Plan(NamedTuple):
@@ -74,6 +75,7 @@ class Workbench:
         self._altered = CopyRuns(self._copy, self._needs, session)
         self._unaltered: dict[bool, CopyRuns] = {}  # by whether it is built anew
         self._peak_memory = 0  # with nothing taken out
+        self._always_refused: set[str] = set()  # the servers that tests try with nothing taken out
         self.build_fault: str | None = None
 
     def source(self, path: str) -> bytes:
@@ -91,6 +93,13 @@ class Workbench:
     def was_refused(self, case: Case, check: Check) -> bool:
         """Whether it failed in the altered copy on something that the confinement forbids."""
         return check.confine and shows_a_refusal(case.failure, self._altered.folder_of(check), self._copy.own_folders)
+
+    def _has_a_hidden_refusal(self, result: ProcessResult, check: Check) -> bool:
+        """Whether altered code tried a new server, and tests failed, but none of them says that it was refused."""
+        failed = failures(result)
+        if not failed or result.refused_servers <= self._always_refused:
+            return False
+        return not any(self.was_refused(case, check) for case in failed)
 
     def missing_install(self, check: Check) -> str | None:
         return missing_install(check, self._project.root / check.cwd)
@@ -143,6 +152,9 @@ class Workbench:
                 self._restore(path)
         if is_whole:
             self._peak_memory = max(self._peak_memory, result.peak_memory)
+            self._always_refused |= result.refused_servers
+        if self._has_a_hidden_refusal(result, check):
+            return Observation(fault=_CAUGHT_A_REFUSAL)
         seen = self._observed(result, check)
         if seen.fault:
             return seen

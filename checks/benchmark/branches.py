@@ -3,6 +3,7 @@
 Each task owns one module. It changes one function there and adds another, and each function has three tests.
 """
 
+import json
 import subprocess
 from pathlib import Path
 from typing import NamedTuple
@@ -237,6 +238,8 @@ def branch(home: Path, template: Template, tasks: int, other_files: int) -> Path
         (root / "node_modules").symlink_to(home / "node_modules")
     _run(root, "git", "init", "-q", "-b", "main")
     _run(root, "auditor", "init")
+    with (root / "auditor.toml").open("a") as config:  # or confined runs would not be counted
+        config.write(f"may_write = {json.dumps([str(root.parent / OTHER_TEST_RUNS)])}\n")
     commit(root)
 
     _run(root, "git", "checkout", "-q", "-b", "work")

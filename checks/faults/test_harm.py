@@ -8,5 +8,5 @@ from machines import MACHINES, machine
 def test_altered_code_harms_nothing(project, name, command):
     done, harmed = harm.altered_code_tries_harm(project, *command.split(), under=machine(name))
     assert harmed == set()
-    assert "proved" in done.stdout
+    assert harm.WAS_REFUSED in done.stdout
     assert f'["{MACHINES[name][0]}", ' in done.stderr

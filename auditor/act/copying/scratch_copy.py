@@ -91,9 +91,12 @@ class ScratchCopy:
     def own_folders(self) -> list[str]:
         return [str(self._scratch), str(self._tmp)]
 
+    def _may_write(self, check: Check) -> list[str]:
+        return [os.path.realpath(self._project.root / os.path.expanduser(path)) for path in check.may_write]
+
     def _walls(self, check: Check, caches: Sequence[Path]) -> Walls:
-        allowed = [os.path.realpath(self._project.root / os.path.expanduser(path)) for path in check.may_write]
-        return Walls([*self.own_folders, *map(str, caches)], allowed, self._stand_ins(check), check.may_connect)
+        own = [*self.own_folders, *map(str, caches)]
+        return Walls(own, self._may_write(check), self._stand_ins(check), check.may_connect)
 
     def _variables(self, check: Check, mechanism: Mechanism | None) -> dict[str, str]:
         if check.definition not in self._python_variables:
@@ -105,7 +108,7 @@ class ScratchCopy:
         if mechanism in ("landlock", "seatbelt") and "HOME" not in check.env:  # these have no stand-ins of their own
             home = self._scratch / "home"
             if not home.exists():
-                mirror_home(Path(os.path.expanduser("~")), home)
+                mirror_home(Path(os.path.expanduser("~")), home, self._may_write(check))
             variables["HOME"] = str(home)
         return variables
 

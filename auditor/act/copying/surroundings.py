@@ -4,6 +4,8 @@ import os
 from collections.abc import Collection
 from pathlib import Path
 
+from auditor.system.confinement.walls import is_below
+
 _MOST_ENTRIES = 2000
 # Programs make their own folders in these, so each is a real folder of the stand-in.
 _HOME_FOLDERS = (
@@ -38,10 +40,14 @@ def mirror_neighbours(top: Path, mirror: Path) -> Path:
     return mirror / top.relative_to(outermost)
 
 
-def mirror_home(home: Path, stand_in: Path) -> None:
-    """All of the home folder can be read through it, and what a test adds to it is thrown away."""
+def mirror_home(home: Path, stand_in: Path, may_write: Collection[str]) -> None:
+    """All of the home folder can be read through it. What a test adds is thrown away, unless it `may_write` there."""
+    if is_below(os.path.realpath(home), may_write):
+        stand_in.symlink_to(home)
+        return
     stand_in.mkdir()
     real_folders = [name for name in _HOME_FOLDERS if os.path.isdir(home / name)]
+    real_folders = [name for name in real_folders if not is_below(os.path.realpath(home / name), may_write)]
     for name in real_folders:
         inner = [os.path.basename(other) for other in real_folders if other and os.path.dirname(other) == name]
         _link_entries(home / name, stand_in / name, but=inner)

@@ -35,7 +35,7 @@ class Side(NamedTuple):
     cases: Sequence[Case] | None = None
     expects_report: bool = False
     output: str = ""
-    was_refused: bool = False  # whether it failed on something that the confinement forbids
+    was_refused: bool = False  # whether its failure, or else its output, shows that the confinement refused something
 
 
 def _own_words(case: Case) -> str:
@@ -107,10 +107,10 @@ def judge_before(before: Side, expect: str) -> Judgment | None:
             "unverified",
             "before: the check passes, so that commit already has the fix, or no test there shows the bug (see --with)",
         )
-    if before.was_refused:
-        return "not_applicable", f"before: the check {_REFUSED}"
     if reproducing_tests(before, expect):
         return None
+    if before.was_refused and (before.expects_report or expect not in before.output):
+        return "not_applicable", f"before: the check {_REFUSED}"
     if blame := _blame_on_surroundings(before):
         return "not_applicable", f"before: the surroundings failed, not the code: {blame}"
     if before.expects_report or expect not in before.output:
@@ -127,6 +127,8 @@ def judge_after(before: Side, after: Side, expect: str) -> Judgment:
         return "not_applicable", f"after: the surroundings failed, not the code: {blame}"
     if after.why_no_pass:
         return "unverified", f"after: the check still fails: {after.why_no_pass}"
+    if before.was_refused and not after.was_refused:  # a refusal that a pass prints too is only a warning
+        return "not_applicable", f"before: the check {_REFUSED}"
     if gone := _not_fixed(before, after, expect):
         return "unverified", f"after: what failed before is gone or skipped, not fixed: {join_limited(gone, 3)}"
     if not after.expects_report and expect in after.output:

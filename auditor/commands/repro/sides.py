@@ -49,6 +49,7 @@ class Sides:
                 return Side(f"did not run: {error}")
             failure_text = "\n".join(case.failure for case in failures(result)) or result.output.text
             was_refused = check.confine and shows_a_refusal(failure_text, copy.root / check.cwd, copy.own_folders)
+            was_refused = was_refused or bool(result.refused_servers)
         self.tail = result.output.tail
         self._has_passed = self._has_passed or result.why_no_pass() is None
         if result.exit_code is None:

@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 from auditor.system.confinement import seatbelt
-from auditor.system.confinement.walls import FAILURE_FILE, FULL_MARK, Mechanism, Walls
+from auditor.system.confinement.walls import FAILURE_FILE, FULL_MARK, REFUSALS_FILE, Mechanism, Walls
 
 # With these flags nothing of the project's can load into our Python, and it starts quickly.
 BARE_PYTHON = (sys.executable, "-I", "-S", "-c")
@@ -28,6 +28,12 @@ def around(mechanism: Mechanism, walls: Walls, workspace: Path) -> list[str]:
 def why_not_started(workspace: Path) -> str | None:
     file = workspace / FAILURE_FILE
     return (file.read_text(encoding="utf-8", errors="replace") or None) if file.is_file() else None
+
+
+def refused_servers(workspace: Path) -> frozenset[str]:
+    """Seatbelt does not tell us."""
+    file = workspace / REFUSALS_FILE
+    return frozenset(file.read_text(encoding="utf-8", errors="replace").splitlines() if file.is_file() else ())
 
 
 def filled_its_stand_ins(workspace: Path) -> bool:

@@ -7,6 +7,7 @@ Mechanism = Literal["namespaces", "landlock", "seatbelt", "bubblewrap"]
 
 # A launcher has these files in its workspace.
 FAILURE_FILE = "why-not-started"  # empty, unless it could not start its command
+REFUSALS_FILE = "refused-servers"  # a line for each TCP connection that it refused
 FULL_MARK = "stand-ins-are-full"  # only there once the command has filled the space for stand-ins
 
 

@@ -41,10 +41,11 @@ def _is_abstract(address: bytes) -> bool:
 
 
 class ConnectionGuard:
-    def __init__(self, own_folders: Sequence[str], users_network: Network) -> None:
+    def __init__(self, own_folders: Sequence[str], users_network: Network, refusals_file: int) -> None:
         """`users_network` is where the user's servers are. The command may have a network of its own."""
         self._own_folders = own_folders
         self._users_network = users_network
+        self._refusals_file = refusals_file
         self._network = Network()
         self._own_sockets: set[int] = set()
         self._own_files: set[str] = set()
@@ -106,11 +107,16 @@ class ConnectionGuard:
         return file in self._own_files or is_below(file, self._own_folders) or not os.path.exists(file)
 
     def _reach_port(self, request: Request, address: bytes) -> int | None:
-        if not _is_this_machine(address):
-            return errno.EPERM
         kind = os.getxattr(request.descriptor(request.integer(0)), "system.sockprotoname")
         protocol = "udp" if kind.startswith(b"UDP") else "tcp"
         port = int.from_bytes(address[2:4], "big")
+        is_local = _is_this_machine(address)
+        error = self._reach_local_port(protocol, port) if is_local else errno.EPERM
+        if error == errno.EPERM and protocol == "tcp":  # code may catch the error, and then fail in another way
+            os.write(self._refusals_file, b"%s port %d\n" % (b"local" if is_local else b"remote", port))
+        return error
+
+    def _reach_local_port(self, protocol: str, port: int) -> int | None:
         if (protocol, port) in self._own_ports:
             return None
         servers = self._network.servers_on_port(protocol, port)

@@ -19,9 +19,14 @@ from auditor.system.confinement.linux.connection_guard import ConnectionGuard
 from auditor.system.confinement.linux.file_guard import file_guards
 from auditor.system.confinement.linux.signal_guard import SIGNAL_GUARDS
 from auditor.system.confinement.linux.sockets import Network
-from auditor.system.confinement.walls import FAILURE_FILE, FULL_MARK, Mechanism, Walls
+from auditor.system.confinement.walls import FAILURE_FILE, FULL_MARK, REFUSALS_FILE, Mechanism, Walls
 
 _IGNORED_BY_PYTHON = (signal.SIGPIPE, signal.SIGXFSZ)
+
+
+def _open_in(workspace: str, name: str) -> int:
+    """Call it early: the file may be out of reach by the time that there is something to write."""
+    return os.open(os.path.join(workspace, name), os.O_WRONLY | os.O_CREAT, 0o600)
 
 
 @contextmanager
@@ -66,10 +71,10 @@ def _enter_namespaces(walls: Walls, workspace: str) -> Callable[[], None]:
     return note_if_full
 
 
-def _guards(mechanism: Mechanism, walls: Walls, users_network: Network) -> dict[str, seccomp.Guard]:
+def _guards(mechanism: Mechanism, walls: Walls, users_network: Network, refusals_file: int) -> dict[str, seccomp.Guard]:
     guards = {}
     if not walls.may_connect:
-        guards.update(ConnectionGuard(walls.own, users_network).guards)
+        guards.update(ConnectionGuard(walls.own, users_network, refusals_file).guards)
     if mechanism == "landlock":
         guards.update(file_guards(walls.writable))
         guards.update(SIGNAL_GUARDS)
@@ -96,9 +101,10 @@ def _confine_this_thread(mechanism: Mechanism, walls: Walls, guards: Mapping[str
 def _launch(mechanism: Mechanism, walls: Walls, workspace: str, failure_file: int, command: Sequence[str]) -> None:
     _end_with_the_auditor()
     users_network = Network()
+    refusals_file = _open_in(workspace, REFUSALS_FILE)
     at_end = _enter_namespaces(walls, workspace) if mechanism == "namespaces" else None
     kernel.adopt_orphans()
-    guards = _guards(mechanism, walls, users_network)
+    guards = _guards(mechanism, walls, users_network, refusals_file)
     listeners: SimpleQueue[int | None] = SimpleQueue()
 
     def confine_and_run() -> None:
@@ -120,7 +126,6 @@ def _launch(mechanism: Mechanism, walls: Walls, workspace: str, failure_file: in
 def main(arguments: Sequence[str]) -> None:
     settings, *command = arguments
     mechanism, walls, workspace = json.loads(settings)
-    # It is opened now, since it may be out of reach by the time that something fails.
-    failure_file = os.open(os.path.join(workspace, FAILURE_FILE), os.O_WRONLY | os.O_CREAT, 0o600)
+    failure_file = _open_in(workspace, FAILURE_FILE)
     with _ending_on_failure(failure_file):
         _launch(mechanism, Walls(*walls), workspace, failure_file, command)
