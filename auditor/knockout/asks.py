@@ -29,10 +29,10 @@ class Ask(NamedTuple):
 
 
 _OPENING = 400  # characters of a title that decide its kind, and that are searched for where its work goes
-_LABEL = re.compile(r"^(?:\W{0,3}\[[^\[\]]{1,30}\](?!\()|[-–—:：✅\s])++")
+_LABEL = re.compile(r"^(?>\W{0,3}\[[^\[\]]{1,30}\](?!\()|[-–—:：✅\s])++")
 _STORY = re.compile(r"\((?:WP|US|FR-?)\d[^()]{0,30}\)|[✅✓✔]")
 _TAG = re.compile(
-    r"[(（](?:(?:check|test|file|repro) ?[:：](?:[^()（）]|\([^()]{0,200}+\)){1,2000}+|receipt)[)）]", re.IGNORECASE
+    r"[(（](?:(?:check|test|file|repro) ?[:：](?>[^()（）]|\([^()]{0,200}+\)){1,2000}+|receipt)[)）]", re.IGNORECASE
 )
 _LINK = re.compile(r"\[([^\[\]]{1,200}+)\]\([^()]{1,300}+\)")
 _PLACE_FIRST = re.compile(r"^(?:in <\w+>[,:]? |<(?:source|name)>: )")

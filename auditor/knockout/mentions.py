@@ -43,10 +43,10 @@ _ELSEWHERE = re.compile(r"://|^[~$%@]|^[A-Za-z]:[/\\]|^\.\./|^www\.|^[\w-]+\.(?:
 _PLACE_IN_FILE = re.compile(r"::|:L?\d|#|:(?=[A-Za-z_])")
 
 _TOKEN = re.compile(
-    r"`(?P<span>[^`]{1,300}+)`|(?P<bare>(?:[\w.@~$%<>{}*\[\]/:\\#-]|(?<=/)\(\w{1,40}\)(?=/))++)",
+    r"`(?P<span>[^`]{1,300}+)`|(?P<bare>(?>[\w.@~$%<>{}*\[\]/:\\#-]|(?<=/)\(\w{1,40}\)(?=/))++)",
     re.ASCII,
 )
-_IDENTIFIER = re.compile(r"[A-Za-z_$][\w$]*+(?:(?:\.|::)[A-Za-z_$][\w$]*+)*+", re.ASCII)
+_IDENTIFIER = re.compile(r"[A-Za-z_$][\w$]*+(?>(?:\.|::)[A-Za-z_$][\w$]*+)*+", re.ASCII)
 _LOOKS_LIKE_CODE = re.compile(r"[a-z0-9][A-Z]|[A-Z]{2}[a-z]{2}|_[A-Za-z]|\w\w(?:\.|::)[A-Za-z]\w")
 _ROUTE = re.compile(r"(?<![\w./])/[\w{:<][\w/{}:<>.-]*+", re.ASCII)
 _CALL = re.compile(r"(?<![\w$.])([A-Za-z_$][\w$.]*+)\((?!e?s\))([^()]{0,200}+)\)", re.ASCII)

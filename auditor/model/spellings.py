@@ -28,7 +28,7 @@ _DATE = rf"(?:{_DAY})(?:[ T]\d\d:\d\d(?::\d\d)?Z?)?"
 _FACT = rf"(?:{_URL}|{_DATE}|{_PULL}|{_HASH})(?![0-9a-z])"
 _FILLER = r"[-–—:：,，;.。!()（）\[\]<>*_`\\/|→ ]"
 _PIECE = rf"(?:{_CHECK}|(?:see )?{_FACT}|(?:status: ?)?(?:{_DONE})(?![a-z])(?: (?:in|on|at|via|by)(?= ))?)"
-_REMARK = rf"{_FILLER}*+(?:{_PIECE}{_FILLER}*+)++"
+_REMARK = rf"{_FILLER}*+(?>{_PIECE}{_FILLER}*+)++"
 _REMARK_STARTS = r"(?<! ) |(?<=[^ ])[(（\[，,;:：✅✓✔☑]"
 
 _ESCAPE = r"\\([!-/:-@\[-`{-~])"

@@ -5,15 +5,15 @@ from functools import lru_cache
 
 _MARK = r"(?P<mark>[ ]?(?:[xXｘＸ_]|[^\w\]］】\\]\ufe0f?)?[ ]?)"
 # Bold that goes on past the box is left open, which the wording hash does not see.
-_BOX = rf"(?:\*\*|__|\\)?+[\[［【]{_MARK}\\?+[\]］】](?:(?:\*\*|__)(?=[\s|]|$))?+"
+_BOX = rf"(?>\*\*|__|\\)?+[\[［【]{_MARK}\\?+[\]］】](?>(?:\*\*|__)(?=[\s|]|$))?+"
 _SPACE = r"[ \t\u00a0\u3000]"
 _TIGHT_BOX = r"[\[［【][ xX✓✔✅☑√]\ufe0f?[\]］】](?![(\[])"  # straight after its bullet
 # Matches the start of every line. `[x](…)` and `[x][ref]` are links, but `[x][P]` is a box and a marker.
 LINE_START = re.compile(
     rf"""(?P<indent>[ \t\u00a0\u3000\ufeff>]*+)
     (?:(?P<heading>\#{{1,6}}){_SPACE}++)?
-    (?:(?P<marker>[-*+]|\d{{1,9}}[.)])(?:{_SPACE}++|(?={_TIGHT_BOX}))(?:>{_SPACE}*+)?){{0,9}}+
-    (?:(?P<number>\d{{1,9}}(?:\.\d{{1,9}}){{1,9}}+)\.?{_SPACE}++(?=(?:\*\*|\\)?[\[［【]))?
+    (?>(?P<marker>[-*+]|\d{{1,9}}[.)])(?:{_SPACE}++|(?={_TIGHT_BOX}))(?:>{_SPACE}*+)?){{0,9}}+
+    (?:(?P<number>\d{{1,9}}(?>\.\d{{1,9}}){{1,9}}+)\.?{_SPACE}++(?=(?:\*\*|\\)?[\[［【]))?
     (?:{_BOX}(?!\(|\[(?![A-Z][A-Z0-9]{{0,5}}\]))(?P<star>\\?\*(?!\*(?!\*)))?)?""",
     re.VERBOSE,
 )

@@ -19,7 +19,7 @@ _SHOUTED = r"(?-i:DONE|COMPLETED?)\b"
 _LABELLED = rf"\\?[\[(（【] ?(?:{_CHECK} ?)?{_WORD} ?\\?[\])）】]"
 _ODD_BOX = r"\(x\)|\[(?:x|v|xx|\*\*x\*\*)\](?![(\[])|<input[^>]{0,80}checked[^>]{0,80}>"
 _LEADING = rf"[*_`• ]*+(?:(?P<plain>{_LABELLED})|{_CHECK}(?: ?{_WORD}:)?|{_ODD_BOX}|{_WORD}\**[:：]|{_SHOUTED}|~~)"
-_AFTER_ID = rf"[*_`\]:：. ]*+(?:\[(?!x\])\w{{1,5}}\] ?)*+(?:{_CHECK}|{_LABELLED}|\[x\](?![(\[]))"
+_AFTER_ID = rf"[*_`\]:：. ]*+(?>\[(?!x\])\w{{1,5}}\] ?)*+(?:{_CHECK}|{_LABELLED}|\[x\](?![(\[]))"
 _TRAILING = (
     rf"(?:{_CHECK}[*_ ]*+(?:{_WORD}\b.{{0,60}}|[(（][^()]{{0,60}}[)）])?|{_LABELLED}| \[x\]"
     rf"|(?:[-–—:：] |\*\*){_WORD}|(?<!NOT )(?<!not )(?<!BE )\b{_SHOUTED})[*_.! ]*+$"
@@ -28,7 +28,7 @@ _OVERRULES_BOX = rf"(?:{_CHECK}[*_ ]*+{_WORD}|\[{_SHOUTED}\]|[-–—] {_SHOUTED
 _STATUS = rf"[*_` ]*+(?:{_CHECK}[*_ ]*+(?:{_WORD}.{{0,40}})?|{_WORD}|{_LABELLED})[*_`. ]*+"
 _STATUS_LINE = r"[*_]*+(?:status|状态|状態)[*_]*+[:：](.*)"
 _TASK_COLUMN = r"\|[* ]*+(?:tasks?|任务|タスク)(?: id| name)?[* ]*+\|"
-_NUMBER = r"\d++(?:\.\d++)*+[a-z]?"
+_NUMBER = r"\d++(?>\.\d++)*+[a-z]?"
 _ID = rf"[*_`~\[ ]*+(?P<id>(?:(?P<sure>(?:{ID_WORDS})[ -]?|T-?)|[A-Z]{{1,4}}-?)?{_NUMBER})(?![a-z0-9%/])"
 _LEGEND = r"[*`]* *(?:=|means)"
 _INVISIBLE = r"\x1b\[[0-9;]*m|[\u200b-\u200f\u2060]"  # colour codes and zero-width characters, which come with a paste

@@ -12,7 +12,7 @@ from auditor.read.log_schema import DETAILS, EVENTS, OUR_LINE
 
 _FLAGS = ("done", "finalize_ok", "finalize_skipped")
 _TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False, "none": False, "null": False}
-_PAIR = re.compile(r"""([\w.-]++)=("(?:[^"\\]|\\.)*+"|'[^']*+'|[^\s"']\S*+|)(?:[\s,;]++|$)""")
+_PAIR = re.compile(r"""([\w.-]++)=("(?>[^"\\]|\\.)*+"|'[^']*+'|[^\s"']\S*+|)(?:[\s,;]++|$)""")
 _NUMERIC_TASK = re.compile(r'"task"\s*+:\s*+([\d.]++)', re.IGNORECASE)
 
 

@@ -15,7 +15,7 @@ from auditor.read.tree import Tree
 from auditor.system import git
 
 _PATH_IN_PROSE = re.compile(
-    r"(?<![\w/.:@*{}<>~-])(?:[\w.-]{1,80}+/){1,12}+[\w-][\w.-]{0,80}\.[a-z]{1,5}(?![\w/*])", re.ASCII
+    r"(?<![\w/.:@*{}<>~-])(?>[\w.-]{1,80}+/){1,12}+[\w-][\w.-]{0,80}\.[a-z]{1,5}(?![\w/*])", re.ASCII
 )
 
 

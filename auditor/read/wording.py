@@ -6,22 +6,22 @@ from typing import cast
 
 from auditor.model.task import ID_WORDS, Tag, TagKind
 
-_NUMBER = r"\d{1,9}+(?:\.\d{1,9}+){0,9}+"
+_NUMBER = r"\d{1,9}+(?>\.\d{1,9}+){0,9}+"
 _CODE = rf"(?:[A-Za-z]{{1,4}}-?)?{_NUMBER}"
 _LABEL = re.compile(
     rf"""(?:\*\*|__)?
     (?P<label>(?i:{ID_WORDS})[ ]?{_NUMBER}[a-z]?|{_CODE}(?:[-–]{_CODE})?(?:(?<!\b[a-z]\d)(?<!\b[a-z]\d\d)[a-z])?)
-    (?P<end>(?:\\?[.:)*]|__){{0,6}}+)(?:[：、]|(?<=[.:)*])(?![0-9A-Za-z])|(?<=:)|(?=\s)|$)
+    (?P<end>(?>\\?[.:)*]|__){{0,6}}+)(?:[：、]|(?<=[.:)*])(?![0-9A-Za-z])|(?<=:)|(?=\s)|$)
     (?:[ ]+[-–—](?=\s))?""",
     re.VERBOSE,
 )
 _PLAIN_LABEL = re.compile(rf"(T?{_NUMBER}) (?=[^\s\-–—])")  # nearly every label, at a third of the cost
 _WRAPPED_LABEL = re.compile(rf"\\?[\[`](T-?{_NUMBER})\\?[\]`](:?)(?=\s)")  # only T: `[US1]` marks a story
-_CODE_SPAN = re.compile(r"``[^`]*+(?:`[^`]++){0,9}+``|`[^`]*+`")
+_CODE_SPAN = re.compile(r"``[^`]*+(?>`[^`]++){0,9}+``|`[^`]*+`")
 # A tag follows a space, or a script that is written without any.
 _TAG_OPENS = r"(?:(?<![^\s\u3000-\u9fff\uff00-\uffef])\(|(?<=\s\*\*)\(|（)"
-_IN_BRACKETS = r"[(（](?:[^()（）]|\([^()]{0,200}+\)){0,200}+[)）]"
-_TAG = rf"{_TAG_OPENS}(?:(check|test|file|repro)[ ]?[:：]((?:[^()（）]|{_IN_BRACKETS}){{1,2000}}+)|receipt)[)）]"
+_IN_BRACKETS = r"[(（](?>[^()（）]|\([^()]{0,200}+\)){0,200}+[)）]"
+_TAG = rf"{_TAG_OPENS}(?:(check|test|file|repro)[ ]?[:：]((?>[^()（）]|{_IN_BRACKETS}){{1,2000}}+)|receipt)[)）]"
 _WINDOWS_PATH = re.compile(r"[^/]*\\[A-Za-z0-9]|[^/\\]+\\\*[^/]*$")  # its backslashes escape nothing
 _ALMOST_A_TAG = rf"{_TAG_OPENS}[ ]?(?:check|test|file|repro)s?[ ]?[:：]"
 
