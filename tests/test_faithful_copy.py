@@ -153,6 +153,9 @@ def test_a_temporary_folder_that_runs_no_programs_is_passed_over(project, tmp_pa
     assert_proved(project, ["unshare", "-Urm", "sh", "-c", mounted, Sample(tmp_path / "noexec").root])
 
 
+@pytest.mark.skipif(
+    Path(sysconfig.get_path("stdlib"), "sitecustomize.py").exists(), reason="this Python's own would hide the test's"
+)
 def test_the_interpreters_own_sitecustomize_still_runs(project, tmp_path):
     add_fee(project, run=[".venv/bin/python", *PYTEST[1:]], test=f"import a_dependency\n{TEST}")
     project.write(tmp_path / "brew/a_dependency.py", "")
