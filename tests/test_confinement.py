@@ -304,6 +304,25 @@ def test_a_refusal_that_the_code_catches_is_no_proof(project, server, under):
     assert harm.WAS_REFUSED in found["reason"]
 
 
+SPOILS_THE_BASE = {
+    "a refusal": "import socket; socket.socket().connect_ex(ADDRESS)",
+    "a hang": "import time; time.sleep(99)",
+}
+
+
+@pytest.mark.parametrize("how", SPOILS_THE_BASE)
+def test_a_spoilt_run_on_the_base_does_not_prove_half_a_change(project, server, how):
+    spoils = SPOILS_THE_BASE[how].replace("ADDRESS", repr(server.getsockname()))
+    pair = "\ndef pack(n):\n    return n + 1\n\ndef unpack(n):\n    return n - 1\n"
+    round_trip = "\nfrom shop import pack, unpack\n\ndef test_both():\n    assert unpack(pack(3)) == 3\n"
+    old = OLD.replace("    return", f"    {spoils}\n    return") + pair
+    add_fee(project, more="timeout_s = 5", old=old, new=NEW + pair.replace("1", "2"), test=TEST + round_trip)
+    project.tasks("- [x] T1 Shift by two in `pack()` and `unpack()`", "- [x] T2 Add a fee in `price()`")
+    found = backing(project)
+    assert found["status"] == "unknown"
+    assert "on the base the check has no result" in found["reason"]
+
+
 def test_a_server_that_the_whole_code_tries_too_does_not_spoil_a_proof(project, server, under):
     tries = f"import socket\nsocket.socket().connect_ex({server.getsockname()})\n"
     add_fee(project, test=tries + TEST)

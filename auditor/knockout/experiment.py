@@ -8,7 +8,7 @@ from auditor.knockout.difference import LocatedTest
 from auditor.knockout.held_back import ONLY_IN_THE_COPY, HeldBack
 from auditor.knockout.languages.shape import FailureKind
 from auditor.knockout.naming import own_name
-from auditor.knockout.on_base import Base, OnBase
+from auditor.knockout.on_base import Base, BaseRun, OnBase
 from auditor.knockout.questions import Answer, CodeQuestion, Question, RedTest, TestQuestion, putting_base_back
 from auditor.knockout.reach import Reach
 from auditor.knockout.suite import CaseId, Suite, case_id, test_key
@@ -183,12 +183,13 @@ class Experiment:
         usable = self._usable(baseline)
         reach = Reach(self._suite, stage.files, baseline, usable)
 
-        def run_on_base() -> set[CaseId]:
+        def run_on_base() -> BaseRun:
             assert self._base
             removals = [question.removal for question in putting_base_back(questions) if question.is_open]
             reverted = list(filter(reach.is_reached, removals))
             plan = Plan(overrides=self._base.sources, needs_build=any(map(reach.is_reached_unseen, reverted)))
-            return self._failing(usable, run(Selection(reach.files_reaching(reverted)), plan))
+            seen = run(Selection(reach.files_reaching(reverted)), plan)
+            return BaseRun(fault=seen.fault) if seen.is_our_fault else BaseRun(self._failing(usable, seen))
 
         on_base = OnBase(self._base.markers, run_on_base) if self._base else None
         trials = Trials(self._workbench, self._suite, run, reach, on_base, self._changed_tests, self._kind_of)

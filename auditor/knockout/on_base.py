@@ -33,18 +33,25 @@ def markers_of(units: Sequence[Unit]) -> list[Removal] | None:
     return markers
 
 
+class BaseRun(NamedTuple):
+    failing: Collection[CaseId] = ()
+    fault: str | None = None  # why it shows nothing
+
+
 class OnBase:
-    def __init__(self, markers: Collection[Removal] | None, run: Callable[[], set[CaseId]]) -> None:
-        """`run` runs the tests on the base, and gives those that fail."""
+    def __init__(self, markers: Collection[Removal] | None, run: Callable[[], BaseRun]) -> None:
+        """`run` runs the tests on the base."""
         self._markers = markers
         self._run = run
         self._has_run = False
         self._failing: set[CaseId] = set()
+        self.fault: str | None = None
 
     def run_once(self) -> None:
         if not self._has_run:
             self._has_run = True
-            self._failing |= self._run()
+            failing, self.fault = self._run()
+            self._failing.update(failing)
 
     def may_fail(self, case: Case) -> bool:
         return not self._has_run or case_id(case) in self._failing

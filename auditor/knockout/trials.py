@@ -246,6 +246,8 @@ class Trials:
     def _why_no_result(self, question: CodeQuestion, removal: Removal) -> Answer | None:
         if removal in self._faults:
             return Answer("unknown", why=self._faults[removal])
+        if self._on_base and self._on_base.fault and question.puts_base_back:
+            return Answer("unknown", why=f"on the base the check has no result: {self._on_base.fault}")
         for identity, failures in self._failures[removal].items():
             failed = failures[0]
             if identity in self._flaky:

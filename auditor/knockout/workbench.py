@@ -56,6 +56,7 @@ class Observation(NamedTuple):
     loaded: frozenset[str] = frozenset()  # the instrumented files that were loaded
     duration_s: float = 0
     fault: str | None = None  # why there is no report
+    is_our_fault: bool = False  # whether that fault comes from a cap or a refusal, and so shows nothing of the code
     passed: bool = False
     folders_refused: Sequence[str] = ()  # for an unaltered run, what `may_write` could name
 
@@ -130,7 +131,8 @@ class Workbench:
 
     def _observed(self, result: ProcessResult, check: Check) -> Observation:
         if result.exit_code is None:
-            return Observation(fault=result.memory_fault or f"it timed out after {check.timeout_s:.0f} s")
+            cap = result.memory_fault or f"it timed out after {check.timeout_s:.0f} s"
+            return Observation(fault=cap, is_our_fault=True)
         if result.report_fault:
             return Observation(fault=f"{result.report_fault}; {how_it_ended(result)}")
         known = [case for case in failures(result) if self.is_known_failure(case, check)]
@@ -154,7 +156,7 @@ class Workbench:
             self._peak_memory = max(self._peak_memory, result.peak_memory)
             self._always_refused |= result.refused_servers
         if self._has_a_hidden_refusal(result, check):
-            return Observation(fault=_CAUGHT_A_REFUSAL)
+            return Observation(fault=_CAUGHT_A_REFUSAL, is_our_fault=True)
         seen = self._observed(result, check)
         if seen.fault:
             return seen
