@@ -2,11 +2,11 @@
 
 import os
 import re
-from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 
 from auditor.act.check_process import ProcessResult
+from auditor.act.copying.scratch_copy import ScratchCopy
 from auditor.act.run_verdict import failures
 from auditor.model.config import Check
 from auditor.system.confinement.probe import NoConfinement, working_mechanism
@@ -49,30 +49,29 @@ class Confiner:
         return self._found
 
 
-def _outside_paths(error: re.Pattern[str], text: str, folder: Path, own: Sequence[str]) -> list[str]:
-    """The paths outside a run's `own` folders that it names with that error. It ran in `folder`."""
+def _outside_paths(error: re.Pattern[str], text: str, check: Check, copy: ScratchCopy) -> list[str]:
+    """The paths outside its own folders that a run in the copy names with that error."""
     paths = []
     for line in list(filter(error.search, text.splitlines()))[:_MOST_LINES]:
         for spellings in _PATH.findall(line):
-            path = os.path.realpath(folder / "".join(spellings))
-            if not is_below(path, own):
+            path = os.path.realpath(copy.root / check.cwd / "".join(spellings))
+            if not is_below(path, copy.own_folders):
                 paths.append(path)
     return list(dict.fromkeys(paths))
 
 
-def shows_a_refusal(text: str, folder: Path, own: Sequence[str]) -> bool:
-    """Whether a confined run failed on something that it was not allowed to do."""
-    return bool(_ONLY_FROM_CONFINEMENT.search(text) or _outside_paths(_REFUSED_WRITE, text, folder, own))
+def shows_a_refusal(text: str, check: Check, copy: ScratchCopy) -> bool:
+    """Whether a run in the copy failed on something that the confinement forbids."""
+    if not check.confine:
+        return False
+    return bool(_ONLY_FROM_CONFINEMENT.search(text) or _outside_paths(_REFUSED_WRITE, text, check, copy))
 
 
-def printed_by(result: ProcessResult) -> str:
-    return "\n".join([*(case.failure for case in failures(result)), result.output.text])
-
-
-def folders_to_allow(text: str, folder: Path, own: Sequence[str], root: Path) -> list[str]:
+def folders_to_allow(result: ProcessResult, check: Check, copy: ScratchCopy, root: Path) -> list[str]:
     """Values for `may_write`, in the config of the project at `root`."""
-    refused = _outside_paths(_REFUSED_WRITE, text, folder, own)
-    refused += map(os.path.dirname, _outside_paths(_STILL_THERE, text, folder, own))
+    text = "\n".join([*(case.failure for case in failures(result)), result.output.text])
+    refused = _outside_paths(_REFUSED_WRITE, text, check, copy)
+    refused += map(os.path.dirname, _outside_paths(_STILL_THERE, text, check, copy))
     places = (_place_to_allow(path, root) for path in refused)
     return list(dict.fromkeys(place for place in places if place))
 

@@ -5,7 +5,6 @@ import posixpath
 import re
 import time
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 
 from auditor.act.check_process import ProcessResult
 from auditor.act.confining import Confiner
@@ -96,9 +95,6 @@ class CopyRuns:
         self._needs = needs
         self._session = session
         self._built_with: dict[str, Overrides] = {}  # by package
-
-    def folder_of(self, check: Check) -> Path:
-        return self.copy.root / check.cwd
 
     def start(self, check: Check, only: Selection | None, what: str, most_memory: int | None = None) -> ProcessResult:
         """`what` describes the code that runs. Raises OutOfTime, NoConfinement and Unstartable."""

@@ -114,6 +114,18 @@ class Experiment:
         self._note_unreliable(baseline)
         self._try([question for question in questions if question.is_open], only, baseline)
 
+    def _explained_baseline(self, only: Selection) -> Observation:
+        """Its fault, if it has one, is a whole reason for a row."""
+        baseline = self._baseline(only)
+        if not baseline.fault:
+            return baseline
+        if why := self._held_back.why_no_result(only, baseline.fault):
+            return Observation(fault=why)
+        baseline = self._baseline(only)  # the unconfined run may have fetched a dependency that was missing
+        if not baseline.fault:
+            return baseline
+        return Observation(fault=f'check "{self._name}" has no result with our switches in the code: {baseline.fault}')
+
     def ask(
         self,
         questions: Sequence[Question],
@@ -129,14 +141,10 @@ class Experiment:
                 waiting = list(_open_about_code(questions))
                 if not waiting:
                     break
-            baseline = self._baseline(Selection(files))
-            why = baseline.fault and self._held_back.why_no_result(Selection(files), baseline.fault)
-            if baseline.fault and not why:  # the unconfined run may have fetched a dependency that was missing
-                baseline = self._baseline(Selection(files))
+            baseline = self._explained_baseline(Selection(files))
             if baseline.fault:
-                why = why or f'check "{self._name}" has no result with our switches in the code: {baseline.fault}'
                 for question in waiting:
-                    question.offer(Answer("unknown", why=why))
+                    question.offer(Answer("unknown", why=baseline.fault))
                 return
             self._try_stage(waiting, Selection(files), baseline)
         for question in questions:
@@ -245,15 +253,18 @@ class Experiment:
     def _error_type(self, failed: Case) -> str:
         return self._suite.language.error_type(failed)
 
+    def _is_skipped_on_purpose(self, case: Case) -> bool:
+        if case.status != "skipped":
+            return False
+        return case.expected_to_fail or any(located.test.mark == "skip" for located in self._suite.tests_of(case))
+
     def _not_passing(self, cases: Sequence[Case]) -> list[Case]:
         """Those for which the copy or the confinement may be to blame."""
         found = {}
         for case in cases:
-            is_meant = case.expected_to_fail or any(
-                located.test.mark == "skip" for located in self._suite.tests_of(case)
-            )
-            is_explained = case_id(case) in self.red or self._is_known_failure(case)
-            if case.status != "passed" and not is_explained and not (case.status == "skipped" and is_meant):
+            if case.status == "passed" or self._is_skipped_on_purpose(case):
+                continue
+            if case_id(case) not in self.red and not self._is_known_failure(case):
                 found[case_id(case)] = case
         return list(found.values())
 

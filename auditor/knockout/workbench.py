@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from auditor.act.check_command import Unstartable
 from auditor.act.check_process import ProcessResult
-from auditor.act.confining import folders_to_allow, printed_by, shows_a_refusal
+from auditor.act.confining import folders_to_allow, shows_a_refusal
 from auditor.act.copying.python_environments import missing_install
 from auditor.act.copying.scratch_copy import ScratchCopy
 from auditor.act.run_verdict import Allowance, failures, why_it_failed
@@ -93,7 +93,7 @@ class Workbench:
 
     def was_refused(self, case: Case, check: Check) -> bool:
         """Whether it failed in the altered copy on something that the confinement forbids."""
-        return check.confine and shows_a_refusal(case.failure, self._altered.folder_of(check), self._copy.own_folders)
+        return shows_a_refusal(case.failure, check, self._copy)
 
     def _has_a_hidden_refusal(self, result: ProcessResult, check: Check) -> bool:
         """Whether altered code tried a new server, and tests failed, but none of them says that it was refused."""
@@ -179,5 +179,5 @@ class Workbench:
             result = runs.start(check, only, "in an unaltered copy")
         except Unstartable as error:
             return Observation(fault=f"it could not start: {error}")
-        folders = folders_to_allow(printed_by(result), runs.folder_of(check), runs.copy.own_folders, self._project.root)
+        folders = folders_to_allow(result, check, runs.copy, self._project.root)
         return self._observed(result, check)._replace(folders_refused=folders)

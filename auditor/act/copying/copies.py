@@ -98,8 +98,9 @@ class Copies:
         self._top = top
         self._hidden = hidden
         self._untracked_folders = git.untracked_folders(top)
+        self._ignored = [entry.rstrip("/") for entry in git.ignored_entries(top)]
         # The ignored ones add those of a package that is itself new to git, and those that are links.
-        folders = {*self._untracked_folders, *(entry.rstrip("/") for entry in git.ignored_entries(top))}
+        folders = {*self._untracked_folders, *self._ignored}
         self.dependencies = [folder for folder in sorted(folders) if _holds_dependencies(top / folder)]
         self.dependencies += [name for name in _DEPENDENCIES if (top / name).is_symlink()]
         self.sources: dict[str, str] = {}  # each plain file of a copy, with the file that it was copied from
@@ -107,6 +108,10 @@ class Copies:
     @cached_property
     def _files(self) -> list[str]:
         return list(project_files(self._top))
+
+    @cached_property
+    def _set_up_packages(self) -> set[str]:
+        return set_up_packages(self._top, self._files)
 
     def is_dependency(self, path: str) -> bool:
         return any(f"{path}/".startswith(f"{folder}/") for folder in self.dependencies)
@@ -149,13 +154,13 @@ class Copies:
             _cleared(copy, path).symlink_to(self._top / path)
 
     def _bring_ignored(self, copy: Path, wanted: Wanted) -> None:
-        ignored = ignored_to_bring(self._top, wanted, self._is_left_out)
+        ignored = ignored_to_bring(self._top, self._ignored, wanted, self._is_left_out)
         self._copy_files(copy, [path for path in ignored.to_copy if _is_free(copy, path)])
         for path in ignored.to_link:
             self._link(copy, path)
 
     def _mirror_modules(self, source: Path, target: Path, copy: Path) -> None:
-        mirror_modules(source, target, self._top, copy, set_up_packages(self._top, self._files))
+        mirror_modules(source, target, self._top, copy, self._set_up_packages)
 
     def make(self, copy: Path, commit: str | None, overlay: Sequence[str] = (), ignored: Wanted = "none") -> None:
         """A copy of the commit, or of the work tree, with the `overlay` files and the checkout's dependencies."""

@@ -2,12 +2,11 @@
 
 import os
 import stat
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 from auditor.model.limits import MIB
-from auditor.system import git
 
 # `all` is the project as the user has it. `no_builds` is for a copy whose code will change, so that old build output
 # cannot stand in for that code. `no_code` is for a copy of another commit, for which any generated code is wrong.
@@ -86,17 +85,17 @@ def _is_wanted(path: str, entry: _Entry, wanted: Wanted) -> bool:
     return entry.can_be_copied and not entry.holds_code
 
 
-def _topmost_ignored(top: Path) -> list[str]:
+def _without_holders(entries: Sequence[str]) -> list[str]:
     """git also lists a folder that only holds ignored files. Those files are judged one by one."""
-    entries = [entry.rstrip("/") for entry in git.ignored_entries(top)]
     holders = {str(parent) for entry in entries for parent in Path(entry).parents}
     return [entry for entry in entries if entry not in holders]
 
 
-def ignored_to_bring(top: Path, wanted: Wanted, is_left_out: Callable[[str], bool]) -> Ignored:
+def ignored_to_bring(top: Path, entries: Sequence[str], wanted: Wanted, is_left_out: Callable[[str], bool]) -> Ignored:
+    """`entries` are the files and folders that git lists as ignored."""
     ignored = Ignored([], [])
     bytes_left = _MOST_BYTES_IN_ALL
-    for path in _topmost_ignored(top) if wanted != "none" else ():
+    for path in _without_holders(entries) if wanted != "none" else ():
         if is_left_out(path) or not _CACHES.isdisjoint(path.split("/")):
             continue
         try:

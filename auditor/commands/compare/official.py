@@ -1,10 +1,9 @@
 """Why a result is not official. A reason quotes nothing that an attempt wrote, since that could name its maker."""
 
-import tempfile
 from collections.abc import Iterator, Mapping
-from pathlib import Path
 
 from auditor.act.copying.copies import Copies
+from auditor.act.copying.folders import temporary_folder
 from auditor.commands.compare.attempts import Attempt, Start
 from auditor.judge.seals import breaches
 from auditor.judge.status import compute_status
@@ -44,8 +43,8 @@ def reasons_in_base(start: Start) -> Iterator[str]:
 
 
 def _broken_seals(start: Start, attempt: Attempt, config: Config, specs: Mapping[str, SpecStatus]) -> Iterator[str]:
-    with tempfile.TemporaryDirectory(prefix="auditor-compare-") as scratch:
-        copy = Path(scratch).resolve() / "copy"
+    with temporary_folder("auditor-compare-") as scratch:
+        copy = scratch / "copy"
         Copies(start.top).make(copy, attempt.sha)
         project = Project(start.root_in(copy), config, None)
         if not project.root.is_dir():

@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -10,6 +9,7 @@ from auditor.act.check_command import Unstartable
 from auditor.act.check_process import ProcessResult, run_check
 from auditor.act.copying.aiming import aimed_at
 from auditor.act.copying.copies import Copies
+from auditor.act.copying.folders import temporary_folder
 from auditor.act.runner import Progress, ticker
 from auditor.act.test_runners.shape import Selection
 from auditor.commands.compare.attempts import Start
@@ -79,8 +79,7 @@ def run_trial(
     hidden = list(hidden_folders(start.project).values())
     first_hidden = next((name for name, check in checks.items() if check.hidden), None)
     trial = Trial(files=list(git.files_in(start.top, sha)))
-    with tempfile.TemporaryDirectory(prefix="auditor-compare-", ignore_cleanup_errors=True) as scratch_name:
-        scratch = Path(scratch_name).resolve()
+    with temporary_folder("auditor-compare-") as scratch:
         copy = _mirrored(scratch, start.top)
         copies = Copies(start.top)
         copies.make(copy, start.commit.sha)

@@ -5,7 +5,7 @@ from contextlib import ExitStack
 
 from auditor.act.check_command import Unstartable
 from auditor.act.check_process import ProcessResult
-from auditor.act.confining import Confiner, folders_to_allow, printed_by, shows_a_refusal
+from auditor.act.confining import Confiner, folders_to_allow, shows_a_refusal
 from auditor.act.copying.scratch_copy import ScratchCopy
 from auditor.act.run_verdict import failures
 from auditor.act.runner import Progress, ticker
@@ -48,8 +48,7 @@ class Sides:
             except NoConfinement as error:
                 return Side(f"did not run: {error}")
             failure_text = "\n".join(case.failure for case in failures(result)) or result.output.text
-            was_refused = check.confine and shows_a_refusal(failure_text, copy.root / check.cwd, copy.own_folders)
-            was_refused = was_refused or bool(result.refused_servers)
+            was_refused = shows_a_refusal(failure_text, check, copy) or bool(result.refused_servers)
         self.tail = result.output.tail
         self._has_passed = self._has_passed or result.why_no_pass() is None
         if result.exit_code is None:
@@ -73,9 +72,7 @@ class Sides:
                 return self._start(copy, check, "after")
 
             def folders_refused(result: ProcessResult) -> list[str]:
-                return folders_to_allow(
-                    printed_by(result), copy.root / self._check.cwd, copy.own_folders, self._project.root
-                )
+                return folders_to_allow(result, self._check, copy, self._project.root)
 
             def passes(result: ProcessResult) -> bool:
                 return result.why_no_pass() is None
