@@ -10,7 +10,7 @@ import random
 from collections import Counter
 from pathlib import Path
 
-from auditor.knockout.asks import Ask, read_ask
+from auditor.knockout.wording.parts import Ask, read_ask
 from auditor.read.details import details_of
 from auditor.read.task_list import parse_list
 

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from auditor.knockout.asks import read_ask
+from auditor.knockout.wording.parts import read_ask
 from auditor.read.details import details_of
 from auditor.read.task_list import parse_list
 

@@ -5,7 +5,7 @@ import json
 import pytest
 from sample import LIST
 
-from auditor.knockout.history import tick_of
+from auditor.knockout.change.steps import tick_of
 from auditor.read.task_list import parse_list
 
 BOXES = ["- [☑]", "- [√]", "- **[x]**", "- ［x］", "- 【x】", r"- \[x\]", "-[x]", "1.[x]", "- __[X]__", "- [ｘ]"]

@@ -67,8 +67,8 @@ def test_no_package_hides_a_public_function():
 
 # What a test or a build printed can hold secrets. These read it, and give only a kind, a type or a path that exists.
 MAY_READ_OUTPUT = {
-    "failure": ["experiment.py", "held_back.py", "trials.py", "workbench.py"],
-    "output": ["copy_runs.py"],
+    "failure": ["run/experiment.py", "run/held_back.py", "run/trials.py", "run/workbench.py"],
+    "output": ["run/copy_runs.py"],
     "tail": [],
 }
 

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sample import LIST, PYTEST
 
-from auditor.knockout.difference import compare_code
+from auditor.knockout.change.difference import compare_code
 from auditor.knockout.languages import language_of
 
 

@@ -10,10 +10,10 @@ import pytest
 from auditor.act.test_runners import cargo_test
 from auditor.act.test_runners.cargo_output import cases_in
 from auditor.act.test_runners.shape import Launch, Selection
+from auditor.knockout.change.runner_settings import tests_left_out as left_out
 from auditor.knockout.languages.rust import LANGUAGE as RUST
 from auditor.knockout.languages.rust.test_code import names_in_doctests
 from auditor.knockout.languages.shape import OldText, Removal, Unparsable
-from auditor.knockout.runner_settings import tests_left_out as left_out
 from auditor.model.config import Check
 from auditor.model.run import Case
 from auditor.read.files import Unreadable

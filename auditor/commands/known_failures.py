@@ -18,8 +18,8 @@ def guard_known_failures(runner: Runner, lookup: Lookup, closing: Sequence[Task]
     specs = lookup.specs()
 
     def find_base() -> str | None:
-        from auditor.knockout.base import choose_base
-        from auditor.knockout.files import Files
+        from auditor.knockout.change.base import choose_base
+        from auditor.knockout.change.files import Files
 
         if git.commit_of(project.root) is None:
             return None

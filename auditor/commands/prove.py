@@ -75,7 +75,7 @@ def prove(
     With no `tasks`, it examines every one that is newly ticked since the base, or those in `spec`.
     `unconfined` gives altered code all your rights. `keep` is a folder in which to save the output of each run.
     """
-    from auditor.knockout.proving import Prover  # it loads the parsers
+    from auditor.knockout.prove import Prover  # it loads the parsers
 
     lookup = Lookup(root)
     project = lookup.project

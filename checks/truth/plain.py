@@ -6,8 +6,8 @@
 from unittest import mock
 
 from auditor.__main__ import main
-from auditor.knockout.experiment import Experiment
-from auditor.knockout.trials import Trials
+from auditor.knockout.run.experiment import Experiment
+from auditor.knockout.run.trials import Trials
 
 if __name__ == "__main__":
     with (

@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 from auditor.commands.compare.attempts import Start
 from auditor.commands.compare.official import absent_hidden_folders
 from auditor.judge.proof import required_checks
-from auditor.knockout.file_kinds import TEST_KINDS, kind_of
+from auditor.knockout.languages.file_kinds import TEST_KINDS, kind_of
 from auditor.model.config import Check
 from auditor.model.globs import matcher
 from auditor.read.config import CONFIG_NAMES

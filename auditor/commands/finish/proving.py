@@ -19,7 +19,7 @@ from auditor.model.run import Case, Run
 from auditor.model.status import SpecStatus, TaskStatus
 
 if TYPE_CHECKING:
-    from auditor.knockout.proving import Prover
+    from auditor.knockout.prove import Prover
 
 _COULD_IMPROVE = ("untested", "unknown", "shared")
 
@@ -97,7 +97,7 @@ class FinishProver:
 
     @cached_property
     def _prover(self) -> "Prover | None":
-        from auditor.knockout.proving import Prover  # it loads the parsers
+        from auditor.knockout.prove import Prover  # it loads the parsers
 
         specs = self._lookup.specs()
         try:

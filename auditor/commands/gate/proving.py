@@ -13,7 +13,7 @@ from auditor.model.task import id_key
 
 
 def prove_new_claims(scope: Scope, base: str, replay: Replay, unconfined: bool, progress: Progress | None) -> Proving:
-    from auditor.knockout.proving import Prover  # it loads the parsers
+    from auditor.knockout.prove import Prover  # it loads the parsers
 
     specs = scope.facts.specs
     project = scope.project.unconfined() if unconfined else scope.project

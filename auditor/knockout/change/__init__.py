@@ -1,0 +1,1 @@
+"""Reads a change from git: its base, its steps, its files and its pieces."""

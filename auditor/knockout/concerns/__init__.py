@@ -1,0 +1,1 @@
+"""What looks wrong with a task, by reading alone."""

@@ -1,0 +1,1 @@
+"""Whose work is each piece and test?"""

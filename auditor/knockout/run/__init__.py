@@ -1,0 +1,1 @@
+"""Chooses runs, makes them in a scratch copy, and judges them."""

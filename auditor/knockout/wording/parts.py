@@ -1,0 +1,230 @@
+"""What a task's words ask for."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from auditor.judge.leads.says_skipped import skip_remark
+from auditor.knockout.wording import kinds, places, remarks
+from auditor.knockout.wording.kinds import Kind as Kind
+from auditor.knockout.wording.mentions import PATH_SORTS, Mention, find_calls, find_mentions, find_names, outline
+from auditor.read.wording import find_tags
+
+
+class Ask(NamedTuple):
+    kind: Kind
+    is_plain: bool  # false where the kind is in doubt, which makes it `code`
+    also_tests: bool = False  # a code task that asks for its tests too
+    wants_stub: bool = False
+    is_about_specs: bool = False  # its work lies in the specs' folders: a design note, research, the list itself
+    skip_remark: str | None = None  # as its own line has it: "(skipped: no device)"
+    work_paths: tuple[str, ...] = ()  # files and folders that its own line says the work is in
+    other_paths: tuple[str, ...] = ()  # those that it only mentions, and those in its sub-bullets
+    documents: tuple[str, ...] = ()  # well-known files that it names in words, in lower case: "readme", "changelog"
+    tools: tuple[str, ...] = ()  # what a `check` task asks to run: "tests", "lint", "types", "build", or a program
+    calls: tuple[str, ...] = ()  # written as `name()` in its own line
+    new_routes: tuple[str, ...] = ()  # as in "Add GET /health"
+    names: tuple[str, ...] = ()  # all that is written as code, sub-bullets included: identifiers, `A.b`, routes
+    words: tuple[str, ...] = ()  # the other words of its own line, as written, without its leading verb and fillers
+
+
+_OPENING = 400  # characters of a title that decide its kind, and that are searched for where its work goes
+_LABEL = re.compile(r"^(?>\W{0,3}\[[^\[\]]{1,30}\](?!\()|[-–—:：✅\s])++")
+_STORY = re.compile(r"\((?:WP|US|FR-?)\d[^()]{0,30}\)|[✅✓✔]")
+_TAG = re.compile(
+    r"[(（](?:(?:check|test|file|repro) ?[:：](?>[^()（）]|\([^()]{0,200}+\)){1,2000}+|receipt)[)）]", re.IGNORECASE
+)
+_LINK = re.compile(r"\[([^\[\]]{1,200}+)\]\([^()]{1,300}+\)")
+_PLACE_FIRST = re.compile(r"^(?:in <\w+>[,:]? |<(?:source|name)>: )")
+_TOPIC = re.compile(r"^[\w -]{1,24}: ")
+_CLAUSE_END = re.compile(r"[;。]|\. | [-–—] ")
+_EITHER_OR = re.compile(r"(?<!\S)\S++ or (?:the )?\S++")  # "README or CHANGELOG" asks for neither in particular
+_ASCII_MARKS = str.maketrans("（），：；", "(),:;")
+_PATTERN_MARKS = re.compile(r"[*{}<>$]|\.\.\.|path/to/|(?:^|/)(?:foo|bar|xxx|NNN)")
+_KIND_OF_FILE: dict[str, Kind] = {"test": "tests", "doc": "docs", "config": "config"}
+
+
+def read_ask(title: str, details: Sequence[str] = ()) -> Ask:
+    """`details` are the task's sub-bullets."""
+    marked = " ".join(_TAG.sub("", title).replace("**", "").split())
+    text = _own_words(marked)
+    mentions = find_mentions(text)
+    opening = _opening(text, mentions)
+    work = _work_mentions(text, mentions)
+    kind, is_plain = _kind_of(opening, work)
+    if kind in ("check", "manual", "removal"):
+        work = []  # what is run, read or deleted is no place for new work
+
+    tagged = [tag.value for tag in find_tags(title) if tag.kind == "file"]
+    work_paths = _unique([mention.text for mention in work] + tagged)
+    is_work = set(work_paths)
+    mentioned = list(mentions)
+    names = find_names(text)
+    for detail in details:
+        plain_detail = detail.replace("**", "")
+        if not plain_detail.startswith(("_Requirements", "_需求", "_要件")):
+            mentioned += find_mentions(plain_detail)
+            names += find_names(plain_detail)
+    paths = [mention.text for mention in mentioned if mention.sort in PATH_SORTS]
+
+    return Ask(
+        kind,
+        is_plain,
+        also_tests=kind == "code" and _has(remarks.ALSO_TESTS, opening),
+        wants_stub=_has(remarks.WANTS_STUB, opening),
+        is_about_specs=_is_about_specs(opening, work_paths),
+        skip_remark=skip_remark(marked),
+        work_paths=work_paths,
+        other_paths=_unique(path for path in paths if path not in is_work),
+        documents=_named_in(remarks.DOCUMENTS, _EITHER_OR.sub(" ", text)),
+        tools=_tools(" ".join([text, *details])) if kind == "check" else (),
+        calls=_own_calls(text),
+        new_routes=tuple(re.findall(remarks.NEW_ROUTE, text)) if kind == "code" else (),
+        names=_unique(names),
+        words=_other_words(text, mentions),
+    )
+
+
+def _has(pattern: str, text: str) -> bool:
+    return re.search(pattern, text) is not None
+
+
+def _unique(items: Iterable[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(items))
+
+
+def _own_words(title: str) -> str:
+    """Without `[P] [US1]` and the like."""
+    text = _LINK.sub(r"\1", title)
+    text = _STORY.sub("", text)
+    return _LABEL.sub("", text).translate(_ASCII_MARKS).strip()
+
+
+def _opening(text: str, mentions: list[Mention]) -> str:
+    return outline(text, mentions)[:_OPENING].rstrip(". 。")
+
+
+def _kind_in_table(clause: str) -> Kind | None:
+    for kind, pattern in kinds.KINDS:
+        if _has(pattern, clause):
+            return kind
+    return None
+
+
+def _is_plainly_code(clause: str) -> bool:
+    return _has(kinds.ASKS_FOR_CODE, clause) and not _has(kinds.MAY_BE_PROSE, clause)
+
+
+def _kind_of(opening: str, work: list[Mention]) -> tuple[Kind, bool]:
+    sentence = _PLACE_FIRST.sub("", opening)
+    kind = _kind_in_table(sentence)
+    if kind is None and not _has(kinds.ASKS_FOR_CODE, sentence):
+        sentence = _TOPIC.sub("", sentence)  # "Backend: add …"
+        kind = _kind_in_table(sentence)
+
+    sorts = {mention.sort for mention in work}
+    if kind in ("check", "manual") and sorts == {"test"} and not sentence.startswith(("run", "re")):
+        return "tests", True
+    if kind == "tests":
+        # "Test the installer" may be done by hand.
+        return (kind, True) if sorts or not _has(kinds.MAY_BE_BY_HAND, sentence) else ("code", False)
+    if kind == "check":
+        return kind, True
+    if kind:
+        _, *later_clauses = re.split(kinds.NEXT_CLAUSE, sentence)
+        for clause in later_clauses:
+            if _is_plainly_code(clause) and not _kind_in_table(clause):
+                return "code", False
+        return kind, True
+
+    if len(sorts) == 1 and not _has(kinds.SECOND_JOB, sentence):
+        kind = _KIND_OF_FILE.get(work[0].sort)
+        if kind:
+            return kind, True
+    if "source" in sorts and _has(kinds.WRITES_SOURCE, sentence):
+        return "code", True
+    if "source" in sorts and _has(kinds.CHANGES_CODE, sentence):
+        return "code", not _has(kinds.MAY_BE_PROSE, sentence)
+    return "code", _is_plainly_code(sentence)
+
+
+def _work_mentions(text: str, mentions: list[Mention]) -> list[Mention]:
+    work: list[Mention] = []
+    for position, mention in enumerate(mentions):
+        if mention.start > _OPENING:
+            break
+        if mention.sort not in PATH_SORTS or _PATTERN_MARKS.search(mention.text):
+            continue
+        before = outline(text[: mention.start], mentions[:position])
+        after = text[mention.end : mention.end + _OPENING].lower()
+        follows_work = bool(work) and text[work[-1].end : mention.start] in (", ", " and ", ", and ", " + ", "、")
+        if follows_work or _is_place_of_work(mention, before, after):
+            work.append(mention)
+    return work
+
+
+def _is_place_of_work(mention: Mention, before: str, after: str) -> bool:
+    clause = _CLAUSE_END.split(before)[-1]
+    if (
+        _has(places.ONLY_MENTIONS, clause)
+        or _has(places.EXAMPLE, before)
+        or after.startswith((" or ", " if ", " (or "))
+    ):
+        return False
+    is_code = mention.sort in ("source", "test")
+    has_folder = "/" in mention.text
+    if not is_code:
+        if _has(places.AT_RUN_TIME, clause) or _has(places.WHEN_IT_RUNS, after):
+            return False
+        if _has(places.NEW_FEATURE, clause) and _has(places.NOUN_FOLLOWS, after):
+            return False
+        if mention.sort in ("data", "folder") and not _has(places.PROJECT_FOLDER, mention.text):
+            return False
+    if _has(places.EDITS_FILE, clause) or _has(places.EDITS_FILE_AFTER, after):
+        return True
+    if not is_code and not _has(places.AUTHORS, before):
+        return False
+    if _has(places.WRITES_FILES, clause):
+        return False
+    if _has(places.IN_FILE, clause):
+        return True
+    ends_line = not after.strip(" .)。")
+    return is_code and has_folder and ends_line and _has(places.BEFORE_LAST_PATH, before)
+
+
+def _is_about_specs(opening: str, work_paths: tuple[str, ...]) -> bool:
+    if work_paths:
+        return all(_has(remarks.SPEC_FILES, path) for path in work_paths)
+    return _has(remarks.ABOUT_SPECS, opening)
+
+
+def _own_calls(text: str) -> tuple[str, ...]:
+    calls = []
+    for name, start in find_calls(text):
+        just_before = text[max(0, start - 20) : start].lower()
+        if not _has(places.BEFORE_OTHERS_CALL, just_before):
+            calls.append(name)
+    return _unique(calls)
+
+
+def _named_in(table: dict[str, str], text: str) -> tuple[str, ...]:
+    return tuple(name for name, pattern in table.items() if re.search(pattern, text, re.IGNORECASE | re.ASCII))
+
+
+def _tools(text: str) -> tuple[str, ...]:
+    programs = re.findall(remarks.PROGRAMS, text.lower(), re.ASCII)
+    tools = _unique([*_named_in(remarks.TOOLS, text), *programs])
+    if tools:
+        return tools
+    commands = [mention.text for mention in find_mentions(text) if mention.sort == "command"]
+    return _unique(command.split()[0] for command in commands)
+
+
+def _other_words(text: str, mentions: list[Mention]) -> tuple[str, ...]:
+    starts = [0] + [mention.end for mention in mentions]
+    ends = [mention.start for mention in mentions] + [len(text)]
+    prose = " ".join(text[start:end] for start, end in zip(starts, ends, strict=True))
+    found = re.findall(r"[A-Za-z][A-Za-z0-9]*+", prose)
+    if found and text.startswith(found[0]) and re.fullmatch(remarks.LEADING_VERBS, found[0].lower()):
+        del found[0]
+    return _unique(word for word in found if not re.fullmatch(remarks.FILLERS, word.lower()))

@@ -1,0 +1,58 @@
+"""What else a task says: that it wants tests or a stub, that it was put off, which tools and documents it means."""
+
+from auditor.knockout.wording.phrases import (
+    ADJECTIVES,
+    BEHAVIOUR_VERBS,
+    CONFIRM,
+    ENDS,
+    LINKS,
+    MAKE,
+    PROGRAM_NAMES,
+    REMOVE,
+    verb_and_object,
+)
+
+ALSO_TESTS = (
+    rf"(?:\b(?:with|and|plus|including)|[+;,]) (?:(?:add|write|update|its|their|an?|unit|integration|regression) )*"
+    rf"(?:tests?{ENDS}|test it)|(?:并|及|和|与)(?:编写|添加|补充)?(?:单元)?测试|とテスト"
+)
+WANTS_STUB = (
+    r"^(?:stub|scaffold)\b|^(?:add|create|write|define|implement|provide|leave|set ?up)\b"
+    rf" {ADJECTIVES}(?:stubs?|stubbed|placeholders?(?! text)|skeletons?|no-?op|scaffold\w*)\b"
+    r"|\b(?:as|with) (?:an? )?(?:empty )?(?:stubs?|placeholders?|no-?op)\b|\(stubs?\b"
+    r"|^make\b.{0,60}\b(?:answer|return|respond with) (?:an? |http )*501\b"
+    r"|(?:创建|添加|预留).{0,30}(?:占位|骨架|桩|空实现)|(?:スタブ|雛形|スケルトン)[をの]?(?:作成|追加|用意)"
+)
+NEW_ROUTE = (
+    r"^(?:(?i:add|create|implement|build|expose) (?:(?:an?|the|new|endpoint|route) )*|(?:添加|新增|创建|实现) ?)"
+    r"`?(?:GET|POST|PUT|PATCH|DELETE)`? `?(/[A-Za-z0-9_/{}:<>-]+)"
+)
+SPEC_FILES = (
+    r"(?:^|/)(?:\.kiro|\.specify|openspec)/|^specs/|^(?:spec|plan|tasks|design|research|proposal"
+    r"|requirements|data-model|quickstart)\.md$"
+)
+ABOUT_SPECS = (
+    verb_and_object(
+        f"{MAKE}|archive|sync", "specs?|specification|spec deltas?|proposal|design (?:notes?|doc|document)|task list"
+    )
+    + r"|^(?:research|decide|investigate) |^archive (?:the |this )?change"
+    + r"|^(?:编写|更新|创建|验证).{0,20}(?:规范|设计文档)$"
+)
+
+DOCUMENTS = {
+    "readme": r"\breadme\b",
+    "changelog": r"\bchange ?log\b|更新日志|変更履歴",
+    "contributing": r"\bcontributing (?:guide|file|doc)|contributing\.md",
+    "license": r"\blicen[cs]e file",
+}
+TOOLS = {
+    "tests": r"\b(?:tests?|suites?)\b|测试|テスト",
+    "lint": r"\blint(?:ers?|ing)?\b",
+    "types": r"\btype[- ]?check|类型检查|型チェック",
+    "build": r"\b(?:builds?|compiles?)\b|构建|编译|ビルド",
+}
+PROGRAMS = rf"\b(?:{PROGRAM_NAMES})\b"
+FILLERS = f"{LINKS}|a|an|the|and|or|all|any|each|it|its|is|are|be|new|this|their|then|no|not|up|should|must"
+LEADING_VERBS = (
+    f"{BEHAVIOUR_VERBS}|{MAKE}|{REMOVE}|{CONFIRM}|run|test|refactor|simplify|rename|move|extract|define|make|use|set"
+)
