@@ -1,0 +1,1 @@
+"""The parts of `checks/real_ticks.py`."""
