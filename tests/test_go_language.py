@@ -6,6 +6,7 @@ import subprocess
 import pytest
 from go_tools import go_cache, needs_go  # noqa: F401
 
+from auditor.act.test_runners.go_test import RUNNER
 from auditor.knockout.languages.go import LANGUAGE as GO
 from auditor.knockout.languages.shape import OldText, Removal, Unparsable
 from auditor.model.run import Case
@@ -174,7 +175,7 @@ def test_an_import_is_resolved_to_a_package(import_path, expected):
 )
 def test_a_case_is_placed_by_its_package(package, expected):
     case = Case(package, "TestA", "", "passed")
-    assert GO.files_of(case, ["top_test.go", "a/a_test.go", "b/a/b_test.go"]) == expected
+    assert RUNNER.identify.files_of(case, ["top_test.go", "a/a_test.go", "b/a/b_test.go"]) == expected
 
 
 @pytest.mark.parametrize(
@@ -189,7 +190,7 @@ def test_a_case_is_placed_by_its_package(package, expected):
     ],
 )
 def test_failure_kinds(name, failure, kind):
-    assert GO.failure_kind(Case("shop", name, "", "failed", failure)) == kind
+    assert RUNNER.read_failure(Case("shop", name, "", "failed", failure)).kind == kind
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ import pytest
 from auditor.act.check_process import run_check
 from auditor.act.detect import detect_checks
 from auditor.act.test_runners.shape import Selection
+from auditor.act.test_runners.vitest import RUNNER
 from auditor.knockout.languages.javascript import LANGUAGE as JS
 from auditor.knockout.languages.shape import OldText, Removal, Unparsable
 from auditor.model.run import Case
@@ -247,14 +248,14 @@ def test_a_test_mentions_what_its_hooks_and_helpers_do():
 @pytest.mark.parametrize("title", ["'adds %i to %s'", "'adds $a to $b.c'", "`adds ${a} to ${b}`"])
 def test_titles_with_placeholders(title, name, expected):
     (test,) = found_tests(f"describe('g', () => {{ it.concurrent.each(rows)({title}, () => {{}}) }})")
-    assert JS.is_case_of(Case("a.test.ts", name, "", "passed"), test) is expected
+    assert RUNNER.identify.is_case_of(Case("a.test.ts", name, "", "passed"), test.name) is expected
 
 
 @pytest.mark.parametrize("report", ["vitest", "jest", "node-20", "node-26"])
 def test_a_runners_own_timeout(report):
     (case,) = [case for case in read_cases([REPORTS / f"{report}.xml"]) if case.name == "aborted"]
-    assert JS.failure_kind(case) == "timeout"
-    assert JS.files_of(case, ["states.test.js", "src/a.js"]) == ["states.test.js"]
+    assert RUNNER.read_failure(case).kind == "timeout"
+    assert RUNNER.identify.files_of(case, ["states.test.js"]) == ["states.test.js"]
 
 
 @pytest.mark.parametrize(
@@ -456,8 +457,10 @@ def outcomes(cases, tests):
     """By the last title of the test that each case belongs to."""
     by_title = {}
     for case in cases:
-        (test,) = [test for test in tests if JS.is_case_of(case, test)]
-        by_title[test.name.rpartition(" > ")[2]] = JS.failure_kind(case) if case.status == "failed" else case.status
+        (test,) = [test for test in tests if RUNNER.identify.is_case_of(case, test.name)]
+        by_title[test.name.rpartition(" > ")[2]] = (
+            RUNNER.read_failure(case).kind if case.status == "failed" else case.status
+        )
     return by_title
 
 
@@ -475,11 +478,11 @@ def test_each_test_gets_its_own_switch(js_tools, folder, runner, script, module)
     control_with(folder)
     cases = run(Selection())
     (broken,) = [case for case in cases if not case.is_test]
-    assert JS.failure_kind(broken) == "not_loaded"
-    assert JS.files_of(broken, ["src/shop.test.ts", "src/broken.test.ts"]) == ["src/broken.test.ts"]
+    assert RUNNER.read_failure(broken).kind == "not_loaded"
+    assert RUNNER.identify.files_of(broken, ["src/shop.test.ts", "src/broken.test.ts"]) == ["src/broken.test.ts"]
     cases = [case for case in cases if case.is_test]
     assert list(outcomes(cases, tests).values()) == [*["passed"] * 5, "missing_name", "crash"]
-    keys = [JS.key_of(case) for case in cases]
+    keys = [RUNNER.identify.key_of(case) for case in cases]
     calls = [(numbers["total"], key) for key in ["", *keys[:2]]] + [(numbers["find"], key) for key in keys[2:5]]
     assert reached(folder) == [(0, ""), *calls]
 
@@ -519,8 +522,8 @@ def test_switches_work_under_node_and_in_a_subprocess(js_tools, folder):
     control_with(folder)
     cases = run()
     (broken,) = [case for case in cases if case.status == "failed"]
-    assert JS.failure_kind(broken) == "not_loaded"
-    assert JS.files_of(broken, ["test/shop.test.mjs", "test/broken.test.mjs"]) == ["test/broken.test.mjs"]
+    assert RUNNER.read_failure(broken).kind == "not_loaded"
+    assert RUNNER.identify.files_of(broken, ["test/shop.test.mjs", "test/broken.test.mjs"]) == ["test/broken.test.mjs"]
 
     control_with(folder, list(numbers.values()))
     cases = run(Selection(["test/shop.test.mjs"]))

@@ -6,6 +6,7 @@ from textwrap import dedent
 
 import pytest
 
+from auditor.act.test_runners.pytest import RUNNER
 from auditor.knockout.languages.python import LANGUAGE
 from auditor.knockout.languages.shape import OldText, Removal, Unparsable
 from auditor.model.run import Case
@@ -327,23 +328,25 @@ def test_switches_record_each_test_and_can_be_on_for_one(tmp_path):
     reached = [json.loads(line) for line in (tmp_path / "reached.jsonl").read_text().splitlines()]
     assert [0, ""] in reached
     assert {key for _, key in reached} == {""} | {
-        LANGUAGE.key_of(cases[name]) for name in cases if "program" not in name
+        RUNNER.identify.key_of(cases[name]) for name in cases if "program" not in name
     }
 
     chosen = "test_total[a::b/c.py (x)]"
-    write_app(tmp_path, by_test={LANGUAGE.key_of(cases[chosen]): 1})
+    write_app(tmp_path, by_test={RUNNER.identify.key_of(cases[chosen]): 1})
     assert failed(run_pytest(tmp_path, "-k", "not hollow", "-n", "1")) == {chosen}
-    assert LANGUAGE.files_of(cases[chosen], ["api/checks/test_app.py", "test_app.py"]) == ["api/checks/test_app.py"]
-    assert [name for name, test in found_tests(APP_TESTS).items() if LANGUAGE.is_case_of(cases[chosen], test)] == [
-        "TestTotal::test_total"
+    assert RUNNER.identify.files_of(cases[chosen], ["api/checks/test_app.py", "test_app.py"]) == [
+        "api/checks/test_app.py"
     ]
+    assert [
+        name for name, test in found_tests(APP_TESTS).items() if RUNNER.identify.is_case_of(cases[chosen], test.name)
+    ] == ["TestTotal::test_total"]
 
 
 def test_emptying_fails_real_assertions_and_no_hollow_test(tmp_path):
     write_app(tmp_path, everywhere=range(1, 7))
     cases = run_pytest(tmp_path)
     assert set(cases) - failed(cases) == {"test_hollow"}
-    assert {LANGUAGE.failure_kind(cases[name]) for name in failed(cases)} == {"assertion"}
+    assert {RUNNER.read_failure(cases[name]).kind for name in failed(cases)} == {"assertion"}
 
 
 def test_an_old_body_runs_under_the_new_header(tmp_path):
@@ -448,16 +451,16 @@ def test_failures_are_sorted_by_pytests_own_words(tmp_path):
     (tmp_path / "sub/test_broken.py").write_text("import not_written_yet")
     cases = run_pytest(tmp_path)
     broken = cases.pop("sub.test_broken")
-    assert LANGUAGE.failure_kind(broken) == "not_loaded"
-    assert LANGUAGE.files_of(broken, ["sub/test_broken.py", "test_kinds.py"]) == ["sub/test_broken.py"]
+    assert RUNNER.read_failure(broken).kind == "not_loaded"
+    assert RUNNER.identify.files_of(broken, ["sub/test_broken.py", "test_kinds.py"]) == ["sub/test_broken.py"]
     expected = {name: name.removeprefix("test_").rpartition("_")[0] for name in found_tests(source)}
-    assert {name: LANGUAGE.failure_kind(case) for name, case in cases.items()} == expected
+    assert {name: RUNNER.read_failure(case).kind for name, case in cases.items()} == expected
 
 
 def test_a_method_is_not_the_case_of_a_function_with_its_name():
     test = found_tests("def test_a(): assert f()")["test_a"]
-    assert LANGUAGE.is_case_of(Case("test_app", "test_a[1]", "", "passed"), test)
-    assert not LANGUAGE.is_case_of(Case("test_app.TestB", "test_a", "", "passed"), test)
+    assert RUNNER.identify.is_case_of(Case("test_app", "test_a[1]", "", "passed"), test.name)
+    assert not RUNNER.identify.is_case_of(Case("test_app.TestB", "test_a", "", "passed"), test.name)
 
 
 @pytest.mark.parametrize(

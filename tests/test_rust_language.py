@@ -9,6 +9,7 @@ import pytest
 
 from auditor.act.test_runners import cargo_test
 from auditor.act.test_runners.cargo_output import cases_in
+from auditor.act.test_runners.cargo_test import RUNNER
 from auditor.act.test_runners.shape import Launch, Selection
 from auditor.knockout.change.runner_settings import tests_left_out as left_out
 from auditor.knockout.languages.rust import LANGUAGE as RUST
@@ -207,7 +208,7 @@ FILES += ["a/tests/it/main.rs", "a/tests/it/pay.rs", "a/tests/smoke.rs", "b/src/
     ],
 )
 def test_a_case_is_traced_to_its_file(classname, name, path):
-    assert RUST.files_of(Case(classname, name, "", "passed"), FILES) == [path]
+    assert RUNNER.identify.files_of(Case(classname, name, "", "passed"), FILES) == [path]
 
 
 def test_imports_lead_to_modules_and_to_other_crates():
@@ -222,13 +223,13 @@ def test_imports_lead_to_modules_and_to_other_crates():
         ("assertion `left == right` failed", "assertion"),
         ("the total is wrong", "assertion"),
         ("note: test did not panic as expected", "assertion"),
-        ("auditor took this code out", "crash"),
+        ("AUDITOR_NO_EMPTY_VALUE", "our_crash"),
         ("called `Option::unwrap()` on a `None` value", "crash"),
         ("error[E0425]: cannot find function\nCouldn't compile the test.", "not_loaded"),
     ],
 )
 def test_failure_kinds(failure, kind):
-    assert RUST.failure_kind(Case("shop", "works", "", "failed", failure)) == kind
+    assert RUNNER.read_failure(Case("shop", "works", "", "failed", failure)).kind == kind
 
 
 SHAPES = """
@@ -320,8 +321,8 @@ fn values(a: u8) -> (u8, bool, String, &'static str, Vec<u8>, Option<Plain>) {
 fn outcome(a: u8) -> Outcome<f32> { Ok(a.into()) }
 #[test] fn 值() { assert_eq!(format!("{:?}", (values(1), outcome(1))), r#"((0, false, "", "", [], None), Ok(0.0))"#); }
 #[test] fn kept() { assert_eq!(values(1).0, 1); }
-#[test] #[should_panic(expected = "auditor took")] fn no_default() { plain(1); }
-#[test] #[should_panic(expected = "auditor took")] fn own_default() { make(1); }
+#[test] #[should_panic(expected = "AUDITOR_NO_EMPTY_VALUE")] fn no_default() { plain(1); }
+#[test] #[should_panic(expected = "AUDITOR_NO_EMPTY_VALUE")] fn own_default() { make(1); }
 """
 
 

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from auditor.act.kept_output import KeptOutput
 from auditor.act.runner import Progress
+from auditor.act.test_runners import TEST_RUNNERS
 from auditor.judge.backing import claim_of
 from auditor.judge.change import match_tasks
 from auditor.judge.comparison import new_claims, outline
@@ -13,7 +14,6 @@ from auditor.judge.status import compute_status
 from auditor.knockout.change.base import choose_base
 from auditor.knockout.change.files import Files
 from auditor.knockout.change.steps import read_steps
-from auditor.knockout.languages import LANGUAGES
 from auditor.knockout.owners.cast import Cast, cast_of
 from auditor.knockout.run.copy_runs import Session
 from auditor.knockout.run.lab import Lab
@@ -74,7 +74,7 @@ class Prover:
     def written_first(self, claims: Sequence[Claim], failed: Sequence[Case]) -> dict[TaskKey, list[Case]]:
         """Of these failures, the new tests of each task that asks for tests, and closes now or closed with them red."""
         found: dict[TaskKey, list[Case]] = defaultdict(list)
-        suites = [Suite(self._files, language) for language in LANGUAGES]
+        suites = [Suite(self._files, runner) for runner in TEST_RUNNERS]
         for party in self._cast(claims).parties:
             if party.claim and (party.is_examined or party.claim.red):
                 new_tests = {test.key for test in (*party.own_tests, *party.shared_tests) if test.old is None}

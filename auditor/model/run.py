@@ -13,6 +13,24 @@ _IDENTIFIER = re.compile(r"\w+(?:(?:::|[.$])\w+)*(?:\(\))?(?=$|[\[(/])")
 _PLACE = re.compile(r"(?:[\w.$/-]|::)*")
 
 Status = Literal["passed", "failed", "skipped"]
+FailureKind = Literal[
+    "assertion",
+    "crash",
+    "missing_name",  # a name, a module or a parameter does not exist
+    "not_loaded",  # a file did not load, or did not build
+    "timeout",
+    "our_crash",  # we made a function crash, since it had no empty value to give
+    "refused",  # the confinement forbade something
+]
+
+
+class Failure(NamedTuple):
+    """All that proving keeps of a failure. Its message can hold secrets."""
+
+    kind: FailureKind
+    error_type: str  # such as `KeyError`
+    missing_name: str = ""
+    blames_surroundings: bool = False  # it speaks of a missing package, file or service
 
 
 class Case(NamedTuple):

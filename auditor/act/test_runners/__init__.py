@@ -1,15 +1,13 @@
 """The one list of test runners whose checks can be narrowed. A new runner is one module here and one line below."""
 
-import json
 import os
 import re
 from pathlib import Path
 
 from auditor.act.test_runners import cargo_test, go_test, jest, node_test, pytest, vitest
+from auditor.act.test_runners.package_scripts import package_scripts
 from auditor.act.test_runners.shape import TestRunner
 from auditor.model.config import Check
-from auditor.model.limits import CONFIG_BYTES
-from auditor.read.files import Unreadable, decode, read_bytes
 
 TEST_RUNNERS: list[TestRunner] = [
     pytest.RUNNER,
@@ -22,15 +20,6 @@ TEST_RUNNERS: list[TestRunner] = [
 
 _PACKAGE_MANAGERS = ("npm", "pnpm", "yarn")
 _TESTS_FAILED_ELSEWHERE = (0, 1, 8, 100)  # Maven that ignores failures, most runners, CTest, nextest
-
-
-def package_scripts(folder: Path) -> dict[str, str]:
-    """The scripts in a folder's package.json. One that cannot be read names no runner, so none is narrowed."""
-    try:
-        scripts = json.loads(decode(read_bytes(folder / "package.json", CONFIG_BYTES)))["scripts"]
-        return {name: str(script) for name, script in scripts.items()}
-    except (Unreadable, ValueError, LookupError, TypeError, AttributeError):
-        return {}
 
 
 def command_words(check: Check, folder: Path) -> list[str]:

@@ -10,9 +10,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from auditor.act.detect.shape import is_member, member_globs, table_at, toml_of
+from auditor.act.test_runners.cargo_cases import IDENTIFIER, read_failure
 from auditor.act.test_runners.cargo_command import Command, command_of
 from auditor.act.test_runners.cargo_output import cases_in, is_doctest
-from auditor.act.test_runners.shape import Launch, Printed, Selection, TestRunner
+from auditor.act.test_runners.shape import Launch, Printed, Selection, Settings, TestRunner
 from auditor.model.config import Check
 from auditor.model.run import Case
 from auditor.read.files import Unreadable
@@ -20,6 +21,10 @@ from auditor.read.junit import read_cases
 
 _EVERY_TARGET = ("--tests",)  # but for the doctests
 _MODULE_FILE = re.compile(r"(?:^|/)src/(?!bin/|lib\.rs|main\.rs)(?:.*/)??(\w+?)(?:_tests?|/mod|/tests(?:/.*)?)?\.rs$")
+_SETTINGS = Settings(
+    re.compile(r"Cargo\.toml|nextest\.toml"),
+    re.compile(r"^(?:autotests|doctest) *= *false|^default-filter\b"),
+)
 _NEXTEST_REPORT = "nextest.xml"
 # Cargo names each test program on one stream, and the program prints its results on the other.
 _IN_ONE_STREAM = ("bash", "-c", 'exec "$@" 2>&1', "bash")
@@ -139,11 +144,20 @@ def _in_copy(check: Check, scratch: Path) -> tuple[Check, list[Path]]:
     return check._replace(run=command.without("--target-dir").words, env={**check.env, **private}), []
 
 
+def _runs_doctests(check: Check) -> bool:
+    command = command_of(check.run)
+    return command is not None and command.runs_doctests
+
+
 RUNNER = TestRunner(
     name="cargo test",
     language="Rust",
     recognises=_recognises,
     narrow=_narrow,
+    identify=IDENTIFIER,
+    read_failure=read_failure,
+    runs_doctests=_runs_doctests,
+    settings=_SETTINGS,
     failure_codes=(100, 101),  # nextest's, and Cargo's
     read_output=_read_output,
     in_copy=_in_copy,

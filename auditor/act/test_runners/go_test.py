@@ -9,6 +9,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
+from auditor.act.test_runners.go_cases import IDENTIFIER, read_failure
 from auditor.act.test_runners.shape import Launch, Printed, Selection, TestRunner
 from auditor.model.config import JUNIT_PLACEHOLDER, Check
 from auditor.model.limits import LIST_BYTES
@@ -196,4 +197,14 @@ def _in_copy(check: Check, scratch: Path) -> tuple[Check, list[Path]]:
     return check._replace(env={**check.env, "GOCACHE": str(folder)}), [folder.resolve()]
 
 
-RUNNER = TestRunner("go test", "Go", _recognises, _narrow, read_output=_read_output, in_copy=_in_copy)
+RUNNER = TestRunner(
+    name="go test",
+    language="Go",
+    recognises=_recognises,
+    narrow=_narrow,
+    identify=IDENTIFIER,
+    read_failure=read_failure,
+    runs_folders_whole=True,
+    read_output=_read_output,
+    in_copy=_in_copy,
+)

@@ -1,7 +1,15 @@
+import re
 from collections.abc import Sequence
 
-from auditor.act.test_runners.shape import Launch, Selection, TestRunner, js_pattern, starts, with_arguments
+from auditor.act.test_runners.javascript_builds import builds
+from auditor.act.test_runners.javascript_cases import IDENTIFIER, read_failure
+from auditor.act.test_runners.shape import Launch, Selection, Settings, TestRunner, js_pattern, starts, with_arguments
 from auditor.model.config import Check
+
+_SETTINGS = Settings(
+    re.compile(r"package\.json|jest\.config\..+"),
+    re.compile(r"testPathIgnorePatterns|--testNamePattern"),
+)
 
 
 def _recognises(check: Check, words: Sequence[str]) -> bool:
@@ -17,4 +25,14 @@ def _narrow(launch: Launch, selection: Selection) -> Check:
     return with_arguments(launch.check, [*arguments, *patterns])
 
 
-RUNNER = TestRunner("jest", "JavaScript", _recognises, _narrow, caches_in_tmp=("jest_",))
+RUNNER = TestRunner(
+    name="jest",
+    language="JavaScript",
+    recognises=_recognises,
+    narrow=_narrow,
+    identify=IDENTIFIER,
+    read_failure=read_failure,
+    builds=builds,
+    settings=_SETTINGS,
+    caches_in_tmp=("jest_",),
+)

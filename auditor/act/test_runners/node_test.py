@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
+from auditor.act.test_runners.javascript_builds import builds
+from auditor.act.test_runners.javascript_cases import IDENTIFIER, read_failure
 from auditor.act.test_runners.shape import Launch, Selection, TestRunner, starts, with_arguments
 from auditor.model.config import Check
 
@@ -36,4 +38,12 @@ def _narrow(launch: Launch, selection: Selection) -> Check:
     return with_arguments(check, [f"./{path}" for path in selection.files])
 
 
-RUNNER = TestRunner("node --test", "JavaScript", _recognises, _narrow)
+RUNNER = TestRunner(
+    name="node --test",
+    language="JavaScript",
+    recognises=_recognises,
+    narrow=_narrow,
+    identify=IDENTIFIER,
+    read_failure=read_failure,
+    builds=builds,
+)

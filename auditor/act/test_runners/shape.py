@@ -1,10 +1,20 @@
 import os
+import re
 from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from auditor.model.config import Check
-from auditor.model.run import Case
+from auditor.model.run import Case, Failure
+
+if TYPE_CHECKING:
+    from auditor.act.check_process import ProcessResult
+
+_SURROUNDINGS = re.compile(
+    r"No module named|Cannot find (?:module|package)|ECONNREFUSED|ENOTFOUND|EAI_AGAIN|EACCES|ENOENT|failed on setup"
+    r"|Connection ?(?:Refused)?Error|ConnectError|OperationalError|FileNotFoundError|PermissionError"
+    r"|DeadlineExceeded|FailedHealthCheck"
+)
 
 
 class Selection(NamedTuple):
@@ -40,11 +50,69 @@ class Printed(NamedTuple):
     stderr: str
 
 
+class Sources(NamedTuple):
+    """What a runner may need to know of the project, to test a copy of it."""
+
+    root: Path
+    paths: Collection[str]
+    changed: Sequence[str]  # those that the check depends on, and that we may take code out of
+    text: Callable[[str], bytes]  # empty for a file that cannot be read
+    is_test: Callable[[str], bool]
+
+
+class Copy(Protocol):
+    """A scratch copy in which checks can be started."""
+
+    @property
+    def root(self) -> Path: ...
+
+    @property
+    def is_altered(self) -> bool: ...
+
+    def start(self, check: Check, only: Selection | None, most_memory: int | None) -> "ProcessResult": ...
+
+
+class Session(NamedTuple):
+    """Runs one check in one copy, as often as it is asked to. Each run is a new process, on the same files."""
+
+    check: Check
+    copy: Copy
+
+    def run(self, only: Selection | None, timeout_s: float, most_memory: int | None = None) -> "ProcessResult":
+        return self.copy.start(self.check._replace(timeout_s=timeout_s), only, most_memory)
+
+
+def plain_session(check: Check, sources: Sources, copy: Copy) -> Session:
+    return Session(check, copy)
+
+
+class Identifier(NamedTuple):
+    """Finds the test behind a case of a report."""
+
+    key_of: Callable[[Case], str]  # as a probe spells the test that is running, or "" where no probe can
+    files_of: Callable[[Case, Collection[str]], list[str]]  # those of the test files that it may be in
+    is_case_of: Callable[[Case, str], bool]  # from the name of a test in such a file
+
+
+class Settings(NamedTuple):
+    file_name: re.Pattern[str]
+    leaves_tests_out: re.Pattern[str]  # a line of such a file
+
+
 class TestRunner(NamedTuple):
     name: str
     language: str
     recognises: Callable[[Check, Sequence[str]], bool]  # from the check, and the words of its command
     narrow: Callable[[Launch, Selection], Check]
+    identify: Identifier
+    read_failure: Callable[[Case], Failure]
+    open: Callable[[Check, Sources, Copy], Session] = plain_session
+    # What must be built before a check tests a copy's own code, in order.
+    builds: Callable[[Check, Sources], list[Check]] = lambda check, sources: []
+    runs_doctests: Callable[[Check], bool] = lambda check: False
+    settings: Settings | None = None
+    fixture_files: tuple[str, ...] = ()  # the names of those that it loads for tests, unasked
+    runs_folders_whole: bool = False  # whether a folder's tests share a process, so that one may need another file's
     failure_codes: Collection[int] = (1,)  # how it exits when some tests fail, and nothing worse happens
     # For a check that writes no report: the cases in what a narrowed run printed. May raise Unreadable.
     read_output: Callable[[Launch, Printed], list[Case]] | None = None
@@ -52,6 +120,10 @@ class TestRunner(NamedTuple):
     # proof. It also gives any other cache of ours that the check must be able to write to.
     in_copy: Callable[[Check, Path], tuple[Check, list[Path]]] | None = None
     caches_in_tmp: tuple[str, ...] = ()  # how their names start. All else there is removed after each run in a copy.
+
+
+def blames_surroundings(case: Case) -> bool:
+    return bool(_SURROUNDINGS.search(case.failure))
 
 
 def starts(program: str, words: Sequence[str]) -> bool:

@@ -1,7 +1,15 @@
+import re
 from collections.abc import Sequence
 
-from auditor.act.test_runners.shape import Launch, Selection, TestRunner, js_pattern, starts, with_arguments
+from auditor.act.test_runners.javascript_builds import builds
+from auditor.act.test_runners.javascript_cases import IDENTIFIER, read_failure
+from auditor.act.test_runners.shape import Launch, Selection, Settings, TestRunner, js_pattern, starts, with_arguments
 from auditor.model.config import Check
+
+_SETTINGS = Settings(
+    re.compile(r"package\.json|vitest\..+\..+|vite\.config\..+"),  # not a module called vitest.py
+    re.compile(r"--testNamePattern|exclude\b.*\.(?:test|spec)\.\w"),
+)
 
 
 def _recognises(check: Check, words: Sequence[str]) -> bool:
@@ -30,4 +38,13 @@ def _narrow(launch: Launch, selection: Selection) -> Check:
     return with_arguments(check, [*arguments, *(f"./{path}" for path in selection.files)])
 
 
-RUNNER = TestRunner("vitest", "JavaScript", _recognises, _narrow)
+RUNNER = TestRunner(
+    name="vitest",
+    language="JavaScript",
+    recognises=_recognises,
+    narrow=_narrow,
+    identify=IDENTIFIER,
+    read_failure=read_failure,
+    builds=builds,
+    settings=_SETTINGS,
+)

@@ -70,6 +70,13 @@ class Files:
             raise over_limit(LIST_BYTES)
         return data
 
+    def text(self, path: str) -> bytes:
+        """Of a file in the work tree, for a search that only guides us. It is empty if the file cannot be read."""
+        try:
+            return self.content(self.now, path)
+        except Unreadable:
+            return b""
+
     def outline(self, listing: Listing, path: str) -> Outline:
         """Of a file in one of our languages. One that the listing lacks is empty. Raises Unparsable."""
         language = language_of(path)

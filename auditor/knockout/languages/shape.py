@@ -4,13 +4,8 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from auditor.model.run import Case
-
 # `support` serves tests: conftest.py, helpers, mocks. `config` sets a tool up: setup.py, vite.config.ts, a .d.ts.
 Role = Literal["source", "test", "support", "config"]
-# `missing_name` is a name, a module or a parameter that does not exist. `not_loaded` is a file that did not load.
-# `refused` is something that the confinement forbids. No language gives that one.
-FailureKind = Literal["assertion", "crash", "missing_name", "not_loaded", "timeout", "refused"]
 
 
 class Unparsable(Exception):
@@ -95,13 +90,6 @@ class Language(NamedTuple):
     rewrite: Callable[[str, bytes, Sequence[Removal]], bytes]
     # The project's files that an import may mean. It takes the importing file, the import, and all paths.
     resolve: Callable[[str, str, Collection[str]], list[str]]
-    key_of: Callable[[Case], str]
-    files_of: Callable[[Case, Collection[str]], list[str]]  # those test files that a report's case may be in
-    is_case_of: Callable[[Case, Test], bool]  # for a test of such a file
-    failure_kind: Callable[[Case], FailureKind]
-    # All that a report may say of a failure, such as `KeyError`. Its message can hold secrets.
-    error_type: Callable[[Case], str]
-    runs_folders_whole: bool = False  # whether a folder's tests share a process, so that one may need another file's
     has_tests_in_sources: bool = False  # whether the outline of a `source` file can hold tests
     # For such a language: one version of a source file, with the tests of another version in place of its own.
     with_tests_of: Callable[[bytes, bytes], bytes] | None = None

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from auditor.act.test_runners import runner_of
 from auditor.judge.coverage import depends_on
 from auditor.knockout.change.files import Files
 from auditor.knockout.languages.shape import Language
@@ -33,11 +34,14 @@ def _is_below(path: str, folder: str) -> bool:
 def suites_of(config: Config, names: Sequence[str], files: Files, language: Language) -> dict[str, Suite]:
     """By check. A test file belongs to the checks whose folder is the nearest above it."""
     folders = {config.checks[name].cwd for name in names}
-    by_folder = {}
-    for folder in folders:
+    suites = {}
+    for name in names:
+        folder = config.checks[name].cwd
         inner = [other for other in folders if other != folder and _is_below(other, folder)]
-        by_folder[folder] = Suite(files, language, folder, inner)
-    return {name: by_folder[config.checks[name].cwd] for name in names}
+        runner = runner_of(config.checks[name], files.root / folder)
+        assert runner
+        suites[name] = Suite(files, runner, folder, inner)
+    return suites
 
 
 def _order(assignment: Assignment) -> tuple[bool, float]:

@@ -11,10 +11,12 @@ from auditor.act.confining import Confiner
 from auditor.act.copying.scratch_copy import ScratchCopy
 from auditor.act.kept_output import KeptOutput
 from auditor.act.runner import Progress
-from auditor.act.test_runners.shape import Selection, with_first_in_variable
+from auditor.act.test_runners.javascript_builds import _packages_to_build
+from auditor.act.test_runners.pytest import _import_roots
+from auditor.act.test_runners.shape import Selection, Sources, with_first_in_variable
 from auditor.judge.coverage import depends_on
 from auditor.knockout.change.files import Files
-from auditor.knockout.run.builds import builds_needed, python_roots
+from auditor.knockout.languages.file_kinds import TEST_KINDS, kind_of
 from auditor.model.config import Check, Config
 
 Overrides = Mapping[str, bytes]  # files that have other content for one run
@@ -55,10 +57,14 @@ class Needs:
     def _changed_for(self, check: Check) -> list[str]:
         return list(filter(depends_on(check, self._config), self._changed))
 
+    def _sources(self, check: Check) -> Sources:
+        files = self._files
+        return Sources(files.root, files.now, self._changed_for(check), files.text, lambda p: kind_of(p) in TEST_KINDS)
+
     def python_roots(self, check: Check) -> list[str]:
         """Its own come last, and so first on the path: two packages may both have a module called `app`."""
         if check.definition not in self._python_roots:
-            roots = python_roots(self._files.now, self._changed_for(check))
+            roots = _import_roots(check, self._sources(check))
             roots.sort(key=lambda root: f"{root}/".startswith(f"{check.cwd}/"))
             self._python_roots[check.definition] = roots
         return self._python_roots[check.definition]
@@ -66,7 +72,7 @@ class Needs:
     def builds(self, check: Check) -> list[str]:
         """The packages to build."""
         if check.definition not in self._builds:
-            self._builds[check.definition] = builds_needed(self._files, self._changed_for(check), check.cwd)
+            self._builds[check.definition] = _packages_to_build(self._sources(check), check.cwd)
         return self._builds[check.definition]
 
 

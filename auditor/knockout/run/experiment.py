@@ -5,7 +5,6 @@ from collections.abc import Collection, Iterator, Sequence
 
 from auditor.act.test_runners.shape import Selection
 from auditor.knockout.change.difference import LocatedTest
-from auditor.knockout.languages.shape import FailureKind
 from auditor.knockout.run.held_back import ONLY_IN_THE_COPY, HeldBack
 from auditor.knockout.run.on_base import Base, BaseRun, OnBase
 from auditor.knockout.run.questions import Answer, CodeQuestion, Question, RedTest, TestQuestion, putting_base_back
@@ -15,7 +14,7 @@ from auditor.knockout.run.trials import Trials
 from auditor.knockout.run.workbench import Observation, Plan, Workbench
 from auditor.knockout.wording.naming import own_name
 from auditor.model.config import Check
-from auditor.model.run import Case, Run
+from auditor.model.run import Case, FailureKind, Run
 
 _SURROUNDINGS = re.compile(
     r"No module named|Cannot find (?:module|package)|ECONNREFUSED|ENOTFOUND|EAI_AGAIN|EACCES|ENOENT|failed on setup"
@@ -165,7 +164,7 @@ class Experiment:
         for case in baseline.cases:
             if case.status == "skipped" or case_id(case) in usable or case_id(case) in self.red:
                 continue
-            key = self._suite.language.key_of(case)
+            key = self._suite.runner.identify.key_of(case)
             why = self._why_unreliable(case)
             for removal, keys in baseline.reached.items():
                 if key and key in keys:
@@ -179,7 +178,7 @@ class Experiment:
     def _kind_of(self, failed: Case) -> FailureKind:
         if self._workbench.was_refused(failed, self._check):
             return "refused"
-        return self._suite.language.failure_kind(failed)
+        return self._suite.runner.read_failure(failed).kind
 
     def _try(self, questions: Sequence[Question], stage: Selection, baseline: Observation) -> None:
         patience_s = min(self._check.timeout_s, _PATIENCE_S + _PATIENCE_FACTOR * baseline.duration_s)
@@ -223,19 +222,18 @@ class Experiment:
     def _note_red(self, baseline: Observation) -> None:
         failed = [case for case in baseline.cases if case.status == "failed" and case_id(case) not in self.red]
         failed = [case for case in failed if not self._is_known_failure(case)]
-        language = self._suite.language
         written_first = self._real_run.entry.get("red", ()) if self._real_run else ()
         for case in self._held_back.really_failing(failed):
-            key = language.key_of(case)
+            key = self._suite.runner.identify.key_of(case)
             reached = [removal for removal, keys in baseline.reached.items() if key and key in keys]
-            kind = language.failure_kind(case)
+            kind = self._suite.runner.read_failure(case).kind
             is_sound = kind == "assertion" or (kind != "timeout" and not _SURROUNDINGS.search(case.failure))
             self.red[case_id(case)] = RedTest(
                 name=self._suite.name_of(case),
                 keys=self._suite.keys_of(case),
                 mentions={name for located in self._suite.tests_of(case) for name in located.test.mentions},
                 reached={(removal.path, removal.definition.name) for removal in reached},
-                error_type=language.error_type(case),
+                error_type=self._suite.runner.read_failure(case).error_type,
                 is_its_own_fault=self._real_run is not None or is_sound,
                 is_written_first=bool(written_first) and (case.bare_name in written_first or not case.is_test),
             )
@@ -251,7 +249,7 @@ class Experiment:
         return Answer("unknown", why=f"the tests did not load {path} from the scratch copy: {cause}")
 
     def _error_type(self, failed: Case) -> str:
-        return self._suite.language.error_type(failed)
+        return self._suite.runner.read_failure(failed).error_type
 
     def _is_skipped_on_purpose(self, case: Case) -> bool:
         if case.status != "skipped":

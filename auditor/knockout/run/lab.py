@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import ExitStack, suppress
 
-from auditor.act.test_runners import runner_of
+from auditor.act.test_runners import TEST_RUNNERS, runner_of
 from auditor.act.test_runners.shape import Selection, TestRunner
 from auditor.errors import Refused, UsageError
 from auditor.judge.coverage import depends_on
@@ -62,7 +62,7 @@ class Lab:
         self._test_tags = test_tags
         self._seen: dict[str, list[Case]] = defaultdict(list)  # by check
         self._finished: set[Question] = set()
-        self._suites = {language.name: Suite(files, language) for language in LANGUAGES}
+        self._suites = {runner.language: Suite(files, runner) for runner in TEST_RUNNERS}
         self._report = LabReport(passed_checks={name: run.passed for name, run in (runs or {}).items()})
 
     def _check_names(self) -> list[str]:

@@ -18,14 +18,13 @@ class Reach:
     def __init__(self, suite: Suite, files: Sequence[str], baseline: Observation, usable: Sequence[Case]) -> None:
         """`usable` are the cases of the `baseline`, a run of these `files`, that may serve as proof."""
         self._suite = suite
-        self._language = suite.language
         self._files = files
         self._baseline = baseline
         self.usable = {case_id(case): case for case in usable}
         self.cases_by_key: dict[str, list[Case]] = defaultdict(list)
         for case in usable:
-            self.cases_by_key[self._language.key_of(case)].append(case)
-        self.known_keys = {self._language.key_of(case) for case in baseline.cases} - {""}
+            self.cases_by_key[self._suite.runner.identify.key_of(case)].append(case)
+        self.known_keys = {self._suite.runner.identify.key_of(case) for case in baseline.cases} - {""}
 
     def is_reached(self, removal: Removal) -> bool:
         return bool(self.keys_reaching(removal))
@@ -74,7 +73,7 @@ class Reach:
             return [question.removal] if self.is_reached(question.removal) else []
         assert isinstance(question, TestQuestion)
         mentions = question.test.test.mentions
-        keys = {self._language.key_of(case) for case in self._cases_by_test.get(question.test.key, ())}
+        keys = {self._suite.runner.identify.key_of(case) for case in self._cases_by_test.get(question.test.key, ())}
         if not keys:
             return []
         called = [removal for key in sorted(keys - {""}) for removal in self._emptied_by_key.get(key, ())]

@@ -4,10 +4,12 @@ import posixpath
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 
+from auditor.act.test_runners.shape import TestRunner
 from auditor.knockout.change.difference import LocatedTest
 from auditor.knockout.change.files import Files
+from auditor.knockout.languages import LANGUAGES
 from auditor.knockout.languages.file_kinds import kind_of, may_hold_tests, stem_of
-from auditor.knockout.languages.shape import Language, Removal
+from auditor.knockout.languages.shape import Removal
 from auditor.knockout.wording.naming import own_name
 from auditor.model.run import Case
 from auditor.read.files import Unreadable
@@ -26,12 +28,13 @@ def test_key(located: LocatedTest) -> str:
 
 
 class Suite:
-    def __init__(self, files: Files, language: Language, folder: str = "", inner: Sequence[str] = ()) -> None:
+    def __init__(self, files: Files, runner: TestRunner, folder: str = "", inner: Sequence[str] = ()) -> None:
         """The tests of a check that runs in `folder`. Those in the `inner` folders are other checks'."""
         self._prefix = f"{folder}/" if folder else ""
         self._inner_prefixes = tuple(f"{other}/" for other in inner)
         self._files = files
-        self.language = language
+        self.runner = runner
+        self.language = next(language for language in LANGUAGES if language.name == runner.language)
         self._paths = frozenset(files.now)
         self._places: dict[CaseId, list[str]] = {}
         self._tests: dict[CaseId, list[LocatedTest]] = {}
@@ -58,8 +61,8 @@ class Suite:
 
     def _find_files(self, case: Case) -> list[str]:
         """A report spells paths from the check's folder, or else from a runner's config further up."""
-        from_folder = self.language.files_of(case, self._test_files_from_folder)
-        return [self._prefix + path for path in from_folder] or self.language.files_of(case, self.test_files)
+        from_folder = self.runner.identify.files_of(case, self._test_files_from_folder)
+        return [self._prefix + path for path in from_folder] or self.runner.identify.files_of(case, self.test_files)
 
     def files_of(self, case: Case) -> list[str]:
         if case_id(case) not in self._places:
@@ -73,7 +76,7 @@ class Suite:
             for path in self.files_of(case):
                 outline = self._files.outline_or_none(self._files.now, path)
                 for test in outline.tests if outline else ():
-                    if not case.is_test or self.language.is_case_of(case, test):
+                    if not case.is_test or self.runner.identify.is_case_of(case, test.name):
                         found.append(LocatedTest(path, test))
             self._tests[case_id(case)] = found
         return self._tests[case_id(case)]
@@ -97,7 +100,7 @@ class Suite:
     def files_run_with(self, cases: Iterable[Case]) -> list[str]:
         """Their own files, and those whose tests they may need to have run first."""
         files = self.files_holding(cases)
-        if not self.language.runs_folders_whole:
+        if not self.runner.runs_folders_whole:
             return files
         folders = set(map(posixpath.dirname, files))
         return sorted(path for path in self.test_files if posixpath.dirname(path) in folders)

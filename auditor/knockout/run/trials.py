@@ -9,14 +9,14 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
 
 from auditor.act.test_runners.shape import Selection
-from auditor.knockout.languages.shape import FailureKind, Removal
+from auditor.knockout.languages.shape import Removal
 from auditor.knockout.run.on_base import OnBase
 from auditor.knockout.run.questions import Answer, CodeQuestion, Question, TestQuestion, putting_base_back
 from auditor.knockout.run.reach import MOST_FUNCTIONS_FOR_A_TEST, Reach
 from auditor.knockout.run.suite import CaseId, Suite, case_id
 from auditor.knockout.run.workbench import Observation, Plan, Workbench
 from auditor.knockout.wording.naming import own_name
-from auditor.model.run import Case
+from auditor.model.run import Case, FailureKind
 
 Pair = tuple[Removal, str]  # what to take out, and for which test
 
@@ -25,6 +25,7 @@ _MOST_SHARED_TRIES = 3  # for code that has not been noticed yet
 _NO_RESULT = {
     "missing_name": "without it the tests fail only on a missing name",
     "not_loaded": "without it the tests do not load",
+    "our_crash": "it has no empty value to give",
     "timeout": "without it the tests time out",
     "refused": "without it the tests fail only on a write or a connection that the confinement refuses",
 }
@@ -43,7 +44,6 @@ class Trials:
     ) -> None:
         self._workbench = workbench
         self._suite = suite
-        self._language = suite.language
         self._run = run
         self._reach = reach
         self._on_base = on_base
@@ -112,7 +112,9 @@ class Trials:
 
     def _wishes(self, question: Question, tries: int) -> list[Pair]:
         """The runs that would bring a question closer to its answer, the best first."""
-        to_confirm = [(removal, self._language.key_of(case)) for removal, case in self._witnesses(question, 1)]
+        to_confirm = [
+            (removal, self._suite.runner.identify.key_of(case)) for removal, case in self._witnesses(question, 1)
+        ]
         if to_confirm:
             return to_confirm[:1] if tries <= MOST_FUNCTIONS_FOR_A_TEST else []
         if isinstance(question, CodeQuestion) and tries >= _MOST_SHARED_TRIES:
@@ -147,14 +149,14 @@ class Trials:
             seen = self._run(self._selection_for(plan), Plan(by_test=plan))
             # A test with nothing taken out can only fail on what another test left behind, in a cache or a fixture.
             failed = [case for case in seen.cases if case.status == "failed" and case_id(case) in self._reach.usable]
-            if seen.fault or any(self._language.key_of(case) not in plan for case in failed):
+            if seen.fault or any(self._suite.runner.identify.key_of(case) not in plan for case in failed):
                 return
             self._tried.update((removal, key) for key, removal in plan.items())
             for case in seen.cases:
-                if removal := plan.get(self._language.key_of(case)):
+                if removal := plan.get(self._suite.runner.identify.key_of(case)):
                     self._learn(removal, case)
             if self._on_base:
-                keyed = {self._language.key_of(case): case for case in failed}
+                keyed = {self._suite.runner.identify.key_of(case): case for case in failed}
                 on_base = [(key, case, plan[key]) for key, case in keyed.items() if plan[key] in base_texts]
                 self._on_base.learn(on_base, seen, self._reach.known_keys)
 
@@ -254,7 +256,7 @@ class Trials:
                 return Answer("unknown", why=f"{self._suite.name_of(failed)} is flaky")
             kind = self._kind_of(failed)
             if kind in _NO_RESULT and (not failed.is_test or self._may_answer(question, failed)):
-                why = f"{_NO_RESULT[kind]} ({self._language.error_type(failed)})"
+                why = f"{_NO_RESULT[kind]} ({self._suite.runner.read_failure(failed).error_type})"
                 missing_names = self._names_missed_by(failed) if kind == "missing_name" else ()
                 return Answer("unknown", why=why, missing_names=missing_names)
             if failed.is_test and kind not in _NO_RESULT and not self._suite.tests_of(failed):  # such as a doctest

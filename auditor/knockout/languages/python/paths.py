@@ -1,11 +1,10 @@
-"""What a file is for, and which files an import or a report's case means."""
+"""What a file is for, and which files an import means."""
 
 import posixpath
 from collections import defaultdict
 from collections.abc import Collection
 
 from auditor.knockout.languages.shape import Role
-from auditor.model.run import Case
 
 _TEST_FOLDERS = {"tests", "test", "__tests__"}
 _TOOL_FILES = ("noxfile.py", "toxfile.py", "hatch_build.py", "gunicorn.conf.py", "versioneer.py")
@@ -53,11 +52,6 @@ class _Index:
     def at(self, folder: str, steps: list[str]) -> list[str]:
         stem = posixpath.join(folder, *steps)
         return [path for path in (f"{stem}.py", posixpath.join(stem, "__init__.py")) if path in self.files]
-
-    def ending_in(self, dotted: str) -> list[str]:
-        found = self.by_ending.get(dotted, [])
-        exact = [path for path in found if path.removesuffix(".py").replace("/", ".") == dotted]
-        return exact or list(found)
 
 
 _indexes: list[_Index] = []
@@ -108,19 +102,3 @@ def _relative(index: _Index, folder: str, written: str) -> list[str]:
     for end in range(len(steps), 0, -1):
         found += index.at(folder, steps[:end])
     return found
-
-
-def files_of(case: Case, paths: Collection[str]) -> list[str]:
-    """pytest spells tests/test_a.py::TestA as `tests.test_a.TestA`, from a root that may be below the project's."""
-    index = _index_of(paths)
-    # The entry for a file that was not collected has no class, and the file as its name.
-    place = case.classname or case.name
-    steps = place.split(".")
-    for end in range(len(steps), 0, -1):
-        found = index.ending_in(".".join(steps[:end]))
-        if found:
-            return found
-    if case.is_test:
-        return []
-    # A whole folder is not collected when its conftest.py fails.
-    return [path for path in sorted(index.files) if f".{place}." in "." + path.replace("/", ".")]

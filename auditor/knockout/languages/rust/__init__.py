@@ -1,8 +1,7 @@
 """Rust, tested with `cargo test` or nextest."""
 
 from auditor.knockout.languages.rust.outline import outline
-from auditor.knockout.languages.rust.paths import files_of, resolve, role
-from auditor.knockout.languages.rust.reports import error_type, failure_kind, is_case_of, key_of
+from auditor.knockout.languages.rust.paths import resolve, role
 from auditor.knockout.languages.rust.rewriting import rewrite
 from auditor.knockout.languages.rust.switches import can_switch, instrument, may_not_build
 from auditor.knockout.languages.rust.test_code import with_tests_of
@@ -17,11 +16,6 @@ LANGUAGE = Language(
     instrument=instrument,
     rewrite=rewrite,
     resolve=resolve,
-    key_of=key_of,
-    files_of=files_of,
-    is_case_of=is_case_of,
-    failure_kind=failure_kind,
-    error_type=error_type,
     has_tests_in_sources=True,
     with_tests_of=with_tests_of,
     may_not_build=may_not_build,

@@ -3,12 +3,13 @@
 import re
 from typing import NamedTuple
 
+from auditor.act.test_runners.cargo_cases import OUR_PANIC
 from auditor.knockout.languages.rust import syntax
 from auditor.knockout.languages.rust.items import Item
 from auditor.knockout.languages.rust.iterators import EmptyIterator, empty_iterator
 
 # It needs no import, in any edition, with or without `std`, and in a `const fn`.
-PANIC = 'panic!("auditor took this code out")'
+PANIC = f'panic!("{OUR_PANIC}")'
 
 
 class _Empty(NamedTuple):

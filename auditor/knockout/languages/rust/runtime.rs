@@ -64,7 +64,7 @@ fn ask(number: usize) -> bool {
 }
 
 pub(crate) fn crash() -> ! {
-    self::std::panic!("auditor took this code out")
+    self::std::panic!("AUDITOR_NO_EMPTY_VALUE")
 }
 
 // `empty::<T>(slot).value()` is the first of these that T allows: `Ok` of a default, a default, or a crash.

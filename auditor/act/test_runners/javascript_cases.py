@@ -4,9 +4,8 @@ import posixpath
 import re
 from collections.abc import Collection
 
-from auditor.knockout.languages.javascript.paths import ENDINGS, role
-from auditor.knockout.languages.shape import FailureKind, Test
-from auditor.model.run import NODE_CLASSNAME, Case
+from auditor.act.test_runners.shape import Identifier, blames_surroundings
+from auditor.model.run import NODE_CLASSNAME, SCRIPT_ENDING, Case, Failure, FailureKind
 
 _PLACEHOLDER = re.compile(r"\$\{[^}]*\}|%[sdifjoOpc#$]|\$[\w#]+(?:\.\w+)*|\\u\w{4}|\\[nt]")
 _REPEAT = re.compile(r" #\d+$")
@@ -15,6 +14,10 @@ _MISSING_NAME = re.compile(
     r"ReferenceError|Cannot find (module|package)|ERR_MODULE_NOT_FOUND|Failed to (resolve import|load url)"
     r"|does not provide an export named|No \"[^\"\n]*\" export is defined|Named export '[^'\n]*' not found"
     r"|is not a (function|constructor)"
+)
+_NAME_THAT_IS_MISSING = re.compile(
+    r"""(?<![\w$])([\w$]+)\)? is not (?:a function|a constructor|defined)"""
+    r"""|(?:export named|Named export|No) ['"]([\w$]+)['"]"""
 )
 _ASSERTION = re.compile(
     r"AssertionError|ERR_ASSERTION|TestingLibraryElementError|^(Error: )?(expect[(.]|assert[(.]|expected |Snapshot )"
@@ -38,22 +41,22 @@ def _is_from_node(case: Case) -> bool:
 def _file_of(case: Case) -> str:
     if case.file:
         return case.file
-    if not case.is_test and case.name.endswith(ENDINGS):
+    if not case.is_test and SCRIPT_ENDING.search(case.name):
         return case.name
-    return case.classname if case.classname.endswith(ENDINGS) else ""
+    return case.classname if SCRIPT_ENDING.search(case.classname) else ""
 
 
-def key_of(case: Case) -> str:
+def _key_of(case: Case) -> str:
     file = _file_of(case)
     if _is_from_node(case) or not file:
         return ""
     return f"{posixpath.basename(file)}::{_plain(case.name)}"
 
 
-def files_of(case: Case, paths: Collection[str]) -> list[str]:
+def _files_of(case: Case, paths: Collection[str]) -> list[str]:
     file = _file_of(case)
     if not file:
-        return [path for path in paths if path.endswith(ENDINGS) and role(path) == "test"]
+        return list(paths)
     file = re.sub(r"^(\.\.?/)+", "", file)
     if file in paths:
         return [file]
@@ -65,13 +68,13 @@ def files_of(case: Case, paths: Collection[str]) -> list[str]:
 
 def _sources_of_built(file: str, paths: Collection[str]) -> list[str]:
     name = posixpath.basename(file).rpartition(".")[0]
-    return [path for path in paths if path.endswith(ENDINGS) and posixpath.basename(path).rpartition(".")[0] == name]
+    return [path for path in paths if posixpath.basename(path).rpartition(".")[0] == name]
 
 
-def is_case_of(case: Case, test: Test) -> bool:
+def _is_case_of(case: Case, test_name: str) -> bool:
     groups = case.groups if _is_from_node(case) else ()
     title = _plain(" ".join([*groups, case.name]))
-    names = {test.name, _REPEAT.sub("", test.name)}
+    names = {test_name, _REPEAT.sub("", test_name)}
     return any(title == _plain(name) or _fills_in(title, _plain(name)) for name in names)
 
 
@@ -89,7 +92,7 @@ def _fills_in(title: str, template: str) -> bool:
     return rest.endswith(fixed[-1])
 
 
-def failure_kind(case: Case) -> FailureKind:
+def _kind_of(case: Case) -> FailureKind:
     if not case.is_test:
         return "not_loaded"
     if case.failure_type in ("testTimeoutFailure", "cancelledByParent") or _TIMEOUT.match(case.failure):
@@ -100,9 +103,18 @@ def failure_kind(case: Case) -> FailureKind:
     return "assertion" if _ASSERTION.search(said) else "crash"
 
 
-def error_type(case: Case) -> str:
+def _error_type(case: Case) -> str:
     """vitest gives it apart, jest starts the message with it, and node has it as the cause."""
     found = _TYPE.search(f"{case.failure_type}\n{case.failure}")
     if found and found[1] != "Error":
         return found[1]
-    return "a failed assertion" if failure_kind(case) == "assertion" else "an error"
+    return "a failed assertion" if _kind_of(case) == "assertion" else "an error"
+
+
+def read_failure(case: Case) -> Failure:
+    missing = _NAME_THAT_IS_MISSING.search(case.failure.strip().partition("\n")[0])
+    missing_name = (missing[1] or missing[2]) if missing else ""
+    return Failure(_kind_of(case), _error_type(case), missing_name, blames_surroundings(case))
+
+
+IDENTIFIER = Identifier(_key_of, _files_of, _is_case_of)

@@ -1,9 +1,12 @@
 """Reads the cases in pytest's JUnit report."""
 
 import re
+from collections import defaultdict
+from collections.abc import Collection, Mapping
+from functools import lru_cache
 
-from auditor.knockout.languages.shape import FailureKind, Test
-from auditor.model.run import Case
+from auditor.act.test_runners.shape import Identifier, blames_surroundings
+from auditor.model.run import Case, Failure, FailureKind
 
 # pytest puts `E` before the lines of an error. Python puts `|` before those of a group, and indents the source there.
 _ERROR_LINE = re.compile(r"^(?:E +| *\| )(\S.*)", re.MULTILINE)
@@ -20,15 +23,44 @@ _MISSING_NAME = re.compile(
     r"|takes (?:from \d+ to )?\d+ positional arguments? but|\(\) takes no arguments"
     r"|fixture '\w+' not found"
 )
+_NAME_THAT_IS_MISSING = re.compile(r"(?:name|attribute|named|argument|fixture) \\?'(\w+)\\?'")
 _TYPE = re.compile(r"(?:[\w<>]+\.)*([A-Z][A-Za-z]{1,60})(?::|\"?$)")
 
 
-def key_of(case: Case) -> str:
+def _key_of(case: Case) -> str:
     return case.full_name
 
 
-def is_case_of(case: Case, test: Test) -> bool:
-    *classes, function = test.name.split("::")
+@lru_cache(maxsize=8)
+def _by_ending(test_files: frozenset[str]) -> Mapping[str, list[str]]:
+    """a/b/c.py is under `a.b.c`, `b.c` and `c`."""
+    found = defaultdict(list)
+    for path in sorted(test_files):
+        steps = path.removesuffix(".py").split("/")
+        for start in range(len(steps)):
+            found[".".join(steps[start:])].append(path)
+    return dict(found)
+
+
+def _files_of(case: Case, test_files: Collection[str]) -> list[str]:
+    """pytest spells tests/test_a.py::TestA as `tests.test_a.TestA`, from a root that may be below the project's."""
+    by_ending = _by_ending(frozenset(test_files))
+    # The entry for a file that was not collected has no class, and the file as its name.
+    place = case.classname or case.name
+    steps = place.split(".")
+    for end in range(len(steps), 0, -1):
+        dotted = ".".join(steps[:end])
+        if found := by_ending.get(dotted):
+            exact = [path for path in found if path.removesuffix(".py").replace("/", ".") == dotted]
+            return exact or list(found)
+    if case.is_test:
+        return []
+    # A whole folder is not collected when its conftest.py fails.
+    return [path for path in sorted(test_files) if f".{place}." in "." + path.replace("/", ".")]
+
+
+def _is_case_of(case: Case, test_name: str) -> bool:
+    *classes, function = test_name.split("::")
     # After the name come its parameters, or its group under xdist.
     if re.split(r"[\[@ ]", case.name)[0] != function:
         return False
@@ -39,7 +71,7 @@ def is_case_of(case: Case, test: Test) -> bool:
     return not is_in_class
 
 
-def failure_kind(case: Case) -> FailureKind:
+def _kind_of(case: Case) -> FailureKind:
     if case.failure.startswith("collection"):
         return "not_loaded"
     headline = _FIXTURE_PHASE.sub("", case.failure.partition("\n")[0])
@@ -56,7 +88,7 @@ def failure_kind(case: Case) -> FailureKind:
     return "crash"
 
 
-def error_type(case: Case) -> str:
+def _error_type(case: Case) -> str:
     """pytest starts an error with its type, but for a plain `assert`."""
     line = _FIXTURE_PHASE.sub("", case.failure.partition("\n")[0])
     if case.failure.startswith("collection"):
@@ -65,3 +97,11 @@ def error_type(case: Case) -> str:
         return "AssertionError"
     found = _TYPE.match(line)
     return found[1] if found else "an error"
+
+
+def read_failure(case: Case) -> Failure:
+    missing = _NAME_THAT_IS_MISSING.search(case.failure.partition("\n")[0])
+    return Failure(_kind_of(case), _error_type(case), missing[1] if missing else "", blames_surroundings(case))
+
+
+IDENTIFIER = Identifier(_key_of, _files_of, _is_case_of)
