@@ -3,6 +3,8 @@
 import inspect
 import json
 import shlex
+import shutil
+import sys
 import time
 from hashlib import sha256
 
@@ -11,7 +13,7 @@ import click
 import auditor
 from auditor.cli.main import auditor as command_line
 
-# One call of each command that prints JSON, in an order that works on the released project.
+# One call of each command that prints JSON, in an order that works on the project of b86e5fe.
 CALLS = [
     "audit",
     "health",
@@ -30,6 +32,28 @@ CALLS = [
     "init --dry-run",
     "selftest",
 ]
+# The calls whose JSON caaa60e added or extended, in an order that works on its project.
+# Those of `audit` and `gate` are pinned whole, in audit.json and gate.json.
+PROVING_CALLS = [
+    "health",
+    "preflight",
+    "show T2",
+    "handoff T15 --note later",
+    "prove T12 --base main",
+    "run nightly",
+    "finish T11 --vouch again",
+    "record T10 --reopen wrong",
+    "init --dry-run",
+    "seal --spec shop",
+]
+
+
+def commit_released_files(sample, folder):
+    """The released logs name `.venv/bin/python`, since they may hold no path of the machine that wrote them."""
+    shutil.copytree(folder, sample.root, dirs_exist_ok=True)
+    sample.write(".git/info/exclude", ".venv\n")
+    sample.write(".venv/bin/python", f'#!/bin/sh\nexec {shlex.quote(sys.executable)} "$@"\n').chmod(0o755)
+    sample.commit()
 
 
 def flags(command=command_line, name="auditor"):
@@ -48,25 +72,42 @@ def flags(command=command_line, name="auditor"):
     return found
 
 
-def _fields(value, path):
+def fields_of(value, path=""):
     if isinstance(value, dict):
-        return {field for key, item in value.items() for field in _fields(item, f"{path}.{key}")}
+        return {field for key, item in value.items() for field in fields_of(item, f"{path}.{key}")}
     if isinstance(value, list):
-        return {f"{path}: list"}.union(*(_fields(item, f"{path}[]") for item in value))
+        return {f"{path}: list"}.union(*(fields_of(item, f"{path}[]") for item in value))
     return {f"{path}: {type(value).__name__}"}
 
 
 def json_fields(sample):
-    """Each field of each call's answer with its type, and the call's exit code."""
+    """What `answer_fields` gives for the first release's calls."""
     point = {"metric": "errors", "value": 0, "observed_at": int(time.time())}
     payload = sample.write("../payload.json", json.dumps({"points": [point]}))
     checksum = sha256(payload.read_bytes()).hexdigest()
     sample.write("../reply.json", json.dumps({"verdict": "go", "checksum": checksum, "evidence": [point]}))
+    return answer_fields(sample, CALLS)
+
+
+def comparison_fields(sample):
+    """What `answer_fields` gives for two attempts at a bug in the project of caaa60e, of which one mends it."""
+    sample.git("switch", "-q", "-c", "buggy")
+    sample.edit("shop.py", "sum(prices)", "0")
+    sample.commit()
+    for attempt, function in [("right", "sum"), ("wrong", "max")]:
+        sample.git("switch", "-q", "-c", attempt, "buggy")
+        sample.edit("shop.py", "return 0", f"return {function}(prices)")
+        sample.commit()
+    return answer_fields(sample, ["compare --base buggy right wrong"])
+
+
+def answer_fields(sample, calls):
+    """Each field of each call's answer with its type, and the call's exit code."""
     found = set()
-    for call in CALLS:
+    for call in calls:
         done = sample.cli(*shlex.split(call), "--format", "json")
         found.add(f"{call} exits {done.returncode}")
-        found |= _fields(json.loads(done.stdout), f"{call} -> ")
+        found |= fields_of(json.loads(done.stdout), f"{call} -> ")
     return found
 
 

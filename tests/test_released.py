@@ -1,17 +1,14 @@
 """What release b86e5fe wrote and promised. Nothing in fixtures/released may be written anew."""
 
 import json
-import shlex
-import shutil
-import sys
 
 import pytest
-from interface import flags, json_fields, python_api
+from interface import commit_released_files, flags, json_fields, python_api
 from sample import FIXTURES
 
 import auditor
 
-RELEASED = FIXTURES / "released"
+RELEASED = FIXTURES / "released/b86e5fe"
 AUDITED_AT = 1_900_000_000_000
 
 
@@ -21,10 +18,7 @@ def promised(name):
 
 @pytest.fixture
 def released(project):
-    shutil.copytree(RELEASED / "project", project.root, dirs_exist_ok=True)
-    project.write(".git/info/exclude", ".venv\n")
-    project.write(".venv/bin/python", f'#!/bin/sh\nexec {shlex.quote(sys.executable)} "$@"\n').chmod(0o755)
-    project.commit()
+    commit_released_files(project, RELEASED / "project")
     return project
 
 
