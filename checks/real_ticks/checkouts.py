@@ -49,7 +49,7 @@ def install_once(checkout, command):
         return
     env = dict(os.environ)
     if runner_of(command) == "pytest":
-        run([sys.executable, "-m", "venv", ".venv"], checkout)
+        run([sys.executable, "-m", "venv", "--clear", ".venv"], checkout)
         env["PATH"] = f"{checkout}/.venv/bin{os.pathsep}{env['PATH']}"
     run(["sh", "-c", command], checkout, env)
     installed.write_text(command, encoding="utf-8")
