@@ -12,7 +12,8 @@ from real_ticks.places import is_right_file, is_right_place
 # Exit 1 only says that a task would block, or that a test fails.
 ANSWERED = (0, 1)
 SUITE_COMMANDS = {
-    "pytest": [".venv/bin/python", "-m", "pytest", "-q", "--junitxml={junit}"],
+    # Without that flag, one test file that does not load would stop pytest before any test.
+    "pytest": [".venv/bin/python", "-m", "pytest", "-q", "--continue-on-collection-errors", "--junitxml={junit}"],
     "vitest": ["node_modules/.bin/vitest", "run", "--reporter=junit", "--outputFile={junit}"],
 }
 
