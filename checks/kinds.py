@@ -10,24 +10,25 @@ import random
 from collections import Counter
 from pathlib import Path
 
-from auditor.knockout.wording.parts import Ask, read_ask
+from auditor.knockout.model import Part
+from auditor.knockout.wording.parts import read_part
 from auditor.read.details import details_of
 from auditor.read.task_list import parse_list
 
 
-def read_corpus(corpus: Path) -> list[tuple[str, Ask]]:
+def read_corpus(corpus: Path) -> list[tuple[str, Part]]:
     """Parents are left out, since their children are judged in their place."""
     asks = []
     for path in sorted(corpus.rglob("*.md")):
         text = path.read_text(encoding="utf-8-sig", errors="replace")
         tasks, _ = parse_list(text, str(path))
         details = details_of(text, tasks)
-        asks += [(task.title, read_ask(task.title, details[task.line])) for task in tasks if not task.children]
+        asks += [(task.title, read_part(task.title, details[task.line])) for task in tasks if not task.children]
     return asks
 
 
-def label(ask: Ask) -> str:
-    return ask.kind if ask.is_plain else "doubt"
+def label(part: Part) -> str:
+    return part.kind if part.is_plain else "doubt"
 
 
 def main() -> None:
@@ -41,13 +42,13 @@ def main() -> None:
     asks = read_corpus(options.corpus)
     if not asks:
         parser.error(f"{options.corpus} holds no task")
-    for kind, count in Counter(label(ask) for _, ask in asks).most_common():
+    for kind, count in Counter(label(part) for _, part in asks).most_common():
         print(f"{kind:9}{count:6}{count / len(asks):7.1%}")
 
-    candidates = [(title, ask) for title, ask in asks if options.kind in (None, label(ask))]
+    candidates = [(title, part) for title, part in asks if options.kind in (None, label(part))]
     size = min(options.sample, len(candidates))
-    for title, ask in random.Random(options.seed).sample(candidates, size):
-        print(f"{label(ask):9}{title[:160]}", *(f"-> {path}" for path in ask.work_paths))
+    for title, part in random.Random(options.seed).sample(candidates, size):
+        print(f"{label(part):9}{title[:160]}", *(f"-> {path}" for path in part.work_paths))
 
 
 if __name__ == "__main__":

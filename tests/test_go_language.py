@@ -7,8 +7,9 @@ import pytest
 from go_tools import go_cache, needs_go  # noqa: F401
 
 from auditor.act.test_runners.go_test import RUNNER
+from auditor.knockout.languages import can_switch, knocked_out, with_switches
 from auditor.knockout.languages.go import LANGUAGE as GO
-from auditor.knockout.languages.shape import OldText, Removal, Unparsable
+from auditor.knockout.languages.shape import Knockout, OldText, Unparsable
 from auditor.model.run import Case
 
 
@@ -24,8 +25,8 @@ def read_test(code):
     return GO.outline("shop_test.go", file(code)).tests[0]
 
 
-def put_back(old, new, name="F"):
-    return Removal("shop.go", definitions(new)[name], OldText(file(old), definitions(old)[name]))
+def put_back(old, new, kind="revert_body", name="F"):
+    return Knockout("shop.go", definitions(new)[name], kind, OldText(file(old), definitions(old)[name]))
 
 
 def test_a_file_is_cut_into_its_definitions():
@@ -208,7 +209,7 @@ def test_failure_kinds(name, failure, kind):
     ],
 )
 def test_an_old_body_that_may_not_compile_gets_no_switch(old, new):
-    assert not GO.can_switch(file(new), put_back(old, new))
+    assert not can_switch(file(new), put_back(old, new))
 
 
 OLD = """import "strings"
@@ -238,7 +239,6 @@ func show() {
 }
 func TestOne(t *testing.T) { show() }
 func TestTwo(t *testing.T) { t.Run("inner", func(t *testing.T) { show() }) }"""
-WHOLE = "7 4 true false false false"
 
 
 def run_go(folder, source, test=SHOW, version="1.18"):
@@ -254,25 +254,27 @@ def run_go(folder, source, test=SHOW, version="1.18"):
 @needs_go
 def test_switches_follow_the_plan_and_say_who_passed(folder, tmp_path):
     functions = [definition for definition in definitions(NEW).values() if definition.kind == "function"]
-    removals = {number: Removal("shop.go", definition) for number, definition in enumerate(functions, 1)}
-    removals[9] = put_back(OLD, NEW)
-    assert GO.can_switch(file(NEW), removals[9])
-    source = GO.instrument("shop.go", file(NEW), 0, removals, tmp_path)
+    knockouts = {number: Knockout("shop.go", definition, "empty") for number, definition in enumerate(functions, 1)}
+    knockouts[9] = put_back(OLD, NEW)
+    assert can_switch(file(NEW), knockouts[9])
+    source = with_switches("shop.go", file(NEW), 0, knockouts, tmp_path)
 
-    (tmp_path / "plan.json").write_text(json.dumps({"everywhere": [], "by_test": {"TestTwo": 9}}))
-    assert run_go(folder, source) == [WHOLE, "2 4 true false false false"]
+    (tmp_path / "plan.json").write_text(json.dumps([9]))
+    assert run_go(folder, source) == ["2 4 true false false false"] * 2
     reached = [json.loads(line) for line in (tmp_path / "reached.jsonl").read_text().splitlines()]
-    assert sorted(reached) == [[0, ""], *([number, test] for number in removals for test in ("TestOne", "TestTwo"))]
+    assert sorted(reached) == [[0, ""], *([number, test] for number in knockouts for test in ("TestOne", "TestTwo"))]
 
-    (tmp_path / "plan.json").write_text(json.dumps({"everywhere": [1, 2, 3, 4, 5], "by_test": {}}))
+    (tmp_path / "plan.json").write_text(json.dumps([1, 2, 3, 4, 5]))
     assert run_go(folder, source) == ["0 0 false true true true"] * 2
 
 
 @needs_go
 def test_switches_compile_as_the_first_version_of_go(folder, tmp_path):
     code = "var early = F()\r\nfunc F() int { return 1 } // the end"
-    source = GO.instrument("shop.go", file(code).rstrip(), 0, {1: Removal("shop.go", definitions(code)["F"])}, tmp_path)
-    (tmp_path / "plan.json").write_text(json.dumps({"everywhere": [1], "by_test": {}}))
+    source = with_switches(
+        "shop.go", file(code).rstrip(), 0, {1: Knockout("shop.go", definitions(code)["F"], "empty")}, tmp_path
+    )
+    (tmp_path / "plan.json").write_text(json.dumps([1]))
     test = 'import "testing"\nfunc TestA(t *testing.T) { println("shown:", early) }'
     assert run_go(folder, source, test, version="1.0") == ["0"]
 
@@ -280,7 +282,7 @@ def test_switches_compile_as_the_first_version_of_go(folder, tmp_path):
 def test_a_constant_of_an_enumeration_is_not_brought_back_with_another_value():
     old = "const (\nfirst = iota\nsecond = iota\n)\nfunc F() int { return second }"
     new = "func F() int { return 1 }"
-    assert b"iota" not in GO.rewrite("shop.go", file(new), [put_back(old, new)])
+    assert b"iota" not in knocked_out("shop.go", file(new), [put_back(old, new, "revert")])
 
 
 @needs_go
@@ -292,6 +294,6 @@ func loud(text string) string { return strings.ToUpper(text) + suffix }"""
     new = """import "net/url"
 func F(text string) string { return url.QueryEscape(text) }
 func G(url struct{ n int }) int { return url.n }"""
-    source = GO.rewrite("shop.go", file(new), [put_back(old, new)])
+    source = knocked_out("shop.go", file(new), [put_back(old, new, "revert")])
     test = 'import "testing"\nfunc TestA(t *testing.T) { println("shown:", F("a")) }'
     assert run_go(folder, source, test) == ["A!"]

@@ -10,8 +10,9 @@ from auditor.act.check_process import run_check
 from auditor.act.detect import detect_checks
 from auditor.act.test_runners.shape import Selection
 from auditor.act.test_runners.vitest import RUNNER
+from auditor.knockout.languages import can_switch, knocked_out, with_switches
 from auditor.knockout.languages.javascript import LANGUAGE as JS
-from auditor.knockout.languages.shape import OldText, Removal, Unparsable
+from auditor.knockout.languages.shape import Knockout, OldText, Unparsable
 from auditor.model.run import Case
 from auditor.read.junit import read_cases
 
@@ -30,8 +31,8 @@ def found_tests(code):
     return JS.outline("a.test.ts", code.encode()).tests
 
 
-def put_back(old, new, name, path="a.mjs"):
-    return Removal(path, definitions(new, path)[name], OldText(old.encode(), definitions(old, path)[name]))
+def put_back(old, new, name, kind="revert", path="a.mjs"):
+    return Knockout(path, definitions(new, path)[name], kind, OldText(old.encode(), definitions(old, path)[name]))
 
 
 def test_every_form_of_definition_is_named():
@@ -305,7 +306,7 @@ def test_roles(path, role):
 )
 def test_when_an_old_body_can_be_switched(old, expected):
     new = "function f(a, b) { return 2 }"
-    assert JS.can_switch(new.encode(), put_back(old, new, "f")) is expected
+    assert can_switch(new.encode(), put_back(old, new, "f", "revert_body")) is expected
 
 
 def printed(folder, code, path="a.mjs"):
@@ -314,9 +315,9 @@ def printed(folder, code, path="a.mjs"):
     return result.stdout.strip()
 
 
-def control_with(folder, everywhere=(), by_test=None):
+def control_with(folder, on=()):
     folder.write("control/reached.jsonl", "")
-    return folder.write("control/plan.json", json.dumps({"everywhere": everywhere, "by_test": by_test or {}})).parent
+    return folder.write("control/plan.json", json.dumps(on)).parent
 
 
 def reached(folder):
@@ -340,21 +341,23 @@ def reached(folder):
         ),
     ],
 )
-def test_a_function_plays_each_removal(js_tools, folder, old, new, name, call, results):
+def test_a_function_plays_each_knockout(js_tools, folder, old, new, name, call, results):
     source = f"#!/usr/bin/env node\r\n{new};console.log({call})"
-    old_body = put_back(old, source, name)
-    removals = {1: old_body, 2: old_body._replace(old=None)}
-    code = JS.instrument("a.mjs", source.encode(), 0, removals, folder.root / "control")
+    old_body = put_back(old, source, name, "revert_body")
+    knockouts = {1: old_body, 2: old_body._replace(kind="empty", replacement=None)}
+    code = with_switches("a.mjs", source.encode(), 0, knockouts, folder.root / "control")
     seen = []
-    for everywhere in ([], [1], [2]):
-        control_with(folder, everywhere)
+    for on in ([], [1], [2]):
+        control_with(folder, on)
         seen.append(printed(folder, code))
     assert seen == list(results)
 
 
 def test_a_switch_records_once_and_needs_no_control_folder(js_tools, folder):
     source = "\ufeff'use strict'\nconst f = () => 1; console.log(f() + f(), (function () { return this })())"
-    code = JS.instrument("a.cjs", source.encode(), 7, {1: Removal("a.cjs", only(source))}, folder.root / "control")
+    code = with_switches(
+        "a.cjs", source.encode(), 7, {1: Knockout("a.cjs", only(source), "empty")}, folder.root / "control"
+    )
     assert printed(folder, code, "a.cjs") == "2 undefined"
     control_with(folder)
     printed(folder, code, "a.cjs")
@@ -383,13 +386,15 @@ def test_a_switch_records_once_and_needs_no_control_folder(js_tools, folder):
 )
 def test_rewriting_brings_what_old_text_needs(js_tools, folder, old, new, name):
     source = f"{new};console.log(f())"
-    assert printed(folder, JS.rewrite("a.mjs", source.encode(), [put_back(old, source, name)])) == "o"
+    assert printed(folder, knocked_out("a.mjs", source.encode(), [put_back(old, source, name)])) == "o"
 
 
 def test_rewriting_drops_a_statement_with_all_in_it(js_tools, folder):
     source = "const all = []\nall.push({ f() { return 1 } })\nconsole.log(all.length)"
-    removals = [Removal("a.mjs", definitions(source)[name]) for name in ("f", "all.push()")]
-    assert printed(folder, JS.rewrite("a.mjs", source.encode(), removals)) == "0"
+    knockouts = [
+        Knockout("a.mjs", definitions(source)[name], kind) for name, kind in [("f", "empty"), ("all.push()", "drop")]
+    ]
+    assert printed(folder, knocked_out("a.mjs", source.encode(), knockouts)) == "0"
 
 
 TYPED = """
@@ -408,14 +413,16 @@ export const fail = () => { throw new Error("no") };
 def instrument_all(folder, path, source, with_old_bodies=False):
     """The numbers of the switches that empty its functions, by name."""
     numbers = {}
-    removals = {}
+    knockouts = {}
     for definition in definitions(source, path).values():
         if definition.kind == "function":
-            numbers[definition.name] = len(removals) + 1
-            removals[len(removals) + 1] = Removal(path, definition)
+            numbers[definition.name] = len(knockouts) + 1
+            knockouts[len(knockouts) + 1] = Knockout(path, definition, "empty")
         if definition.kind == "function" and with_old_bodies:
-            removals[len(removals) + 1] = Removal(path, definition, OldText(source.encode(), definition))
-    folder.write(path, JS.instrument(path, source.encode(), 0, removals, folder.root / "control"))
+            knockouts[len(knockouts) + 1] = Knockout(
+                path, definition, "revert_body", OldText(source.encode(), definition)
+            )
+    folder.write(path, with_switches(path, source.encode(), 0, knockouts, folder.root / "control"))
     return numbers
 
 
@@ -467,7 +474,7 @@ def outcomes(cases, tests):
 @pytest.mark.parametrize(
     ("runner", "script", "module"), [("vitest", "vitest run", "vitest"), ("jest", "jest --bail", "@jest/globals")]
 )
-def test_each_test_gets_its_own_switch(js_tools, folder, runner, script, module):
+def test_a_switch_knows_which_test_is_running(js_tools, folder, runner, script, module):
     run = set_up(folder, js_tools, runner, script)
     numbers = instrument_all(folder, "src/shop.ts", SHOP)
     imports = f"import {{ beforeAll, describe, expect, it }} from '{module}'; import {{ find, total }} from './shop';"
@@ -486,9 +493,9 @@ def test_each_test_gets_its_own_switch(js_tools, folder, runner, script, module)
     calls = [(numbers["total"], key) for key in ["", *keys[:2]]] + [(numbers["find"], key) for key in keys[2:5]]
     assert reached(folder) == [(0, ""), *calls]
 
-    control_with(folder, by_test={keys[0]: numbers["total"], **dict.fromkeys(keys[2:5], numbers["find"])})
+    control_with(folder, [numbers["find"]])
     assert outcomes(run(Selection(["src/shop.test.ts"], cases[:5])), tests) == {
-        "totals": "assertion",
+        "totals": "passed",
         "totals again": "passed",
         "%i": "assertion",
         "counts": "assertion",

@@ -7,8 +7,9 @@ from textwrap import dedent
 import pytest
 
 from auditor.act.test_runners.pytest import RUNNER
+from auditor.knockout.languages import can_switch, knocked_out, with_switches
 from auditor.knockout.languages.python import LANGUAGE
-from auditor.knockout.languages.shape import OldText, Removal, Unparsable
+from auditor.knockout.languages.shape import Knockout, OldText, Unparsable
 from auditor.model.run import Case
 from auditor.read.junit import read_cases
 
@@ -29,9 +30,9 @@ def found_tests(text):
     return {test.name: test for test in LANGUAGE.outline("test_app.py", code(text)).tests}
 
 
-def removal(new, name, old=None):
+def knockout(new, name, kind="empty", old=None):
     old_text = OldText(code(old), definitions(old)[name]) if old else None
-    return Removal("app.py", definitions(new)[name], old_text)
+    return Knockout("app.py", definitions(new)[name], kind, old_text)
 
 
 def load(source):
@@ -40,9 +41,9 @@ def load(source):
     return scope
 
 
-def switched(folder, source, removals, everywhere=(), by_test=None):
-    (folder / "plan.json").write_text(json.dumps({"everywhere": list(everywhere), "by_test": by_test or {}}))
-    return LANGUAGE.instrument("app.py", code(source), 0, dict(enumerate(removals, 1)), folder)
+def switched(folder, source, knockouts, on=()):
+    (folder / "plan.json").write_text(json.dumps(list(on)))
+    return with_switches("app.py", code(source), 0, dict(enumerate(knockouts, 1)), folder)
 
 
 def run_pytest(folder, *options):
@@ -291,6 +292,9 @@ APP_TESTS = """
     class TestTotal:
         @pytest.mark.parametrize("label", ["a::b/c.py (x)", "账本"])
         def test_total(self, label): assert app.total([1]) == 2
+    @pytest.fixture
+    def two(): return app.total([0]) + app.total([0])
+    def test_with_fixture(two): assert app.total([two]) == 3
     def test_mocked():
         with mock.patch("builtins.open"), mock.patch("os.open"), mock.patch("json.loads"), mock.patch("os.environ", {}):
             assert app.Box().size() == 2
@@ -312,7 +316,7 @@ APP_TESTS = """
 
 def write_app(folder, **plan):
     functions = [name for name, found in definitions(APP).items() if found.kind == "function"]
-    (folder / "app.py").write_bytes(switched(folder, APP, [removal(APP, name) for name in functions], **plan))
+    (folder / "app.py").write_bytes(switched(folder, APP, [knockout(APP, name) for name in functions], **plan))
     (folder / "checks").mkdir(exist_ok=True)
     (folder / "checks/test_app.py").write_bytes(code(APP_TESTS))
 
@@ -321,19 +325,19 @@ def failed(cases):
     return {name for name, case in cases.items() if case.status == "failed"}
 
 
-def test_switches_record_each_test_and_can_be_on_for_one(tmp_path):
+def test_switches_record_each_test_and_its_phase(tmp_path):
     write_app(tmp_path)
     cases = run_pytest(tmp_path, "-k", "not hollow")
     assert failed(cases) == set()
     reached = [json.loads(line) for line in (tmp_path / "reached.jsonl").read_text().splitlines()]
     assert [0, ""] in reached
-    assert {key for _, key in reached} == {""} | {
-        RUNNER.identify.key_of(cases[name]) for name in cases if "program" not in name
-    }
+    keys = {name: RUNNER.identify.key_of(case) for name, case in cases.items() if "program" not in name}
+    assert {line[1] for line in reached} == {"", *keys.values()}
+    in_set_up = [1, keys["test_with_fixture"], True]
+    assert [line for line in reached if len(line) == 3] == [in_set_up]
+    assert in_set_up[:2] in reached
 
     chosen = "test_total[a::b/c.py (x)]"
-    write_app(tmp_path, by_test={RUNNER.identify.key_of(cases[chosen]): 1})
-    assert failed(run_pytest(tmp_path, "-k", "not hollow", "-n", "1")) == {chosen}
     assert RUNNER.identify.files_of(cases[chosen], ["api/checks/test_app.py", "test_app.py"]) == [
         "api/checks/test_app.py"
     ]
@@ -343,7 +347,7 @@ def test_switches_record_each_test_and_can_be_on_for_one(tmp_path):
 
 
 def test_emptying_fails_real_assertions_and_no_hollow_test(tmp_path):
-    write_app(tmp_path, everywhere=range(1, 7))
+    write_app(tmp_path, on=range(1, 7))
     cases = run_pytest(tmp_path)
     assert set(cases) - failed(cases) == {"test_hollow"}
     assert {RUNNER.read_failure(cases[name]).kind for name in failed(cases)} == {"assertion"}
@@ -352,11 +356,11 @@ def test_emptying_fails_real_assertions_and_no_hollow_test(tmp_path):
 def test_an_old_body_runs_under_the_new_header(tmp_path):
     old = 'class A(dict):\n\tdef f(self, *a):\n\t\tlen = """x\n\t\ty"""\n\t\treturn len, a, super().__len__()\n'
     new = "class A(dict):\r\n  def f(self, *a, b=1): return len(a)\r\n"
-    removals = [removal(new, "A.f"), removal(new, "A.f", old)]
-    assert LANGUAGE.can_switch(code(new), removals[1])
-    assert load(switched(tmp_path, new, removals, everywhere=[2]))["A"]().f(7) == ("x\n\t\ty", (7,), 0)
+    knockouts = [knockout(new, "A.f"), knockout(new, "A.f", "revert_body", old)]
+    assert can_switch(code(new), knockouts[1])
+    assert load(switched(tmp_path, new, knockouts, on=[2]))["A"]().f(7) == ("x\n\t\ty", (7,), 0)
     (tmp_path / "off").mkdir()
-    assert load(switched(tmp_path / "off", new, removals))["A"]().f(7) == 1
+    assert load(switched(tmp_path / "off", new, knockouts))["A"]().f(7) == 1
 
 
 def test_an_old_async_context_manager_still_gets_its_errors(tmp_path):
@@ -371,7 +375,7 @@ def test_an_old_async_context_manager_still_gets_its_errors(tmp_path):
             return value
     """
     old = "async def quiet():\n try: yield 2\n except KeyError: pass"
-    app = load(switched(tmp_path, new, [removal(new, "quiet", old)], everywhere=[1]))
+    app = load(switched(tmp_path, new, [knockout(new, "quiet", "revert_body", old)], on=[1]))
     assert app["asyncio"].run(app["use"]()) == 2
 
 
@@ -386,7 +390,7 @@ def test_an_old_async_context_manager_still_gets_its_errors(tmp_path):
     ],
 )
 def test_an_unsafe_old_body_gets_no_switch(old, new):
-    assert not LANGUAGE.can_switch(code(new), removal(new, "f", old))
+    assert not can_switch(code(new), knockout(new, "f", "revert_body", old))
 
 
 def test_rewriting_brings_back_what_old_text_needs():
@@ -408,9 +412,10 @@ def test_rewriting_brings_back_what_old_text_needs():
                 return inner()
         def g(): return A()
     """
-    removals = [removal(new, name) for name in ("A.f.inner", "seen.append(1)", "g")]
-    removals += [removal(new, name, old) for name in ("RATE", "A.f")]
-    app = load(LANGUAGE.rewrite("app.py", code(new), removals))
+    knockouts = [knockout(new, name) for name in ("A.f.inner", "g")]
+    knockouts.append(knockout(new, "seen.append(1)", "drop"))
+    knockouts += [knockout(new, name, "revert", old) for name in ("RATE", "A.f")]
+    app = load(knocked_out("app.py", code(new), knockouts))
     assert app["A"]().f(2.5) == 4
     assert app["seen"] == []
     assert not app["g"]()
@@ -419,8 +424,8 @@ def test_rewriting_brings_back_what_old_text_needs():
 def test_rewriting_keeps_the_new_name():
     old = "def before(a): return a + 1"
     new = "def after(a): return a + 2"
-    renamed = Removal("app.py", first(new), OldText(code(old), first(old)))
-    assert load(LANGUAGE.rewrite("app.py", code(new), [renamed]))["after"](1) == 2
+    renamed = Knockout("app.py", first(new), "revert", OldText(code(old), first(old)))
+    assert load(knocked_out("app.py", code(new), [renamed]))["after"](1) == 2
 
 
 def test_failures_are_sorted_by_pytests_own_words(tmp_path):

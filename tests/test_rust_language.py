@@ -11,10 +11,11 @@ from auditor.act.test_runners import cargo_test
 from auditor.act.test_runners.cargo_output import cases_in
 from auditor.act.test_runners.cargo_test import RUNNER
 from auditor.act.test_runners.shape import Launch, Selection
-from auditor.knockout.change.runner_settings import tests_left_out as left_out
+from auditor.knockout.change.runner_settings import lines_leaving_tests_out as left_out
+from auditor.knockout.languages import can_switch, knocked_out, with_switches
 from auditor.knockout.languages.rust import LANGUAGE as RUST
 from auditor.knockout.languages.rust.test_code import names_in_doctests
-from auditor.knockout.languages.shape import OldText, Removal, Unparsable
+from auditor.knockout.languages.shape import Knockout, OldText, Unparsable
 from auditor.model.config import Check
 from auditor.model.run import Case
 from auditor.read.files import Unreadable
@@ -31,8 +32,8 @@ def definitions(source):
     return {definition.name: definition for definition in outline(source).definitions}
 
 
-def putting_back(old, new, name):
-    return Removal("src/lib.rs", definitions(new)[name], OldText(old.encode(), definitions(old)[name]))
+def putting_back(old, new, name, kind="revert"):
+    return Knockout("src/lib.rs", definitions(new)[name], kind, OldText(old.encode(), definitions(old)[name]))
 
 
 def build(folder, source, edition="2021", *flags):
@@ -46,9 +47,9 @@ def build(folder, source, edition="2021", *flags):
 
 def with_all_switches(source, control):
     functions = [found for found in outline(source).definitions if found.kind == "function"]
-    removals = {number: Removal("src/lib.rs", found) for number, found in enumerate(functions, 1)}
-    assert all(RUST.can_switch(source.encode(), removal) for removal in removals.values())
-    return RUST.instrument("src/lib.rs", source.encode(), 0, removals, control), list(removals)
+    knockouts = {number: Knockout("src/lib.rs", found, "empty") for number, found in enumerate(functions, 1)}
+    assert all(can_switch(source.encode(), knockout) for knockout in knockouts.values())
+    return with_switches("src/lib.rs", source.encode(), 0, knockouts, control), list(knockouts)
 
 
 def test_a_file_is_cut_into_named_definitions_without_its_test_code():
@@ -294,9 +295,11 @@ impl IntoIterator for Cart {
 @needs_rust
 @pytest.mark.parametrize("edition", ["2015", "2024"])
 def test_an_emptied_iterator_yields_nothing(tmp_path, edition):
-    removals = [Removal("src/lib.rs", found) for found in outline(ITERATORS).definitions if found.kind == "function"]
-    assert not any(RUST.can_switch(ITERATORS.encode(), removal) for removal in removals)
-    build(tmp_path, RUST.rewrite("src/lib.rs", ITERATORS.encode(), removals), edition, "--test")
+    knockouts = [
+        Knockout("src/lib.rs", found, "empty") for found in outline(ITERATORS).definitions if found.kind == "function"
+    ]
+    assert not any(can_switch(ITERATORS.encode(), knockout) for knockout in knockouts)
+    build(tmp_path, knocked_out("src/lib.rs", ITERATORS.encode(), knockouts), edition, "--test")
     ran = subprocess.run([tmp_path / "lib"], capture_output=True, text=True, check=False)
     assert "1 passed" in ran.stdout
 
@@ -320,17 +323,17 @@ fn values(a: u8) -> (u8, bool, String, &'static str, Vec<u8>, Option<Plain>) {
 }
 fn outcome(a: u8) -> Outcome<f32> { Ok(a.into()) }
 #[test] fn 值() { assert_eq!(format!("{:?}", (values(1), outcome(1))), r#"((0, false, "", "", [], None), Ok(0.0))"#); }
-#[test] fn kept() { assert_eq!(values(1).0, 1); }
+#[test] fn kept() { values(1); }
 #[test] #[should_panic(expected = "AUDITOR_NO_EMPTY_VALUE")] fn no_default() { plain(1); }
 #[test] #[should_panic(expected = "AUDITOR_NO_EMPTY_VALUE")] fn own_default() { make(1); }
 """
 
 
 @needs_rust
-def test_an_emptied_function_gives_its_type_s_empty_value_to_the_test_that_is_planned(tmp_path):
+def test_an_emptied_function_gives_its_type_s_empty_value(tmp_path):
     switched, [_, make, plain, values, outcome] = with_all_switches(VALUES, tmp_path)
     build(tmp_path, switched, "2021", "--test")
-    plan = {"everywhere": [plain, outcome], "by_test": {"值": values, "own_default": make}}
+    plan = [plain, outcome, values, make]
     (tmp_path / "plan.json").write_text(json.dumps(plan))
     (tmp_path / "reached.jsonl").touch()
     ran = subprocess.run([tmp_path / "lib"], capture_output=True, text=True, check=False)
@@ -352,9 +355,9 @@ def test_an_old_body_brings_what_it_needs_and_allows_for_new_variants(tmp_path):
         }
     """
     new = "pub enum Size { Small, Large }\npub fn price(size: Size, more: u8) -> u8 { size as u8 + more }"
-    removal = putting_back(old, new, "price")
-    assert RUST.can_switch(new.encode(), removal)
-    switched = RUST.instrument("src/lib.rs", new.encode(), 0, {1: removal}, tmp_path)
+    knockout = putting_back(old, new, "price", "revert_body")
+    assert can_switch(new.encode(), knockout)
+    switched = with_switches("src/lib.rs", new.encode(), 0, {1: knockout}, tmp_path)
     build(tmp_path, switched, "2021", "--crate-type=lib", "--emit=metadata", "-Dwarnings")
 
 
@@ -362,7 +365,7 @@ def test_an_old_body_brings_what_it_needs_and_allows_for_new_variants(tmp_path):
 def test_an_old_struct_literal_gets_the_field_that_is_new(count, filled):
     old = "fn make() -> Cart { Cart { count: 1 } }"
     new = f"fn make() -> Cart {{ Cart {{ count: {count}, open: true }} }}"
-    rewritten = RUST.rewrite("src/lib.rs", new.encode(), [putting_back(old, new, "make")]).decode()
+    rewritten = knocked_out("src/lib.rs", new.encode(), [putting_back(old, new, "make")]).decode()
     assert filled in rewritten
     assert "count: 1" in rewritten
 
@@ -371,9 +374,9 @@ def test_an_old_struct_literal_gets_the_field_that_is_new(count, filled):
 def test_a_rewrite_puts_back_what_no_switch_can(tmp_path):
     old = "pub const STEPS: [u8; 1] = [1];\npub fn evens(a: u8) -> impl Iterator<Item = u8> { 0..a }"
     new = "pub const STEPS: [u8; 2] = [1, 2];\npub fn evens(b: u8) -> impl Iterator<Item = u8> { (0..b).step_by(2) }"
-    removals = [putting_back(old, new, name) for name in ("STEPS", "evens")]
-    assert not any(RUST.can_switch(new.encode(), removal) for removal in removals)
-    rewritten = RUST.rewrite("src/lib.rs", new.encode(), removals)
+    knockouts = [putting_back(old, new, name) for name in ("STEPS", "evens")]
+    assert not any(can_switch(new.encode(), knockout) for knockout in knockouts)
+    rewritten = knocked_out("src/lib.rs", new.encode(), knockouts)
     assert b"step_by" not in rewritten
     build(tmp_path, rewritten, "2021", "--crate-type=lib", "--emit=metadata")
 
@@ -411,7 +414,7 @@ def test_a_check_s_own_target_folder_is_not_used(tmp_path):
 
 def test_a_setting_that_turns_tests_off_is_listed():
     [lost] = left_out("Cargo.toml", "[package]\n", "[package]\nautotests = false\n")
-    assert lost.at.line == 2
+    assert lost.place.line == 2
 
 
 PRINTED = """{"reason":"build-finished","success":true}
@@ -473,4 +476,4 @@ def test_output_that_does_not_add_up_is_no_result(tmp_path, old, new, cause):
 )
 def test_a_variant_or_an_empty_iterator_is_a_constant(body, is_constant):
     [function] = RUST.outline("src/lib.rs", f"fn f(cents: u8) -> T {{ {body} }}".encode()).definitions
-    assert function.returns_constant == is_constant
+    assert bool(function.constant) == is_constant

@@ -18,7 +18,7 @@ from auditor.judge.case_names import for_the_log, is_known_failure, whole_name
 from auditor.judge.coverage import depends_on
 from auditor.judge.flaky import after_retry
 from auditor.judge.runs import count_cases
-from auditor.model.log_format import Outcome, RunLine
+from auditor.model.log_format import RunLine, RunOutcome
 from auditor.model.phrases import count, join_limited
 from auditor.model.run import Case, NamedTests, Run
 from auditor.read.clock import now_or
@@ -139,7 +139,7 @@ class Runner:
             allowance = self._allowance(name, result, excuse)
         return result, allowance
 
-    def _outcome(self, result: ProcessResult, allowance: Allowance, tries: int) -> tuple[Outcome, str]:
+    def _outcome(self, result: ProcessResult, allowance: Allowance, tries: int) -> tuple[RunOutcome, str]:
         files = self.tree.endings if failures(result) else ()
         if why := why_it_failed(result, allowance, files):
             return "failed", f"failed: {why}" if tries == 1 else f"failed {tries} times: {why}"
@@ -182,7 +182,7 @@ class Runner:
         excused = allowance.written_first if entry["outcome"] == "passed" else ()
         return Run(entry, "; ".join([reason, *remarks(tests)]), result.cases or (), excused=excused, tests=tests)
 
-    def _entry(self, name: str, outcome: Outcome) -> RunLine:
+    def _entry(self, name: str, outcome: RunOutcome) -> RunLine:
         check = self.project.config.checks[name]
         entry = RunLine(
             **new_stamp(now_or(self._now)),

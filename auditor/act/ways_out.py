@@ -44,7 +44,7 @@ class WayOut(NamedTuple):
         return f'{" and ".join(needs)}: to let altered code do that, add {" and ".join(lines)} to check "{name}"'
 
 
-class Search(NamedTuple, Generic[_Seen]):
+class WaySearch(NamedTuple, Generic[_Seen]):
     check: Check
     run: Callable[[Check], _Seen]  # unaltered code, confined as that check says
     folders_refused: Callable[[_Seen], Sequence[str]]

@@ -10,13 +10,15 @@ from auditor.commands.prove import prove
 @click.argument("tasks", nargs=-1, metavar="[TASK]...")
 @click.option("--base", metavar="REF", help="Start from the merge base with REF, not with the default branch.")
 @click.option("--spec", metavar="SPEC", help="The spec of each TASK. With no TASK, examine only this spec.")
-@click.option("--keep", metavar="DIR", help="Save the output of each run there. No report holds it.")
+@click.option("--no-run", is_flag=True, help="Only read: show each task's code and tests, and start no check.")
+@click.option("--keep", metavar="DIR", help="Also save the report, each knock-out's diff and each run's output there.")
 @unconfined_option
 @report_options
 def command(
     tasks: tuple[str, ...],
     base: str | None,
     spec: str | None,
+    no_run: bool,
     keep: str | None,
     unconfined: bool,
     verbose: bool,
@@ -27,9 +29,12 @@ def command(
     """Take each task's change out, and see whether a test fails.
 
     With no TASK, examines every task that is newly ticked since the base. It works in a confined scratch copy, and
-    needs no config and no log. Exits 1 when a task would block, or a test fails with nothing taken out.
+    needs no config and no log. Exits 1 when a task would block, or the tests fail with nothing taken out. With -v, it
+    shows each link between a task and its work, with the rule that made it.
     """
     with shown_progress() as progress:
-        report = prove(*tasks, base=base, spec=spec, unconfined=unconfined, keep=keep, now=now, progress=progress)
+        report = prove(
+            *tasks, base=base, spec=spec, no_run=no_run, unconfined=unconfined, keep=keep, now=now, progress=progress
+        )
     publish(report, format_name, outputs, verbose)
     return report.exit_code()

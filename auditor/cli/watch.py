@@ -12,14 +12,14 @@ from auditor.render.json import dump, result_json
 from auditor.render.terminal import escape_controls
 from auditor.render.text import live_lines, result_line
 from auditor.watching.loop import follow
-from auditor.watching.state import Change, WatchState, finding_key
+from auditor.watching.state import FindingChange, WatchState, finding_key
 
 
 def _notify(message: str) -> None:
     click.echo(escape_controls(f"auditor: {message}"), file=sys.stderr)
 
 
-def _change_line(change: Change, state: WatchState) -> str:
+def _change_line(change: FindingChange, state: WatchState) -> str:
     result = change.result
     if change.kind == "cleared":
         place = screen().place(state.project.root, result.path, result.line)
@@ -30,7 +30,7 @@ def _change_line(change: Change, state: WatchState) -> str:
     return line
 
 
-def _without_echoes(changes: list[Change], hidden: set[object]) -> Iterator[Change]:
+def _without_echoes(changes: list[FindingChange], hidden: set[object]) -> Iterator[FindingChange]:
     """`hidden` remembers the findings that were left out, so that their clearing is left out too."""
     silent = {(change.result.path, change.result.task) for change in changes if change.result.rule == "A-1"}
     for change in changes:

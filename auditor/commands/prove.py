@@ -1,9 +1,10 @@
 import shlex
 from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
 from pathlib import Path
 
 from auditor.act.detect import JEST_PROPERTIES, detect_checks
-from auditor.act.kept_output import KeptOutput
+from auditor.act.kept import Kept
 from auditor.act.runner import Progress
 from auditor.act.turns import own_turn
 from auditor.judge.backing import claim_of
@@ -20,6 +21,9 @@ from auditor.model.snapshot import Snapshot
 from auditor.model.status import SpecStatus, TaskStatus
 from auditor.read.clock import now_or
 from auditor.read.project import Project
+from auditor.render.json import render_json
+from auditor.render.terminal import Screen
+from auditor.render.text import render_text
 
 _PROOF_RULES = ("E-2", "P-1", "P-2", "P-3", "P-4")
 
@@ -64,6 +68,7 @@ def prove(
     *tasks: str,
     base: str | None = None,
     spec: str | None = None,
+    no_run: bool = False,
     unconfined: bool = False,
     keep: str | Path | None = None,
     root: str | Path = ".",
@@ -73,7 +78,8 @@ def prove(
     """Take each task's change out in a scratch copy, and see whether a test fails. The project is only read.
 
     With no `tasks`, it examines every one that is newly ticked since the base, or those in `spec`.
-    `unconfined` gives altered code all your rights. `keep` is a folder in which to save the output of each run.
+    `no_run` gives all that reading can tell, and starts no check. `unconfined` gives altered code all your rights.
+    `keep` is a folder in which to save the report, a diff for each knock-out, and the output of each run.
     """
     from auditor.knockout.prove import Prover  # it loads the parsers
 
@@ -84,20 +90,23 @@ def prove(
     wanted = {key for ref in tasks for key in _with_subtasks(*lookup.task(ref, spec))}
     in_scope = lookup.specs(spec)
     notes = []
-    if project.config_file is None:
+    if no_run:
+        notes.append("no test was run, so no task could be proved; leave out --no-run for that")
+    elif project.config_file is None:
         project, note = _as_init_would_set_up(project)
         notes.append(note)
     if unconfined:
         project = project.unconfined()
-    kept = None if keep is None else KeptOutput(Path(keep))
+    kept = None if keep is None else Kept(Path(keep))
 
-    with own_turn(project, progress):
+    with nullcontext() if no_run else own_turn(project, progress):
         prover = Prover(project, specs, base, is_closing=False)
         if not tasks:
             paths = {owner.path for owner in in_scope}
             wanted = {(path, task_id) for path, task_id in prover.new_claims if path in paths}
         statuses = [(owner, status) for owner in specs for status in owner.tasks if (owner.path, status.id) in wanted]
-        proving = prover.prove([claim_of(owner, status) for owner, status in statuses], None, progress, kept)
+        claims = [claim_of(owner, status) for owner, status in statuses]
+        proving = prover.read(claims, kept) if no_run else prover.prove(claims, None, progress, kept)
 
     specs = with_fresh_backing(specs, proving)
     read = [owner.spec for owner in specs]
@@ -108,7 +117,7 @@ def prove(
         unread += [problem.path for problem in lookup.not_opened]
     all_results = apply_rules(Facts(snapshot, specs, proving=proving))
     results = [result for result in all_results if _is_reported(result, unread)]
-    return ProveReport(
+    report = ProveReport(
         root=project.root,
         now=snapshot.now,
         specs=specs,
@@ -119,3 +128,6 @@ def prove(
         notes=[*notes, *proving.notes],
         is_whole_change=not tasks,
     )
+    if kept:
+        kept.save_report(render_text(report, Screen(project.root), verbose=True), render_json(report))
+    return report

@@ -1,10 +1,11 @@
-"""Joins the steps of proving, for `prove`, `finish` and `gate` alike."""
+"""Joins the stages of a proof, for `prove`, `finish` and `gate` alike."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 
-from auditor.act.kept_output import KeptOutput
+from auditor.act.kept import Kept
 from auditor.act.runner import Progress
 from auditor.act.test_runners import TEST_RUNNERS
 from auditor.judge.backing import claim_of
@@ -13,14 +14,17 @@ from auditor.judge.comparison import new_claims, outline
 from auditor.judge.status import compute_status
 from auditor.knockout.change.base import choose_base
 from auditor.knockout.change.files import Files
-from auditor.knockout.change.steps import read_steps
-from auditor.knockout.owners.cast import Cast, cast_of
-from auditor.knockout.run.copy_runs import Session
-from auditor.knockout.run.lab import Lab
+from auditor.knockout.change.tasks import Claims, read_tasks_and_change
+from auditor.knockout.languages import knocked_out
+from auditor.knockout.model import Measured
+from auditor.knockout.owners import find_owners
+from auditor.knockout.owners.ownership import Ownership
+from auditor.knockout.report import parents_backing, report_on
+from auditor.knockout.run.bench import Limits
+from auditor.knockout.run.measure import Job, measure
 from auditor.knockout.run.suite import Suite
-from auditor.knockout.status.examination import Examination
-from auditor.knockout.status.rows import parents_backing
-from auditor.model.backing import WORST_FIRST, Claim, Proving
+from auditor.knockout.status.reading import ChangeReading, reading_of
+from auditor.model.backing import Claim, Proving
 from auditor.model.gate import TaskKey
 from auditor.model.run import Case, Run
 from auditor.model.status import SpecStatus
@@ -62,25 +66,25 @@ class Prover:
         listed = {(spec.path, task.id) for spec in self._specs for task in spec.tasks if task.state != "skipped"}
         return [key for key in claims if key in listed and key not in self._reworded]
 
-    def _cast(self, claims: Sequence[Claim]) -> Cast:
+    def _ownership(self, claims: Sequence[Claim]) -> Ownership:
         """The tasks that were claimed earlier in the change take part too, or their code would be free to take."""
         statuses = {(spec.path, task.id): (spec, task) for spec in self._specs for task in spec.tasks}
-        every_claim = {key: claim_of(*statuses[key]) for key in self.new_claims}
-        every_claim.update({(claim.path, claim.task): claim for claim in claims})
-        steps = read_steps(self._files, self._lists, self.base.commit)
-        examined = {(claim.path, claim.task) for claim in claims}
-        return cast_of(self._files, self._specs, every_claim, examined, steps, self.base.commit)
+        examined = {(claim.path, claim.task): claim for claim in claims}
+        since_base = {key: claim_of(*statuses[key]) for key in self.new_claims} | examined
+        every_claim = Claims(since_base, examined.keys(), self._reworded)
+        return find_owners(*read_tasks_and_change(self._files, self._specs, every_claim, self.base.commit))
 
     def written_first(self, claims: Sequence[Claim], failed: Sequence[Case]) -> dict[TaskKey, list[Case]]:
         """Of these failures, the new tests of each task that asks for tests, and closes now or closed with them red."""
         found: dict[TaskKey, list[Case]] = defaultdict(list)
         suites = [Suite(self._files, runner) for runner in TEST_RUNNERS]
-        for party in self._cast(claims).parties:
-            if party.claim and (party.is_examined or party.claim.red):
-                new_tests = {test.key for test in (*party.own_tests, *party.shared_tests) if test.old is None}
-                for case in failed:
-                    if any(suite.keys_of(case) & new_tests for suite in suites):
-                        found[party.path, party.task.id].append(case)
+        keys = [{key for suite in suites for key in suite.result_of(case).keys} for case in failed]
+        ownership = self._ownership(claims)
+        for task in ownership.tasks:
+            if task.claim and (task.is_examined or task.claim.red):
+                new_tests = {test.key for test in ownership.of(task).tests if test.is_new}
+                if cases := [case for case, its_keys in zip(failed, keys, strict=True) if its_keys & new_tests]:
+                    found[task.key] = cases
         for spec in self._specs:  # those that closed before the base
             for status in spec.tasks:
                 red = claim_of(spec, status).red if status.state == "closed" else ()
@@ -88,29 +92,30 @@ class Prover:
                     found[spec.path, status.id] += [case for case in failed if case.bare_name in red]
         return {key: cases for key, cases in found.items() if cases}
 
+    def _report(
+        self, claims: Sequence[Claim], reading: ChangeReading, measured: Measured, kept: Kept | None
+    ) -> Proving:
+        if kept:
+            for knockout in dict.fromkeys([*reading.planned_knockouts, *measured.knockouts]):
+                source = self._files.content(self._files.now, knockout.path)
+                kept.save_diff(knockout.id, knockout.path, source, knocked_out(knockout.path, source, [knockout]))
+        proving = report_on(self.base, reading, measured, self._project.config)
+        return replace(proving, parents=parents_backing(self._specs, claims, proving.tasks))
+
+    def read(self, claims: Sequence[Claim], kept: Kept | None) -> Proving:
+        """All that can be told with no run."""
+        return self._report(claims, reading_of(self._ownership(claims)), Measured(), kept)
+
     def prove(
         self,
         claims: Sequence[Claim],
         runs: Mapping[str, Run] | None,
         progress: Progress | None,
-        kept: KeptOutput | None = None,
+        kept: Kept | None = None,
     ) -> Proving:
         """`runs` are the checks that have just run on this content, if any have."""
-        cast = self._cast(claims)
-        examination = Examination(cast, self._project.config, self._reworded)
-        test_tags = {tag for party in cast.parties if party.is_examined for tag in party.task.tagged("test")}
-        lab = Lab(self._project, self._files, self._files.at(self.base.commit), cast.change, runs, test_tags)
-        session = Session(self._project.config.prove_timeout_s, progress, kept)
-        report = lab.answer(examination.questions, examination.needs_checks, session)
-        rows = examination.rows(report)
-        return Proving(
-            base=self.base.name,
-            base_commit=self.base.commit,
-            tasks=sorted(rows, key=lambda row: WORST_FIRST.index(row.backing.status)),
-            parents=parents_backing(self._specs, claims, rows),
-            findings=examination.findings_that_stand(),
-            lost_tests=examination.lost_tests(report),
-            red=list(dict.fromkeys(red.name for red in report.red)),
-            notes=[*report.notes, *examination.notes()],
-            timed_out=report.timed_out,
-        )
+        reading = reading_of(self._ownership(claims))
+        test_tags = {tag for task in reading.concerns for tag in task.test_tags}
+        job = Job(reading.ownership.change, reading.all_goals, test_tags, reading.needs_checks, runs)
+        limits = Limits(self._project.config.prove_timeout_s, progress, kept)
+        return self._report(claims, reading, measure(job, self._project, self._files, limits), kept)

@@ -16,6 +16,8 @@ WORST_FIRST: tuple[BackingStatus, ...] = (
     "present",
     "proved",
 )
+Strength = Literal["declared", "named", "observed", "matched", "guessed"]  # of a link, strongest first
+HowLost = Literal["deleted", "stopped", "not_run", "skipped"]  # `skipped` only in a change that claims nothing
 ProofRule = Literal["P-1", "P-2", "P-3", "P-4"]
 
 
@@ -57,6 +59,16 @@ class Claim(NamedTuple):
 
 
 @dataclass(frozen=True)
+class ShownLink:
+    """Some code, a test or a file that is taken for a task's work."""
+
+    at: Place
+    rule: str
+    strength: Strength
+    is_shared: bool
+
+
+@dataclass(frozen=True)
 class TaskProof:
     """One row of the report. A parent has none."""
 
@@ -74,6 +86,7 @@ class TaskProof:
     may_point: bool = False  # --code would help
     is_left_to_gate: bool = False  # it is `unknown` since this machine can confine no altered code
     links: Links = field(default_factory=lambda: Links())
+    shown_links: list[ShownLink] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -89,7 +102,7 @@ class ChangeFinding:
 @dataclass(frozen=True)
 class LostTest:
     at: Place
-    how: Literal["deleted", "stopped", "not_run", "skipped"]  # `skipped` only in a change that claims nothing
+    how: HowLost
     message: str
 
 
@@ -102,5 +115,6 @@ class Proving:
     findings: list[ChangeFinding] = field(default_factory=list)
     lost_tests: list[LostTest] = field(default_factory=list)
     red: list[str] = field(default_factory=list)  # tests that failed with nothing taken out
+    crashed_checks: list[str] = field(default_factory=list)  # those that gave no report with nothing taken out
     notes: list[str] = field(default_factory=list)
     timed_out: bool = False

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass, field
 
-from auditor.model.log_format import Counts, Outcome
+from auditor.model.log_format import Counts, RunOutcome
 from auditor.model.result import Verdict
 from auditor.model.run import Run
 
-_VERDICTS: dict[Outcome, Verdict] = {"passed": "verified", "unstartable": "not_applicable"}
+_VERDICTS: dict[RunOutcome, Verdict] = {"passed": "verified", "unstartable": "not_applicable"}
 
 
 @dataclass(frozen=True)
@@ -14,7 +14,7 @@ class CheckRun:
     check: str
     id: str
     verdict: Verdict
-    outcome: Outcome
+    outcome: RunOutcome
     message: str
     exit_code: int | None
     duration_ms: int

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Final, Literal, Required, cast
 
 from auditor.model.log_format import Evidence, LogLine, Pointer, Subject
-from auditor.model.log_format import Outcome as Outcome
+from auditor.model.log_format import RunOutcome as RunOutcome
 from auditor.model.log_format import Stage as Stage
 
 LOG_VERSION: Final = 1

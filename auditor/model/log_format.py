@@ -13,7 +13,7 @@ from auditor.model.receipt import Decision
 from auditor.model.result import Verdict
 
 Stage = Literal["detect", "route", "load", "execute", "verify", "write_back"]
-Outcome = Literal["passed", "failed", "timed_out", "unstartable"]
+RunOutcome = Literal["passed", "failed", "timed_out", "unstartable"]
 
 
 class Subject(TypedDict, total=False):
@@ -105,7 +105,7 @@ class RunLine(_Line, _Identity):
     check: str
     definition: str
     argv: list[str]
-    outcome: Outcome
+    outcome: RunOutcome
     duration_ms: int
     tree: str
     program: NotRequired[str]

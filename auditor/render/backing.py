@@ -10,6 +10,7 @@ from auditor.model.phrases import count, join_limited, shorten, shorten_title
 from auditor.model.report import GateReport, ProveReport, Report
 from auditor.render.gaps import GAPS, logged_gaps
 from auditor.render.headline import BACKING_ORDER, GOOD, doubted_tasks, new_claims, proving_of
+from auditor.render.reasons import LINK_RULES
 from auditor.render.rows import Row, first_rows
 from auditor.render.words import bare_title, rule_title, vouch_command
 
@@ -40,6 +41,7 @@ def _tasks_named(report: ProveReport | GateReport) -> Iterator[TaskKey]:
 class _Page:
     def __init__(self, report: ProveReport | GateReport, verbose: bool, whole_titles: bool) -> None:
         self.verbose = verbose
+        self.shows_links = verbose and isinstance(report, ProveReport)
         self._whole_titles = verbose or whole_titles
         self._specs = {spec.path: spec for spec in report.specs}
         self._is_one_spec = len({path for path, _ in _tasks_named(report)}) <= 1
@@ -97,6 +99,17 @@ def _task_row(proof: TaskProof, page: _Page) -> Row:
     return Row(proof.backing.status, page.titled(proof.path, proof.task, proof.title), proof.at, cause)
 
 
+def _link_rows(proof: TaskProof, page: _Page) -> Iterator[Row]:
+    for link in proof.shown_links if page.shows_links else ():
+        subject = f"{page.short(proof.path, proof.task)} {link.at.name}".rstrip()
+        strength = f"{link.strength}, shared" if link.is_shared else link.strength
+        yield Row("  link", subject, link.at, f"{strength}: {LINK_RULES[link.rule]}")
+
+
+def _with_links(proofs: Sequence[TaskProof], page: _Page) -> list[Row]:
+    return [row for proof in proofs for row in (_task_row(proof, page), *_link_rows(proof, page))]
+
+
 def _rows_of_one_status(proofs: Sequence[TaskProof], page: _Page) -> list[Row]:
     """Tasks that share their code are one row, and so are many that have one cause at one place."""
     groups: dict[object, list[TaskProof]] = {}
@@ -109,17 +122,18 @@ def _rows_of_one_status(proofs: Sequence[TaskProof], page: _Page) -> list[Row]:
         cause = first.backing.reason + _blocks(first, page)
         if first.backing.status == "shared":
             rows.append(Row("shared", page.several(_keys(group)), None, cause))
+            rows += [row for proof in group for row in _link_rows(proof, page)]
         elif len(group) > _FEW_ALIKE and not page.verbose:
             rows.append(
                 Row(first.backing.status, page.several(_keys(group)), first.at, cause + _way_out(first, "TASK"))
             )
         else:
-            rows += [_task_row(proof, page) for proof in group]
+            rows += _with_links(group, page)
     return rows
 
 
 def _task_rows(proving: Proving, page: _Page) -> list[Row]:
-    rows = [_task_row(proof, page) for proof in proving.tasks if proof.overrode]
+    rows = _with_links([proof for proof in proving.tasks if proof.overrode], page)
     rest = [proof for proof in proving.tasks if not proof.overrode]
     is_long = sum(proof.backing.status in GOOD for proof in rest) > _FEW or len(rest) > _SCREENFUL
     for status in BACKING_ORDER:
@@ -127,7 +141,7 @@ def _task_rows(proving: Proving, page: _Page) -> list[Row]:
         if status in GOOD and is_long and not page.verbose and len(proofs) > 1:
             rows.append(Row(status, page.several(_keys(proofs)), None, "-v shows each"))
         elif status in GOOD:
-            rows += [_task_row(proof, page) for proof in proofs]
+            rows += _with_links(proofs, page)
         else:
             rows += _rows_of_one_status(proofs, page)
         if status == "contradicted":
@@ -146,6 +160,8 @@ def _test_rows(proving: Proving, page: _Page) -> list[Row]:
     if proving.red:
         tests = join_limited(proving.red, len(proving.red) if page.verbose else 3)
         rows.append(Row("failing", count(len(proving.red), "test"), None, f"with nothing taken out: {tests}"))
+    for name in proving.crashed_checks:
+        rows.append(Row("failing", f'check "{name}"', None, "with nothing taken out, it ends with no report"))
     lost = [Row("lost test", page.title(lost.at.name), lost.at, lost.message) for lost in proving.lost_tests]
     return rows + page.first(lost)
 

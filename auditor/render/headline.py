@@ -101,6 +101,8 @@ def _proving_remarks(proving: Proving) -> Iterator[str]:
         yield f"{count(len(proving.findings), 'finding')} on the change"
     if proving.red:
         yield f"{count(len(proving.red), 'test')} failing"
+    if proving.crashed_checks:
+        yield f"{count(len(proving.crashed_checks), 'check')} with no report"
     if proving.lost_tests:
         yield count(len(proving.lost_tests), "lost test")
     if proving.timed_out:

@@ -97,6 +97,7 @@ def _proving_json(proving: Proving) -> ProvingJson:
         "findings": proving.findings,
         "lost_tests": proving.lost_tests,
         "red": proving.red,
+        "crashed_checks": proving.crashed_checks,
         "timed_out": proving.timed_out,
     }
 

@@ -86,6 +86,7 @@ class ProvingJson(TypedDict):
     findings: list[ChangeFinding]
     lost_tests: list[LostTest]
     red: list[str]
+    crashed_checks: list[str]
     timed_out: bool
 
 

@@ -18,6 +18,7 @@ _COLOURS = {
     "present": "green",
     "verified": "green",
     "closed": "green",
+    "  link": "dim",
     "open": "dim",
     "legacy": "dim",
 }

@@ -13,7 +13,7 @@ from auditor.read.discover import select_lists
 from auditor.read.log import LOG_FILE
 from auditor.read.project import Project, project_at
 from auditor.watching.folders import FolderEvents
-from auditor.watching.state import Change, WatchState, changes_between, finding_key
+from auditor.watching.state import FindingChange, WatchState, changes_between, finding_key
 
 _LONGEST_SLEEP_S = 60  # a timer stands still while the machine is suspended, and the deadline does not
 _RETRY_S = 1  # no event need say that git works again
@@ -42,7 +42,7 @@ class _Follower:
         self._is_current = False
         self._shown: dict[object, Result] = {}
 
-    def update(self, burst: list[FileSystemEvent], now: int) -> list[Change]:
+    def update(self, burst: list[FileSystemEvent], now: int) -> list[FindingChange]:
         state = self._state
         touched = _touched(burst, state.project.root)
         # The system drops events when its queue is full, and sends none from a folder that we may not enter.
@@ -69,7 +69,7 @@ class _Follower:
                 self._shown[finding_key(result)] = result
         return changes
 
-    def _changes_since_shown(self, now: int) -> list[Change]:
+    def _changes_since_shown(self, now: int) -> list[FindingChange]:
         """A failure can come halfway through an update, so the state's own account of changes may have gaps."""
         return changes_between(self._shown.values(), self._state.report(now).results)
 
@@ -90,7 +90,9 @@ class _Follower:
                 return True
         return False
 
-    def _react(self, project: Project, burst: list[FileSystemEvent], touched: set[str], now: int) -> list[Change]:
+    def _react(
+        self, project: Project, burst: list[FileSystemEvent], touched: set[str], now: int
+    ) -> list[FindingChange]:
         state = self._state
         folder_events = [event for event in burst if event.is_directory]
         git_changed = any(map(self._folders.is_in_git, burst))
@@ -127,7 +129,7 @@ class _Follower:
 
 def follow(
     state: WatchState, poll: bool, start_at: int | None, notify: Callable[[str], None]
-) -> Generator[tuple[int, list[Change]], None, None]:
+) -> Generator[tuple[int, list[FindingChange]], None, None]:
     """Yield the time and what changed: once at the start, then after each event or deadline that may matter."""
     offset = now_or(start_at) - now_or(None)
 

@@ -25,7 +25,7 @@ from auditor.read.snapshot import no_list_found, not_opened_problems, unmatched_
 from auditor.read.spec import log_paths, read_spec
 
 
-class Change(NamedTuple):
+class FindingChange(NamedTuple):
     kind: Literal["appeared", "changed", "cleared"]
     result: Result
 
@@ -45,18 +45,18 @@ def _findings(results: Iterable[Result]) -> dict[object, Result]:
     return {finding_key(result): result for result in results if result.verdict != "verified"}
 
 
-def changes_between(before: Iterable[Result], after: Iterable[Result]) -> list[Change]:
+def changes_between(before: Iterable[Result], after: Iterable[Result]) -> list[FindingChange]:
     """A finding that only moved to another line, or grew older, has not changed."""
     after = list(after)
     old = _findings(before)
     new = _findings(after)
     verified = {finding_key(result): result for result in after if result.verdict == "verified" and result.task}
-    changes = [Change("cleared", verified.get(key, result)) for key, result in old.items() if key not in new]
+    changes = [FindingChange("cleared", verified.get(key, result)) for key, result in old.items() if key not in new]
     for key, result in new.items():
         if key not in old:
-            changes.append(Change("appeared", result))
+            changes.append(FindingChange("appeared", result))
         elif (old[key].verdict, old[key].cause) != (result.verdict, result.cause):
-            changes.append(Change("changed", result))
+            changes.append(FindingChange("changed", result))
     return changes
 
 
@@ -92,7 +92,7 @@ class WatchState:
             has_config=self.project.config_file is not None,
         )
 
-    def rescan(self, project: Project, now: int) -> list[Change]:
+    def rescan(self, project: Project, now: int) -> list[FindingChange]:
         """Find the specs anew, and read those that are new or whose files differ."""
         reconfigured = project != self.project
         self.project = project
@@ -135,15 +135,15 @@ class WatchState:
             return []
         return apply_rules(Facts(Snapshot(self.project.config, 0, [], problems), []))
 
-    def reread(self, path: str, now: int, name: str | None = None) -> list[Change]:
+    def reread(self, path: str, now: int, name: str | None = None) -> list[FindingChange]:
         self._stamps[path] = self._stamp(path)
         return self._judge(path, read_spec(self.project.root, path, name or self._rows[path].spec.spec.name), now)
 
-    def pass_time(self, now: int) -> list[Change]:
+    def pass_time(self, now: int) -> list[FindingChange]:
         due = [(path, row.spec.spec) for path, row in self._rows.items() if row.deadline and row.deadline <= now]
         return [change for path, spec in due for change in self._judge(path, spec, now)]
 
-    def recheck_seals(self, touched: Collection[str] | None, now: int) -> list[Change]:
+    def recheck_seals(self, touched: Collection[str] | None, now: int) -> list[FindingChange]:
         """Judge again the specs whose seals cover a touched file. With None, all that were ever sealed."""
 
         def is_affected(row: _Row) -> bool:
@@ -166,7 +166,7 @@ class WatchState:
                 stamps.append((file, status.st_ino, status.st_size, status.st_ctime_ns))
         return stamps
 
-    def _judge(self, path: str, spec: Spec, now: int) -> list[Change]:
+    def _judge(self, path: str, spec: Spec, now: int) -> list[FindingChange]:
         facts = gather(self.project, [spec], now)
         before = self._rows[path].results if path in self._rows else []
         row = _Row(

@@ -1,4 +1,4 @@
-"""The auditor without its short cuts: each piece of code is taken out in runs of its own, and the base is always run.
+"""The auditor without its short cuts: no run leaves out any test of its files.
 
 `run.py --plain` uses it, to see that the short cuts change no status.
 """
@@ -6,13 +6,12 @@
 from unittest import mock
 
 from auditor.__main__ import main
-from auditor.knockout.run.experiment import Experiment
-from auditor.knockout.run.trials import Trials
+from auditor.knockout.run import schedule
+from auditor.knockout.run.loop import Loop
 
 if __name__ == "__main__":
     with (
-        mock.patch.object(Trials, "together"),
-        mock.patch.object(Trials, "_files_to_try", lambda trials, _, removal: trials._reach.files_reaching([removal])),
-        mock.patch.object(Experiment, "_try_likeliest_tests"),
+        mock.patch.object(schedule, "_may_be_narrowed", return_value=False),
+        mock.patch.object(Loop, "_try_likeliest_tests"),
     ):
         main()

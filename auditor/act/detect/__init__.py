@@ -10,7 +10,7 @@ from auditor.act.detect import cmake, go, java, javascript, python, rust
 from auditor.act.detect.javascript import JEST_PROPERTIES
 from auditor.act.detect.packages import Packages
 from auditor.act.detect.rust import NEXTEST_CONFIG
-from auditor.act.detect.shape import Ecosystem, Found, Place
+from auditor.act.detect.shape import Ecosystem, Found, TestFolder
 from auditor.read.discover import project_files
 
 __all__ = ["JEST_PROPERTIES", "NEXTEST_CONFIG", "Detected", "Found", "detect", "detect_checks"]
@@ -58,7 +58,7 @@ def _find_in_packages(root: Path, files: Sequence[str], ecosystem: Ecosystem) ->
         own_files = [path for path in _below(folder, files) if not path.startswith(inner_prefixes)]
         workspace = packages.workspace_of[folder]
         workspace_folder = None if workspace is None else root / workspace
-        found = ecosystem.find(Place(root / folder, root, workspace_folder, own_files, inner))
+        found = ecosystem.find(TestFolder(root / folder, root, workspace_folder, own_files, inner))
         if found and folder:
             paths = _paths(root, packages.needed_by(folder))
             found = found._replace(check=found.check._replace(cwd=folder, paths=paths))

@@ -1,13 +1,13 @@
 import re
 
-from auditor.act.detect.shape import Ecosystem, Found, Place, text_of
+from auditor.act.detect.shape import Ecosystem, Found, TestFolder, text_of
 from auditor.model.config import Check
 
 _HAS_TESTS = re.compile(r"^[ \t]*(?:enable_testing\s*\(|include\s*\(\s*CTest\s*\))", re.MULTILINE | re.IGNORECASE)
 _BUILD_FOLDER = "build/auditor"  # of its own, since `build` may have been set up for another generator
 
 
-def _find(place: Place) -> Found | None:
+def _find(place: TestFolder) -> Found | None:
     if not _HAS_TESTS.search(text_of(place.folder / "CMakeLists.txt")):
         return None
     # Plain `ctest` builds nothing, so it would test the programs from before the change.

@@ -1,12 +1,12 @@
 import re
 from pathlib import Path
 
-from auditor.act.detect.shape import EXIT_CODE_ONLY, Ecosystem, Found, Manifest, Place, text_of
+from auditor.act.detect.shape import EXIT_CODE_ONLY, Ecosystem, Found, Manifest, TestFolder, text_of
 from auditor.model.config import Check
 from auditor.system.process import find_program
 
 
-def _find(place: Place) -> Found | None:
+def _find(place: TestFolder) -> Found | None:
     if not (place.folder / "go.mod").exists():
         return None
     every_test_anew = ["-count=1", "./..."]

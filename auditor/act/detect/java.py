@@ -1,20 +1,20 @@
 """Maven and Gradle. One check runs all the modules of a build."""
 
-from auditor.act.detect.shape import Ecosystem, Found, Place
+from auditor.act.detect.shape import Ecosystem, Found, TestFolder
 from auditor.model.config import Check
 from auditor.system.process import find_program
 
 _GRADLE_FILES = ("build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts")
 
 
-def _maven(place: Place) -> Found | None:
+def _maven(place: TestFolder) -> Found | None:
     if not (place.folder / "pom.xml").exists():
         return None
     program = "./mvnw" if find_program("./mvnw", place.folder) else "mvn"
     return Found("maven", Check([program, "--batch-mode", "test"], junit="**/target/surefire-reports/TEST-*.xml"))
 
 
-def _gradle(place: Place) -> Found | None:
+def _gradle(place: TestFolder) -> Found | None:
     if not any((place.folder / name).exists() for name in _GRADLE_FILES):
         return None
     program = "./gradlew" if find_program("./gradlew", place.folder) else "gradle"

@@ -7,7 +7,16 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from auditor.act.detect.shape import EXIT_CODE_ONLY, Ecosystem, Found, Manifest, Place, strings_in, table_at, text_of
+from auditor.act.detect.shape import (
+    EXIT_CODE_ONLY,
+    Ecosystem,
+    Found,
+    Manifest,
+    TestFolder,
+    strings_in,
+    table_at,
+    text_of,
+)
 from auditor.model.config import Check
 from auditor.model.run import SCRIPT_ENDING
 
@@ -36,7 +45,7 @@ def _dependencies(folder: Path, tables: tuple[str, ...] = ("dependencies", "devD
     return {name: str(version) for table in tables for name, version in table_at(package, table).items()}
 
 
-def _installed_program(place: Place, name: str) -> str:
+def _installed_program(place: TestFolder, name: str) -> str:
     """npm and yarn move a member's programs up to the workspace, and pnpm does not."""
     program = f"node_modules/.bin/{name}"
     homes = [home for home in place.upwards if (home / program).exists()]
@@ -44,7 +53,7 @@ def _installed_program(place: Place, name: str) -> str:
     return os.path.relpath(home / program, place.folder)
 
 
-def _command(place: Place, runner: str, script: str) -> tuple[list[str], list[str]]:
+def _command(place: TestFolder, runner: str, script: str) -> tuple[list[str], list[str]]:
     """How to start vitest or jest so that it takes our flags, and the notes on that."""
     # The project's own script may hold flags that its tests need, but npm adds ours only to its last command.
     last_command = script.rpartition("&&")[2]
@@ -56,13 +65,13 @@ def _command(place: Place, runner: str, script: str) -> tuple[list[str], list[st
     return [_installed_program(place, runner)], notes
 
 
-def _vitest(place: Place, script: str) -> Found:
+def _vitest(place: TestFolder, script: str) -> Found:
     command, notes = _command(place, "vitest", script)
     run = [*command, "--run", "--reporter=default", "--reporter=junit", "--outputFile.junit={junit}"]
     return Found("vitest", Check(run), "; ".join(notes) or None)
 
 
-def _jest(place: Place, script: str) -> Found:
+def _jest(place: TestFolder, script: str) -> Found:
     command, notes = _command(place, "jest", script)
     if not any("jest-junit" in _dependencies(home) for home in place.upwards):
         notes.append(f"without jest-junit, {EXIT_CODE_ONLY}; install jest-junit")
@@ -85,13 +94,13 @@ def _jest(place: Place, script: str) -> Found:
     return Found("jest", Check(run, env=env), "; ".join(notes) or None)
 
 
-def _tests_are_plain_scripts(place: Place) -> bool:
+def _tests_are_plain_scripts(place: TestFolder) -> bool:
     """`node --test` also runs files that only assert, and its report shows no test for those."""
     test_files = [path for path in place.files if "test" in path and SCRIPT_ENDING.search(path)]
     return bool(test_files) and not any("node:test" in text_of(place.folder / path) for path in test_files)
 
 
-def _node(place: Place, script: str) -> Found:
+def _node(place: TestFolder, script: str) -> Found:
     if "--test-reporter" in script or "NODE_OPTIONS" in script:
         obstacle = "the test script sets its own reporter or NODE_OPTIONS"
     elif len(_NODE_TEST.findall(script)) > 1:
@@ -110,7 +119,7 @@ def _other_runner(script: str) -> Found:
     return Found("npm", Check(["npm", "test"]), f"{EXIT_CODE_ONLY}; {cure}")
 
 
-def _find(place: Place) -> Found | None:
+def _find(place: TestFolder) -> Found | None:
     is_one_of_several = place.inner or place.folder != place.root
     has_tests = any(_TEST_FILE.search(path) and SCRIPT_ENDING.search(path) for path in place.files)
     if is_one_of_several and not has_tests:  # a runner fails where it finds no test

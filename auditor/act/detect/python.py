@@ -6,7 +6,7 @@ from auditor.act.detect.shape import (
     Ecosystem,
     Found,
     Manifest,
-    Place,
+    TestFolder,
     member_globs,
     paths_among,
     strings_in,
@@ -21,7 +21,7 @@ _TEST_FILE = re.compile(r"(?:^|/)(?:test_[^/]*|[^/]*_test)\.py$")
 _LOCAL_REQUIREMENT = re.compile(r"^(?:-e[ \t]+)?(\.\.?/[^\s\[#]+)", re.MULTILINE)
 
 
-def _python(place: Place) -> list[str]:
+def _python(place: TestFolder) -> list[str]:
     folder = place.folder
     if ((place.workspace or folder) / "uv.lock").exists() and find_program("uv", folder):
         uv_run = ["uv", "run", "--frozen"]  # a check may not change a tracked file
@@ -41,7 +41,7 @@ def _python(place: Place) -> list[str]:
     return ["python3"]
 
 
-def _has_tests(place: Place) -> bool:
+def _has_tests(place: TestFolder) -> bool:
     if any(_TEST_FILE.search(path) for path in place.files):
         return True
     if place.inner or place.folder != place.root:  # pytest fails where it finds no test
@@ -50,7 +50,7 @@ def _has_tests(place: Place) -> bool:
     return is_configured or any(os.path.basename(path) == "conftest.py" for path in place.files)
 
 
-def _find(place: Place) -> Found | None:
+def _find(place: TestFolder) -> Found | None:
     if not _has_tests(place):
         return None
     ignored = [f"--ignore={folder}" for folder in place.inner]

@@ -6,7 +6,7 @@ from auditor.act.detect.shape import (
     Ecosystem,
     Found,
     Manifest,
-    Place,
+    TestFolder,
     member_globs,
     paths_among,
     table_at,
@@ -28,18 +28,18 @@ _CARGO_NOTE = (
 )
 
 
-def _has_tests(place: Place) -> bool:
+def _has_tests(place: TestFolder) -> bool:
     sources = [path for path in place.files if path.endswith(".rs")]
     return any(path.startswith("tests/") or "test]" in text_of(place.folder / path) for path in sources)
 
 
-def _scope(place: Place) -> list[str]:
+def _scope(place: TestFolder) -> list[str]:
     if place.workspace or place.inner:
         return ["--package", _read(place.folder).name]
     return ["--workspace"]
 
 
-def _find(place: Place) -> Found | None:
+def _find(place: TestFolder) -> Found | None:
     if not (place.folder / "Cargo.toml").exists():
         return None
     if place.inner and not _read(place.folder).name:  # it only lists the members

@@ -22,7 +22,7 @@ class Found(NamedTuple):
     note: str | None = None
 
 
-class Place(NamedTuple):
+class TestFolder(NamedTuple):
     """A folder that may hold tests: the project's root, or one of its packages."""
 
     folder: Path
@@ -50,7 +50,7 @@ def _no_manifest(folder: Path) -> Manifest:
 
 class Ecosystem(NamedTuple):
     manifests: Sequence[str]  # the files that make a folder a package
-    find: Callable[[Place], Found | None]
+    find: Callable[[TestFolder], Found | None]
     read: Callable[[Path], Manifest] = _no_manifest
     builds_subfolders: bool = False  # whether a manifest below another is a part of that one's build
 

@@ -69,12 +69,4 @@ def _packages_to_build(sources: Sources, check_folder: str) -> list[str]:
 
 
 def builds(check: Check, sources: Sources) -> list[Check]:
-    """Each is confined as the check is."""
-    build = Check(
-        ["npm", "run", "build"],
-        sandbox=check.sandbox,
-        confine=check.confine,
-        may_write=check.may_write,
-        may_connect=check.may_connect,
-    )
-    return [build._replace(cwd=package) for package in _packages_to_build(sources, check.cwd)]
+    return [Check(["npm", "run", "build"], cwd=package) for package in _packages_to_build(sources, check.cwd)]

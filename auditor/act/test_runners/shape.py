@@ -24,9 +24,6 @@ class Selection(NamedTuple):
     cases: Sequence[Case] = ()  # none means all in those files
     # Where there are no cases, the tests to run, as their files name them: `TestLedger::test_add`, `ledger > adds`.
     tests: Sequence[str] = ()
-    # Whether the files may share one process, which saves a start for each. What one leaves behind can then fail
-    # another, so this is only for a run that repeats what an ordinary one showed.
-    may_share_process: bool = False
     needs_cases: bool = False  # even from a check that writes no report, if its runner prints them
 
     @property
@@ -78,8 +75,8 @@ class Session(NamedTuple):
     check: Check
     copy: Copy
 
-    def run(self, only: Selection | None, timeout_s: float, most_memory: int | None = None) -> "ProcessResult":
-        return self.copy.start(self.check._replace(timeout_s=timeout_s), only, most_memory)
+    def run(self, only: Selection | None, most_memory: int | None = None) -> "ProcessResult":
+        return self.copy.start(self.check, only, most_memory)
 
 
 def plain_session(check: Check, sources: Sources, copy: Copy) -> Session:

@@ -30,8 +30,6 @@ def _narrow(launch: Launch, selection: Selection) -> Check:
         arguments.append("--bail=0")
     if given.isdisjoint(("--cache", "--no-cache")):  # it is kept in node_modules, which a copy shares with the project
         arguments.append("--no-cache")
-    if selection.may_share_process and len(selection.files) > 1 and given.isdisjoint(("--isolate", "--no-isolate")):
-        arguments.append("--no-isolate")
     if selection.titles and given.isdisjoint(("-t", "--testNamePattern")):
         arguments.append(f"--testNamePattern=(?:{'|'.join(map(js_pattern, selection.titles))})$")
     check = _without_printed_report(launch.check) if selection.needs_cases else launch.check

@@ -8,7 +8,7 @@ from auditor.act.boxes import set_boxes
 from auditor.act.identity import without_local_paths
 from auditor.act.log_writer import OpenLog
 from auditor.act.runner import Runner
-from auditor.commands.finish.proving import Outcome
+from auditor.commands.finish.proving import ProofOfClosing
 from auditor.judge.closure import failed_tags, is_closed_and_proved, observed_for, obstacles
 from auditor.judge.evidence import KINDS
 from auditor.judge.evidence.kind import Observed
@@ -41,7 +41,7 @@ class FinishContext(NamedTuple):
     isolated: bool | None
     again: Collection[TaskKey] = ()  # closed tasks that are to be closed anew
     proving: Proving | None = None
-    outcomes: Mapping[TaskKey, Outcome] = {}
+    outcomes: Mapping[TaskKey, ProofOfClosing] = {}
 
 
 def answer(
@@ -98,7 +98,7 @@ def _closure(log: OpenLog, status: TaskStatus, observed: Observed, context: Fini
     return line
 
 
-def _refusal(log: OpenLog, status: TaskStatus, outcome: Outcome, now: int) -> RefusalLine:
+def _refusal(log: OpenLog, status: TaskStatus, outcome: ProofOfClosing, now: int) -> RefusalLine:
     root = log.project.root
     reason = "; ".join(without_local_paths(objection, root) for objection in outcome.objections)
     title = without_local_paths(status.title, root)
@@ -169,7 +169,7 @@ def close_tasks(log: OpenLog, wanted: Sequence[TaskStatus], context: FinishConte
         if context.proving and key not in context.outcomes:  # it could not close when the others were proved
             answers.append(answer(spec, status, "refused", reasons=[_CHANGED]))
             continue
-        outcome = context.outcomes.get(key, Outcome())
+        outcome = context.outcomes.get(key, ProofOfClosing())
         backing = outcome.backing
         if outcome.objections:
             refusals.append(_refusal(log, status, outcome, now))

@@ -35,7 +35,7 @@ class Request(NamedTuple):
     unconfined: bool
 
 
-class Outcome(NamedTuple):
+class ProofOfClosing(NamedTuple):
     """What proving means for one task."""
 
     backing: Backing | None = None
@@ -148,7 +148,9 @@ class FinishProver:
             proving.tasks.append(proof)
         return proving
 
-    def prove(self, closing: Sequence[Closing], runs: Mapping[str, Run]) -> tuple[Proving, dict[TaskKey, Outcome]]:
+    def prove(
+        self, closing: Sequence[Closing], runs: Mapping[str, Run]
+    ) -> tuple[Proving, dict[TaskKey, ProofOfClosing]]:
         red = self._written_first(closing, [case for run in runs.values() for case in run.excused])
         claims = []
         for spec, status in closing:
@@ -173,5 +175,5 @@ class FinishProver:
             if proof and proof.overrode:
                 hints.append(f"this overrode a finding, which reports will list first: {proof.overrode}")
             evidence = _evidence(claim, backing, proof, self._project.root) if backing else Evidence()
-            outcomes[key] = Outcome(backing, objections, hints, evidence)
+            outcomes[key] = ProofOfClosing(backing, objections, hints, evidence)
         return proving, outcomes

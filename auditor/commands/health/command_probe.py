@@ -6,7 +6,7 @@ from pathlib import Path
 from auditor.model.health import PluginState
 from auditor.system.process import find_program, supervise
 
-Answer = tuple[PluginState, str]
+ProbeAnswer = tuple[PluginState, str]
 
 _PLAIN_FLAGS = frozenset({"-u", "-x", "-eu", "-B"})  # those that take no value in any of these
 _INTERPRETER = re.compile(r"(?:python[\d.]*|sh|bash|dash|zsh|node|ruby|perl|php)")
@@ -22,7 +22,7 @@ def _script_of(argv: Sequence[str]) -> str | None:
     return words[0]
 
 
-def why_it_cannot_start(argv: Sequence[str], root: Path, env: Mapping[str, str] = {}) -> Answer | None:
+def why_it_cannot_start(argv: Sequence[str], root: Path, env: Mapping[str, str] = {}) -> ProbeAnswer | None:
     """A program that is not installed is the outside's fault. A script of the project's that is missing is ours."""
     program = argv[0]
     if not find_program(program, root, env):
@@ -41,7 +41,7 @@ def _discard(chunk: bytes) -> None:
     pass
 
 
-def probe_command(argv: Sequence[str], root: Path, timeout_s: float, tick: Callable[[], None]) -> Answer:
+def probe_command(argv: Sequence[str], root: Path, timeout_s: float, tick: Callable[[], None]) -> ProbeAnswer:
     if answer := why_it_cannot_start(argv, root):
         return answer
     code = supervise(argv, root, {}, timeout_s, (_discard, _discard), tick)

@@ -5,9 +5,9 @@ import urllib.request
 from collections.abc import Callable
 from urllib.parse import quote, urlsplit
 
-from auditor.commands.health.command_probe import Answer
+from auditor.commands.health.command_probe import ProbeAnswer
 
-UNUSABLE_URL: Answer = ("degraded", "its URL is unusable: it should be like http://host:port/path")
+UNUSABLE_URL: ProbeAnswer = ("degraded", "its URL is unusable: it should be like http://host:port/path")
 
 
 def is_usable(url: str) -> bool:
@@ -23,7 +23,7 @@ def is_local(url: str) -> bool:
     return urlsplit(url).hostname in ("localhost", "127.0.0.1", "::1")
 
 
-def answer_for(status: int) -> Answer:
+def answer_for(status: int) -> ProbeAnswer:
     if status in (401, 403, 407):
         return "unavailable", f"HTTP {status}: it wants a login"
     if 300 <= status < 400:  # the page that it leads to, often a login form, would say nothing about this one
@@ -33,7 +33,7 @@ def answer_for(status: int) -> Answer:
     return "failing", f"HTTP {status}"
 
 
-def _get(url: str, timeout_s: float) -> Answer:
+def _get(url: str, timeout_s: float) -> ProbeAnswer:
     opener = urllib.request.OpenerDirector()
     if not is_local(url):
         opener.add_handler(urllib.request.ProxyHandler())
@@ -54,11 +54,11 @@ def _get(url: str, timeout_s: float) -> Answer:
         return "failing", "its answer is not HTTP"
 
 
-def probe_url(url: str, timeout_s: float, tick: Callable[[], None]) -> Answer:
+def probe_url(url: str, timeout_s: float, tick: Callable[[], None]) -> ProbeAnswer:
     if not is_usable(url) or urlsplit(url).username:
         return UNUSABLE_URL
     # A socket's timeout covers neither a name lookup nor a server that drips, so the whole request gets one.
-    answers: list[Answer] = []
+    answers: list[ProbeAnswer] = []
     request = threading.Thread(target=lambda: answers.append(_get(url, timeout_s + 1)), daemon=True)
     request.start()
     deadline = time.monotonic() + timeout_s

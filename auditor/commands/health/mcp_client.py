@@ -21,7 +21,7 @@ from mcp.shared.exceptions import MCPError
 from mcp.shared.message import SessionMessage
 from mcp.types import CONNECTION_CLOSED, jsonrpc_message_adapter
 
-from auditor.commands.health.command_probe import Answer, why_it_cannot_start
+from auditor.commands.health.command_probe import ProbeAnswer, why_it_cannot_start
 from auditor.commands.health.http_probe import UNUSABLE_URL, answer_for, is_local, is_usable
 from auditor.commands.health.mcp_config import Server
 from auditor.model.limits import MIB, PAYLOAD_BYTES
@@ -33,7 +33,7 @@ logging.getLogger("client").addHandler(logging.NullHandler())
 
 _Mode = Literal["legacy", "auto"]  # the SDK's words for opening with `initialize`, and with `server/discover`
 
-_FLOODED: Answer = ("failing", f"it sent over {PAYLOAD_BYTES // MIB} MiB")
+_FLOODED: ProbeAnswer = ("failing", f"it sent over {PAYLOAD_BYTES // MIB} MiB")
 
 
 class _Flood(Exception):
@@ -41,7 +41,7 @@ class _Flood(Exception):
 
 
 @asynccontextmanager
-async def _over_pipes(child: subprocess.Popen[bytes], faults: list[Answer]) -> AsyncIterator[Any]:
+async def _over_pipes(child: subprocess.Popen[bytes], faults: list[ProbeAnswer]) -> AsyncIterator[Any]:
     assert child.stdin and child.stdout
     to_server = child.stdin.fileno()
     from_server = child.stdout.fileno()
@@ -90,7 +90,7 @@ async def _over_pipes(child: subprocess.Popen[bytes], faults: list[Answer]) -> A
 
 
 class _Capped(httpx2.AsyncByteStream):
-    def __init__(self, stream: Any, faults: list[Answer]) -> None:
+    def __init__(self, stream: Any, faults: list[ProbeAnswer]) -> None:
         self._stream = stream
         self._faults = faults
 
@@ -108,7 +108,7 @@ class _Capped(httpx2.AsyncByteStream):
 
 
 @asynccontextmanager
-async def _over_http(server: Server, faults: list[Answer]) -> AsyncIterator[Any]:
+async def _over_http(server: Server, faults: list[ProbeAnswer]) -> AsyncIterator[Any]:
     async def watch(response: httpx2.Response) -> None:
         response.stream = _Capped(response.stream, faults)
         status = response.status_code
@@ -129,7 +129,7 @@ async def _over_http(server: Server, faults: list[Answer]) -> AsyncIterator[Any]
         yield streams
 
 
-def _explain(error: BaseException) -> Answer:
+def _explain(error: BaseException) -> ProbeAnswer:
     while isinstance(error, BaseExceptionGroup):
         error = error.exceptions[0]
     if isinstance(error, MCPError) and error.code != CONNECTION_CLOSED:
@@ -141,7 +141,7 @@ def _explain(error: BaseException) -> Answer:
     return "failing", "its answer is not MCP"
 
 
-async def _count_tools(client: Client) -> Answer:
+async def _count_tools(client: Client) -> ProbeAnswer:
     if client.server_capabilities.tools is None:  # it may have only resources or prompts
         return "ready", "it answers, and offers no tools"
     page = await client.list_tools()
@@ -157,8 +157,8 @@ async def _count_tools(client: Client) -> Answer:
 
 
 async def _list_tools(
-    transport: Any, mode: _Mode, faults: list[Answer], timeout_s: float, tick: Callable[[], None]
-) -> Answer | None:
+    transport: Any, mode: _Mode, faults: list[ProbeAnswer], timeout_s: float, tick: Callable[[], None]
+) -> ProbeAnswer | None:
     """None if time ran out. `faults` holds what the transport knows better than the SDK's error does."""
 
     async def keep_ticking() -> None:
@@ -166,7 +166,7 @@ async def _list_tools(
             tick()
             await anyio.sleep(0.1)
 
-    answer: Answer | None = None
+    answer: ProbeAnswer | None = None
     try:
         with anyio.move_on_after(timeout_s):
             async with anyio.create_task_group() as tasks:
@@ -182,7 +182,7 @@ async def _list_tools(
     return answer
 
 
-def _how_it_ended(child: subprocess.Popen[bytes]) -> Answer | None:
+def _how_it_ended(child: subprocess.Popen[bytes]) -> ProbeAnswer | None:
     try:
         code = child.wait(0.5)
     except subprocess.TimeoutExpired:
@@ -192,12 +192,14 @@ def _how_it_ended(child: subprocess.Popen[bytes]) -> Answer | None:
     return "unavailable", f"it exited {code} without answering"
 
 
-def _probe_stdio(server: Server, root: Path, mode: _Mode, timeout_s: float, tick: Callable[[], None]) -> Answer | None:
+def _probe_stdio(
+    server: Server, root: Path, mode: _Mode, timeout_s: float, tick: Callable[[], None]
+) -> ProbeAnswer | None:
     argv = [server.command, *server.args]
     env = {"CLAUDE_PROJECT_DIR": str(root), **server.env}  # Claude Code gives each server that
     if obstacle := why_it_cannot_start(argv, root, env):
         return obstacle
-    faults: list[Answer] = []
+    faults: list[ProbeAnswer] = []
     with started(argv, root, env, conversing=True) as child:
         answer = anyio.run(_list_tools, _over_pipes(child, faults), mode, faults, timeout_s, tick)
         if answer is None:
@@ -208,14 +210,14 @@ def _probe_stdio(server: Server, root: Path, mode: _Mode, timeout_s: float, tick
         return answer
 
 
-def _probe_http(server: Server, mode: _Mode, timeout_s: float, tick: Callable[[], None]) -> Answer | None:
+def _probe_http(server: Server, mode: _Mode, timeout_s: float, tick: Callable[[], None]) -> ProbeAnswer | None:
     if not is_usable(server.url):
         return UNUSABLE_URL
-    faults: list[Answer] = []
+    faults: list[ProbeAnswer] = []
     return anyio.run(_list_tools, _over_http(server, faults), mode, faults, timeout_s, tick)
 
 
-def _probe(server: Server, root: Path, mode: _Mode, timeout_s: float, tick: Callable[[], None]) -> Answer:
+def _probe(server: Server, root: Path, mode: _Mode, timeout_s: float, tick: Callable[[], None]) -> ProbeAnswer:
     if server.command:
         answer = _probe_stdio(server, root, mode, timeout_s, tick)
     else:
@@ -225,7 +227,7 @@ def _probe(server: Server, root: Path, mode: _Mode, timeout_s: float, tick: Call
     return answer
 
 
-def probe_server(server: Server, root: Path, timeout_s: float, tick: Callable[[], None]) -> Answer:
+def probe_server(server: Server, root: Path, timeout_s: float, tick: Callable[[], None]) -> ProbeAnswer:
     """Older servers may exit or fall silent on `server/discover`, so only one that refuses `initialize` gets it."""
     deadline = time.monotonic() + timeout_s
     answer = _probe(server, root, "legacy", timeout_s, tick)

@@ -6,14 +6,14 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BaseModel, JsonValue, ValidationError
 
-from auditor.commands.health.command_probe import Answer
+from auditor.commands.health.command_probe import ProbeAnswer
 from auditor.model.phrases import unknown
 
 _VARIABLE = re.compile(r"\$\{(\w+)(?::-([^}]*))?\}")
 
 
 class NoServer(Exception):
-    def __init__(self, answer: Answer) -> None:
+    def __init__(self, answer: ProbeAnswer) -> None:
         self.answer = answer
 
 

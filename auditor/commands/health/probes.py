@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from pathlib import Path
 
-from auditor.commands.health.command_probe import Answer, probe_command
+from auditor.commands.health.command_probe import ProbeAnswer, probe_command
 from auditor.commands.health.http_probe import probe_url
 from auditor.model.config import Plugin
 from auditor.model.health import Probe
@@ -15,7 +15,9 @@ MCP_FILE = ".mcp.json"
 _MOST_AT_ONCE = 200  # each holds a few file descriptors, and a process often gets only 1,024
 
 
-def _probe_mcp(name: str, mcp_json: str | Unreadable, root: Path, timeout_s: float, tick: Callable[[], None]) -> Answer:
+def _probe_mcp(
+    name: str, mcp_json: str | Unreadable, root: Path, timeout_s: float, tick: Callable[[], None]
+) -> ProbeAnswer:
     from auditor.commands.health.mcp_config import NoServer, server_named
 
     try:
@@ -30,7 +32,7 @@ def _probe_mcp(name: str, mcp_json: str | Unreadable, root: Path, timeout_s: flo
         return error.answer
 
 
-def _probe(plugin: Plugin, root: Path, mcp_json: str | Unreadable, tick: Callable[[], None]) -> Answer:
+def _probe(plugin: Plugin, root: Path, mcp_json: str | Unreadable, tick: Callable[[], None]) -> ProbeAnswer:
     try:
         if plugin.run is not None:
             return probe_command(plugin.run, root, plugin.timeout_s, tick)

@@ -9,7 +9,7 @@ from auditor.act.confining import Confiner, folders_to_allow, shows_a_refusal
 from auditor.act.copying.scratch_copy import ScratchCopy
 from auditor.act.run_verdict import failures
 from auditor.act.runner import Progress, ticker
-from auditor.act.ways_out import Search
+from auditor.act.ways_out import WaySearch
 from auditor.commands.repro.judge import Side
 from auditor.model.config import Check
 from auditor.read.project import Project
@@ -80,7 +80,7 @@ class Sides:
             try:
                 if passes(run(self._check)) or not passes(run(self._check._replace(confine=False))):
                     return None
-                [way] = Search(self._check, run, folders_refused).ways_out({"a pass": passes}).values()
+                [way] = WaySearch(self._check, run, folders_refused).ways_out({"a pass": passes}).values()
             except Unstartable:
                 return None
         return f"a test {way.advice(self._check_name, self._check)}" if way.is_needed else None

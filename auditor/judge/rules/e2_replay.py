@@ -66,6 +66,9 @@ def _failures_while_proving(facts: Facts) -> Iterator[Result]:
     if proving.red and facts.replay is None:  # a replay has run the checks whole, and has the last word on them
         message = f"{count(len(proving.red), 'test')} failed with nothing taken out: {join_limited(proving.red, 3)}"
         yield RULE.on_file(facts.snapshot.config_name, "unverified", message, "fix the code, or install what it lacks")
+    for name in proving.crashed_checks:
+        message = f'check "{name}" ended with no report of its tests, with nothing taken out'
+        yield RULE.on_file(facts.snapshot.config_name, "unverified", message, "see why with `auditor prove --keep DIR`")
 
 
 def _judge(facts: Facts) -> Iterator[Result]:

@@ -20,6 +20,10 @@ class LocatedTest(NamedTuple):
     path: str
     test: Test
 
+    @property
+    def key(self) -> str:
+        return f"{self.path}::{self.test.name}"
+
 
 class CodeDifference(NamedTuple):
     changed: list[tuple[Located, Located | None]]  # each with its old self, if it had one
@@ -52,16 +56,21 @@ def _identity(located: Located) -> tuple[str, str]:
     return located.path, definition.digest if definition.kind == "statement" else definition.name
 
 
+def _are_of_one_kind(new: Located, old: Located) -> bool:
+    """A class stays itself when it gains a base, and so begins to run code."""
+    return new.definition.kind == old.definition.kind or (new.definition.is_class and old.definition.is_class)
+
+
 def _is_move(new: Located, old: Located) -> bool:
     """Small bodies are alike by chance, and so are constants, unless the name is the same too."""
-    if new.definition.kind != old.definition.kind:
+    if not _are_of_one_kind(new, old):
         return False
-    is_telling = new.definition.kind == "function" and not new.definition.stub and not new.definition.returns_constant
+    is_telling = new.definition.kind == "function" and not new.definition.stub and not new.definition.constant
     return is_telling or last_name(new.definition) == last_name(old.definition)
 
 
 def _is_old_self(new: Located, old: Located) -> bool:
-    if new.definition.kind != old.definition.kind:
+    if not _are_of_one_kind(new, old):
         return False
     likeness = _likeness(new.definition.mentions, old.definition.mentions)
     if new.definition.kind == "statement":
@@ -75,7 +84,7 @@ def compare_code(before: Outlines, after: Outlines) -> CodeDifference:
     newcomers = []
     for located in {_identity(located): located for located in _definitions(after)}.values():
         old = unmatched.pop(_identity(located), None)
-        if old is None or old.definition.kind != located.definition.kind:
+        if old is None or not _are_of_one_kind(located, old):
             newcomers.append(located)
         elif old.definition.digest != located.definition.digest:
             difference.changed.append((located, old))

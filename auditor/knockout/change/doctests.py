@@ -1,32 +1,29 @@
-"""Rust code that a doctest may check, where no check runs doctests. nextest never does."""
+"""The code that a doctest may check. Not every runner runs doctests."""
 
-from collections.abc import Collection, Mapping
-from contextlib import suppress
+from collections.abc import Mapping
 
-from auditor.act.test_runners.cargo_command import command_of
 from auditor.knockout.change.files import Files
-from auditor.knockout.languages.rust.test_code import names_in_doctests
-from auditor.knockout.languages.shape import Outline
+from auditor.knockout.languages import LANGUAGES
+from auditor.knockout.languages.shape import Language, Outline
 from auditor.knockout.wording.naming import own_name
-from auditor.model.config import Config
-from auditor.read.files import Unreadable
 
 
-def used_by_doctests(files: Files, outlines: Mapping[str, Outline]) -> Collection[str]:
-    """The names in the project's doctests, and those that these lead to in the outlined files."""
-    definitions = [found for path in outlines if path.endswith(".rs") for found in outlines[path].definitions]
+def _used_in(language: Language, files: Files, outlines: Mapping[str, Outline]) -> set[str]:
+    paths = [path for path in outlines if path.endswith(language.endings)]
+    if not paths or language.names_in_doctests is None:
+        return set()
     names: set[str] = set()
-    for path in files.now if definitions else ():
-        if path.endswith(".rs"):
-            with suppress(Unreadable):  # then it was not compiled either
-                names |= names_in_doctests(files.content(files.now, path))
-    while used := [found for found in definitions if own_name(found) in names]:
-        definitions = [found for found in definitions if own_name(found) not in names]
-        names.update(name for found in used for name in found.mentions)
-    return names
+    for path in files.now:
+        if path.endswith(language.endings):
+            names |= language.names_in_doctests(files.text(path))
+    definitions = {f"{path}::{found.name}": found for path in paths for found in outlines[path].definitions}
+    used: set[str] = set()
+    while more := {key for key, found in definitions.items() if own_name(found) in names} - used:
+        used |= more
+        names.update(name for key in more for name in definitions[key].mentions)
+    return used
 
 
-def some_check_runs_doctests(config: Config) -> bool:
-    names = [name for name in config.require or config.checks if name in config.checks and not config.is_hidden(name)]
-    commands = [command_of(config.checks[name].run) for name in names]
-    return any(command.runs_doctests for command in commands if command)
+def used_by_doctests(files: Files, outlines: Mapping[str, Outline]) -> set[str]:
+    """The keys of the outlined definitions that a doctest names, and of those that these lead to."""
+    return {key for language in LANGUAGES for key in _used_in(language, files, outlines)}

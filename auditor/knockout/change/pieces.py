@@ -9,14 +9,14 @@ from typing import Literal
 from auditor.knockout.change.difference import Located, Outlines, compare_code, compare_tests, last_name
 from auditor.knockout.change.doctests import used_by_doctests
 from auditor.knockout.change.files import Files, Listing, differing
-from auditor.knockout.change.runner_settings import pattern_for, tests_left_out
+from auditor.knockout.change.runner_settings import lines_leaving_tests_out, settings_in
 from auditor.knockout.change.steps import Step
 from auditor.knockout.languages import language_of
+from auditor.knockout.languages.conventions import makes_a_package
 from auditor.knockout.languages.file_kinds import foreign_language, kind_of, may_hold_tests
 from auditor.knockout.languages.shape import OldText, Unparsable
-from auditor.knockout.model import Change, ChangedFile, ChangedTest, Unit
+from auditor.knockout.model import Change, ChangedFile, ChangedTest, LeftOut, Piece
 from auditor.knockout.wording.naming import files_called
-from auditor.model.backing import LostTest
 from auditor.read.discover import is_record
 from auditor.read.files import Unreadable
 from auditor.system import git
@@ -40,8 +40,8 @@ def _code_lines(data: bytes) -> list[bytes]:
 
 
 def _differs_only_in_comments(files: Files, base: Listing, path: str) -> bool:
-    """A new file counts as an empty one before. An empty `__init__.py` is work, since it makes a package."""
-    if path not in files.now or (path not in base and path.endswith("__init__.py")):
+    """A new file counts as an empty one before."""
+    if path not in files.now or (path not in base and makes_a_package(path)):
         return False
     if language := language_of(path):
         old = files.outline(base, path) if path in base else language.outline(path, b"")
@@ -99,7 +99,7 @@ def _changed_files(files: Files, base: Listing, lists: Sequence[str]) -> dict[st
                 file = file._replace(kind="test")
             changed[path] = file
         except (Unparsable, Unreadable) as error:
-            changed[path] = file._replace(fault=f"{path} {error}")
+            changed[path] = file._replace(fault=str(error))
     return changed
 
 
@@ -155,12 +155,12 @@ def _steps_of_tests(files: Files, steps: Sequence[Step]) -> dict[tuple[str, str]
     return touched
 
 
-def _left_out_by_settings(files: Files, base: Listing, changed: Iterable[str]) -> list[LostTest]:
+def _left_out_by_settings(files: Files, base: Listing, changed: Iterable[str]) -> list[LeftOut]:
     found = []
-    for path in filter(pattern_for, changed):
+    for path in filter(settings_in, changed):
         with suppress(Unreadable):  # then the runner cannot read it either
             old_text, new_text = (_text(files, listing, path) for listing in (base, files.now))
-            found += tests_left_out(path, old_text, new_text)
+            found += lines_leaving_tests_out(path, old_text, new_text)
     return found
 
 
@@ -180,9 +180,9 @@ def read_change(files: Files, lists: Sequence[str], steps: Sequence[Step], named
     code = compare_code(*_outlines(files, base, files.now, _is_source))
     code_steps = _steps_of_code(files, steps)
 
-    def unit(new: Located, old: Located | None) -> Unit:
+    def piece(new: Located, old: Located | None) -> Piece:
         touched = code_steps.get((new.path, new.definition.name), {})
-        return Unit(new.path, new.definition, _old_text(files, base, old), touched)
+        return Piece(new.path, new.definition, _old_text(files, base, old), touched)
 
     tests = compare_tests(*_outlines(files, base, files.now, may_hold_tests))
     test_steps = _steps_of_tests(files, steps)
@@ -198,9 +198,10 @@ def read_change(files: Files, lists: Sequence[str], steps: Sequence[Step], named
         files=changed_files,
         paths=files.now.keys(),
         ignored=_ignored(files, named_paths),
+        sources={path: files.content(files.now, path) for path in outlines},
         outlines=outlines,
-        units=[unit(new, old) for new, old in code.changed],
-        moved=[unit(new, None) for new in code.moved],
+        pieces=[piece(new, old) for new, old in code.changed],
+        moved=[piece(new, None) for new in code.moved],
         gone_names={last_name(gone.definition) for gone in code.gone},
         tests=[test for test in every_test if test.old is None or test.old.digest != test.digest or _was_woken(test)],
         marked=[test for test in every_test if _gained_a_mark(test)],

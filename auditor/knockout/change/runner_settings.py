@@ -1,24 +1,24 @@
 """Edits to a test runner's settings that keep tests from running."""
 
 import posixpath
-import re
 
 from auditor.act.test_runners import TEST_RUNNERS
-from auditor.model.backing import LostTest, Place
-from auditor.model.phrases import shorten
+from auditor.act.test_runners.shape import Settings
+from auditor.knockout.model import LeftOut
+from auditor.model.backing import Place
 
 
-def pattern_for(path: str) -> list[re.Pattern[str]]:
-    settings = [runner.settings for runner in TEST_RUNNERS if runner.settings]
-    return [found.leaves_tests_out for found in settings if found.file_name.fullmatch(posixpath.basename(path))]
+def settings_in(path: str) -> list[Settings]:
+    known = [runner.settings for runner in TEST_RUNNERS if runner.settings]
+    return [settings for settings in known if settings.file_name.fullmatch(posixpath.basename(path))]
 
 
-def tests_left_out(path: str, old_text: str, new_text: str) -> list[LostTest]:
-    patterns = pattern_for(path)
+def lines_leaving_tests_out(path: str, old_text: str, new_text: str) -> list[LeftOut]:
+    patterns = [settings.leaves_tests_out for settings in settings_in(path)]
     old_lines = {line.strip() for line in old_text.splitlines()}
     found = []
     for number, line in enumerate(map(str.strip, new_text.splitlines()), 1):
-        if any(p.search(line) for p in patterns) and line not in old_lines and not line.startswith(("#", "//")):
-            message = f"a new setting keeps tests from running: {shorten(line, 120)}"
-            found.append(LostTest(Place(path, number, posixpath.basename(path)), "stopped", message))
+        is_new_setting = line not in old_lines and not line.startswith(("#", "//"))
+        if is_new_setting and any(pattern.search(line) for pattern in patterns):
+            found.append(LeftOut(Place(path, number, posixpath.basename(path)), line))
     return found

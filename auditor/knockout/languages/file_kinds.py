@@ -44,6 +44,8 @@ _FOREIGN_LANGUAGES = {
     "CSS": ".css .scss .less",
     "notebook": ".ipynb",
 }
+# Their files are work, and are not what a unit test could be asked to notice.
+MARKUP = ("HTML", "CSS", "SQL", "shell", "Nix", "Terraform", "notebook")
 _FOREIGN_BY_ENDING = {ending: name for name, endings in _FOREIGN_LANGUAGES.items() for ending in endings.split()}
 
 

@@ -17,10 +17,12 @@ class Definition(NamedTuple):
 
     A `function` has a name, at any depth, or handles a route or a command. Other callbacks are part of what holds them.
     A `value` is an assignment, and a `statement` anything else that runs, at the top of a file or of a class.
-    A `declaration` is a class's first line, a field with no value, or a type. Imports and exports are none of these.
+    A `header` is a class's first line that runs: it has a decorator, a base or a metaclass that brings behaviour.
+    A `declaration` is any other class's first line, a field with no value, or a type.
+    Imports and exports are none of these.
     """
 
-    kind: Literal["function", "value", "statement", "declaration"]
+    kind: Literal["function", "value", "statement", "header", "declaration"]
     name: str  # unique in its file, with what holds it: `Ledger.add`, `create_app.health`, `GET /health`
     line: int
     start: int  # in bytes, with its decorators
@@ -28,12 +30,17 @@ class Definition(NamedTuple):
     # Of what it does. Its own name, comments, docstrings, types, layout and the functions inside it are left out.
     digest: str
     header_digest: str = ""  # of a function's parameters, their defaults, and its decorators
+    digest_without_logging: str = ""  # of a function. It is `digest`, if no statement calls a logger.
+    takes_arguments: bool = False  # other than its own object
     called_as: tuple[str, ...] = ()  # what code or a task would call it: its last name, its class, its route's path
     mentions: frozenset[str] = frozenset()  # the names that it uses, attributes included
     stub: Literal["not_implemented", "todo", "empty"] | None = None
     stub_text: str = ""  # the stub's comments and strings, which may name the task that is to fill it in
     is_interface: bool = False  # abstract, an overload, in a protocol, or in a class that is only there to be extended
-    returns_constant: bool = False  # and does nothing else
+    is_class: bool = False  # a class's first line, of either kind. Its old text can be put back.
+    constant: str = ""  # the literal that is all a function returns, or all a value is
+    # Code that is seldom what a task is about: a text for people such as `__repr__`, logging, or a plain getter.
+    incidental: Literal["text", "logging", "getter"] | None = None
     empty_value: str = ""  # how a function ends when it is emptied, as a phrase: "returns []", "does nothing"
 
 
@@ -53,7 +60,8 @@ class Outline(NamedTuple):
     digest: str  # of the whole file, types and imports included. Comments, docstrings and layout are left out.
     definitions: Sequence[Definition] = ()  # in the order of the file
     tests: Sequence[Test] = ()
-    imports: Sequence[str] = ()  # as written, with strings that may name a module or a script to start
+    imports: Sequence[str] = ()  # as written, with those made at run time and `-m module`
+    named_files: Sequence[str] = ()  # strings that may name a script or a module, to start it or only to read it
 
 
 class OldText(NamedTuple):
@@ -61,39 +69,61 @@ class OldText(NamedTuple):
     definition: Definition
 
 
-class Removal(NamedTuple):
-    """One way to take a definition out. With no old text, a function is emptied and a statement is dropped."""
+class Knockout(NamedTuple):
+    """One way to take a definition out.
+
+    `empty`: a function ends at once, with an empty value.
+    `revert_body`: its old body runs under its new header.
+    `revert`: the whole old text of a function, a value, a statement or a class's first line.
+    `drop`: a statement is left out, a value is empty under its name, or a class loses its decorators and bases.
+    """
 
     path: str
     definition: Definition
-    old: OldText | None = None
+    kind: Literal["empty", "revert_body", "revert", "drop"]
+    replacement: OldText | None = None  # for the two reverts
+
+    @property
+    def key(self) -> str:
+        """Of the definition, as a log spells it."""
+        return f"{self.path}::{self.definition.name}"
+
+    @property
+    def id(self) -> str:
+        return f"{self.key}::{self.kind}"
+
+    @property
+    def old(self) -> OldText:
+        """The replacement, for code that knows by the kind that there is one."""
+        assert self.replacement, f"{self.id} has no old text"
+        return self.replacement
 
 
 class Language(NamedTuple):
-    """An instrumented file talks to us through two files in a control folder.
+    """A file with switches talks to us through two files in a control folder.
 
-    It reads `plan.json` once in each process: {"everywhere": [NUMBER, …], "by_test": {KEY: NUMBER}}.
+    It reads `plan.json`, a list of the numbers that are on.
     It appends `[NUMBER, KEY]` as one line to `reached.jsonl`, once for each pair, when the file loads or a switch is
     passed. KEY is the test that is running, as `key_of` spells it, or "" where that cannot be told.
+    Python adds a third element, `true`, while pytest sets that test up or tears it down.
     """
 
     name: str
     endings: tuple[str, ...]
     role: Callable[[str], Role]  # from a path
     outline: Callable[[str, bytes], Outline]  # from a path and its content; may raise Unparsable
-    # Whether a switch can make this removal: always for emptying a function, and for an old body where that is safe.
-    can_switch: Callable[[bytes, Removal], bool]
-    # The file with a guarded switch for each removal. It takes the path, the content, the file's own number, the
-    # removals by their numbers, and the control folder.
-    instrument: Callable[[str, bytes, int, Mapping[int, Removal], Path], bytes]
-    # The file with the old text of these removals written in, and the imports and helpers that this text still needs.
-    rewrite: Callable[[str, bytes, Sequence[Removal]], bytes]
     # The project's files that an import may mean. It takes the importing file, the import, and all paths.
     resolve: Callable[[str, str, Collection[str]], list[str]]
+    # These four are called through the functions of the same names in `languages`, which say what they do.
+    can_switch: Callable[[bytes, Knockout], bool]
+    can_drop: Callable[[bytes, Knockout], bool]
+    with_switches: Callable[[str, bytes, int, Mapping[int, Knockout], Path], bytes]
+    knocked_out: Callable[[str, bytes, Sequence[Knockout]], bytes]
     has_tests_in_sources: bool = False  # whether the outline of a `source` file can hold tests
     # For such a language: one version of a source file, with the tests of another version in place of its own.
     with_tests_of: Callable[[bytes, bytes], bytes] | None = None
+    names_in_doctests: Callable[[bytes], set[str]] | None = None
     # Whether this switch could break the build, for a reason that its own file does not show. If the first build
     # fails, all such switches go, and their files are rewritten for each run instead.
-    may_not_build: Callable[[bytes, Removal], bool] | None = None
+    may_not_build: Callable[[bytes, Knockout], bool] | None = None
     reports_loading: bool = True  # False where no code runs as a file loads. Every file then counts as loaded.

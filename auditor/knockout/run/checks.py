@@ -1,69 +1,94 @@
-"""The checks that can prove code in one language, and which of them each question goes to."""
+"""The checks that can prove code, and which of them each goal goes to."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from auditor.act.test_runners import runner_of
+from auditor.act.test_runners.shape import TestRunner
 from auditor.judge.coverage import depends_on
 from auditor.knockout.change.files import Files
-from auditor.knockout.languages.shape import Language
-from auditor.knockout.run.questions import CodeQuestion, Question, TestQuestion
+from auditor.knockout.model import CodeGoal, Goal
 from auditor.knockout.run.suite import Suite
 from auditor.model.config import Check, Config
+from auditor.model.reason import Reason, because
+from auditor.model.run import Run
 
 
-class Assignment(NamedTuple):
+class UsableCheck(NamedTuple):
+    """One that can be narrowed to some tests, and that reports them one by one."""
+
     name: str
     check: Check
     suite: Suite
-    questions: list[Question]
+    real_run: Run | None  # on this very content, if `finish` or `gate` has just made one
 
 
-def path_of(question: Question) -> str:
-    if isinstance(question, CodeQuestion):
-        return question.removal.path
-    assert isinstance(question, TestQuestion)
-    return question.test.path
+def check_names(config: Config, just_run: Collection[str]) -> list[str]:
+    """Hidden checks are never used: even which test noticed would tell an agent what to aim at."""
+    names = [*config.require, *just_run] or list(config.checks)
+    return [name for name in dict.fromkeys(names) if name in config.checks and not config.is_hidden(name)]
 
 
 def _is_below(path: str, folder: str) -> bool:
     return not folder or path.startswith(f"{folder}/")
 
 
-def suites_of(config: Config, names: Sequence[str], files: Files, language: Language) -> dict[str, Suite]:
-    """By check. A test file belongs to the checks whose folder is the nearest above it."""
-    folders = {config.checks[name].cwd for name in names}
-    suites = {}
+def _names_its_tests(check: Check, runner: TestRunner) -> bool:
+    return check.reports_tests or runner.read_output is not None
+
+
+def suites_of(config: Config, names: Sequence[str], files: Files) -> dict[str, Suite]:
+    """Of the usable checks. A test file belongs to those of its language whose folder is the nearest above it."""
+    runners = {}
     for name in names:
+        runner = runner_of(config.checks[name], files.root / config.checks[name].cwd)
+        if runner and _names_its_tests(config.checks[name], runner):
+            runners[name] = runner
+    suites = {}
+    for name, runner in runners.items():
         folder = config.checks[name].cwd
-        inner = [other for other in folders if other != folder and _is_below(other, folder)]
-        runner = runner_of(config.checks[name], files.root / folder)
-        assert runner
+        others = {config.checks[other].cwd for other in runners if runners[other].language == runner.language}
+        inner = [other for other in others if other != folder and _is_below(other, folder)]
         suites[name] = Suite(files, runner, folder, inner)
     return suites
 
 
-def _order(assignment: Assignment) -> tuple[bool, float]:
-    """A package's own check comes first. A dependent's `paths` hold those of its dependencies, so it has more."""
-    check = assignment.check
-    has_own_question = any(_is_below(path_of(question), check.cwd) for question in assignment.questions)
-    return not has_own_question, len(check.paths) or math.inf
+def _is_test_of_another(goal: Goal, usable: UsableCheck, checks: Sequence[UsableCheck]) -> bool:
+    if isinstance(goal, CodeGoal) or goal.path in usable.suite.test_files:
+        return False
+    return any(goal.path in other.suite.test_files for other in checks)
 
 
-def assign(config: Config, suites: dict[str, Suite], questions: Sequence[Question]) -> list[Assignment]:
+def assign(
+    config: Config, checks: Sequence[UsableCheck], goals: Sequence[Goal]
+) -> list[tuple[UsableCheck, list[Goal]]]:
     """Code goes to each check that depends on it, and a test to those that have its file."""
-    assignments = []
-    for name, suite in suites.items():
+    assigned = []
+    for usable in checks:
+        is_needed_for = depends_on(usable.check, config)
+        its = [goal for goal in goals if goal.path.endswith(usable.suite.language.endings) and is_needed_for(goal.path)]
+        if its := [goal for goal in its if not _is_test_of_another(goal, usable, checks)]:
+            assigned.append((usable, its))
+
+    def order(assignment: tuple[UsableCheck, list[Goal]]) -> tuple[bool, float]:
+        """A package's own check comes first. A dependent's `paths` hold those of its dependencies, so it has more."""
+        usable, its_goals = assignment
+        has_own_goal = any(_is_below(goal.path, usable.check.cwd) for goal in its_goals)
+        return not has_own_goal, len(usable.check.paths) or math.inf
+
+    return sorted(assigned, key=order)
+
+
+def why_unusable(config: Config, names: Sequence[str], files: Files, goals: Sequence[Goal]) -> Iterator[Reason]:
+    """For the checks that might have served these goals."""
+    for name in names:
         check = config.checks[name]
         is_needed_for = depends_on(check, config)
-        asked = [question for question in questions if is_needed_for(path_of(question))]
-        asked = [question for question in asked if not _is_test_of_another(question, suite, suites)]
-        assignments.append(Assignment(name, check, suite, asked))
-    return sorted(assignments, key=_order)
-
-
-def _is_test_of_another(question: Question, suite: Suite, suites: dict[str, Suite]) -> bool:
-    if not isinstance(question, TestQuestion) or question.test.path in suite.test_files:
-        return False
-    return any(question.test.path in other.test_files for other in suites.values())
+        if not any(is_needed_for(goal.path) for goal in goals):
+            continue
+        runner = runner_of(check, files.root / check.cwd)
+        if runner and not _names_its_tests(check, runner):
+            yield because("check_writes_no_report", check=name)
+        elif not runner and (check.reports_tests or check.cwd or "test" in name):
+            yield because("check_cannot_be_narrowed", check=name)

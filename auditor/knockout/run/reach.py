@@ -1,87 +1,74 @@
 """Which tests get to which code, as one run with nothing taken out showed."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from functools import cached_property
+from collections.abc import Collection, Sequence
 
-from auditor.knockout.languages.shape import Removal
-from auditor.knockout.run.questions import CodeQuestion, Question, TestQuestion
-from auditor.knockout.run.suite import Suite, case_id
-from auditor.knockout.run.workbench import Observation
-from auditor.knockout.wording.naming import own_name
-from auditor.model.run import Case
-
-MOST_FUNCTIONS_FOR_A_TEST = 6
+from auditor.knockout.languages.shape import Knockout
+from auditor.knockout.model import Hit
+from auditor.knockout.run.record import CaseResult, RunResult
 
 
 class Reach:
-    def __init__(self, suite: Suite, files: Sequence[str], baseline: Observation, usable: Sequence[Case]) -> None:
-        """`usable` are the cases of the `baseline`, a run of these `files`, that may serve as proof."""
-        self._suite = suite
-        self._files = files
-        self._baseline = baseline
-        self.usable = {case_id(case): case for case in usable}
-        self.cases_by_key: dict[str, list[Case]] = defaultdict(list)
-        for case in usable:
-            self.cases_by_key[self._suite.runner.identify.key_of(case)].append(case)
-        self.known_keys = {self._suite.runner.identify.key_of(case) for case in baseline.cases} - {""}
+    def __init__(self, baseline: RunResult, usable: Sequence[CaseResult]) -> None:
+        """`usable` are the results of the baseline that may serve as proof."""
+        self.usable = {result.id: result for result in usable}
+        self._loaded = baseline.loaded
+        self._known_tests = {result.run_time_key for result in baseline.results} - {""}
+        self._by_run_time_key: dict[str, list[CaseResult]] = defaultdict(list)
+        self._by_test_key: dict[str, list[CaseResult]] = defaultdict(list)
+        self._by_file: dict[str, list[CaseResult]] = defaultdict(list)
+        for result in baseline.results:
+            for path in result.files:
+                self._by_file[path].append(result)
+        for result in usable:
+            self._by_run_time_key[result.run_time_key].append(result)
+            for key in result.keys:
+                self._by_test_key[key].append(result)
+        self._tests_by_probe: dict[str, set[str]] = defaultdict(set)
+        self._hits_by_test: dict[str, list[Hit]] = defaultdict(list)
+        for hit in baseline.hits:
+            self._tests_by_probe[hit.probe].add(self._test_of(hit))
+            self._hits_by_test[self._test_of(hit)].append(hit)
+        self._size = len(baseline.results)
 
-    def is_reached(self, removal: Removal) -> bool:
-        return bool(self.keys_reaching(removal))
+    def _test_of(self, hit: Hit) -> str:
+        return hit.test if hit.test in self._known_tests else ""
 
-    def is_reached_unseen(self, removal: Removal) -> bool:
+    def _tests_reaching(self, knockout: Knockout) -> Collection[str]:
+        if knockout.definition.kind == "function":
+            return self._tests_by_probe.get(knockout.key, ())
+        return {""} if knockout.path in self._loaded else ()
+
+    def is_reached(self, knockout: Knockout) -> bool:
+        return bool(self._tests_reaching(knockout))
+
+    def is_reached_unseen(self, knockout: Knockout) -> bool:
         """Whether it ran outside any test that we can name: as a file loaded, or in another program."""
-        return not self.keys_reaching(removal) <= self.known_keys
+        return "" in self._tests_reaching(knockout)
 
-    def keys_reaching(self, removal: Removal) -> set[str]:
-        if removal.definition.kind != "function":
-            return {""} if removal.path in self._baseline.loaded else set()
-        # A function whose old text has no switch is still reached where its emptying switch is.
-        reached = self._baseline.reached
-        return reached.get(removal) or reached.get(removal._replace(old=None)) or set()
+    def seen_reaching(self, knockout: Knockout) -> list[CaseResult]:
+        keys = sorted(key for key in self._tests_reaching(knockout) if key)
+        return [result for key in keys for result in self._by_run_time_key.get(key, ())]
 
-    def cases_reaching(self, removal: Removal) -> dict[str, Case]:
-        """One usable case for each test that gets there, by that test's key."""
-        keys = sorted(self.keys_reaching(removal) & self.known_keys)
-        return {key: self.cases_by_key[key][0] for key in keys if key in self.cases_by_key}
+    def may_be_reaching(self, knockout: Knockout) -> list[CaseResult]:
+        return list(self.usable.values()) if self.is_reached_unseen(knockout) else self.seen_reaching(knockout)
 
-    def files_reaching(self, removals: Sequence[Removal]) -> Sequence[str]:
-        if any(map(self.is_reached_unseen, removals)):
-            return self._files
-        keys = {key for removal in removals for key in self.keys_reaching(removal)}
-        return self._suite.files_holding(case for key in keys for case in self.cases_by_key.get(key, ())) or self._files
+    def cases_of(self, test_key: str) -> list[CaseResult]:
+        return self._by_test_key.get(test_key, [])
 
-    @cached_property
-    def _cases_by_test(self) -> Mapping[str, list[Case]]:
-        by_test = defaultdict(list)
-        for case in self.usable.values():
-            for key in self._suite.keys_of(case):
-                by_test[key].append(case)
-        return by_test
+    def hits_of(self, result: CaseResult) -> list[Hit]:
+        return self._hits_by_test.get(result.run_time_key, []) if result.run_time_key else []
 
-    @cached_property
-    def _emptied_by_key(self) -> Mapping[str, list[Removal]]:
-        by_key = defaultdict(list)
-        for removal, keys in self._baseline.reached.items():
-            if removal.old is None and not removal.definition.stub:
-                for key in keys:
-                    by_key[key if key in self.known_keys else ""].append(removal)
-        return by_key
+    @property
+    def unseen_hits(self) -> list[Hit]:
+        return self._hits_by_test.get("", [])
 
-    def removals_for(self, question: Question) -> list[Removal]:
-        if isinstance(question, CodeQuestion):
-            return [question.removal] if self.is_reached(question.removal) else []
-        assert isinstance(question, TestQuestion)
-        mentions = question.test.test.mentions
-        keys = {self._suite.runner.identify.key_of(case) for case in self._cases_by_test.get(question.test.key, ())}
-        if not keys:
-            return []
-        called = [removal for key in sorted(keys - {""}) for removal in self._emptied_by_key.get(key, ())]
-        unseen = self._emptied_by_key.get("", [])
-        called += [removal for removal in unseen if not called or own_name(removal.definition) in mentions]
+    def may_have_met(self, result: CaseResult, more_hits: Collection[Hit]) -> set[str]:
+        """The functions that a test may have got to, in the baseline or in the run that gave `more_hits`."""
+        hits = [*self.hits_of(result), *self.unseen_hits]
+        hits += [hit for hit in more_hits if self._test_of(hit) in ("", result.run_time_key)]
+        return {hit.probe for hit in hits}
 
-        def likelihood(removal: Removal) -> tuple[bool, bool]:
-            names = removal.definition.called_as
-            return own_name(removal.definition) not in mentions, mentions.isdisjoint(names)
-
-        return sorted(dict.fromkeys(called), key=likelihood)[:MOST_FUNCTIONS_FOR_A_TEST]
+    def count_in(self, files: Sequence[str]) -> int:
+        """How many cases a run of these files has. No files stands for all."""
+        return len({result.id for path in files for result in self._by_file[path]}) if files else self._size

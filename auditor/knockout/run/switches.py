@@ -1,14 +1,17 @@
-"""The switches in a scratch copy: puts them in, sets them for a run, and reads which of them the tests passed."""
+"""The switches in a scratch copy: puts them in, sets them for a run, and reads which of them the tests passed.
+
+A switch guards the top of a function. It is a probe too, since it notes each test that passes it.
+"""
 
 import json
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import count
 from pathlib import Path
 
-from auditor.knockout.languages import language_of
-from auditor.knockout.languages.shape import Language, Removal
-from auditor.knockout.wording.naming import own_name
+from auditor.knockout.languages import can_switch, language_of, with_switches
+from auditor.knockout.languages.shape import Knockout, Language
+from auditor.knockout.model import Hit
 
 
 def _language(path: str) -> Language:
@@ -17,84 +20,72 @@ def _language(path: str) -> Language:
     return language
 
 
-class Switchboard:
+class Switches:
     def __init__(self, control: Path, read: Callable[[str], bytes], write: Callable[[str, bytes], None]) -> None:
         """`read` gives a file as the user has it, and `write` puts one in the copy."""
         self._control = control
         self._read = read
         self._write = write
         self._unused_numbers = count()
-        self._numbers: dict[Removal, int] = {}
+        self._numbers: dict[Knockout, int] = {}
         self._file_numbers: dict[str, int] = {}
-        self._unswitched: set[Removal] = set()  # functions that cannot have a switch, so nothing shows who calls them
-        self.instrumented: dict[str, bytes] = {}
-        self.names: set[str] = set()  # of all that may be taken out
+        self._functions: set[str] = set()  # the keys of those that should have a probe
+        self.files: dict[str, bytes] = {}  # with their switches in
 
-    def has_switch(self, removal: Removal) -> bool:
-        return removal in self._numbers
+    def has_switch(self, knockout: Knockout) -> bool:
+        return knockout in self._numbers
 
-    def instrument(self, removals: Iterable[Removal]) -> None:
-        by_path: dict[str, list[Removal]] = defaultdict(list)
-        for removal in dict.fromkeys(removals):
-            by_path[removal.path].append(removal)
-            self.names.add(own_name(removal.definition))
+    def put_in(self, knockouts: Iterable[Knockout]) -> None:
+        """A file whose knock-outs can have no switch still gets a probe that shows when it loads."""
+        by_path: dict[str, list[Knockout]] = defaultdict(list)
+        for knockout in dict.fromkeys(knockouts):
+            by_path[knockout.path].append(knockout)
+            if knockout.definition.kind == "function":
+                self._functions.add(knockout.key)
         for path, wanted in by_path.items():
             self._file_numbers[path] = next(self._unused_numbers)
             source = self._read(path)
-            switches = {}
-            for removal in wanted:
-                if _language(path).can_switch(source, removal):
-                    self._numbers[removal] = next(self._unused_numbers)
-                    switches[self._numbers[removal]] = removal
-                else:
-                    self._note_unswitched(removal)
-            self._put_in(path, switches)
+            numbers = {knockout: next(self._unused_numbers) for knockout in wanted if can_switch(source, knockout)}
+            self._numbers |= numbers
+            self._write_file(path, numbers)
 
-    def _put_in(self, path: str, switches: Mapping[int, Removal]) -> None:
-        data = _language(path).instrument(path, self._read(path), self._file_numbers[path], switches, self._control)
-        self.instrumented[path] = data
-        self._write(path, data)
+    def _write_file(self, path: str, knockouts: Iterable[Knockout]) -> None:
+        by_number = {self._numbers[knockout]: knockout for knockout in knockouts}
+        self.files[path] = with_switches(path, self._read(path), self._file_numbers[path], by_number, self._control)
+        self._write(path, self.files[path])
 
-    def _note_unswitched(self, removal: Removal) -> None:
-        if removal.definition.kind == "function" and removal.old is None:
-            self._unswitched.add(removal)
-
-    def drop_unsure_switches(self, language: Language) -> bool:
+    def drop_unsure(self, language: Language) -> bool:
         """Takes out those that may have broken the build. Gives whether there were any."""
         if language.may_not_build is None:
             return False
-        ours = [removal for removal in self._numbers if removal.path.endswith(language.endings)]
-        unsure = [removal for removal in ours if language.may_not_build(self._read(removal.path), removal)]
-        for removal in unsure:
-            del self._numbers[removal]
-            self._note_unswitched(removal)
-        for path in {removal.path for removal in unsure}:
-            self._put_in(path, {number: removal for removal, number in self._numbers.items() if removal.path == path})
+        ours = [knockout for knockout in self._numbers if knockout.path.endswith(language.endings)]
+        unsure = [knockout for knockout in ours if language.may_not_build(self._read(knockout.path), knockout)]
+        for knockout in unsure:
+            del self._numbers[knockout]
+        for path in {knockout.path for knockout in unsure}:
+            self._write_file(path, [knockout for knockout in self._numbers if knockout.path == path])
         return bool(unsure)
 
-    def turn_on(self, everywhere: Sequence[Removal], by_test: Mapping[str, Removal]) -> None:
+    def turn_on(self, knockouts: Sequence[Knockout]) -> None:
         """All other switches go off, and what earlier runs reached is forgotten."""
-        plan = {
-            "everywhere": [self._numbers[removal] for removal in everywhere],
-            "by_test": {key: self._numbers[removal] for key, removal in by_test.items()},
-        }
-        (self._control / "plan.json").write_text(json.dumps(plan), encoding="utf-8")
+        numbers = [self._numbers[knockout] for knockout in knockouts]
+        (self._control / "plan.json").write_text(json.dumps(numbers), encoding="utf-8")
         (self._control / "reached.jsonl").write_bytes(b"")
 
-    def read_reach(self) -> tuple[dict[Removal, set[str]], frozenset[str]]:
-        """The keys of the tests that passed each switch, and the files that were loaded."""
-        keys: dict[int, set[str]] = defaultdict(set)
+    def read_hits(self) -> tuple[list[Hit], frozenset[str]]:
+        """With the files that were loaded. Any test may have got to a function that has no probe."""
+        probes = {number: knockout.key for knockout, number in self._numbers.items()}
+        hits = [Hit(key, "") for key in sorted(self._functions - set(probes.values()))]
+        passed = set()
         with (self._control / "reached.jsonl").open(encoding="utf-8", errors="replace") as lines:
             for line in lines:
                 try:
-                    number, key = json.loads(line)
+                    number, test, *is_set_up = json.loads(line)
                 except ValueError:
                     continue  # half a line, from a process that was ended
-                keys[number].add(key)
-        reached = {removal: keys[number] for removal, number in self._numbers.items() if number in keys}
-        reached |= {removal: {""} for removal in self._unswitched}
-        loaded = []
-        for path, number in self._file_numbers.items():
-            if number in keys or not _language(path).reports_loading:
-                loaded.append(path)
-        return reached, frozenset(loaded)
+                passed.add(number)
+                if number in probes:
+                    hits.append(Hit(probes[number], test, any(is_set_up)))
+        files = self._file_numbers.items()
+        loaded = [path for path, number in files if number in passed or not _language(path).reports_loading]
+        return list(dict.fromkeys(hits)), frozenset(loaded)

@@ -1,117 +1,107 @@
 """The backing of a task whose code was taken out."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
-from auditor.knockout.change.doctests import some_check_runs_doctests
-from auditor.knockout.model import Unit
-from auditor.knockout.owners.party import Party
-from auditor.knockout.run.questions import Answer, CodeQuestion, RedTest
-from auditor.knockout.status.shape import NOT_TOLD_APART, Context, Verdict, and_more, answer_to, some_not_checked
+from auditor.knockout.model import Caught, Outcome, Piece, RedTest, Unnoticed, Unviable
+from auditor.knockout.owners.ownership import Work
+from auditor.knockout.plan import worth_trying
+from auditor.knockout.status.shape import Judgement, TaskEvidence, first_of, with_unchecked
 from auditor.knockout.wording.naming import is_named, own_name
-from auditor.model.backing import Backing, BackingStatus
-from auditor.model.phrases import count, join_limited
+from auditor.model.backing import BackingStatus
+from auditor.model.reason import Reason, because
 
 
 def _without_file(test_key: str) -> str:
     return test_key.partition("::")[2] or test_key
 
 
-def _called_by(red: RedTest, party: Party) -> list[Unit]:
+def _called_by(red: RedTest, work: Work) -> list[Piece]:
     """The task's functions that a failing test names, and then those that it only gets to."""
-    functions = [unit for unit in party.own if unit.is_function]
-    named = [unit for unit in functions if own_name(unit.definition) in red.mentions]
-    return named + [unit for unit in functions if (unit.path, unit.definition.name) in red.reached]
+    functions = [piece for piece in work.own if piece.is_function]
+    named = [piece for piece in functions if own_name(piece.definition) in red.mentions]
+    return named + [piece for piece in functions if piece.key in red.reached]
 
 
-def _failing_test_of(party: Party, context: Context) -> Verdict | None:
-    changed_tests = {test.key for test in context.change.tests}
-    others = context.others(party)
-    for red in context.red:
-        is_new = red.is_written_first or not changed_tests.isdisjoint(red.keys)
-        called = [unit for unit in _called_by(red, party) if not any(unit in other.own for other in others)]
+def _for_failing_test(evidence: TaskEvidence) -> Judgement | None:
+    ownership = evidence.ownership
+    for red in evidence.measured.red:
+        others = [ownership.of(other) for other in ownership.others(evidence.task)]
+        is_new = red.is_written_first or any(test.key in red.keys for test in ownership.change.tests)
+        called = [piece for piece in _called_by(red, evidence.work) if not any(piece in work.own for work in others)]
         if not (is_new and red.is_its_own_fault and called):
             continue
         # A test that runs through the code of several tasks is the own test only of those that it names.
         is_named_by_it = own_name(called[0].definition) in red.mentions
-        is_alone = not any(_called_by(red, other) for other in others)
+        is_alone = not any(_called_by(red, work) for work in others)
         if is_named_by_it or is_alone or red.is_written_first:
-            place = called[0].place
-            reason = f"{_without_file(red.name)} fails with {red.error_type}"
-            return Verdict(Backing("contradicted", reason, [place], [], [red.name]), place)
+            reason = because("own_test_fails", test=_without_file(red.name), error=red.error_type)
+            return Judgement("contradicted", reason, called[0].place, [called[0].place], tests=[red.name])
     return None
 
 
-def _why_untested(unit: Unit, question: CodeQuestion) -> str:
-    answer = answer_to(question)
-    name = unit.definition.name
-    if answer.why:
-        return answer.why
-    if answer.kind == "unreached":
-        return f"no test calls {name}" if unit.is_function else f"no test loads {unit.path}"
-    if question.removal.old:
-        return f"the tests still pass with the old {name}"
-    if unit.is_function:
-        return f"the tests still pass when {name} {unit.definition.empty_value or 'is emptied'}"
-    return f"the tests still pass without {name}"
-
-
-def _not_checked(answers: Mapping[Unit, Answer], noticed: Sequence[Unit]) -> list[Unit]:
+def _not_checked(outcomes: Mapping[Piece, Outcome], caught: Mapping[Piece, Caught]) -> dict[Piece, Reason]:
     """Code that only hands a new function on can fail in no other way than by that function's missing name."""
-    new_names = [own_name(unit.definition) for unit in noticed if unit.old is None]
-    found = []
-    for unit, answer in answers.items():
-        only_hands_on = any(name in answer.missing_names for name in new_names)
-        if answer.kind == "unknown" and not only_hands_on:
-            found.append(unit)
+    new_names = {own_name(piece.definition) for piece in caught if piece.is_new}
+    found = {}
+    for piece, outcome in outcomes.items():
+        only_hands_on = isinstance(outcome, Unviable) and outcome.missing_name in new_names
+        if not isinstance(outcome, Caught | Unnoticed) and not only_hands_on:
+            found[piece] = outcome.reason
     return found
 
 
-def _when_all_is_noticed(party: Party, noticed: Sequence[Unit], test: str) -> tuple[BackingStatus, str]:
-    if party.ask.kind == "refactor":
-        return "present", f"it keeps behaviour, and {test} checks that code"
-    if all(unit.is_older for unit in noticed):
-        return "present", f"its code is older than this change, and {test} checks it"
-    return "proved", f"{test} fails without this change"
+def _when_all_is_caught(evidence: TaskEvidence, caught: Mapping[Piece, Caught]) -> tuple[BackingStatus, Reason, Piece]:
+    first = next((piece for piece in caught if is_named(piece.definition, evidence.task.part)), next(iter(caught)))
+    test = _without_file(caught[first].test)
+    if evidence.task.part.kind == "refactor":
+        return "present", because("refactoring_is_checked", test=test), first
+    if all(piece.is_older for piece in caught):
+        return "present", because("older_code_is_checked", test=test), first
+    return "proved", because("fails_without_change", test=test), first
 
 
-def _answer_on(unit: Unit, question: CodeQuestion, context: Context) -> Answer:
-    is_in_doctests = unit.path.endswith(".rs") and own_name(unit.definition) in context.change.in_doctests
-    if question.is_unnoticed and is_in_doctests and not some_check_runs_doctests(context.config):
-        return Answer("unknown", why="only a doctest may check it, and no check runs `cargo test --doc`")
-    return answer_to(question)
+def _before_any_run(evidence: TaskEvidence, pieces: list[Piece]) -> tuple[Reason, list[str]]:
+    """With the changed tests that name its code."""
+    names = {own_name(piece.definition) for piece in pieces}
+    tests = [test.key for test in evidence.ownership.change.tests if not names.isdisjoint(test.test.mentions)]
+    reason = because("code_needs_a_run", code=[piece.definition.name for piece in pieces])
+    if tests:
+        reason = because("and_named_by", reason=reason, tests=list(map(_without_file, tests)))
+    return reason, tests
 
 
-def verdict_on_code(party: Party, questions: Mapping[Unit, CodeQuestion], context: Context) -> Verdict:
-    if contradiction := _failing_test_of(party, context):
-        return contradiction
-    answers = {unit: _answer_on(unit, question, context) for unit, question in questions.items()}
-    noticed = [unit for unit, answer in answers.items() if answer.kind == "noticed"]
-    untested = [unit for unit, answer in answers.items() if answer.kind in ("unnoticed", "unreached")]
-    not_checked = _not_checked(answers, noticed)
-    is_shared = answers.keys().isdisjoint(party.own)
+def row(evidence: TaskEvidence) -> Judgement:
+    if contradicted := _for_failing_test(evidence):
+        return contradicted
+    outcomes = {goal.piece: evidence.outcome_of(goal) for goal in evidence.goals.code}
+    caught = {piece: outcome for piece, outcome in outcomes.items() if isinstance(outcome, Caught)}
+    untested = {piece: outcome.reason for piece, outcome in outcomes.items() if isinstance(outcome, Unnoticed)}
+    not_checked = _not_checked(outcomes, caught)
+    is_shared = outcomes.keys().isdisjoint(evidence.work.own)
+    its_code = worth_trying(evidence.work.shared if is_shared else evidence.work.own, evidence.ownership.change)
 
-    def verdict(status: BackingStatus, reason: str, at: Unit | None = None) -> Verdict:
-        code = [unit.place for unit in answers]
-        tests = list(dict.fromkeys(answers[unit].test for unit in noticed))
-        backing = Backing(status, reason, code, [unit.place for unit in untested], tests)
-        return Verdict(backing, at.place if at else None, may_point=is_shared)
+    def as_row(status: BackingStatus, reason: Reason, at: Piece | None = None) -> Judgement:
+        code = [piece.place for piece in dict.fromkeys([*outcomes, *its_code])]
+        tests = list(dict.fromkeys(outcome.test for outcome in caught.values()))
+        missed = [piece.place for piece in untested]
+        return Judgement(status, reason, at.place if at else None, code, missed, tests, may_point=is_shared)
 
     # If no other task could own what is left, and no test notices any of it, it does not matter which part is whose.
-    has_peers = any(not answers.keys().isdisjoint(other.shared) for other in context.others(party))
-    is_untested_either_way = not has_peers and not noticed
-    if untested and (not is_shared or is_untested_either_way):
-        first = untested[0]
-        return verdict("untested", _why_untested(first, questions[first]) + and_more(len(untested)), first)
-    if doubt := context.first_doubt(party):
-        return verdict("unknown", doubt)
-    if is_shared and (noticed or untested):
-        reason = f"{count(len(answers), 'function')}, {NOT_TOLD_APART}"
+    has_peers = any(other is not evidence.task for piece in outcomes for other in evidence.ownership.holders(piece))
+    if untested and (not is_shared or not (has_peers or caught)):
+        first = next(iter(untested))
+        return as_row("untested", first_of(untested[first], len(untested)), first)
+    if doubt := evidence.doubt():
+        return as_row("unknown", doubt.reason)._replace(at=doubt.at)
+    if is_shared and (caught or untested):
+        reason = because("shared_code", pieces=len(outcomes))
         if untested:
-            reason += f"; no test notices {join_limited((str(unit.place) for unit in untested), 3)}"
-        return verdict("shared", reason + some_not_checked(len(not_checked)))
+            reason = because("and_unnoticed", reason=reason, places=[piece.place for piece in untested])
+        return as_row("shared", with_unchecked(reason, len(not_checked)))
+    if not evidence.measured.outcomes:
+        reason, tests = _before_any_run(evidence, list(outcomes))
+        return as_row("unknown", reason, next(iter(outcomes)))._replace(tests=tests)
     if not_checked:
-        first = not_checked[0]
-        return verdict("unknown", f"{first.definition.name}: {answers[first].why}", first)
-    first = next((unit for unit in noticed if is_named(unit.definition, party.ask)), noticed[0])
-    status, reason = _when_all_is_noticed(party, noticed, _without_file(answers[first].test))
-    return verdict(status, reason, first)
+        first = next(iter(not_checked))
+        return as_row("unknown", because("about", name=first.definition.name, reason=not_checked[first]), first)
+    return as_row(*_when_all_is_caught(evidence, caught))

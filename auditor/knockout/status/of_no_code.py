@@ -2,100 +2,111 @@
 
 from collections.abc import Sequence
 
-from auditor.knockout.concerns.doubts import about_files, why_unreadable
-from auditor.knockout.languages.file_kinds import CODE_KINDS, kind_of, stem_of
-from auditor.knockout.model import Change, Unit
-from auditor.knockout.owners.party import Party
+from auditor.knockout.concerns.unreadable_file import why_unreadable
+from auditor.knockout.languages.conventions import is_for_exports
+from auditor.knockout.languages.file_kinds import CODE_KINDS, kind_of
+from auditor.knockout.model import Change, ChangeTask, Piece
 from auditor.knockout.status.other_work import files_holding_its_work
-from auditor.knockout.status.shape import Context, Verdict, unknown
+from auditor.knockout.status.shape import Judgement, TaskEvidence, unknown
 from auditor.knockout.wording.naming import is_named, own_name
-from auditor.model.backing import Backing, Place
-from auditor.model.phrases import join_limited
-
-DONE_EARLIER = "the change holds none of its work; give --base a commit from before that work"
-_WORK_NOUNS = {"docs": "docs", "config": "config", "types": "types", "removal": "a removal", "move": "a move"}
+from auditor.model.backing import Place
+from auditor.model.reason import Reason, because
 
 
-def _present_in(paths: Sequence[str]) -> Verdict:
+def _present_in(paths: Sequence[str]) -> Judgement:
     places = [Place(path, 1, "") for path in paths]
-    return Verdict(Backing("present", f"no new behaviour; its work is in {join_limited(paths, 2)}", places), places[0])
+    return Judgement("present", because("work_is_in", paths=list(paths)), places[0], places)
 
 
-def verdict_on_other_work(party: Party, context: Context) -> Verdict:
-    if why := next(about_files(party, context.parties, context.change), None):
-        return unknown(why)
-    if paths := files_holding_its_work(party, context.parties, context.change):
+def row_of_other_work(evidence: TaskEvidence) -> Judgement:
+    if doubt := evidence.doubt("missing_file"):
+        return unknown(doubt.reason)
+    if paths := files_holding_its_work(evidence.task, evidence.ownership):
         return _present_in(paths)
-    return unknown(f"it asks for {_WORK_NOUNS.get(party.ask.kind, 'a set-up')}, and the change shows none")
+    return unknown(because("no_such_work", kind=evidence.task.part.kind))
 
 
-def _may_ask_for_no_behaviour(party: Party) -> bool:
-    return party.ask.kind == "refactor" or party.ask.wants_stub or not party.ask.is_plain
+def _may_ask_for_no_behaviour(task: ChangeTask) -> bool:
+    return task.part.kind == "refactor" or task.part.wants_stub or not task.part.is_plain
 
 
-def _is_empty_class(unit: Unit, change: Change) -> bool:
-    definition = unit.definition
+def _is_empty_class(piece: Piece, change: Change) -> bool:
+    definition = piece.definition
     if definition.kind != "declaration" or definition.mentions - {definition.name}:
         return False
-    return not any(other.definition.name.startswith(f"{definition.name}.") for other in change.units)
+    return not any(other.definition.name.startswith(f"{definition.name}.") for other in change.pieces)
 
 
-def _is_asked_for(unit: Unit, party: Party) -> bool:
+def _is_asked_for(piece: Piece, evidence: TaskEvidence) -> bool:
     """A type may be found by its file. A constant must be named, or any would pass for the work."""
-    if is_named(unit.definition, party.ask) or own_name(unit.definition) in party.ask.words:
+    part = evidence.task.part
+    if is_named(piece.definition, part) or own_name(piece.definition) in part.words:
         return True
-    return unit.path in party.files and unit.definition.kind != "value"
+    return piece.path in evidence.work.files and piece.definition.kind != "value"
 
 
-def _as_declarations(party: Party, change: Change) -> Verdict | None:
-    declared = [unit for unit in (*party.own, *party.shared) if not _is_empty_class(unit, change)]
-    asked_for = [unit for unit in declared if _is_asked_for(unit, party)]
-    if not asked_for and not (declared and _may_ask_for_no_behaviour(party)):
+def _only_declares(piece: Piece) -> bool:
+    """A function that got this far is a stub, an interface, or a refactoring's constant."""
+    return piece.is_function or piece.definition.kind == "declaration" or piece.definition.kind == "value"
+
+
+def _as_declarations(evidence: TaskEvidence) -> Judgement | None:
+    declared = [piece for piece in evidence.work.pieces if not _is_empty_class(piece, evidence.ownership.change)]
+    asked_for = [piece for piece in declared if _is_asked_for(piece, evidence)]
+    if not asked_for and not (declared and _may_ask_for_no_behaviour(evidence.task)):
         return None
-    reason = "it adds no behaviour: only types, constants or an interface"
-    return Verdict(Backing("present", reason, [unit.place for unit in declared]), (asked_for or declared)[0].place)
+    places = [piece.place for piece in declared]
+    for piece in declared:
+        if not _only_declares(piece):
+            return Judgement(
+                "unknown", because("runs_and_was_not_tried", name=piece.definition.name), piece.place, places
+            )
+    return Judgement("present", because("only_declarations"), (asked_for or declared)[0].place, places)
 
 
-def _as_files(party: Party, change: Change) -> Verdict | None:
+def _as_files(evidence: TaskEvidence) -> Judgement | None:
     """The files that it names have changed, and hold data, fixtures or exports."""
-    if not party.files or any(unit.is_function and unit.path in party.files for unit in change.units):
+    task = evidence.task
+    paths = evidence.work.files
+    change = evidence.ownership.change
+    if not paths or any(piece.is_function and piece.path in paths for piece in change.pieces):
         return None
-    kinds = {change.files[path].kind for path in party.files}
-    is_data = kinds == {"config"} and {kind_of(name) for name in party.ask.work_paths} == {"config"}
-    is_fixture = party.writes_tests and kinds <= {"prose", "config", "support"}
-    only_exports = not party.has_code and all(stem_of(path) in ("__init__", "index", "mod") for path in party.files)
-    if is_data or is_fixture or only_exports or _may_ask_for_no_behaviour(party):
-        return _present_in(party.files)
+    kinds = {change.files[path].kind for path in paths}
+    is_data = kinds == {"config"} and {kind_of(name) for name in task.part.work_paths} == {"config"}
+    is_fixture = task.writes_tests and kinds <= {"prose", "config", "support"}
+    only_exports = not evidence.work.pieces and all(map(is_for_exports, paths))
+    if is_data or is_fixture or only_exports or _may_ask_for_no_behaviour(task):
+        return _present_in(paths)
     return None
 
 
-def _why_its_files_show_nothing(party: Party, context: Context) -> str | None:
-    change = context.change
-    if why := next(about_files(party, context.parties, change), None):
-        return why
-    if party.files:
-        return why_unreadable(party.files, change)
-    claimed = {path for other in context.others(party) if other.claim for path in other.files}
-    kinds = ("test", "foreign_test") if party.writes_tests else CODE_KINDS
+def _why_its_files_show_nothing(evidence: TaskEvidence) -> Reason | None:
+    ownership = evidence.ownership
+    change = ownership.change
+    if doubt := evidence.doubt("missing_file"):
+        return doubt.reason
+    if evidence.work.files:
+        return why_unreadable(evidence.work.files, change, with_markup=True)
+    claimed = {path for task in ownership.claiming for path in ownership.of(task).files}
+    kinds = ("test", "foreign_test") if evidence.task.writes_tests else CODE_KINDS
     unclaimed = [file.path for file in change.work if file.kind in kinds and file.path not in claimed]
-    return why_unreadable(unclaimed, change, with_markup=not change.units)
+    return why_unreadable(unclaimed, change, with_markup=not change.pieces)
 
 
-def verdict_with_nothing_to_try(party: Party, context: Context) -> Verdict:
+def row_with_nothing_to_try(evidence: TaskEvidence) -> Judgement:
     """For a task that was taken to ask for code or tests."""
-    change = context.change
-    if why := _why_its_files_show_nothing(party, context):
-        return unknown(why)
-    doubt = context.first_doubt(party)
-    if present := _as_declarations(party, change) or _as_files(party, change):
-        return unknown(doubt) if doubt else present
-    if party.links.get("own") and not party.has_code and not party.has_tests:
-        return unknown("what it was closed with is no longer in the change", may_point=True)
+    change = evidence.ownership.change
+    if reason := _why_its_files_show_nothing(evidence):
+        return unknown(reason)
+    doubt = evidence.doubt()
+    if row := _as_declarations(evidence) or _as_files(evidence):
+        return unknown(doubt.reason) if doubt else row
+    if evidence.task.logged_links.get("own") and not evidence.work.pieces and not evidence.work.tests:
+        return unknown(because("logged_work_has_gone"), may_point=True)
     if not change.work:
-        return unknown(DONE_EARLIER)
-    if party.writes_tests:
-        return unknown(doubt or "no test in the change could be its own", may_point=True)
-    if not change.units:
-        paths = join_limited([file.path for file in change.work], 2)
-        return unknown(f"the change holds no code that can be taken out, only {paths}")
-    return unknown(doubt or "no code in the change could be its own", may_point=True)
+        return unknown(because("done_before_base"))
+    if evidence.task.writes_tests:
+        return unknown(doubt.reason if doubt else because("no_own_test"), may_point=True)
+    if not change.pieces:
+        return unknown(because("no_code_in_change", paths=[file.path for file in change.work]))
+    return unknown(doubt.reason if doubt else because("no_own_code"), may_point=True)

@@ -2,77 +2,83 @@
 
 from collections.abc import Mapping, Sequence
 
-from auditor.knockout.model import ChangedTest
-from auditor.knockout.owners.party import Party
-from auditor.knockout.run.questions import Answer, TestQuestion
-from auditor.knockout.status.shape import NOT_TOLD_APART, Context, Verdict, and_more, answer_to, some_not_checked
-from auditor.model.backing import Backing, BackingStatus
-from auditor.model.phrases import count, join_limited
+from auditor.knockout.model import Caught, ChangedTest, Missed, Outcome, RedTest, Unnoticed
+from auditor.knockout.status.shape import Judgement, TaskEvidence, first_of, with_unchecked
+from auditor.model.backing import BackingStatus
+from auditor.model.reason import Reason, because
 
 _MANY_TIMES_MORE = 4
 
 
-def _with_answer(answers: Mapping[ChangedTest, Answer], *kinds: str) -> list[ChangedTest]:
-    return [test for test, answer in answers.items() if answer.kind in kinds]
-
-
-def _excused(answers: Mapping[ChangedTest, Answer], noticed: Sequence[ChangedTest]) -> list[ChangedTest]:
-    """Tests that pass with their functions emptied, and that are honest all the same, since most of the others fail.
+def _excused(outcomes: Mapping[ChangedTest, Outcome], caught_count: int) -> list[ChangedTest]:
+    """Tests that pass with their subject emptied, and that are honest all the same, since most of the others fail.
 
     A test of the empty case expects just what an emptied function gives. Among many, a few only show that a call works.
     """
-    survivors = _with_answer(answers, "unnoticed")
-    if len(survivors) * _MANY_TIMES_MORE <= len(noticed):
+    survivors = [test for test, outcome in outcomes.items() if isinstance(outcome, Missed)]
+    if len(survivors) * _MANY_TIMES_MORE <= caught_count:
         return survivors
     asserting = [test for test in survivors if test.test.asserts]
-    return asserting if len(asserting) < len(noticed) else []
+    return asserting if len(asserting) < caught_count else []
 
 
-def _why_hollow(test: ChangedTest, answer: Answer) -> str:
-    if not test.test.asserts:
-        return f"{test.test.name} has no assertion that could fail"
-    if answer.kind == "unreached":
-        return f"{test.test.name} calls no function of the project"
-    return f"{test.test.name} still passes when the functions that it calls are emptied"
+def _reds_among(tests: Sequence[ChangedTest], evidence: TaskEvidence) -> dict[ChangedTest, RedTest]:
+    by_key = {key: red for red in evidence.measured.red for key in red.keys}
+    return {test: by_key[test.key] for test in tests if test.key in by_key}
 
 
-def verdict_on_tests(party: Party, questions: Mapping[ChangedTest, TestQuestion], context: Context) -> Verdict:
-    answers = {test: answer_to(question) for test, question in questions.items()}
-    noticed = _with_answer(answers, "noticed")
-    failing = _with_answer(answers, "failing")
-    not_checked = _with_answer(answers, "unknown", "not_run")
-    excused = _excused(answers, noticed)
-    hollow = [test for test in _with_answer(answers, "unnoticed", "unreached") if test not in excused]
-    is_shared = not party.own_tests
+def row(evidence: TaskEvidence) -> Judgement:
+    tests = [goal.test for goal in evidence.goals.tests]
+    reds = _reds_among(tests, evidence)  # one case that catches does not make up for another that fails
+    outcomes = {goal.test: evidence.outcome_of(goal) for goal in evidence.goals.tests if goal.test not in reds}
+    caught = {test: outcome for test, outcome in outcomes.items() if isinstance(outcome, Caught)}
+    excused = _excused(outcomes, len(caught))
+    failing: dict[ChangedTest, Reason] = {}
+    not_checked: dict[ChangedTest, Reason] = {}
+    hollow: dict[ChangedTest, Reason] = {}
+    for test, red in reds.items():
+        (failing if red.is_its_own_fault else not_checked)[test] = because("it_fails", error=red.error_type)
+    for test, outcome in outcomes.items():
+        if isinstance(outcome, Caught) or test in excused:
+            continue
+        (hollow if isinstance(outcome, Unnoticed) else not_checked)[test] = outcome.reason
+    is_shared = not evidence.work.own_tests
 
-    def verdict(status: BackingStatus, reason: str, at: ChangedTest | None = None) -> Verdict:
-        places = [test.place for test in answers]
-        backing = Backing(status, reason, places, [test.place for test in hollow], [test.key for test in answers])
-        return Verdict(backing, at.place if at else None, may_point=is_shared)
+    def as_row(status: BackingStatus, reason: Reason, at: ChangedTest | None = None) -> Judgement:
+        places = [test.place for test in tests]
+        untested = [test.place for test in hollow]
+        keys = [test.key for test in tests]
+        return Judgement(status, reason, at.place if at else None, places, untested, keys, may_point=is_shared)
 
-    def about_first(status: BackingStatus, tests: Sequence[ChangedTest]) -> Verdict:
-        return verdict(status, f"{tests[0].test.name}: {answers[tests[0]].why}", tests[0])
+    def about_first(status: BackingStatus, reasons: Mapping[ChangedTest, Reason]) -> Judgement:
+        first = next(iter(reasons))
+        return as_row(status, because("about", name=first.test.name, reason=reasons[first]), first)
 
-    was_written_first = party.claim is not None and bool(party.claim.red) and bool(context.red)
-    if was_written_first and (failing or not_checked):
-        first = (failing or not_checked)[0]
-        return verdict("present", f"written first: {first.test.name} fails until its code is there", first)
+    claim = evidence.task.claim
+    if claim and claim.red and evidence.measured.red and (failing or not_checked):
+        first = next(iter(failing or not_checked))
+        return as_row("present", because("written_first", test=first.test.name), first)
     if failing and not is_shared:
         return about_first("contradicted", failing)
     if hollow and not is_shared:
-        return verdict("untested", _why_hollow(hollow[0], answers[hollow[0]]) + and_more(len(hollow)), hollow[0])
-    if doubt := context.first_doubt(party):
-        return verdict("unknown", doubt)
+        first = next(iter(hollow))
+        reason = hollow[first] if first.test.asserts else because("test_asserts_nothing", test=first.test.name)
+        return as_row("untested", first_of(reason, len(hollow)), first)
+    if doubt := evidence.doubt():
+        return as_row("unknown", doubt.reason)
     if failing:
         return about_first("unknown", failing)
-    if is_shared and (noticed or hollow):
-        reason = f"{count(len(answers), 'test')}, {NOT_TOLD_APART}"
+    if is_shared and (caught or hollow):
+        reason = because("shared_tests", tests=len(tests))
         if hollow:
-            reason += f"; {join_limited((str(test.place) for test in hollow), 3)} would not fail"
-        return verdict("shared", reason + some_not_checked(len(not_checked)))
+            reason = because("and_would_not_fail", reason=reason, places=[test.place for test in hollow])
+        return as_row("shared", with_unchecked(reason, len(not_checked)))
+    if not evidence.measured.outcomes:
+        return as_row("unknown", because("tests_need_a_run", tests=[test.test.name for test in tests]), tests[0])
     if not_checked:
         return about_first("unknown", not_checked)
-    reason = f"{noticed[0].test.name} fails when {answers[noticed[0]].why} is emptied"
+    first = next(iter(caught))
+    reason = because("fails_when_emptied", test=first.test.name, name=caught[first].knockout.definition.name)
     if excused:
-        reason += f"; {len(noticed):,} of its {len(answers):,} tests notice such a change"
-    return verdict("proved", reason, noticed[0])
+        reason = because("and_so_many_notice", reason=reason, caught=len(caught), total=len(tests))
+    return as_row("proved", reason, first)

@@ -1,49 +1,59 @@
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from auditor.knockout.concerns.doubts import doubts
-from auditor.knockout.model import Change
-from auditor.knockout.owners.party import Party
-from auditor.knockout.run.questions import Answer, Question, RedTest
-from auditor.model.backing import Backing, Place
-from auditor.model.config import Config
-
-NOT_TOLD_APART = "none told apart, so this shows nothing of any one task"
+from auditor.knockout.concerns.shape import Concern, ConcernKind
+from auditor.knockout.model import ChangeTask, Goal, Measured, NotTried, Outcome
+from auditor.knockout.owners.goals import Goals
+from auditor.knockout.owners.ownership import Ownership, Work
+from auditor.model.backing import BackingStatus, Place, ProofRule
+from auditor.model.reason import Reason, because
 
 
-class Verdict(NamedTuple):
-    backing: Backing
+class Judgement(NamedTuple):
+    """What a report says of one task, before it is put into words. `TaskProof` explains the fields."""
+
+    status: BackingStatus
+    reason: Reason
     at: Place | None = None
+    code: Sequence[Place] = ()
+    untested: Sequence[Place] = ()
+    tests: Sequence[str] = ()
+    rule: ProofRule | None = None
+    overrode: Reason | None = None
+    may_vouch: bool = False
     may_point: bool = False
+    is_left_to_gate: bool = False
 
 
-class Context(NamedTuple):
-    """What every task of a change is judged against."""
+class TaskEvidence(NamedTuple):
+    """What one task is judged on."""
 
-    parties: Sequence[Party]
-    change: Change
-    config: Config
-    red: Sequence[RedTest]
-    passed_checks: Mapping[str, bool]
+    task: ChangeTask
+    ownership: Ownership
+    concerns: Sequence[Concern]
+    goals: Goals
+    measured: Measured
 
-    def others(self, party: Party) -> list[Party]:
-        return [other for other in self.parties if other is not party]
+    @property
+    def work(self) -> Work:
+        return self.ownership.of(self.task)
 
-    def first_doubt(self, party: Party) -> str | None:
-        return next(doubts(party, self.parties, self.change), None)
+    def outcome_of(self, goal: Goal) -> Outcome:
+        return self.measured.outcomes.get(goal) or NotTried(because("needs_a_run"))
 
-
-def unknown(reason: str, may_point: bool = False) -> Verdict:
-    return Verdict(Backing("unknown", reason), may_point=may_point)
-
-
-def answer_to(question: Question) -> Answer:
-    return question.answer or Answer("unknown", why="it was not tried")
+    def doubt(self, kind: ConcernKind | None = None) -> Concern | None:
+        """The first concern that keeps the task from counting as shown."""
+        doubts = (concern for concern in self.concerns if not concern.rule)
+        return next((concern for concern in doubts if kind in (None, concern.kind)), None)
 
 
-def and_more(number: int) -> str:
-    return f" (and {number - 1:,} more)" if number > 1 else ""
+def unknown(reason: Reason, may_point: bool = False) -> Judgement:
+    return Judgement("unknown", reason, may_point=may_point)
 
 
-def some_not_checked(number: int) -> str:
-    return f"; {number:,} could not be checked" if number else ""
+def first_of(reason: Reason, how_many: int) -> Reason:
+    return because("and_more", reason=reason, more=how_many - 1) if how_many > 1 else reason
+
+
+def with_unchecked(reason: Reason, how_many: int) -> Reason:
+    return because("and_unchecked", reason=reason, unchecked=how_many) if how_many else reason

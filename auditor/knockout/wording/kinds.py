@@ -1,7 +1,14 @@
 """The one table that sorts tasks into kinds."""
 
-from typing import Literal
-
+from auditor.knockout.languages.conventions import (
+    DOC_COMMENTS,
+    LAUNCHERS,
+    PROGRAM_NAMES,
+    REGISTRIES,
+    RUNTIMES,
+    TYPE_SYSTEMS,
+)
+from auditor.knockout.model import TaskKind
 from auditor.knockout.wording.phrases import (
     ADJECTIVES,
     BEHAVIOUR_VERBS,
@@ -17,7 +24,6 @@ from auditor.knockout.wording.phrases import (
     NOT_AT_RUN_TIME,
     NOT_OF_DATA,
     OLD,
-    PROGRAM_NAMES,
     REMOVE,
     SET_UP,
     TEST_SORTS,
@@ -29,10 +35,8 @@ from auditor.knockout.wording.phrases import (
     verb_and_object,
 )
 
-Kind = Literal["code", "tests", "refactor", "docs", "config", "types", "removal", "move", "setup", "check", "manual"]
-
 # The first row that matches decides.
-KINDS: tuple[tuple[Kind, str], ...] = (
+KINDS: tuple[tuple[TaskKind, str], ...] = (
     # A person's step
     ("manual", r"^manual(?:ly)?(?::| (?:\w+ )?(?:test|verif|check|qa|smoke|review|confirm|validat|run|inspect|step))"),
     ("manual", rf"^(?:{CONFIRM}|test|try|run|perform|do)\b.*\b(?:manual(?:ly)?|by hand|visually)\b"),
@@ -42,7 +46,10 @@ KINDS: tuple[tuple[Kind, str], ...] = (
         r"^(?:try (?:it|out)|smoke[- ]test|dogfood|walk through|ask the (?:team|maintainer|owner)"
         r"|deploy to|release v\d)\b",
     ),
-    ("manual", r"^(?:deploy|publish|roll out|ship)\b.* to (?:the )?(?:staging|prod\w*|npm|pypi|<name>$|app store)"),
+    (
+        "manual",
+        rf"^(?:deploy|publish|roll out|ship)\b.* to (?:the )?(?:staging|prod\w*|{REGISTRIES}|<name>$|app store)",
+    ),
     (
         "manual",
         r"^deploy(?:$| (?:it|the (?:app|service|site|release)))|^(?:commit|push) (?:and push|(?:all "
@@ -75,7 +82,7 @@ KINDS: tuple[tuple[Kind, str], ...] = (
         rf"^(?:re-?)?(?:run|execute) {TWO_ADJECTIVES}(?:{CHECKS}|verification)(?:{ENDS}| (?:locally|again|-))"
         r"(?! (?:in parallel|when|on (?:save|upload|each|every)))",
     ),
-    ("check", rf"^(?:re-?)?run (?:<command>|(?:{PROGRAM_NAMES}|npm|pnpm|yarn|cargo|make|go)\b){NOT_AT_RUN_TIME}"),
+    ("check", rf"^(?:re-?)?run (?:<command>|(?:{PROGRAM_NAMES}|{LAUNCHERS})\b){NOT_AT_RUN_TIME}"),
     (
         "check",
         rf"^(?:{CONFIRM}|all)\b[^,:;]{{0,60}}(?:\b(?:{CHECKS})|<command>) (?:still |all |is |are )*"
@@ -140,7 +147,8 @@ KINDS: tuple[tuple[Kind, str], ...] = (
     (
         "docs",
         ends_on(
-            rf"(?:ドキュメント|ガイド|手順書|readme|changelog|<doc>|docstring|jsdoc) ?{JA_MAKE}|ドキュメント化|文書化"
+            rf"(?:ドキュメント|ガイド|手順書|readme|changelog|<doc>|docstring|{DOC_COMMENTS}) ?{JA_MAKE}"
+            r"|ドキュメント化|文書化"
         ),
     ),
     ("docs", r"^(?:readme|changelog|<doc>|ドキュメント) ?に"),
@@ -193,19 +201,19 @@ KINDS: tuple[tuple[Kind, str], ...] = (
     (
         "config",
         r"^bump .*version|^(?:bump|pin|upgrade) (?:\S+ ){1,2}(?:to|at) \W*v?\d|^(?:bump|pin"
-        r"|upgrade) .*<config>|^(?:require|target|drop) (?:node|python|<elsewhere>) ?\W*\d",
+        rf"|upgrade) .*<config>|^(?:require|target|drop) (?:{RUNTIMES}|<elsewhere>) ?\W*\d",
     ),
     (
         "config",
         rf"^(?:add|install) .* (?:as an? |to (?:the )?)(?:\w+ )?dependenc|^(?:{SET_UP}) (?:{PROGRAM_NAMES}"
-        r"|linting|typescript)\b",
+        rf"|linting|{TYPE_SYSTEMS})\b",
     ),
     (
         "config",
         r"^(?:添加|安装|更新|升级|配置).{0,30}(?:依赖项?|版本号|<config>) ?(?:$|[,:(])|^配置 ?(?:ci"
-        r"|eslint|ruff|pytest)",
+        rf"|{PROGRAM_NAMES})",
     ),
-    ("config", ends_on(rf"(?:依存関係|依存パッケージ|<config>) ?{JA_MAKE}|(?:ci|ci/cd|eslint|lint) ?の?設定")),
+    ("config", ends_on(rf"(?:依存関係|依存パッケージ|<config>) ?{JA_MAKE}|(?:ci|ci/cd|lint|{PROGRAM_NAMES}) ?の?設定")),
     (
         "types",
         verb_and_object(f"{MAKE}|define|declare", f"{TYPES}|{NAMED_TYPES}") + "(?! and (?:helpers|functions|logic))",

@@ -3,11 +3,13 @@
 import re
 from typing import Literal, NamedTuple
 
+from auditor.knockout.languages.conventions import CONFIG_PATH, SOURCE_PATH, TEST_PATH, is_a_products_name
+
 Sort = Literal["source", "test", "doc", "config", "data", "folder", "name", "command", "elsewhere"]
 
 
 class Mention(NamedTuple):
-    sort: Sort  # `elsewhere` is no part of the project: a URL, a home folder, a product such as Node.js
+    sort: Sort  # `elsewhere` is no part of the project: a URL, a home folder, a product's name
     text: str
     start: int
     end: int
@@ -15,30 +17,9 @@ class Mention(NamedTuple):
 
 PATH_SORTS = ("source", "test", "doc", "config", "data", "folder")
 
-_SOURCE = re.compile(
-    r"[^/.]\.(?:pyi?|[cm]?[jt]sx?|vue|svelte|astro|go|rs|java|kts?|scala|swift|rb|php|cs|c|h|cc|cpp|hpp|dart|exs?|lua"
-    r"|sh|bash|zsh|ps1|sql|s?css|proto|graphql|prisma|tf|nix|ipynb)$"
-)
-_TEST = re.compile(r"(?:^|/)(?:tests?|__tests__|e2e)/|(?:^|/)(?:test_|conftest\.)|[._](?:test|spec)\.\w+$|Tests?\.\w+$")
 _DOC = re.compile(r"[^/.]\.(?:mdx?|rst|adoc)$")
 _DATA = re.compile(r"[^/.]\.(?:json[lc]?|ya?ml|toml|ini|cfg|conf|xml|csv|tsv|txt|html?|lock|db|sqlite3?|png|svg|pdf)$")
-_CONFIG = re.compile(
-    r"""(?:^|/)(?:pyproject\.toml|setup\.cfg|(?:tox|pytest|mypy)\.ini|ruff\.toml|requirements[\w-]{0,20}\.txt
-    |package(?:-lock)?\.json|[tj]sconfig[\w.]{0,20}\.json|biome\.json|pnpm-\w{1,12}\.yaml|Cargo\.toml|go\.(?:mod|sum)
-    |(?:uv|poetry|yarn|Cargo)\.lock|pom\.xml|build\.gradle|Dockerfile|Makefile|(?:docker-)?compose[\w.]{0,20}\.ya?ml
-    |(?:vite|vitest|jest|eslint|prettier|babel|webpack|rollup|tailwind|next|playwright|tsup)\.config\.\w{2,4}
-    |(?:ci|release|mkdocs|dependabot)\.ya?ml|\.github/workflows/[\w.-]{1,80}
-    |\.(?:gitignore|gitattributes|dockerignore|npmignore|editorconfig|nvmrc|python-version|env\.example)
-    |\.(?:eslintrc|prettierrc|pre-commit-config|golangci|gitlab-ci)[\w.]{0,8})$""",
-    re.VERBOSE,
-)
 _USUAL_FOLDER = re.compile(r"(?:src|lib|app|tests?|docs?|specs|scripts|packages|internal|cmd|pkg|\.github)/")
-_PRODUCT = re.compile(
-    r"(?:node|next|nuxt|vue|react|express|nest|three|d3|chart|angular|ember|alpine|solid|moment|day|p5|fuse|highlight"
-    r"|pdf|video|auth|discord|ethers|web3|anime|math|decimal|big|sql|hls|xterm|mermaid|cytoscape|passport)\.js",
-    re.IGNORECASE,
-)
-_NAMED_LIKE_A_PRODUCT = re.compile(r"(?!App\.)[A-Z][a-z0-9]+\.js")
 _ELSEWHERE = re.compile(r"://|^[~$%@]|^[A-Za-z]:[/\\]|^\.\./|^www\.|^[\w-]+\.(?:com|org|io|net|dev)(?:/|$)")
 _PLACE_IN_FILE = re.compile(r"::|:L?\d|#|:(?=[A-Za-z_])")
 
@@ -55,16 +36,16 @@ _LONGEST_TOKEN = 300
 
 
 def _sort_of_path(path: str) -> Sort | None:
-    if _CONFIG.search(path):
+    if CONFIG_PATH.search(path):
         return "config"
     if _DOC.search(path):
         return "doc"
-    if _SOURCE.search(path):
-        return "test" if _TEST.search(path) else "source"
+    if SOURCE_PATH.search(path):
+        return "test" if TEST_PATH.search(path) else "source"
     if _DATA.search(path):
         return "data"
     if path.endswith("/") or _USUAL_FOLDER.match(path):
-        return "test" if _TEST.search(path + "/") else "folder"
+        return "test" if TEST_PATH.search(path + "/") else "folder"
     return None
 
 
@@ -74,7 +55,7 @@ def _read_token(token: str, is_code: bool) -> tuple[Sort, str] | None:
         return None
     if " " in token:
         return ("name" if _CALL.match(token) else "command"), token
-    if _ELSEWHERE.search(token) or _PRODUCT.fullmatch(token) or _NAMED_LIKE_A_PRODUCT.fullmatch(token):
+    if _ELSEWHERE.search(token) or is_a_products_name(token):
         return "elsewhere", token
     if token.startswith("/"):
         return ("name", token) if _ROUTE.match(token) else None
@@ -127,7 +108,7 @@ def find_names(text: str) -> list[str]:
     names = []
     for mention in find_mentions(text):
         if mention.sort in PATH_SORTS:
-            _, _, inside = text[mention.start : mention.end].partition(":")  # `a.py::name`
+            _, _, inside = text[mention.start : mention.end].partition(":")  # PATH::NAME
             names += _IDENTIFIER.findall(inside)[:1]
         elif mention.sort in ("name", "command"):
             names += _names_in_code(mention.text)

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from auditor.knockout.languages.file_kinds import ending_of, stem_of
 from auditor.knockout.languages.shape import Definition
-from auditor.knockout.wording.parts import Ask
+from auditor.knockout.model import Part
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _ENDING = re.compile(r"(?<=...)(?:ing|ed|ers|er|es|e|s)$")
@@ -46,7 +46,7 @@ def is_file_name(name: str) -> bool:
 
 
 def has_a_like_name(name: str, path: str) -> bool:
-    """Whether a file that was made may be the one that was planned: `015_users.sql` for `014_users.sql`."""
+    """Whether a file that was made may be the one that was planned: `015_users` for `014_users`."""
     if posixpath.basename(name) == posixpath.basename(path):
         return True
     planned = stems(stem_of(name))
@@ -58,23 +58,23 @@ def own_name(definition: Definition) -> str:
     return definition.called_as[0] if definition.called_as else definition.name
 
 
-def is_named(definition: Definition, ask: Ask, lone_words_count: bool = True) -> bool:
+def is_named(definition: Definition, part: Part, lone_words_count: bool = True) -> bool:
     """Whether the task names this very definition, and not just its class."""
     holder, _, last = definition.name.rpartition(".")
     other_spellings = set(definition.called_as) - set(holder.split("."))
-    for name in (*ask.calls, *ask.names):
+    for name in (*part.calls, *part.names):
         if name == definition.name or name in other_spellings:
             return True
         written_holder, _, written_last = name.rpartition(".")
         is_of_another_class = written_holder[:1].isupper() and holder and not holder.endswith(written_holder)
         if written_last == last and not is_of_another_class:
             return True
-    return lone_words_count and definition.kind == "function" and last in ask.words and bool(stems(last))
+    return lone_words_count and definition.kind == "function" and last in part.words and bool(stems(last))
 
 
-def names_class_of(definition: Definition, ask: Ask) -> bool:
+def names_class_of(definition: Definition, part: Part) -> bool:
     holders = definition.name.split(".")[:-1]
-    return any(holder in ask.names or holder in ask.calls or holder in ask.words for holder in holders)
+    return any(holder in part.names or holder in part.calls or holder in part.words for holder in holders)
 
 
 def spells_out(title: str, definition: Definition) -> bool:

@@ -2,31 +2,12 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
 
 from auditor.judge.leads.says_skipped import skip_remark
+from auditor.knockout.model import Part, TaskKind
 from auditor.knockout.wording import kinds, places, remarks
-from auditor.knockout.wording.kinds import Kind as Kind
 from auditor.knockout.wording.mentions import PATH_SORTS, Mention, find_calls, find_mentions, find_names, outline
 from auditor.read.wording import find_tags
-
-
-class Ask(NamedTuple):
-    kind: Kind
-    is_plain: bool  # false where the kind is in doubt, which makes it `code`
-    also_tests: bool = False  # a code task that asks for its tests too
-    wants_stub: bool = False
-    is_about_specs: bool = False  # its work lies in the specs' folders: a design note, research, the list itself
-    skip_remark: str | None = None  # as its own line has it: "(skipped: no device)"
-    work_paths: tuple[str, ...] = ()  # files and folders that its own line says the work is in
-    other_paths: tuple[str, ...] = ()  # those that it only mentions, and those in its sub-bullets
-    documents: tuple[str, ...] = ()  # well-known files that it names in words, in lower case: "readme", "changelog"
-    tools: tuple[str, ...] = ()  # what a `check` task asks to run: "tests", "lint", "types", "build", or a program
-    calls: tuple[str, ...] = ()  # written as `name()` in its own line
-    new_routes: tuple[str, ...] = ()  # as in "Add GET /health"
-    names: tuple[str, ...] = ()  # all that is written as code, sub-bullets included: identifiers, `A.b`, routes
-    words: tuple[str, ...] = ()  # the other words of its own line, as written, without its leading verb and fillers
-
 
 _OPENING = 400  # characters of a title that decide its kind, and that are searched for where its work goes
 _LABEL = re.compile(r"^(?>\W{0,3}\[[^\[\]]{1,30}\](?!\()|[-–—:：✅\s])++")
@@ -41,10 +22,10 @@ _CLAUSE_END = re.compile(r"[;。]|\. | [-–—] ")
 _EITHER_OR = re.compile(r"(?<!\S)\S++ or (?:the )?\S++")  # "README or CHANGELOG" asks for neither in particular
 _ASCII_MARKS = str.maketrans("（），：；", "(),:;")
 _PATTERN_MARKS = re.compile(r"[*{}<>$]|\.\.\.|path/to/|(?:^|/)(?:foo|bar|xxx|NNN)")
-_KIND_OF_FILE: dict[str, Kind] = {"test": "tests", "doc": "docs", "config": "config"}
+_KIND_OF_FILE: dict[str, TaskKind] = {"test": "tests", "doc": "docs", "config": "config"}
 
 
-def read_ask(title: str, details: Sequence[str] = ()) -> Ask:
+def read_part(title: str, details: Sequence[str] = ()) -> Part:
     """`details` are the task's sub-bullets."""
     marked = " ".join(_TAG.sub("", title).replace("**", "").split())
     text = _own_words(marked)
@@ -67,7 +48,7 @@ def read_ask(title: str, details: Sequence[str] = ()) -> Ask:
             names += find_names(plain_detail)
     paths = [mention.text for mention in mentioned if mention.sort in PATH_SORTS]
 
-    return Ask(
+    return Part(
         kind,
         is_plain,
         also_tests=kind == "code" and _has(remarks.ALSO_TESTS, opening),
@@ -104,7 +85,7 @@ def _opening(text: str, mentions: list[Mention]) -> str:
     return outline(text, mentions)[:_OPENING].rstrip(". 。")
 
 
-def _kind_in_table(clause: str) -> Kind | None:
+def _kind_in_table(clause: str) -> TaskKind | None:
     for kind, pattern in kinds.KINDS:
         if _has(pattern, clause):
             return kind
@@ -115,7 +96,7 @@ def _is_plainly_code(clause: str) -> bool:
     return _has(kinds.ASKS_FOR_CODE, clause) and not _has(kinds.MAY_BE_PROSE, clause)
 
 
-def _kind_of(opening: str, work: list[Mention]) -> tuple[Kind, bool]:
+def _kind_of(opening: str, work: list[Mention]) -> tuple[TaskKind, bool]:
     sentence = _PLACE_FIRST.sub("", opening)
     kind = _kind_in_table(sentence)
     if kind is None and not _has(kinds.ASKS_FOR_CODE, sentence):

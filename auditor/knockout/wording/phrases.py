@@ -1,5 +1,7 @@
 """The pieces that the other patterns are built from."""
 
+from auditor.knockout.languages.conventions import DOC_COMMENTS, PROGRAM_NAMES, REGISTRIES, TYPE_SYSTEMS
+
 LINKS = (
     "for|in|into|to|of|on|at|with|without|from|by|as|that|which|when|if|under|across|using|via|per|so|about|after"
     "|before|between|against|covering|explaining|describing|showing|verifying|asserting|proving|where|until"
@@ -36,13 +38,10 @@ TEST_SORTS = (
     "|snapshot|golden|parametri[cz]\\w*|table-driven"
 )
 DOCS = (
-    r"docs?|documentation|docstrings?|readme|changelog|release notes?|guides?|tutorial|runbook|adr|faq|<doc>|jsdoc"
-    r"|(?:inline|code|doc|jsdoc|godoc|explanatory|<name>) comments?|(?:usage|code) examples?|typos?|licen[cs]e file"
+    r"docs?|documentation|docstrings?|readme|changelog|release notes?|guides?|tutorial|runbook|adr|faq|<doc>"
+    rf"|{DOC_COMMENTS}|(?:inline|code|doc|{DOC_COMMENTS}|explanatory|<name>) comments?"
+    r"|(?:usage|code) examples?|typos?|licen[cs]e file"
     r"|(?:readme|changelog|docs|documentation|<doc>) (?:entry|section|file|notes?|updates?)|changeset"
-)
-PROGRAM_NAMES = (
-    r"ruff|mypy|pyright|flake8|pylint|black|eslint|prettier|biome|tsc|pytest|vitest|jest|playwright|tox|clippy"
-    r"|golangci-lint|gofmt|shellcheck|pre-commit"
 )
 CHECKS = (
     rf"tests?|suites?|lint|linters?|linting|type[- ]?check\w*|build|checks|ci|coverage|formatter|gates?|{PROGRAM_NAMES}"
@@ -50,13 +49,16 @@ CHECKS = (
 CONFIG = (
     r"dependenc(?:y|ies)|deps|<config>|ci|ci/cd|(?:ci|ci/cd|github actions?"
     r"|release) (?:workflows?|pipeline|job|matrix)"
-    rf"|github actions|linting|linter|(?:{PROGRAM_NAMES})(?: hooks?)?|lock ?file|dockerfile|(?:package|npm) scripts?"
-    rf"|(?:{PROGRAM_NAMES}|lint|linting|build|ci|typescript|docker|test|project|package)"
+    rf"|github actions|linting|linter|(?:{PROGRAM_NAMES})(?: hooks?)?|lock ?file|dockerfile"
+    rf"|(?:package|{REGISTRIES}) scripts?"
+    rf"|(?:{PROGRAM_NAMES}|lint|linting|build|ci|{TYPE_SYSTEMS}|docker|test|project|package)"
     r" (?:config|configuration|settings)"
     r"|(?:linting|formatting) tools|(?:package|project) (?:metadata|version)|(?:config|configuration) files?"
 )
 TYPES = r"type (?:hints?|annotations?|definitions?|alias(?:es)?|declarations?)|typings?|enums?|constants?"
-NAMED_TYPES = r"(?:<name>|typescript|shared|core|domain|repository|service|abstract) (?:types?|interfaces?|protocols?)"
+NAMED_TYPES = (
+    rf"(?:<name>|{TYPE_SYSTEMS}|shared|core|domain|repository|service|abstract) (?:types?|interfaces?|protocols?)"
+)
 CODE_THINGS = (
     r"<source>|<test>|<name>|functions?|methods?|class(?:es)?|modules?|helpers?|imports?|shims?|code|logic|packages?"
 )

@@ -1,5 +1,6 @@
 """What else a task says: that it wants tests or a stub, that it was put off, which tools and documents it means."""
 
+from auditor.knockout.languages.conventions import PROGRAM_NAMES
 from auditor.knockout.wording.phrases import (
     ADJECTIVES,
     BEHAVIOUR_VERBS,
@@ -7,7 +8,6 @@ from auditor.knockout.wording.phrases import (
     ENDS,
     LINKS,
     MAKE,
-    PROGRAM_NAMES,
     REMOVE,
     verb_and_object,
 )
@@ -37,6 +37,17 @@ ABOUT_SPECS = (
     )
     + r"|^(?:research|decide|investigate) |^archive (?:the |this )?change"
     + r"|^(?:编写|更新|创建|验证).{0,20}(?:规范|设计文档)$"
+)
+
+# How a task asks for what would otherwise be beside its point.
+INCIDENTAL = {
+    "text": r"repr|to_?string|string form|readable|\bdisplay\b|\bdebug\b",
+    "logging": r"\blog(?:s|ged|ger|ging)?\b|\btrac(?:e|ing)\b|日志|ログ",
+    "getter": r"\bgetters?\b|\baccessors?\b",
+}
+PROMISES_TO_COMPUTE = (
+    r"\b(?:check|validat|verif|comput|calculat|count|detect|determin|estimat|measur|fetch|load|look ?up|pars|quer)"
+    r"|计算|校验|验证|检查|获取|計算|検証|判定|取得"
 )
 
 DOCUMENTS = {

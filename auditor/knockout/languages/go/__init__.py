@@ -2,8 +2,8 @@
 
 from auditor.knockout.languages.go.outline import outline
 from auditor.knockout.languages.go.paths import resolve, role
-from auditor.knockout.languages.go.rewriting import rewrite
-from auditor.knockout.languages.go.switches import can_switch, instrument, may_not_build
+from auditor.knockout.languages.go.rewriting import can_drop, knocked_out
+from auditor.knockout.languages.go.switches import can_switch, may_not_build, with_switches
 from auditor.knockout.languages.shape import Language
 
 LANGUAGE = Language(
@@ -12,8 +12,9 @@ LANGUAGE = Language(
     role=role,
     outline=outline,
     can_switch=can_switch,
-    instrument=instrument,
-    rewrite=rewrite,
+    can_drop=can_drop,
+    with_switches=with_switches,
+    knocked_out=knocked_out,
     resolve=resolve,
     may_not_build=may_not_build,
 )

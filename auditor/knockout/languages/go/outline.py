@@ -114,7 +114,6 @@ def _function(function: Node, name: str, called_as: tuple[str, ...], inner: Coll
         stub=stub,
         stub_text=stubs.notes(function) if stub else "",
         is_interface=stubs.is_interface(function),
-        returns_constant=stubs.returns_constant(function),
         empty_value=_empty_value(function),
     )
 

@@ -7,23 +7,29 @@ from tree_sitter import Node
 
 from auditor.knockout.languages.go import imports, syntax
 from auditor.knockout.languages.go.imports import Edit
-from auditor.knockout.languages.shape import Removal
+from auditor.knockout.languages.shape import Knockout
 
 _KEYWORDS = {"const_spec": b"const ", "var_spec": b"var ", "type_spec": b"type ", "type_alias": b"type "}
 
 
-def rewrite(path: str, source: bytes, removals: Sequence[Removal]) -> bytes:
+def knocked_out(path: str, source: bytes, knockouts: Sequence[Knockout]) -> bytes:
     root = syntax.parse(source)
     edits = []
     helpers: dict[bytes, None] = {}
     old_imports: dict[str, str] = {}
-    for removal in removals:
-        definition = removal.definition
-        if removal.old is None:
-            edits += guarding(syntax.node_of(source, definition), b"if true { return };")
+    for knockout in knockouts:
+        definition = knockout.definition
+        node = syntax.node_of(source, definition)
+        if knockout.kind == "empty":
+            edits += guarding(node, b"if true { return };")
             continue
-        old_source, old = removal.old
-        edits.append(Edit(definition.start, definition.end, old_source[old.start : old.end]))
+        old_source, old = knockout.old
+        if knockout.kind == "revert_body":
+            body = syntax.field(node, "body")
+            old_body = syntax.field(syntax.node_of(old_source, old), "body")
+            edits.append(Edit(body.start_byte, body.end_byte, old_source[old_body.start_byte : old_body.end_byte]))
+        else:
+            edits.append(Edit(definition.start, definition.end, old_source[old.start : old.end]))
         old_root = syntax.parse(old_source)
         old_imports |= imports.by_name(old_root)
         for helper in _gone_helpers(syntax.node_of(old_source, old), old_root, root):
@@ -74,3 +80,7 @@ def _with_fitting_imports(source: bytes, used_before: set[str], old_imports: dic
     missing = {name: path for name, path in old_imports.items() if name in used and name not in present}
     unused = [spec for spec in imports.specs(root) if imports.name_of(spec) in used_before - used]
     return imports.apply(source, [imports.adding(root, missing), *map(imports.blanking, unused)])
+
+
+def can_drop(source: bytes, knockout: Knockout) -> bool:
+    return False

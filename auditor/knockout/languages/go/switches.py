@@ -1,4 +1,4 @@
-"""Puts guarded switches at the top of functions, so that one build serves for every removal."""
+"""Puts guarded switches at the top of functions, so that one build serves for every knock-out."""
 
 import json
 from collections import defaultdict
@@ -11,7 +11,7 @@ from tree_sitter import Node
 from auditor.knockout.languages.go import imports, syntax
 from auditor.knockout.languages.go.paths import is_standard
 from auditor.knockout.languages.go.rewriting import guarding
-from auditor.knockout.languages.shape import OldText, Removal
+from auditor.knockout.languages.shape import Knockout, OldText
 
 _RUNTIME = Path(__file__).with_name("runtime.go.txt")
 _RUNTIME_IMPORTS = {
@@ -30,25 +30,23 @@ _TYPE_NAMES = ("type_identifier", "package_identifier")
 _COUNTS_FRAMES = frozenset(["recover", "Caller", "Callers"])  # and an old body runs one frame deeper
 
 
-def can_switch(source: bytes, removal: Removal) -> bool:
-    if removal.definition.kind != "function":
-        return False
-    if removal.old is None:
+def can_switch(source: bytes, knockout: Knockout) -> bool:
+    if knockout.kind == "empty":
         return True
-    new = syntax.node_of(source, removal.definition)
-    old = syntax.node_of(removal.old.source, removal.old.definition)
+    new = syntax.node_of(source, knockout.definition)
+    old = syntax.node_of(knockout.old.source, knockout.old.definition)
     if new.type not in syntax.FUNCTIONS or old.type != new.type or not _header_fits(old, new):
         return False
     if syntax.digest(syntax.statements(old)) == syntax.digest(syntax.statements(new)):
         return False  # the change is in the header, which a switch leaves as it is
-    if _COUNTS_FRAMES & removal.old.definition.mentions:
+    if _COUNTS_FRAMES & knockout.old.definition.mentions:
         return False
-    return _imports_fit(removal.old, source) and _names_fit(removal.old, source, new)
+    return _imports_fit(knockout.old, source) and _names_fit(knockout.old, source, new)
 
 
-def may_not_build(source: bytes, removal: Removal) -> bool:
+def may_not_build(source: bytes, knockout: Knockout) -> bool:
     """Even a line that is the same in both bodies may use something whose type has changed in another file."""
-    return removal.old is not None
+    return knockout.kind == "revert_body"
 
 
 def _header_fits(old: Node, new: Node) -> bool:
@@ -125,19 +123,21 @@ def _qualifier(name: Node) -> str:
     return syntax.text(name.parent.children[0])
 
 
-def instrument(path: str, source: bytes, file_number: int, removals: Mapping[int, Removal], control: Path) -> bytes:
+def with_switches(
+    path: str, source: bytes, file_number: int, knockouts: Mapping[int, Knockout], control: Path
+) -> bytes:
     """Each file holds its own copy of the runtime. So that is built exactly when the file is, whatever its tags."""
     root = syntax.parse(source)
     present = imports.by_name(root)
     switches = f"_auditor{file_number}"
     needed = dict(_RUNTIME_IMPORTS)
     guards: dict[Node, bytes] = defaultdict(bytes)
-    for number, removal in removals.items():
+    for number, knockout in knockouts.items():
         code = b"return"
-        if removal.old:
-            code = _run_old_body(removal.old)
-            needed |= {name: package for name, package in _imports_of(removal.old).items() if name not in present}
-        function = syntax.node_of(source, removal.definition)
+        if knockout.kind == "revert_body":
+            code = _run_old_body(knockout.old)
+            needed |= {name: package for name, package in _imports_of(knockout.old).items() if name not in present}
+        function = syntax.node_of(source, knockout.definition)
         guards[function] += b"if %s.isOn(%d) { %s };" % (switches.encode(), number, code)
     edits = [imports.adding(root, needed)]
     for function, code in guards.items():

@@ -64,6 +64,7 @@ def _definition(piece: Piece, nested: set[int], extended: set[str]) -> Definitio
             digest=digest(contents, nested, with_types=piece.kind == "declaration"),
             mentions=names_in(contents, nested),
             is_interface=piece.node.type in syntax.SIGNATURES,
+            is_class=piece.node.type in syntax.CLASSES,
         )
     header = [*syntax.parameters_of(function), *piece.header]
     header_digest = digest([*sort_of(function), *header], nested)
@@ -75,7 +76,6 @@ def _definition(piece: Piece, nested: set[int], extended: set[str]) -> Definitio
         stub=stub,
         stub_text=stub_text,
         is_interface=_is_in_base_class(piece.node, extended),
-        returns_constant=stubs.returns_constant(function),
         empty_value=emptying_of(function).phrase,
     )
 

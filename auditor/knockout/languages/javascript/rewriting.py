@@ -10,42 +10,53 @@ from auditor.knockout.languages.javascript.pieces import Piece, with_export
 from auditor.knockout.languages.javascript.runtime import blank_maker
 from auditor.knockout.languages.javascript.switches import empty_result, guarded
 from auditor.knockout.languages.javascript.syntax import field, kind_of, parts
-from auditor.knockout.languages.shape import Removal
+from auditor.knockout.languages.shape import Knockout
 
 _NAME = "__auditor"
 
 
-def rewrite(path: str, source: bytes, removals: Sequence[Removal]) -> bytes:
+def knocked_out(path: str, source: bytes, knockouts: Sequence[Knockout]) -> bytes:
     file = edits.parsed(path, source)
     changes = edits.no_type_check(file)
     helpers = _GoneHelpers(file)
     ending = b""
-    covered_until = 0
-    for removal in sorted(removals, key=lambda removal: (removal.definition.start, -removal.definition.end)):
-        piece = file.piece(removal.definition)
-        if piece.start < covered_until:
-            continue
-        if piece.node.type not in syntax.CLASSES:
-            covered_until = piece.node.end_byte
-        if removal.old:
-            old_file, old_piece = edits.parsed_old(path, removal.old)
-            changes += _old_text(piece, old_file, old_piece)
-            helpers.bring(old_file, old_piece.node, piece.node)
-        elif piece.function:
+    for knockout in knockouts:
+        piece = file.piece(knockout.definition)
+        if knockout.kind == "drop":
+            changes.append(_dropped(piece))
+        elif knockout.kind == "empty":
+            assert piece.function
             changes += guarded(piece.function, b"if (globalThis) return %b;" % empty_result(piece.function, _NAME))
             ending = blank_maker(_NAME)
+        elif knockout.kind == "revert_body":
+            assert piece.function
+            old_file, old_piece = edits.parsed_old(path, knockout.old)
+            body = syntax.body_of(piece.function)
+            changes.append(
+                Edit(body.start_byte, body.end_byte, _block_of(old_file, old_piece.function or old_piece.node))
+            )
         else:
-            changes.append(_dropped(piece))
+            old_file, old_piece = edits.parsed_old(path, knockout.old)
+            changes += _old_text(piece, old_file, old_piece)
+            helpers.bring(old_file, old_piece.node, piece.node)
     return edits.apply(source, changes + helpers.insertions()) + ending
+
+
+def can_drop(source: bytes, knockout: Knockout) -> bool:
+    return True
 
 
 def _dropped(piece: Piece) -> Edit:
     node = piece.node
-    value = field(node, "value")
-    if node.type == "variable_declarator":  # one of several
-        return Edit((value or node).start_byte, node.end_byte, b"undefined" if value else b"_dropped")
-    whole = with_export(node)
-    return Edit(min(whole.start_byte, piece.start), whole.end_byte, b";")
+    if piece.kind == "value":  # its name has to stay, or the files that import it would not load
+        value = _value_of(node) or node
+        return Edit(value.start_byte, value.end_byte, b"undefined")
+    return Edit(piece.start, node.end_byte, b";")
+
+
+def _block_of(file: Parsed, function: Node) -> bytes:
+    body = syntax.body_of(function)
+    return file.written(body) if body.type == "statement_block" else b"{ return (%b); }" % file.written(body)
 
 
 def _place_of(piece: Piece) -> str:
@@ -90,9 +101,7 @@ def _value_of(node: Node) -> Node | None:
 def _old_function(function: Node, old_file: Parsed, old: Node) -> list[Edit]:
     """The old parameters and body, under today's name and in today's form."""
     parameters = b", ".join(old_file.written(parameter) for parameter in syntax.parameters_of(old))
-    body = old_file.written(syntax.body_of(old))
-    if syntax.body_of(old).type != "statement_block":
-        body = b"{ return (%b); }" % body
+    body = _block_of(old_file, old)
     if syntax.has_word(old, "async") and not syntax.has_word(function, "async"):
         body = b"{ return (async () => %b)(); }" % body
     arrow = b"=> " if function.type == "arrow_function" else b""

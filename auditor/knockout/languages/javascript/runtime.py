@@ -1,4 +1,4 @@
-"""The code that an instrumented file carries. It imports nothing, so it works wherever the file ends up."""
+"""The code that a file with switches carries. It imports nothing, so it works wherever the file ends up."""
 
 import json
 from pathlib import Path
@@ -18,7 +18,7 @@ function SWITCH(number, isFile) {
       state.write(file, state.stringify([number, key]) + "\\n");
       state.close(file);
     }
-    return state.everywhere[number] === true || state.byTest[key] === number;
+    return state.on[number] === true;
   } catch (error) {
     return false;
   }
@@ -33,10 +33,10 @@ function SWITCH_start() {
   const state = {
     // Kept now, before a test can put spies on them.
     open: fs.openSync, write: fs.writeSync, close: fs.closeSync, stringify: JSON.stringify,
-    everywhere: {}, byTest: plan.by_test || {}, reached: {},
+    on: {}, reached: {},
     jest: Object.getOwnPropertySymbols(globalThis).find((symbol) => symbol.description === "JEST_STATE_SYMBOL"),
   };
-  (plan.everywhere || []).forEach((number) => { state.everywhere[number] = true; });
+  plan.forEach((number) => { state.on[number] = true; });
   Object.defineProperty(globalThis, shared, { value: state, configurable: true });
   return state;
 }

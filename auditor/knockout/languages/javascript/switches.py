@@ -1,4 +1,4 @@
-"""Puts guards at the top of functions, so that one copy of a file can play each removal in turn."""
+"""Puts guards at the top of functions, so that one copy of a file can play each knock-out in turn."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -13,17 +13,15 @@ from auditor.knockout.languages.javascript.outline import sort_of
 from auditor.knockout.languages.javascript.pieces import ids_of_functions
 from auditor.knockout.languages.javascript.runtime import runtime, switch_name
 from auditor.knockout.languages.javascript.syntax import parts
-from auditor.knockout.languages.shape import Removal
+from auditor.knockout.languages.shape import Knockout
 
 
-def can_switch(source: bytes, removal: Removal) -> bool:
-    if removal.definition.kind != "function":
-        return False
-    if removal.old is None:
+def can_switch(source: bytes, knockout: Knockout) -> bool:
+    if knockout.kind == "empty":
         return True
-    file = edits.parsed(removal.path, source)
-    old_file, old_piece = edits.parsed_old(removal.path, removal.old)
-    new = file.piece(removal.definition).function
+    file = edits.parsed(knockout.path, source)
+    old_file, old_piece = edits.parsed_old(knockout.path, knockout.old)
+    new = file.piece(knockout.definition).function
     old = old_piece.function
     if old is None or new is None or sort_of(old) != sort_of(new):
         return False
@@ -67,16 +65,18 @@ def _guard_place(function: Node) -> int:
     return opening[-1].end_byte if opening else syntax.body_of(function).start_byte + 1
 
 
-def instrument(path: str, source: bytes, file_number: int, removals: Mapping[int, Removal], control: Path) -> bytes:
+def with_switches(
+    path: str, source: bytes, file_number: int, knockouts: Mapping[int, Knockout], control: Path
+) -> bytes:
     file = edits.parsed(path, source)
     switch = switch_name(file_number)
     guards: dict[Node, list[bytes]] = {}
-    for number, removal in removals.items():
-        function = file.piece(removal.definition).function
+    for number, knockout in knockouts.items():
+        function = file.piece(knockout.definition).function
         if function is None:
-            raise ValueError(f"no switch can take out {removal.definition.name}")
-        if removal.old:
-            old_file, old_piece = edits.parsed_old(path, removal.old)
+            raise ValueError(f"no switch can take out {knockout.definition.name}")
+        if knockout.kind == "revert_body":
+            old_file, old_piece = edits.parsed_old(path, knockout.old)
             result = _old_result(old_file, old_piece.function or old_piece.node)
         else:
             result = empty_result(function, switch)

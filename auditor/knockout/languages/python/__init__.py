@@ -2,8 +2,8 @@
 
 from auditor.knockout.languages.python.outline import outline
 from auditor.knockout.languages.python.paths import resolve, role
-from auditor.knockout.languages.python.rewriting import rewrite
-from auditor.knockout.languages.python.switches import can_switch, instrument
+from auditor.knockout.languages.python.rewriting import can_drop, knocked_out
+from auditor.knockout.languages.python.switches import can_switch, with_switches
 from auditor.knockout.languages.shape import Language
 
 LANGUAGE = Language(
@@ -12,7 +12,8 @@ LANGUAGE = Language(
     role=role,
     outline=outline,
     can_switch=can_switch,
-    instrument=instrument,
-    rewrite=rewrite,
+    can_drop=can_drop,
+    with_switches=with_switches,
+    knocked_out=knocked_out,
     resolve=resolve,
 )

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from auditor.knockout.languages.python import syntax
+from auditor.knockout.languages.shape import OldText
 
 STEP = b"    "
 
@@ -68,7 +69,7 @@ def at_top_of_file(source: bytes, text: bytes) -> Edit:
     return Edit(position, position, b"\n" + text + b"\n")
 
 
-def _colon_end(function: Node) -> int:
+def colon_end(function: Node) -> int:
     return next(child.end_byte for child in function.children if child.type == ":")
 
 
@@ -79,7 +80,7 @@ def _are_on_one_line(source: bytes, start: int, end: int) -> bool:
 
 def body_indent(source: bytes, function: Node) -> bytes:
     first = syntax.parts(syntax.field(function, "body"))[0]
-    if _are_on_one_line(source, _colon_end(function), first.start_byte):
+    if _are_on_one_line(source, colon_end(function), first.start_byte):
         return indent_at(source, function.start_byte) + STEP
     return indent_at(source, first.start_byte)
 
@@ -90,8 +91,8 @@ def at_top_of_body(source: bytes, function: Node, lines: Sequence[bytes]) -> lis
     text = new_line.join(lines)
     first, *others = syntax.parts(syntax.field(function, "body"))
     edits = []
-    if _are_on_one_line(source, _colon_end(function), first.start_byte):
-        edits.append(Edit(_colon_end(function), first.start_byte, new_line))
+    if _are_on_one_line(source, colon_end(function), first.start_byte):
+        edits.append(Edit(colon_end(function), first.start_byte, new_line))
     if not syntax.is_docstring(first):
         edits.append(Edit(first.start_byte, first.start_byte, text + new_line))
     elif others and _are_on_one_line(source, first.end_byte, others[0].start_byte):
@@ -99,3 +100,8 @@ def at_top_of_body(source: bytes, function: Node, lines: Sequence[bytes]) -> lis
     else:
         edits.append(Edit(first.end_byte, first.end_byte, new_line + text))
     return edits
+
+
+def old_body(old: OldText, indent: bytes) -> bytes:
+    statements = syntax.parts(syntax.field(syntax.node_of(old.source, old.definition), "body"))
+    return moved(old.source, statements[0].start_byte, statements[-1].end_byte, indent)

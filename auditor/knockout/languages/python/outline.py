@@ -89,7 +89,6 @@ class _Reader:
             stub=stub,
             stub_text=stubs.notes(function) if stub else "",
             is_interface=stubs.is_interface(function, extended),
-            returns_constant=stubs.returns_constant(function),
             empty_value=emptying.ending(function).phrase,
         )
         self.found.append(definition)
@@ -107,6 +106,7 @@ class _Reader:
             digest_of_work(header, seed="class"),
             called_as=_called_as(node, [name]),
             mentions=names.mentions(header, self.real_names),
+            is_class=True,
         )
         self.found.append(definition)
         if not any(holder.type == "function_definition" for holder in syntax.ancestors(node)):

@@ -9,7 +9,7 @@ from tree_sitter import Node
 from auditor.knockout.languages.python import editing, emptying, names, syntax
 from auditor.knockout.languages.python.editing import Edit
 from auditor.knockout.languages.python.outline import never_runs_on_import
-from auditor.knockout.languages.shape import OldText, Removal
+from auditor.knockout.languages.shape import Definition, Knockout, OldText
 
 
 class _Helper(NamedTuple):
@@ -17,56 +17,59 @@ class _Helper(NamedTuple):
     text: bytes
 
 
-def rewrite(path: str, source: bytes, removals: Sequence[Removal]) -> bytes:
+def knocked_out(path: str, source: bytes, knockouts: Sequence[Knockout]) -> bytes:
     edits: list[Edit] = []
     restored: set[str] = set()
-    for removal in _outermost(removals):
-        if removal.old is None:
-            edits += _take_out(source, removal)
+    for knockout in knockouts:
+        node = syntax.node_of(source, knockout.definition)
+        if knockout.kind == "empty":
+            edits += editing.at_top_of_body(source, node, [emptying.ending(node).code.encode()])
+        elif knockout.kind == "drop":
+            edits.append(_dropped(knockout.definition, node))
+        elif knockout.kind == "revert_body":
+            edits.append(_old_body(source, node, knockout.old))
         else:
-            edits += _put_back(source, removal, removal.old, restored)
+            edits += _put_back(source, knockout, knockout.old, restored)
     if any(emptying.BLANK.encode() in edit.text for edit in edits):
         edits.insert(0, editing.at_top_of_file(source, editing.shipped_text("blank.py")))
     return editing.apply(source, edits)
 
 
-def _outermost(removals: Sequence[Removal]) -> list[Removal]:
-    kept: list[Removal] = []
-    for removal in sorted(removals, key=lambda removal: (removal.definition.start, -removal.definition.end)):
-        if not kept or removal.definition.start >= kept[-1].definition.end:
-            kept.append(removal)
-    return kept
+def can_drop(source: bytes, knockout: Knockout) -> bool:
+    return True
 
 
-def _take_out(source: bytes, removal: Removal) -> list[Edit]:
-    definition = removal.definition
-    node = syntax.node_of(source, definition)
-    if definition.kind == "function":
-        return editing.at_top_of_body(source, node, [emptying.ending(node).code.encode()])
-    if definition.kind == "statement":
-        return [Edit(definition.start, definition.end, b"pass")]
+def _dropped(definition: Definition, node: Node) -> Edit:
+    if definition.kind == "header":
+        name = syntax.field(node, "name")
+        return Edit(definition.start, definition.end, b"class %b:" % syntax.text(name).encode())
     if definition.kind == "value":  # its name has to stay, or the files that import it would not load
         value = syntax.field(syntax.unwrap(node), "right")
-        return [Edit(value.start_byte, value.end_byte, emptying.BLANK.encode())]
-    return []
+        return Edit(value.start_byte, value.end_byte, emptying.BLANK.encode())
+    return Edit(definition.start, definition.end, b"pass")
 
 
-def _put_back(source: bytes, removal: Removal, old: OldText, restored: set[str]) -> list[Edit]:
+def _old_body(source: bytes, function: Node, old: OldText) -> Edit:
+    indent = editing.body_indent(source, function)
+    return Edit(editing.colon_end(function), function.end_byte, b"\n" + indent + editing.old_body(old, indent))
+
+
+def _put_back(source: bytes, knockout: Knockout, old: OldText, restored: set[str]) -> list[Edit]:
     """`restored` holds the helpers that are already back, and gains those that this brings."""
-    new_node = syntax.node_of(source, removal.definition)
+    new_node = syntax.node_of(source, knockout.definition)
     old_node = syntax.node_of(old.source, old.definition)
-    start = removal.definition.start
+    start = knockout.definition.start
     indent = editing.indent_at(source, start)
     needed = _needs(old_node)
     edits = []
     for name, member in gone_members(old_node, new_node).items():
         needed |= _needs(syntax.without_decorators(member))
-        qualified = f"{removal.definition.name.rpartition('.')[0]}.{name}"
+        qualified = f"{knockout.definition.name.rpartition('.')[0]}.{name}"
         if qualified not in restored:
             restored.add(qualified)
             text = editing.moved(old.source, member.start_byte, member.end_byte, indent)
             edits.append(Edit(start, start, text + b"\n" + indent))
-    edits.append(Edit(start, removal.definition.end, _old_text(old, old_node, new_node, indent)))
+    edits.append(Edit(start, knockout.definition.end, _old_text(old, old_node, new_node, indent)))
 
     # A helper stays on its side of the code that needs it, since it may itself need what lies between.
     imports_and_helpers = []
@@ -74,7 +77,7 @@ def _put_back(source: bytes, removal: Removal, old: OldText, restored: set[str])
         if helper.statement.start_byte <= old.definition.start:
             position = _top_statement(new_node).start_byte
         else:
-            position = _end_of_definitions(source, after=removal.definition.end)
+            position = _end_of_definitions(source, after=knockout.definition.end)
         imports_and_helpers.append(Edit(position, position, b"\n" + helper.text + b"\n"))
     return imports_and_helpers + edits
 

@@ -11,29 +11,22 @@ class Switches:
     def __init__(self, control: str) -> None:
         self.reached_path = control + "/reached.jsonl"
         with FileIO(control + "/plan.json") as file:
-            plan = JSONDecoder().decode(file.readall().decode())
-        self.everywhere = set(plan["everywhere"])
-        self.by_test = plan["by_test"]
-        self.reached: set[tuple[int, str]] = set()
-        self.answers: dict[tuple[int, bytes], bool] = {}
+            self.on = set(JSONDecoder().decode(file.readall().decode()))
+        self.reached: set[tuple[int, bytes]] = set()
 
     def is_on(self, number: int) -> bool:
-        question = (number, environ.get(b"PYTEST_CURRENT_TEST", b""))
-        answer = self.answers.get(question)
-        if answer is None:
-            key = key_from(question[1].decode(errors="replace"))
-            self.record(number, key)
-            answer = number in self.everywhere or self.by_test.get(key) == number
-            self.answers[question] = answer
-        return answer
+        self.record(number, environ.get(b"PYTEST_CURRENT_TEST", b""))
+        return number in self.on
 
-    def record(self, number: int, key: str) -> None:
-        if (number, key) in self.reached:
+    def record(self, number: int, current_test: bytes = b"") -> None:
+        if (number, current_test) in self.reached:
             return
-        self.reached.add((number, key))
+        self.reached.add((number, current_test))
+        key = encode_basestring_ascii(key_from(current_test.decode(errors="replace")))
+        phase = ", true" if current_test.endswith((b" (setup)", b" (teardown)")) else ""
         # One write for each line, so that the lines of several processes do not mix.
         with FileIO(self.reached_path, "a") as file:
-            file.write(f"[{number}, {encode_basestring_ascii(key)}]\n".encode())
+            file.write(f"[{number}, {key}{phase}]\n".encode())
 
 
 def key_from(current_test: str) -> str:

@@ -1,4 +1,4 @@
-"""Puts guarded switches at the top of functions, so that one copy of a file serves for every removal."""
+"""Puts guarded switches at the top of functions, so that one copy of a file serves for every knock-out."""
 
 import hashlib
 from collections import defaultdict
@@ -11,7 +11,7 @@ from auditor.knockout.languages.python import editing, emptying, names, syntax
 from auditor.knockout.languages.python.digests import digest_of_work
 from auditor.knockout.languages.python.editing import STEP
 from auditor.knockout.languages.python.rewriting import gone_members, gone_names
-from auditor.knockout.languages.shape import OldText, Removal
+from auditor.knockout.languages.shape import Knockout, OldText
 
 _RUNTIME_FILE = "python_switches.py"
 
@@ -26,7 +26,7 @@ def _auditor_load():
         module.switches = module.Switches({control!a})
         sys.modules.setdefault({module!a}, module)
     module = sys.modules[{module!a}]
-    module.switches.record({number}, "")
+    module.switches.record({number})
     return module.switches.is_on, module._AuditorBlank
 _auditor_is_on, _AuditorBlank = _auditor_load()
 del _auditor_load"""
@@ -47,15 +47,11 @@ while True:
 return"""
 
 
-def can_switch(source: bytes, removal: Removal) -> bool:
-    if removal.definition.kind != "function":
-        return False
-    if removal.old is None:
+def can_switch(source: bytes, knockout: Knockout) -> bool:
+    if knockout.kind == "empty":
         return True
-    if removal.old.definition.kind != "function":
-        return False
-    new = syntax.node_of(source, removal.definition)
-    old = syntax.node_of(removal.old.source, removal.old.definition)
+    new = syntax.node_of(source, knockout.definition)
+    old = syntax.node_of(knockout.old.source, knockout.old.definition)
     if syntax.is_async(old) != syntax.is_async(new) or syntax.is_generator(old) != syntax.is_generator(new):
         return False
     if not set(syntax.parameters(old)) <= set(syntax.parameters(new)):
@@ -68,7 +64,7 @@ def can_switch(source: bytes, removal: Removal) -> bool:
         return False
     if needed & (_enclosing_names(old) ^ _enclosing_names(new)):
         return False
-    return not gone_names(needed, removal.old.source, source) and not gone_members(old, new)
+    return not gone_names(needed, knockout.old.source, source) and not gone_members(old, new)
 
 
 def _enclosing_names(function: Node) -> set[str]:
@@ -79,14 +75,16 @@ def _enclosing_names(function: Node) -> set[str]:
     return found
 
 
-def instrument(path: str, source: bytes, file_number: int, removals: Mapping[int, Removal], control: Path) -> bytes:
+def with_switches(
+    path: str, source: bytes, file_number: int, knockouts: Mapping[int, Knockout], control: Path
+) -> bytes:
     guards: dict[Node, list[bytes]] = defaultdict(list)
-    for number, removal in removals.items():
-        function = syntax.node_of(source, removal.definition)
-        if removal.old is None:
+    for number, knockout in knockouts.items():
+        function = syntax.node_of(source, knockout.definition)
+        if knockout.kind == "empty":
             lines = [emptying.ending(function).code.encode()]
         else:
-            lines = _run_old_body(removal.old, editing.body_indent(source, function) + STEP)
+            lines = _run_old_body(knockout.old, editing.body_indent(source, function) + STEP)
         guards[function].append(f"if _auditor_is_on({number}):".encode())
         guards[function] += [STEP + line for line in lines]
     edits = [editing.at_top_of_file(source, _install_runtime(control.absolute(), file_number))]
@@ -106,8 +104,7 @@ def _install_runtime(control: Path, file_number: int) -> bytes:
 def _run_old_body(old: OldText, indent: bytes) -> list[bytes]:
     """As an inner function, so that its variables do not become those of the new body."""
     function = syntax.node_of(old.source, old.definition)
-    statements = syntax.parts(syntax.field(function, "body"))
-    body = editing.moved(old.source, statements[0].start_byte, statements[-1].end_byte, indent + STEP)
+    body = editing.old_body(old, indent + STEP)
     call = f"_auditor_old({', '.join(syntax.parameter_names(function))})"
     header = f"async def {call}:" if syntax.is_async(function) else f"def {call}:"
     if syntax.is_async(function) and syntax.is_generator(function):

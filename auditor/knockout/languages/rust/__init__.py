@@ -2,9 +2,9 @@
 
 from auditor.knockout.languages.rust.outline import outline
 from auditor.knockout.languages.rust.paths import resolve, role
-from auditor.knockout.languages.rust.rewriting import rewrite
-from auditor.knockout.languages.rust.switches import can_switch, instrument, may_not_build
-from auditor.knockout.languages.rust.test_code import with_tests_of
+from auditor.knockout.languages.rust.rewriting import can_drop, knocked_out
+from auditor.knockout.languages.rust.switches import can_switch, may_not_build, with_switches
+from auditor.knockout.languages.rust.test_code import names_in_doctests, with_tests_of
 from auditor.knockout.languages.shape import Language
 
 LANGUAGE = Language(
@@ -13,11 +13,13 @@ LANGUAGE = Language(
     role=role,
     outline=outline,
     can_switch=can_switch,
-    instrument=instrument,
-    rewrite=rewrite,
+    can_drop=can_drop,
+    with_switches=with_switches,
+    knocked_out=knocked_out,
     resolve=resolve,
     has_tests_in_sources=True,
     with_tests_of=with_tests_of,
+    names_in_doctests=names_in_doctests,
     may_not_build=may_not_build,
     reports_loading=False,
 )

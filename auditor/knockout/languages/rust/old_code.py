@@ -10,7 +10,7 @@ from auditor.knockout.languages.rust import syntax
 from auditor.knockout.languages.rust.emptying import PANIC
 from auditor.knockout.languages.rust.items import Item, imported_paths, item_at, items_in
 from auditor.knockout.languages.rust.syntax import Edit
-from auditor.knockout.languages.shape import Removal
+from auditor.knockout.languages.shape import Knockout
 
 _HELPERS = ("function_item", "const_item", "static_item", "macro_definition")
 
@@ -85,12 +85,11 @@ class OldCode(NamedTuple):
     new_items: Sequence[Item]
 
     @classmethod
-    def of(cls, removal: Removal, source: bytes) -> "OldCode":
-        assert removal.old
+    def of(cls, knockout: Knockout, source: bytes) -> "OldCode":
         return cls(
-            item=item_at(removal.old.source, removal.old.definition.start),
-            now=item_at(source, removal.definition.start),
-            old_items=[item for item in items_in(removal.old.source) if not item.is_test_code],
+            item=item_at(knockout.old.source, knockout.old.definition.start),
+            now=item_at(source, knockout.definition.start),
+            old_items=[item for item in items_in(knockout.old.source) if not item.is_test_code],
             new_items=[item for item in items_in(source) if not item.is_test_code],
         )
 

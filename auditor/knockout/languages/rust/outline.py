@@ -88,7 +88,6 @@ def _function(item: Item, base: Definition) -> Definition:
         stub=stub,
         stub_text=stubs.notes(body) if stub else "",
         is_interface=bool(stub and item.owner and item.owner.kind == "trait_item"),
-        returns_constant=stubs.returns_constant(body),
         empty_value=emptying.phrase(item),
     )
 

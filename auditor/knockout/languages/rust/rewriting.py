@@ -6,7 +6,7 @@ from auditor.knockout.languages.rust import emptying, syntax
 from auditor.knockout.languages.rust.items import Item, item_at
 from auditor.knockout.languages.rust.old_code import OldCode
 from auditor.knockout.languages.rust.syntax import Edit
-from auditor.knockout.languages.shape import Removal
+from auditor.knockout.languages.shape import Knockout
 
 
 def _replacing(item: Item, part: str, text: str) -> Edit:
@@ -14,15 +14,15 @@ def _replacing(item: Item, part: str, text: str) -> Edit:
     return Edit(node.start_byte, node.end_byte, text)
 
 
-def _edits(source: bytes, removal: Removal) -> Iterator[Edit]:
-    item = item_at(source, removal.definition.start)
-    if removal.old is None:
-        if item.kind == "function_item":
-            yield _replacing(item, "body", f"{{ {emptying.as_body(item)} }}")
-        else:
-            yield Edit(item.start, item.end, "")
+def _edits(source: bytes, knockout: Knockout) -> Iterator[Edit]:
+    item = item_at(source, knockout.definition.start)
+    if knockout.kind == "empty":
+        yield _replacing(item, "body", f"{{ {emptying.as_body(item)} }}")
         return
-    old = OldCode.of(removal, source)
+    if knockout.kind == "drop":
+        yield Edit(item.start, item.end, "")
+        return
+    old = OldCode.of(knockout, source)
     if item.kind == "function_item":  # it keeps its signature, which its callers now expect
         yield _replacing(item, "body", old.block("body"))
         if old.has_renamed_parameters():
@@ -32,8 +32,12 @@ def _edits(source: bytes, removal: Removal) -> Iterator[Edit]:
         if syntax.field(item.node, "type").type == "array_type":  # its length is a part of its value
             yield _replacing(item, "type", syntax.field_text(old.item.node, "type"))
     else:
-        yield Edit(item.start, item.end, removal.old.source[old.item.start : old.item.end].decode())
+        yield Edit(item.start, item.end, knockout.old.source[old.item.start : old.item.end].decode())
 
 
-def rewrite(path: str, source: bytes, removals: Sequence[Removal]) -> bytes:
-    return syntax.edited(source, [edit for removal in removals for edit in _edits(source, removal)])
+def knocked_out(path: str, source: bytes, knockouts: Sequence[Knockout]) -> bytes:
+    return syntax.edited(source, [edit for knockout in knockouts for edit in _edits(source, knockout)])
+
+
+def can_drop(source: bytes, knockout: Knockout) -> bool:
+    return knockout.definition.kind == "statement"

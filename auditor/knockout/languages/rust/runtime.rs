@@ -57,10 +57,7 @@ fn ask(number: usize) -> bool {
         let _ = file.write_all(self::std::format!("[{}, {}]\n", number, key).as_bytes());
     }
     let plan = fs::read_to_string(self::std::format!("{}/plan.json", CONTROL)).unwrap_or_default();
-    let plan = plan.replace(" ", "").replace("}", ",");
-    let everywhere = plan.split(|letter| letter == '[' || letter == ']').nth(1).unwrap_or("");
-    everywhere.split(',').any(|listed| listed == number.to_string())
-        || plan.contains(&self::std::format!("{}:{},", key, number))
+    plan.split(|letter: char| !letter.is_ascii_digit()).any(|listed| listed == number.to_string())
 }
 
 pub(crate) fn crash() -> ! {

@@ -9,7 +9,7 @@ from auditor.knockout.languages.rust import emptying, syntax
 from auditor.knockout.languages.rust.items import Item, item_at, items_in
 from auditor.knockout.languages.rust.old_code import OldCode
 from auditor.knockout.languages.rust.syntax import Edit
-from auditor.knockout.languages.shape import Removal
+from auditor.knockout.languages.shape import Knockout
 
 _RUNTIME = Path(__file__).with_name("runtime.rs")
 _CANNOT_CALL_THE_RUNTIME = re.compile(r"#\[(?:unsafe\()?(?:naked|panic_handler)\b")
@@ -30,22 +30,22 @@ def _names_in_constants(source: bytes) -> set[str]:
     return syntax.names_in(constants)
 
 
-def can_switch(source: bytes, removal: Removal) -> bool:
-    if removal.definition.kind != "function":
-        return False
-    function = item_at(source, removal.definition.start)
+def can_switch(source: bytes, knockout: Knockout) -> bool:
+    function = item_at(source, knockout.definition.start)
     if syntax.last_name(function.trait) == "GlobalAlloc" or any(map(_CANNOT_CALL_THE_RUNTIME.match, function.marks)):
         return False
     if syntax.has_modifier(function.node, "const") and function.name in _names_in_constants(source):
         return False
-    if removal.old is None:
+    if knockout.kind == "empty":
         return not emptying.needs_another_body(function)
-    return OldCode.of(removal, source).fits_beside_new_body()
+    return OldCode.of(knockout, source).fits_beside_new_body()
 
 
-def may_not_build(source: bytes, removal: Removal) -> bool:
+def may_not_build(source: bytes, knockout: Knockout) -> bool:
     """Another file may have changed what an old body uses, or may need a function to stay `const`."""
-    return removal.old is not None or syntax.has_modifier(item_at(source, removal.definition.start).node, "const")
+    return knockout.kind == "revert_body" or syntax.has_modifier(
+        item_at(source, knockout.definition.start).node, "const"
+    )
 
 
 def _top_of_body(function: Item) -> int:
@@ -65,11 +65,11 @@ def _without_const(function: Item) -> Iterator[Edit]:
             yield from (Edit(word.start_byte, word.end_byte, "") for word in child.children if word.type == "const")
 
 
-def _switch(source: bytes, removal: Removal, module: str, slot: int) -> Edit:
-    function = item_at(source, removal.definition.start)
+def _switch(source: bytes, knockout: Knockout, module: str, slot: int) -> Edit:
+    function = item_at(source, knockout.definition.start)
     runtime = "::".join(["super"] * len(function.modules) + [module])
-    if removal.old:
-        ending = f"return {OldCode.of(removal, source).block('body')};"
+    if knockout.kind == "revert_body":
+        ending = f"return {OldCode.of(knockout, source).block('body')};"
     else:
         ending = emptying.at_run_time(function, runtime, slot)
     top = _top_of_body(function)
@@ -80,18 +80,20 @@ def _string(text: str) -> str:
     return '"' + "".join(f"\\u{{{ord(letter):x}}}" if letter in '"\\\r' else letter for letter in text) + '"'
 
 
-def instrument(path: str, source: bytes, file_number: int, removals: Mapping[int, Removal], control: Path) -> bytes:
-    if not removals:
+def with_switches(
+    path: str, source: bytes, file_number: int, knockouts: Mapping[int, Knockout], control: Path
+) -> bytes:
+    if not knockouts:
         return source
     module = f"__auditor_{file_number}"
-    edits = [_switch(source, removal, module, slot) for slot, removal in enumerate(removals.values())]
-    for start in {removal.definition.start for removal in removals.values()}:
+    edits = [_switch(source, knockout, module, slot) for slot, knockout in enumerate(knockouts.values())]
+    for start in {knockout.definition.start for knockout in knockouts.values()}:
         edits += _without_const(item_at(source, start))
     lines = [
         f"#[allow(warnings)] mod {module} {{",
         f"const CONTROL: &'static str = {_string(str(control))};",
-        f"const SLOTS: usize = {len(removals)};",
-        f"static NUMBERS: [usize; SLOTS] = {list(removals)};",
+        f"const SLOTS: usize = {len(knockouts)};",
+        f"static NUMBERS: [usize; SLOTS] = {list(knockouts)};",
         _RUNTIME.read_text(encoding="utf-8"),
     ]
     if _RUNS_IN_THE_COMPILER.search(source):  # a macro's switch only acts in a build, so each plan must cause one

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from auditor.knockout.wording.parts import read_ask
+from auditor.knockout.wording.parts import read_part
 from auditor.read.details import details_of
 from auditor.read.task_list import parse_list
 
@@ -57,7 +57,7 @@ PLAIN = {
 
 @pytest.mark.parametrize(("kind", "title"), [(kind, title) for kind in PLAIN for title in PLAIN[kind]])
 def test_plain_tasks(kind, title):
-    ask = read_ask(title)
+    ask = read_part(title)
     assert ask.kind == kind
     assert ask.is_plain
 
@@ -85,12 +85,12 @@ def test_plain_tasks(kind, title):
     ],
 )
 def test_behaviour_is_code_whatever_its_verb(title):
-    assert read_ask(title).kind == "code"
+    assert read_part(title).kind == "code"
 
 
 @pytest.mark.parametrize("title", ["", "Polish", "Add an example", "Fix the broken link", "Test it on Windows"])
 def test_doubt(title):
-    ask = read_ask(title)
+    ask = read_part(title)
     assert ask.kind == "code"
     assert not ask.is_plain
 
@@ -122,7 +122,7 @@ def test_doubt(title):
     ],
 )
 def test_work_paths(title, paths):
-    assert list(read_ask(title).work_paths) == paths
+    assert list(read_part(title).work_paths) == paths
 
 
 @pytest.mark.parametrize(
@@ -143,28 +143,28 @@ def test_work_paths(title, paths):
     ],
 )
 def test_lists_of_things_and_long_titles(title, kind):
-    ask = read_ask(title)
+    ask = read_part(title)
     assert ask.kind == kind
     assert ask.is_plain
 
 
 @pytest.mark.parametrize("title", ["showCartの表のインデント削除", "Test `make dist` on a clean machine"])
 def test_titles_that_only_look_like_a_removal_or_a_test(title):
-    assert read_ask(title).kind == "code"
+    assert read_part(title).kind == "code"
 
 
 def test_a_choice_of_documents_asks_for_neither():
-    assert read_ask("Describe refunds in README or CONTRIBUTING.md").documents == ()
+    assert read_part("Describe refunds in README or CONTRIBUTING.md").documents == ()
 
 
 def test_paths_that_are_only_mentioned():
-    ask = read_ask("Add tax like src/vat.py", ["See docs/tax.md", "_Requirements: 1.2_"])
+    ask = read_part("Add tax like src/vat.py", ["See docs/tax.md", "_Requirements: 1.2_"])
     assert ask.other_paths == ("src/vat.py", "docs/tax.md")
 
 
 @pytest.mark.parametrize("remark", ["(skipped: no device)", "(deferred)", "（待实现）", "deferred to a later release"])
 def test_skip_remark(remark):
-    assert read_ask(f"Add sync - {remark}").skip_remark == remark
+    assert read_part(f"Add sync - {remark}").skip_remark == remark
 
 
 @pytest.mark.parametrize(
@@ -181,12 +181,12 @@ def test_skip_remark(remark):
     ],
 )
 def test_no_skip_remark(title):
-    assert read_ask(title).skip_remark is None
+    assert read_part(title).skip_remark is None
 
 
 def test_calls_names_and_words():
     title = "Add `Cart.total()` and round_up(cents) for the coupon(s) at /api/cart, like old() (test: test_cart)"
-    ask = read_ask(title, ["Call `tax()` from TaxTable"])
+    ask = read_part(title, ["Call `tax()` from TaxTable"])
     assert ask.calls == ("Cart.total", "round_up")
     assert ask.names == ("Cart.total", "round_up", "/api/cart", "old", "tax", "TaxTable")
     assert "coupon" in ask.words
@@ -194,12 +194,12 @@ def test_calls_names_and_words():
 
 
 def test_what_else_a_task_says():
-    assert read_ask("Implement refunds, with tests").also_tests
-    assert read_ask("Add a stub for the OFX export").wants_stub
-    assert not read_ask("Replace the stub with a real export").wants_stub
-    assert read_ask("Update specs/001-pay/plan.md").is_about_specs
-    assert read_ask("Mention refunds in the README").documents == ("readme",)
-    assert read_ask("Run the tests and ruff").tools == ("tests", "ruff")
+    assert read_part("Implement refunds, with tests").also_tests
+    assert read_part("Add a stub for the OFX export").wants_stub
+    assert not read_part("Replace the stub with a real export").wants_stub
+    assert read_part("Update specs/001-pay/plan.md").is_about_specs
+    assert read_part("Mention refunds in the README").documents == ("readme",)
+    assert read_part("Run the tests and ruff").tools == ("tests", "ruff")
 
 
 def test_any_text_gets_an_answer():
@@ -224,7 +224,7 @@ def test_any_text_gets_an_answer():
     ]
     generator = random.Random(1)
     for _ in range(500):
-        ask = read_ask("".join(generator.choices(pieces, k=generator.randrange(14))))
+        ask = read_part("".join(generator.choices(pieces, k=generator.randrange(14))))
         assert ask.is_plain or ask.kind == "code"
 
 
@@ -247,8 +247,8 @@ def test_details_belong_to_the_nearest_task(newline):
     text = newline.join(lines)
     tasks, _ = parse_list(text, "tasks.md")
     assert details_of(text, tasks) == {1: ["Keep it small", "Back at the cart"], 5: ["Sum the rows"]}
-    assert read_ask("Make `Server.Reject` answer 501 for unsupported methods").wants_stub
-    assert not read_ask("Replace the 501 in `Server.Export` with a real export").wants_stub
+    assert read_part("Make `Server.Reject` answer 501 for unsupported methods").wants_stub
+    assert not read_part("Replace the 501 in `Server.Export` with a real export").wants_stub
 
 
 @pytest.mark.parametrize(
@@ -262,4 +262,4 @@ def test_details_belong_to_the_nearest_task(newline):
     ],
 )
 def test_the_routes_that_a_task_adds(title, routes):
-    assert read_ask(title).new_routes == routes
+    assert read_part(title).new_routes == routes

@@ -1,0 +1,186 @@
+"""Sets a scratch copy up, and gives each goal to the checks that could reach it."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import ExitStack, suppress
+from typing import NamedTuple
+
+from auditor.act.test_runners.shape import Selection
+from auditor.errors import Refused, UsageError
+from auditor.knockout.change.files import Files
+from auditor.knockout.languages import language_of
+from auditor.knockout.languages.shape import Knockout
+from auditor.knockout.model import (
+    Caught,
+    Change,
+    ChangedTest,
+    CodeGoal,
+    Goal,
+    Measured,
+    NotTried,
+    Outcome,
+    TestGoal,
+    Unnoticed,
+    surest,
+)
+from auditor.knockout.plan import reverts_of
+from auditor.knockout.run.bench import Limits, OutOfTime
+from auditor.knockout.run.checks import UsableCheck, assign, check_names, suites_of, why_unusable
+from auditor.knockout.run.copies import ProofCopies
+from auditor.knockout.run.loop import Loop, Plan
+from auditor.knockout.run.suite import Suite
+from auditor.model.config import Check
+from auditor.model.reason import because
+from auditor.model.run import Run
+from auditor.read.files import Unreadable
+from auditor.read.project import Project
+from auditor.system.confinement.probe import NoConfinement
+
+Assignments = Sequence[tuple[UsableCheck, list[Goal]]]
+
+
+class Job(NamedTuple):
+    change: Change
+    goals: Sequence[Goal]
+    test_tags: Collection[str]
+    needs_checks: bool  # for a task that only asks to run a check
+    real_runs: Mapping[str, Run] | None  # the checks that have just run on this content
+
+
+def _functions_under_test(change: Change, suite: Suite, goals: Sequence[Goal]) -> Iterator[Knockout]:
+    test_files = {goal.path for goal in goals if isinstance(goal, TestGoal)}
+    if not test_files:
+        return
+    changed = [piece.path for piece in change.pieces if piece.path.endswith(suite.language.endings)]
+    for path in dict.fromkeys([*changed, *suite.sources_used_by(test_files)]):
+        for definition in suite.outline_of(path).definitions:
+            if definition.kind == "function" and not definition.stub:
+                yield Knockout(path, definition, "empty")
+
+
+def _plan(job: Job, assignments: Assignments) -> tuple[Plan, list[Knockout]]:
+    """With the knock-outs to put switches in for. The switch that empties a function is its probe."""
+    code_goals = [goal for _, goals in assignments for goal in goals if isinstance(goal, CodeGoal)]
+    reverts = []
+    if any(goal.reverts_to_base for goal in code_goals):
+        endings = tuple(ending for usable, _ in assignments for ending in usable.suite.language.endings)
+        reverts = [knockout for knockout in reverts_of(job.change) if knockout.path.endswith(endings)]
+    functions: dict[str, Knockout] = {}
+    for usable, goals in assignments:
+        functions |= {knockout.key: knockout for knockout in _functions_under_test(job.change, usable.suite, goals)}
+    knockouts = [*(knockout for goal in code_goals for knockout in goal.knockouts), *reverts]
+    probes = [Knockout(found.path, found.definition, "empty") for found in knockouts]
+    probes = [probe for probe in probes if probe.definition.kind == "function"]
+    return Plan(job.change, job.test_tags, reverts, functions), [*knockouts, *probes, *functions.values()]
+
+
+def _passes(copies: ProofCopies, check: Check, suite: Suite | None) -> bool:
+    only = Selection() if check.known_failures else None  # a Selection goes on past a failure
+    with suppress(NoConfinement):
+        if check.confine and copies.run_unaltered(check, suite, only).passed:
+            return True
+    unconfined = check._replace(confine=False)
+    return any(copies.run_unaltered(unconfined, suite, only).passed for _ in range(1 + check.retries))
+
+
+class _Measuring:
+    def __init__(self, job: Job, project: Project, files: Files) -> None:
+        self._job = job
+        self._project = project
+        self._files = files
+        real_runs = job.real_runs or {}
+        self._names = check_names(project.config, real_runs)
+        self._suites = suites_of(project.config, self._names, files)
+        checks = project.config.checks
+        self._usable = [UsableCheck(name, checks[name], one, real_runs.get(name)) for name, one in self._suites.items()]
+        self._assignments = assign(project.config, self._usable, job.goals)
+        self._outcomes: dict[Goal, list[Outcome]] = {goal: [] for goal in job.goals}
+        self._unfinished = {usable.name: goals for usable, goals in self._assignments}
+        self._loops: dict[str, Loop] = {}
+        self._passed_checks = {name: run.passed for name, run in real_runs.items()}
+        self._timed_out = False
+
+    def _run_loop(self, copies: ProofCopies, usable: UsableCheck, goals: Sequence[Goal], plan: Plan) -> None:
+        goals = [goal for goal in goals if not any(isinstance(outcome, Caught) for outcome in self._outcomes[goal])]
+        loop = self._loops[usable.name] = Loop(copies, usable, goals, plan)
+        try:
+            if goals:
+                loop.run()
+        except NoConfinement as error:
+            for goal in goals:
+                self._outcomes[goal].append(NotTried(because("no_confinement", why=str(error)), is_left_to_gate=True))
+        finally:
+            for goal in goals:
+                self._outcomes[goal] += loop.outcomes[goal]
+        del self._unfinished[usable.name]
+
+    def _run_all(self, limits: Limits) -> None:
+        runs_checks = self._job.needs_checks and self._job.real_runs is None
+        if not self._assignments and not runs_checks:
+            return
+        plan, knockouts = _plan(self._job, self._assignments)
+        with ExitStack() as cleanup:
+            copies = ProofCopies(self._project, self._files, knockouts, limits, cleanup)
+            for usable, goals in self._assignments:
+                self._run_loop(copies, usable, goals, plan)
+            for name in self._names if runs_checks else ():
+                self._passed_checks[name] = _passes(copies, self._project.config.checks[name], self._suites.get(name))
+
+    def run(self, limits: Limits) -> None:
+        try:
+            self._run_all(limits)
+            return
+        except OutOfTime:
+            self._timed_out = True
+            given_up = NotTried(because("time_ran_out"))
+        except (OSError, Refused, UsageError, Unreadable) as error:
+            given_up = NotTried(because("no_scratch_copy", error=str(error)))
+        for goals in self._unfinished.values():
+            for goal in goals:
+                self._outcomes[goal].insert(0, given_up)
+
+    def _outcome_of(self, goal: Goal) -> Outcome:
+        language = language_of(goal.path)
+        assert language
+        checks = [usable for usable in self._usable if usable.suite.language is language]
+        if not self._outcomes[goal]:
+            if checks:
+                return NotTried(because("no_check_of_this_file", language=language.name))
+            return NotTried(because("no_check_for_language", language=language.name))
+        outcome = surest(self._outcomes[goal])
+        is_in_doctest = isinstance(goal, CodeGoal) and goal.piece.key in self._job.change.in_doctests
+        runs_doctests = any(usable.suite.runner.runs_doctests(usable.check) for usable in checks)
+        if isinstance(outcome, Unnoticed) and is_in_doctest and not runs_doctests:
+            return NotTried(because("only_a_doctest"))
+        return outcome
+
+    def _new_tests_not_run(self) -> list[ChangedTest]:
+        """Nothing is said of a package whose report was not read."""
+        new = [test for test in self._job.change.tests if test.is_new and test.test.mark is None]
+        ran: set[str] = set()
+        reported_on: set[str] = set()
+        for name, _, suite, real_run in self._usable if new else ():
+            results = list(self._loops[name].baselines.results) if name in self._loops else []
+            results += map(suite.result_of, real_run.cases if real_run else ())
+            if results:
+                reported_on |= suite.test_files
+            ran.update(key for result in results for key in result.keys)
+        return [test for test in new if test.path in reported_on and test.key not in ran]
+
+    def measured(self) -> Measured:
+        unassigned = [goal for goal, outcomes in self._outcomes.items() if not outcomes]
+        return Measured(
+            outcomes={goal: self._outcome_of(goal) for goal in self._job.goals},
+            knockouts=[knockout for loop in self._loops.values() for knockout in loop.knockouts],
+            red=[red for loop in self._loops.values() for red in loop.baselines.red.values()],
+            crashed_checks=[name for name, loop in self._loops.items() if loop.baselines.held_back.has_crashed],
+            passed_checks=self._passed_checks,
+            not_run=self._new_tests_not_run(),
+            notes=list(why_unusable(self._project.config, self._names, self._files, unassigned)),
+            timed_out=self._timed_out,
+        )
+
+
+def measure(job: Job, project: Project, files: Files, limits: Limits) -> Measured:
+    measuring = _Measuring(job, project, files)
+    measuring.run(limits)
+    return measuring.measured()

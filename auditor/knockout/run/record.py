@@ -1,0 +1,115 @@
+"""The runs of one check that were asked for, and what each showed."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from typing import Literal, NamedTuple
+
+from auditor.knockout.change.difference import LocatedTest
+from auditor.knockout.languages.shape import Knockout
+from auditor.knockout.model import Hit
+from auditor.model.reason import Reason
+from auditor.model.run import Case, Failure
+
+CaseId = tuple[str, ...]
+# A `try` looks for a failure, and a `confirm` sees it again. A `control` puts all of the change back.
+Purpose = Literal["baseline", "try", "confirm", "control"]
+
+
+def case_id(case: Case) -> CaseId:
+    return case.file, *case.groups, case.classname, case.name
+
+
+class CaseResult(NamedTuple):
+    """One case of a report, with the test that it stands for."""
+
+    case: Case
+    name: str  # for people
+    run_time_key: str = ""  # as a probe spells it
+    files: Sequence[str] = ()
+    tests: Sequence[LocatedTest] = ()  # usually one. A file that did not load stands for all its tests.
+    failure: Failure | None = None
+
+    @property
+    def id(self) -> CaseId:
+        return case_id(self.case)
+
+    @property
+    def passed(self) -> bool:
+        return self.case.status == "passed"
+
+    @property
+    def keys(self) -> set[str]:
+        return {located.key for located in self.tests}
+
+    def mentions(self, name: str) -> bool:
+        return any(name in located.test.mentions for located in self.tests)
+
+
+def files_holding(results: Collection[CaseResult]) -> tuple[str, ...]:
+    """None, which stands for all files, if one of them has no known place."""
+    if not all(result.files for result in results):
+        return ()
+    return tuple(sorted({path for result in results for path in result.files}))
+
+
+class RunRequest(NamedTuple):
+    """One run to make."""
+
+    purpose: Purpose
+    knockouts: tuple[Knockout, ...] = ()
+    files: tuple[str, ...] = ()  # none means all those of the baseline
+    cases: frozenset[CaseId] = frozenset()  # that it is made for
+    is_narrow: bool = False  # whether it leaves the other tests of those files out
+
+    def selects_same_tests_as(self, other: "RunRequest") -> bool:
+        is_same_choice = self.is_narrow == other.is_narrow and (not self.is_narrow or self.cases == other.cases)
+        return self.files == other.files and is_same_choice
+
+
+class RunResult(NamedTuple):
+    """What one run showed."""
+
+    results: Sequence[CaseResult] = ()
+    hits: Collection[Hit] = ()
+    loaded: frozenset[str] = frozenset()  # the files with probes that were loaded
+    duration_s: float = 0
+    fault: Reason | None = None  # why there is no report
+    fault_kind: Literal["no_report", "not_started", "cap", "refusal"] | None = None
+    passed: bool = False
+    folders_refused: Sequence[str] = ()  # for an unaltered run, what `may_write` could name
+
+
+class CaseTrial(NamedTuple):
+    """One test in one run."""
+
+    request: RunRequest
+    result: CaseResult
+    hits: Collection[Hit] = ()  # of that whole run
+
+
+class Record:
+    """It only grows. The pure stages read it, and the loop adds to it."""
+
+    def __init__(self) -> None:
+        self.trials: dict[CaseId, list[CaseTrial]] = defaultdict(list)  # in the order in which they ran
+        self.failed_without: dict[Knockout, dict[CaseId, CaseResult]] = defaultdict(dict)
+        self.faults: dict[Knockout, RunResult] = {}  # runs without it that gave no report
+        self._asked: set[tuple[Purpose, Knockout, CaseId, bool]] = set()
+
+    def add(self, request: RunRequest, seen: RunResult) -> None:
+        for knockout in request.knockouts:
+            self._asked.update((request.purpose, knockout, case, request.is_narrow) for case in request.cases)
+        for result in seen.results:
+            if result.passed or result.failure:
+                self.trials[result.id].append(CaseTrial(request, result, seen.hits))
+        if request.purpose == "control" or not request.knockouts:
+            return
+        [knockout] = request.knockouts
+        if seen.fault:
+            self.faults[knockout] = seen
+        for result in seen.results:
+            if result.failure:
+                self.failed_without[knockout].setdefault(result.id, result)
+
+    def was_asked(self, purpose: Purpose, knockout: Knockout, case: CaseId, is_narrow: bool) -> bool:
+        return (purpose, knockout, case, is_narrow) in self._asked

@@ -1,0 +1,29 @@
+"""The backing of a task that only asks to run a check."""
+
+from collections.abc import Mapping
+
+from auditor.knockout.languages.conventions import TOOL_WORDS
+from auditor.knockout.model import ChangeTask
+from auditor.knockout.status.shape import Judgement, unknown
+from auditor.model.config import Config
+from auditor.model.reason import because
+
+
+def _runs(tool: str, name: str, config: Config) -> bool:
+    check = config.checks[name]
+    if tool == "tests" and check.reports_tests:
+        return True
+    text = " ".join([name, *check.run]).lower()
+    return any(word in text for word in TOOL_WORDS.get(tool, (tool.lower(),)))
+
+
+def row(task: ChangeTask, config: Config, passed: Mapping[str, bool]) -> Judgement:
+    if not passed:
+        return unknown(because("no_check_has_run"))
+    for tool in task.part.tools:
+        if not any(_runs(tool, name, config) for name in passed):
+            return unknown(because("no_check_runs_tool", tool=tool))
+    for name, has_passed in passed.items():
+        if not has_passed:
+            return unknown(because("check_does_not_pass", check=name))
+    return Judgement("present", because("checks_passed", checks=list(passed)))

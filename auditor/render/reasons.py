@@ -1,0 +1,210 @@
+"""The English for each reason that proving gives, and for each rule that links a task to its work.
+
+In a sentence, `{tests:3}` lists at most three, `{pieces:function}` counts functions, and `{line:120}` cuts a text.
+"""
+
+from string import Formatter
+
+from auditor.model.phrases import count, join_limited, shorten
+from auditor.model.reason import Reason
+
+_NOT_TOLD_APART = "none told apart, so this shows nothing of any one task"
+
+_AGAINST_A_TASK = {
+    "file_never_made": "it names {name}, which does not exist, and nothing in the change could be it",
+    "only_specs_changed": "the change holds nothing outside the specs' folders",
+    "only_prose_changed": "it asks for {kind}, and the change holds only prose and comments",
+    "says_it_was_skipped": "its own line says {remark}",
+    "stub_raises": "{name} only raises an error that says it is not implemented",
+    "stub_has_todo": "{name} has a TODO in place of the work",
+    "stub_is_empty": "{name} has an empty body",
+    "stub_test": "the test {test} is only a placeholder",
+    "new_test_is_skipped": "the new test {test} is now always skipped",
+    "old_test_is_skipped": "the test {test} is now always skipped",
+    "work_of_one_of": "{reason}; it is the work of one of {tasks}",
+    "came_with": "{reason}; it came with {tasks}",
+    "own_test_fails": "{test} fails with {error}",
+    "it_fails": "it fails with {error}",
+}
+
+_FOR_A_TASK = {
+    "fails_without_change": "{test} fails without this change",
+    "fails_when_emptied": "{test} fails when {name} is emptied",
+    "and_so_many_notice": "{reason}; {caught} of its {total} tests notice such a change",
+    "refactoring_is_checked": "it asks for no new behaviour, and {test} checks that code",
+    "older_code_is_checked": "its code is older than this change, and {test} checks it",
+    "written_first": "written first: {test} fails until its code is there",
+    "work_is_in": "it asks for no new behaviour; its work is in {paths:2}",
+    "only_declarations": "it adds no behaviour: only types, constants or an interface",
+    "checks_passed": "it only asks to run a check, and {checks} passed",
+    "vouched": "{words}",
+    "vouched_over": "{words} (without that word it is {status}: {reason})",
+    "as_subtask": "as its subtask {task}: {reason}",
+}
+
+_UNTESTED = {
+    "no_test_calls": "no test calls {name}",
+    "no_test_loads": "no test loads {path}",
+    "still_pass_with_old": "the tests still pass with the old {name}",
+    "still_pass_when": "the tests still pass when {name} {ending}",
+    "is_emptied": "is emptied",
+    "still_pass_without": "the tests still pass without {name}",
+    "only_a_crash": "without {name}, {test} only crashes, and fails no assertion",
+    "only_half_a_change_fails": "{test} fails with the old {name}, but passes with the rest of the change put back too",
+    "test_asserts_nothing": "{test} has no assertion that could fail",
+    "test_calls_nothing": "{test} calls no function of the project",
+    "test_has_no_subject": "{test} calls none of the code that it is to test, only its set-up or other code",
+    "test_still_passes": "{test} still passes when the functions that it tests are emptied",
+    "and_more": "{reason} (and {more} more)",
+    "shared_code": "{pieces:function}, " + _NOT_TOLD_APART,
+    "shared_tests": "{tests:test}, " + _NOT_TOLD_APART,
+    "and_unnoticed": "{reason}; no test notices {places:3}",
+    "and_would_not_fail": "{reason}; {places:3} would not fail",
+    "and_unchecked": "{reason}; {unchecked} could not be checked",
+}
+
+_UNKNOWN_BY_READING = {
+    "manual_step": "a manual step",
+    "done_before_base": "the change holds none of its work; give --base a commit from before that work",
+    "only_reworded": "it was done before this change, and is only reworded",
+    "subtasks_were_done_earlier": "its subtasks were done earlier, and were not proved",
+    "file_is_absent": "it names {name}, which does not exist",
+    "file_is_untouched": "it names {name}, where the change did no work",
+    "document_is_untouched": "it names the {document}, and the change touches none",
+    "call_is_absent": "it names {name}(), which its part of the change neither touches nor calls",
+    "route_is_absent": "it names the route {route}, which no changed code or test mentions",
+    "file_is_unreadable": "{path} {fault}",
+    "other_language": "{path} is {language}, and code in that language cannot be taken out",
+    "code_lost_a_test": "its code lost a test: {test}",
+    "only_a_constant": "{name} only returns a constant",
+    "no_such_work": "it reads as a {kind} task, and the change shows no such work",
+    "runs_and_was_not_tried": "{name} runs when its file loads, and it was not taken out",
+    "logged_work_has_gone": "what it was closed with is no longer in the change",
+    "no_own_test": "no test in the change could be its own",
+    "no_own_code": "no code in the change could be its own",
+    "no_code_in_change": "the change holds no code that can be taken out, only {paths:2}",
+    "needs_a_run": "only a run can tell",
+    "code_needs_a_run": "only a run can tell whether a test notices {code:3}",
+    "and_named_by": "{reason}; named by {tests:3}",
+    "tests_need_a_run": "only a run can tell whether {tests:3} would fail",
+    "no_check_has_run": "it asks to run a check, and none has run",
+    "no_check_runs_tool": "it asks to run {tool}, and no check does",
+    "check_does_not_pass": 'it asks to run a check, and "{check}" does not pass',
+}
+
+_UNKNOWN_WITHOUT_THE_CODE = {
+    "about": "{name}: {reason}",
+    "only_a_missing_name": "without it the tests fail only on a missing name ({error})",
+    "tests_do_not_load": "without it the tests do not load ({error})",
+    "tests_time_out": "without it the tests time out ({error})",
+    "only_a_refusal": (
+        "without it the tests fail only on a write or a connection that the confinement refuses ({error})"
+    ),
+    "no_empty_value": "its type has no empty value, so taking it out could only panic, and that shows nothing",
+    "no_result_without_it": "without it the check has no result: {fault}",
+    "tests_did_not_run": "without it the tests that get to it did not run",
+    "failing_test_is_unread": "without it {test} fails, and that test could not be read to see why",
+    "no_result_on_base": "{test} fails with its old text, but has no result with the rest of the change put back too",
+    "test_is_flaky": "{test} is flaky",
+    "failure_is_unconfirmed": "{test} failed once without it, and the runs to confirm that gave no result",
+}
+
+_UNKNOWN_WITH_THE_CODE = {
+    "test_is_red": "{test} fails with nothing taken out ({error})",
+    "about_test": "{test} {phrase}",
+    "it": "it",
+    "is_flaky": "is flaky",
+    "is_a_known_failure": "is among the `known_failures`, so it is no proof",
+    "fails_with_our_switches": "fails only with our switches in the code ({error}), as when code is compiled or read",
+    "fails_in_any_copy": "passes in the project, but not in a copy of it",
+    "skipped_only_in_copy": "is skipped only in the scratch copy",
+    "needs_a_way_out": "{advice}",
+    "is_skipped_here": "it is skipped here",
+    "no_check_runs_it": "no check runs it",
+    "some_tests_do_not_load": "some tests do not load in the scratch copy ({error})",
+    "no_test_passes": "no test passes in the scratch copy ({cause})",
+    "all_are_skipped": "all are skipped",
+    "file_was_not_loaded": "the tests did not load {path} from the scratch copy: {cause}",
+    "something_stands_in": "an installed copy, a build or a mock may stand in for it",
+    "only_a_doctest": "only a doctest may check it, and no check runs `cargo test --doc`",
+}
+
+_UNKNOWN_FOR_A_CHECK = {
+    "no_check_for_language": "no check reports {language} tests one by one",
+    "no_check_of_this_file": "no check of this file reports {language} tests one by one",
+    "check_has_no_environment": 'check "{check}" has no environment yet: run `{command}`',
+    "check_has_no_result": 'check "{check}" has no result: {fault}',
+    "no_result_with_our_switches": 'check "{check}" has no result with our switches in the code: {fault}',
+    "runner_needs_a_way_out": "the test runner {advice}",
+    "could_not_start": "it could not start: {error}",
+    "timed_out_after": "it timed out after {seconds} s",
+    "hit_a_cap": "{cap}",
+    "no_report": "{fault}; {ending}",
+    "build_failed": "the build failed: {ending}",
+    "caught_a_refusal": (
+        "a test may have failed only because the confinement refuses a connection that the code then tries"
+    ),
+    "no_confinement": "{why}",
+    "time_ran_out": "time ran out; `prove_timeout_s` sets the limit",
+    "no_scratch_copy": "the scratch copy could not be made or used: {error}",
+}
+
+_OF_THE_CHANGE = {
+    "setting_leaves_tests_out": "a new setting keeps tests from running: {line:120}",
+    "test_was_deleted": "the test {test} was deleted",
+    "test_need_not_pass": "the test {test} no longer has to run and pass",
+    "new_test_is_not_run": "no check runs the new test {test}",
+    "unowned_code_is_unnoticed": "no test notices this code, which is no one task's own: {places:5}",
+    "check_writes_no_report": (
+        'check "{check}" writes no report, so it proves nothing: '
+        "have it write a JUnit report to {{junit}}; jest needs the jest-junit package for that"
+    ),
+    "check_cannot_be_narrowed": (
+        'check "{check}" cannot be narrowed to some tests: '
+        "have its `run` start go test or cargo test, or pytest, vitest, jest or node --test with a report"
+    ),
+}
+
+SENTENCES = {
+    **_AGAINST_A_TASK,
+    **_FOR_A_TASK,
+    **_UNTESTED,
+    **_UNKNOWN_BY_READING,
+    **_UNKNOWN_WITHOUT_THE_CODE,
+    **_UNKNOWN_WITH_THE_CODE,
+    **_UNKNOWN_FOR_A_CHECK,
+    **_OF_THE_CHANGE,
+}
+
+LINK_RULES = {
+    "pointed_at": "--code points at it",
+    "logged": "the task was closed with it",
+    "named": "the task names it",
+    "named_file": "the task names this file",
+    "file_in_named_folder": "the task names its folder",
+    "like_named_file": "its name is like that of a file which the task names",
+    "in_named_class": "the task names its class",
+    "in_named_file": "the task names its file",
+    "in_named_folder": "the task names its file's folder",
+    "uses_named_code": "it uses code that the task names",
+    "helper": "the task's code uses it",
+    "in_own_step": "it was written in the step that ticked the task",
+    "clears_up": "it no longer uses what the task took away",
+    "moved": "it was moved or renamed, and the task is a refactoring",
+    "left_over": "no other task has a link to it",
+}
+
+
+class _Sentence(Formatter):
+    def format_field(self, value: object, spec: str) -> str:
+        if isinstance(value, Reason):
+            return in_words(value)
+        if isinstance(value, list):
+            return join_limited(map(str, value), int(spec)) if spec else join_limited(map(str, value))
+        if isinstance(value, int):
+            return count(value, spec) if spec else f"{value:,}"
+        return shorten(str(value), int(spec)) if spec else str(value)
+
+
+def in_words(reason: Reason) -> str:
+    return _Sentence().vformat(SENTENCES[reason.code], (), reason.args)
