@@ -28,7 +28,7 @@ class Definition(NamedTuple):
     start: int  # in bytes, with its decorators
     end: int
     # Of what it does. Its own name, comments, docstrings, types, layout and the functions inside it are left out.
-    digest: str
+    digest: str = ""
     header_digest: str = ""  # of a function's parameters, their defaults, and its decorators
     digest_without_logging: str = ""  # of a function. It is `digest`, if no statement calls a logger.
     takes_arguments: bool = False  # other than its own object
@@ -41,7 +41,9 @@ class Definition(NamedTuple):
     constant: str = ""  # the literal that is all a function returns, or all a value is
     # Code that is seldom what a task is about: a text for people such as `__repr__`, logging, or a plain getter.
     incidental: Literal["text", "logging", "getter"] | None = None
-    empty_value: str = ""  # how a function ends when it is emptied, as a phrase: "returns []", "does nothing"
+    # How a function ends when it is emptied, as a phrase: "returns []", "does nothing", or in Rust "panics".
+    # It is "" where only the compiler knows. For a `constant`, that means that we know of no other value.
+    empty_value: str = ""
 
 
 class Test(NamedTuple):
@@ -116,9 +118,9 @@ class Language(NamedTuple):
     resolve: Callable[[str, str, Collection[str]], list[str]]
     # These four are called through the functions of the same names in `languages`, which say what they do.
     can_switch: Callable[[bytes, Knockout], bool]
-    can_drop: Callable[[bytes, Knockout], bool]
     with_switches: Callable[[str, bytes, int, Mapping[int, Knockout], Path], bytes]
     knocked_out: Callable[[str, bytes, Sequence[Knockout]], bytes]
+    can_drop: Callable[[bytes, Knockout], bool] = lambda source, knockout: True
     has_tests_in_sources: bool = False  # whether the outline of a `source` file can hold tests
     # For such a language: one version of a source file, with the tests of another version in place of its own.
     with_tests_of: Callable[[bytes, bytes], bytes] | None = None

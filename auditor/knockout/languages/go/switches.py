@@ -8,9 +8,11 @@ from pathlib import Path
 
 from tree_sitter import Node
 
-from auditor.knockout.languages.go import imports, syntax
+from auditor.knockout.languages.go import emptying, imports, syntax
 from auditor.knockout.languages.go.paths import is_standard
-from auditor.knockout.languages.go.rewriting import guarding
+from auditor.knockout.languages.kit.edits import edited
+from auditor.knockout.languages.kit.syntax import fields, required, text
+from auditor.knockout.languages.kit.walks import find_all, walk
 from auditor.knockout.languages.shape import Knockout, OldText
 
 _RUNTIME = Path(__file__).with_name("runtime.go.txt")
@@ -46,13 +48,16 @@ def can_switch(source: bytes, knockout: Knockout) -> bool:
 
 def may_not_build(source: bytes, knockout: Knockout) -> bool:
     """Even a line that is the same in both bodies may use something whose type has changed in another file."""
-    return knockout.kind == "revert_body"
+    if knockout.kind == "revert_body":
+        return True
+    # A value that is written out names its type, which a parameter may hide.
+    return "(" in emptying.ending(syntax.node_of(source, knockout.definition)).code
 
 
 def _header_fits(old: Node, new: Node) -> bool:
     """The new function may have more parameters, if they hide nothing that the old body uses."""
     for name in ("receiver", "type_parameters", "result"):
-        if syntax.digest(syntax.fields(old, name)) != syntax.digest(syntax.fields(new, name)):
+        if syntax.digest(fields(old, name)) != syntax.digest(fields(new, name)):
             return False
     old_parameters = set(syntax.parameters(old))
     new_parameters = set(syntax.parameters(new))
@@ -60,20 +65,20 @@ def _header_fits(old: Node, new: Node) -> bool:
     if not old_parameters <= new_parameters or added & syntax.names_in([old]):
         return False
     # The header is repeated inside the function, where a parameter called `url` would hide the type `url.URL`.
-    header = syntax.fields(new, "receiver", "parameters", "result")
-    nodes = [node for part in header for node in syntax.walk(part)]
-    variables = {syntax.text(node) for node in nodes if node.type == "identifier"}
-    return not any(syntax.text(node) in variables for node in nodes if node.type in _TYPE_NAMES)
+    header = fields(new, "receiver", "parameters", "result")
+    nodes = [node for part in header for node in walk(part)]
+    variables = {text(node) for node in nodes if node.type == "identifier"}
+    return not any(text(node) in variables for node in nodes if node.type in _TYPE_NAMES)
 
 
 def _imports_of(old: OldText) -> dict[str, str]:
     used = imports.qualifiers([syntax.node_of(old.source, old.definition)])
-    return {name: path for name, path in imports.by_name(syntax.parse(old.source)).items() if name in used}
+    return {name: path for name, path in imports.paths_by_name(syntax.parse(old.source)).items() if name in used}
 
 
 def _imports_fit(old: OldText, source: bytes) -> bool:
     """Only a package of the standard library is sure to be there still."""
-    present = imports.by_name(syntax.parse(source))
+    present = imports.paths_by_name(syntax.parse(source))
     for name, path in _imports_of(old).items():
         can_be_added = name not in present and is_standard(path) and name not in _shapes(source)
         if present.get(name) != path and not can_be_added:
@@ -86,11 +91,11 @@ def _shapes(source: bytes) -> Mapping[str, set[str]]:
     """For each name that a file declares, fields and methods too, the digests of what its users depend on."""
     shapes = defaultdict(set)
     for node in syntax.top_level(syntax.parse(source)):
-        members = [part for part in syntax.walk(node) if part.type in ("field_declaration", "method_elem")]
+        members = find_all(node, "field_declaration", "method_elem")
         for declared in [node, *members] if node.type in syntax.TYPES else [node]:
-            shape = syntax.fields(declared, "receiver", "type_parameters", "parameters", "result", "type", "value")
-            for name in syntax.fields(declared, "name"):
-                shapes[syntax.text(name)].add(syntax.digest(shape))
+            shape = fields(declared, "receiver", "type_parameters", "parameters", "result", "type", "value")
+            for name in fields(declared, "name"):
+                shapes[text(name)].add(syntax.digest(shape))
     return dict(shapes)
 
 
@@ -103,10 +108,10 @@ def _names_fit(old: OldText, source: bytes, new: Node) -> bool:
     kept_lines = {line.strip() for line in source[new.start_byte : new.end_byte].split(b"\n")}
     standard = {name for name, path in _imports_of(old).items() if is_standard(path)}
     known = _PREDECLARED | standard | imports.declared_in(function).keys()
-    for node in syntax.walk(syntax.field(function, "body")):
+    for node in walk(required(function, "body")):
         if node.type not in syntax.NAMES or _qualifier(node) in standard:
             continue
-        name = syntax.text(node)
+        name = text(node)
         if name in old_shapes:
             if not old_shapes[name] <= new_shapes.get(name, set()):
                 return False
@@ -120,7 +125,7 @@ def _names_fit(old: OldText, source: bytes, new: Node) -> bool:
 def _qualifier(name: Node) -> str:
     if name.parent is None or name.parent.type not in ("selector_expression", "qualified_type"):
         return ""
-    return syntax.text(name.parent.children[0])
+    return text(name.parent.children[0])
 
 
 def with_switches(
@@ -128,23 +133,26 @@ def with_switches(
 ) -> bytes:
     """Each file holds its own copy of the runtime. So that is built exactly when the file is, whatever its tags."""
     root = syntax.parse(source)
-    present = imports.by_name(root)
+    present = imports.paths_by_name(root)
     switches = f"_auditor{file_number}"
     needed = dict(_RUNTIME_IMPORTS)
     guards: dict[Node, bytes] = defaultdict(bytes)
     for number, knockout in knockouts.items():
-        code = b"return"
+        function = syntax.node_of(source, knockout.definition)
         if knockout.kind == "revert_body":
             code = _run_old_body(knockout.old)
             needed |= {name: package for name, package in _imports_of(knockout.old).items() if name not in present}
-        function = syntax.node_of(source, knockout.definition)
+        else:
+            code = emptying.ending(function).code.encode()
+        if emptying.ERRORS.encode() in code:
+            needed[emptying.ERRORS] = "errors"
         guards[function] += b"if %s.isOn(%d) { %s };" % (switches.encode(), number, code)
     edits = [imports.adding(root, needed)]
     for function, code in guards.items():
-        edits += guarding(function, code)
+        edits += emptying.guarding(function, code)
     runtime = _RUNTIME.read_text(encoding="utf-8").replace("SWITCHES", switches).replace("NUMBER", str(file_number))
     runtime = runtime.replace("CONTROL", json.dumps(str(control.absolute()), ensure_ascii=False))
-    return imports.apply(source, edits) + b"\n" + runtime.encode()
+    return edited(source, edits) + b"\n" + runtime.encode()
 
 
 def _run_old_body(old: OldText) -> bytes:
@@ -153,7 +161,6 @@ def _run_old_body(old: OldText) -> bytes:
     parameters = syntax.parameters(function)
     declared = ", ".join(f"{name} {type_name}" for name, type_name in parameters)
     given = ", ".join(f"{name}..." if type_name.startswith("...") else name for name, type_name in parameters)
-    result_and_body = old.source[syntax.field(function, "parameters").end_byte : function.end_byte]
+    result_and_body = old.source[required(function, "parameters").end_byte : function.end_byte]
     call = b"func(%s)%s(%s)" % (declared.encode(), result_and_body, given.encode())
-
-    return b"return " + call if syntax.fields(function, "result") else call + b"; return"
+    return b"return " + call if fields(function, "result") else call + b"; return"

@@ -1,14 +1,27 @@
 """Parses Go, and answers small questions about its nodes."""
 
-import hashlib
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable
 from functools import lru_cache
 
 import tree_sitter_go
-from tree_sitter import Language, Node, Parser
+from tree_sitter import Language, Node
 
-from auditor.knockout.languages.shape import Definition, Unparsable
+from auditor.knockout.languages.kit.digests import Spelling, hashed, tokens_of
+from auditor.knockout.languages.kit.helpers import Scope, scope_of
+from auditor.knockout.languages.kit.parsing import first_error, node_at, tree_of
+from auditor.knockout.languages.kit.syntax import (
+    field,
+    field_text,
+    fields,
+    first_part,
+    parts,
+    required,
+    syntax_error,
+    text,
+)
+from auditor.knockout.languages.kit.walks import find_all, is_made_of, walk
+from auditor.knockout.languages.shape import Definition
 
 _GRAMMAR = Language(tree_sitter_go.language())
 
@@ -21,81 +34,35 @@ _CONSTANTS = (*STRINGS, "int_literal", "float_literal", "rune_literal", "true", 
 _MADE_OF_PARTS = ("unary_expression", "parenthesized_expression", "literal_value", "literal_element", "expression_list")
 _LAYOUT = ("comment", ",", ";")
 _NEW_OF_A_VALUE = re.compile(rb"\bnew\((?!\[|map\[|chan\b|struct\b|func\b|interface\b)")
+_DATA_MAKERS = ("errors.New", "fmt.Errorf", "time.Duration", "[]byte")
 _SAME_AS = {"NEW": "new", "interface{}": "any"}
 
 
 @lru_cache(maxsize=32)
 def parse(source: bytes) -> Node:
-    root = Parser(_GRAMMAR).parse(source).root_node
-    if _first_error(root):
+    """The grammar wants a line end after a last declaration. Go does not, and no node shows that error."""
+    root = tree_of(_GRAMMAR, source)
+    if first_error(root):
         # Since Go 1.26 `new` takes a value too. The grammar allows that only of a function with another name.
-        root = Parser(_GRAMMAR).parse(_NEW_OF_A_VALUE.sub(b"NEW(", source)).root_node
-    if error := _first_error(root):
-        raise Unparsable(f"has a syntax error on line {line_of(error)}")
+        root = tree_of(_GRAMMAR, _NEW_OF_A_VALUE.sub(b"NEW(", source))
+    if error := first_error(root):
+        raise syntax_error(error)
     return root
 
 
-def _first_error(root: Node) -> Node | None:
-    """The grammar also wants a line end after a last declaration. Go does not, and no node shows that error."""
-    waiting = [root]
-    while waiting:
-        node = waiting.pop()
-        if node.is_error or node.is_missing:
-            return node
-        waiting += [child for child in reversed(node.children) if child.has_error]
-    return None
-
-
-def walk(start: Node, stop_at: Collection[str] = ()) -> Iterator[Node]:
-    """In the order of the file. A node of a type in `stop_at` is given, but not entered."""
-    waiting = [start]
-    while waiting:
-        node = waiting.pop()
-        yield node
-        if node is start or node.type not in stop_at:
-            waiting.extend(reversed(node.named_children))
-
-
-def text(node: Node | None) -> str:
-    if node is None or node.text is None:
-        return ""
-    return node.text.decode(errors="replace")
-
-
-def line_of(node: Node) -> int:
-    return node.start_point[0] + 1
-
-
-def field(node: Node, name: str) -> Node:
-    child = node.child_by_field_name(name)
-    assert child is not None
-    return child
-
-
-def fields(node: Node, *names: str) -> list[Node]:
-    """Those that it has."""
-    return [child for name in names for child in node.children_by_field_name(name) if child.is_named]
-
-
-def parts(node: Node | None) -> list[Node]:
-    if node is None:
-        return []
-    return [child for child in node.named_children if child.type != "comment"]
-
-
-def name_of(node: Node) -> str:
-    return text(node.child_by_field_name("name"))
-
-
 def statements(function: Node) -> list[Node]:
-    lists = parts(function.child_by_field_name("body"))
-    return [statement for listed in lists for statement in parts(listed) if statement.type != "empty_statement"]
+    lists = parts(field(function, "body"))
+    return [statement for listed in lists for statement in parts(listed)]
 
 
 def top_level(root: Node) -> list[Node]:
     """Each function, type, constant and variable of the file, whether or not it is in a group."""
     wanted = (*FUNCTIONS, *VALUES, *TYPES)
-    return [node for node in walk(root, stop_at=wanted) if node.type in wanted]
+    return find_all(root, *wanted, stop_at=wanted)
+
+
+def declared_in_file(root: Node) -> Scope:
+    return scope_of((text(name), node) for node in top_level(root) for name in fields(node, "name"))
 
 
 def receiver_type(function: Node) -> str:
@@ -108,10 +75,10 @@ def receiver_type(function: Node) -> str:
 def parameters(function: Node) -> list[tuple[str, str]]:
     """The name and the type of each that can be used. The type of a variadic one starts with dots."""
     found = []
-    for declaration in parts(field(function, "parameters")):
+    for declaration in parts(required(function, "parameters")):
         dots = "..." if declaration.type == "variadic_parameter_declaration" else ""
         names = [text(name) for name in fields(declaration, "name")]
-        found += [(name, dots + text(field(declaration, "type"))) for name in names if name != "_"]
+        found += [(name, dots + field_text(declaration, "type")) for name in names if name != "_"]
     return found
 
 
@@ -123,60 +90,71 @@ def call_in(statement: Node) -> Node | None:
 
 
 def callee(call: Node | None) -> str:
-    return text(call.child_by_field_name("function")) if call else ""
+    return field_text(call, "function") if call else ""
 
 
 def arguments(call: Node) -> list[Node]:
-    return parts(call.child_by_field_name("arguments"))
+    return parts(field(call, "arguments"))
 
 
 def string_value(node: Node) -> str:
     return text(node)[1:-1]
 
 
-def comments(node: Node) -> list[str]:
-    return [text(part).strip() for part in walk(node) if part.type == "comment"]
-
-
 def names_in(nodes: Iterable[Node]) -> frozenset[str]:
-    return frozenset(text(part) for node in nodes for part in walk(node) if part.type in NAMES)
+    return frozenset(text(part) for node in nodes for part in find_all(node, *NAMES))
+
+
+def strings_in(node: Node) -> list[str]:
+    return [string_value(string) for string in find_all(node, *STRINGS)]
+
+
+def returned_by(statement: Node) -> list[Node]:
+    return parts(first_part(statement))
 
 
 def is_literal(node: Node) -> bool:
-    waiting = [node]
-    while waiting:
-        part = waiting.pop()
-        if part.type == "composite_literal":
-            waiting.append(field(part, "body"))
-        elif part.type == "keyed_element":
-            waiting.append(field(part, "value"))
-        elif part.type in _MADE_OF_PARTS:
-            waiting += parts(part)
-        elif part.type not in _CONSTANTS:
-            return False
-    return True
+    return is_made_of(node, _pieces_of_literal)
+
+
+def _pieces_of_literal(node: Node) -> list[Node] | None:
+    if node.type in ("composite_literal", "keyed_element"):
+        return fields(node, "body", "value")
+    if node.type in _MADE_OF_PARTS:
+        return parts(node)
+    return [] if node.type in _CONSTANTS else None
+
+
+def is_data(node: Node) -> bool:
+    """A literal, or a value such as `errors.New("x")` or `5 * time.Second`."""
+    return is_made_of(node, _pieces_of_data)
+
+
+def _pieces_of_data(node: Node) -> list[Node] | None:
+    if callee(node) in _DATA_MAKERS:
+        return arguments(node)
+    if node.type == "selector_expression" and field_text(node, "operand") == "time":
+        return []
+    return parts(node) if node.type == "binary_expression" else _pieces_of_literal(node)
 
 
 def node_of(source: bytes, definition: Definition) -> Node:
-    node = parse(source).named_descendant_for_byte_range(definition.start, definition.end)
-    assert node is not None
+    node = node_at(parse(source), definition)
     while node.type not in (*FUNCTIONS, *VALUES, *TYPES, "func_literal") and node.parent is not None:
         node = node.parent
     return node
 
 
 def digest(nodes: Iterable[Node], own_name: str = "", left_out: Collection[Node] = (), seed: str = "") -> str:
-    """It changes with what code does, and not with its comments or layout."""
-    tokens = [seed]
-    waiting = list(nodes)[::-1]
-    while waiting:
-        node = waiting.pop()
-        if node.type in _LAYOUT or node in left_out:
-            continue
-        if node.type.endswith("_statement"):
-            tokens.append(";")
+    def spell(node: Node) -> Spelling:
+        if node.type in _LAYOUT:
+            return []
+        opening = [";"] if node.type.endswith("_statement") else []
         if node.child_count and node.type not in STRINGS and (node.type != "interface_type" or parts(node)):
-            waiting.extend(reversed(node.children))
-        elif token := text(node).replace("\r", "").strip():
-            tokens.append("itself" if token == own_name else _SAME_AS.get(token, token))
-    return hashlib.sha256("\0".join(tokens).encode()).hexdigest()[:20]
+            return [*opening, *node.children]
+        token = text(node).replace("\r", "").strip()
+        if not token:
+            return opening
+        return [*opening, "itself" if token == own_name else _SAME_AS.get(token, token)]
+
+    return hashed(tokens_of([seed, *nodes], spell, left_out))

@@ -9,7 +9,6 @@ LANGUAGE = Language(
     role=paths.role,
     outline=outline.outline,
     can_switch=switches.can_switch,
-    can_drop=rewriting.can_drop,
     with_switches=switches.with_switches,
     knocked_out=rewriting.knocked_out,
     resolve=paths.resolve,

@@ -1,14 +1,15 @@
 """Whether test code holds an assertion that could fail."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from tree_sitter import Node
 
 from auditor.knockout.languages.javascript import syntax
+from auditor.knockout.languages.javascript.bodies import is_literal
 from auditor.knockout.languages.javascript.digests import digest
-from auditor.knockout.languages.javascript.stubs import is_literal
-from auditor.knockout.languages.javascript.syntax import field, kind_of
+from auditor.knockout.languages.kit.syntax import field, kind_of, parts
+from auditor.knockout.languages.kit.walks import walk
 
 _ASSERTING = re.compile(r"(assert|expect|check|verify)([A-Z_]\w*)?|fail")
 # What `node:assert` exports, when it is imported by name.
@@ -28,7 +29,7 @@ def live_nodes(code: Node) -> Iterator[Node]:
         stack.extend(children)
 
 
-def has_assertion(code: Node, own_helpers: frozenset[str] = frozenset()) -> bool:
+def has_assertion(code: Node, own_helpers: Collection[str] = ()) -> bool:
     """A helper of the same file is judged by what is in it, and not by its name."""
     for node in live_nodes(code):
         if node.type == "throw_statement":
@@ -42,7 +43,7 @@ def _swallows(catch: Node | None) -> bool:
     if catch is None or has_assertion(catch):
         return False
     # Such as `done(error)`, or `caught = error` for an assertion further on.
-    for node in syntax.walk(catch):
+    for node in walk(catch):
         if node.type == "assignment_expression" or syntax.called_name(node) in ("done", "reject"):
             return False
     return True
@@ -55,7 +56,7 @@ def _ends_its_chain(call: Node) -> bool:
     return kind_of(outer) != "call_expression"
 
 
-def _asserts(call: Node, own_helpers: frozenset[str]) -> bool:
+def _asserts(call: Node, own_helpers: Collection[str]) -> bool:
     chain = syntax.chain_of(call)
     names = [name for name, _ in chain]
     if names[0] in own_helpers and len(names) == 1:
@@ -87,10 +88,10 @@ def _is_foregone(values: list[Node], method: str) -> bool:
     if len(values) < 2 or digest(values[:1]) != digest(values[1:]):
         return False
     # Two calls may well give two results.
-    return not any(node.type in ("call_expression", "new_expression") for node in syntax.walk(values[0]))
+    return not any(node.type in ("call_expression", "new_expression") for node in walk(values[0]))
 
 
 def _is_constant(value: Node) -> bool:
     if value.type == "binary_expression":
-        return all(_is_constant(side) for side in syntax.parts(value))
+        return all(_is_constant(side) for side in parts(value))
     return is_literal(value)

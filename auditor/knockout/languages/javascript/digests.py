@@ -1,12 +1,12 @@
 """What code does, apart from how it is written."""
 
-import hashlib
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable
 
 from tree_sitter import Node
 
 from auditor.knockout.languages.javascript import syntax
-from auditor.knockout.languages.javascript.syntax import field, parts, text
+from auditor.knockout.languages.kit.digests import Spelling, hashed, tokens_of
+from auditor.knockout.languages.kit.syntax import field, kind_of, parts, text
 
 _LAYOUT = frozenset({"comment", "html_comment", "empty_statement", ";", ",", "(", ")", "{", "}", "const", "let"})
 _MODIFIERS = frozenset({"accessibility_modifier", "override_modifier", "readonly", "abstract", "declare", "export"})
@@ -15,10 +15,21 @@ _SEE_THROUGH = frozenset({"parenthesized_expression", "required_parameter", "arg
 _ONLY_TYPES = syntax.TYPES | _MODIFIERS
 
 
-def digest(items: Iterable[Node | str], left_out: Collection[int] = (), with_types: bool = False) -> str:
-    """`left_out` holds the ids of nodes inside the items."""
-    tokens = "\0".join(_tokens(list(items), left_out, with_types))
-    return hashlib.sha256(tokens.encode()).hexdigest()[:20]
+def digest(
+    items: Iterable[Node | str], nested: Collection[int] = (), left_out: Collection[Node] = (), with_types: bool = False
+) -> str:
+    """`nested` holds the ids of functions inside the items. Statements in `left_out` count as never written."""
+
+    def spell(node: Node) -> Spelling:
+        if node.type in _LAYOUT or node.id in nested or (node.type in _ONLY_TYPES and not with_types):
+            return []
+        if node.type == "statement_block":
+            statements = [statement for statement in parts(node) if statement not in left_out]
+            if len(statements) == 1:
+                return statements
+        return _spelling(node, with_types)
+
+    return hashed(tokens_of(items, spell, left_out))
 
 
 def body_items(function: Node) -> list[Node | str]:
@@ -27,18 +38,6 @@ def body_items(function: Node) -> list[Node | str]:
     if body.type == "statement_block":
         return [*parts(body)]
     return ["return_statement", "return", body, "end"]
-
-
-def _tokens(items: list[Node | str], left_out: Collection[int], with_types: bool) -> Iterator[str]:
-    stack = items[::-1]
-    while stack:
-        item = stack.pop()
-        if isinstance(item, str):
-            yield item
-        elif item.type in _LAYOUT or item.id in left_out:
-            continue
-        elif with_types or item.type not in _ONLY_TYPES:
-            stack.extend(reversed(_spelling(item, with_types)))
 
 
 def _spelling(node: Node, with_types: bool) -> list[Node | str]:
@@ -55,11 +54,7 @@ def _spelling(node: Node, with_types: bool) -> list[Node | str]:
         return [child for child in node.children if child.type != "?"]
     if kind in _SEE_THROUGH:
         return [*node.children]
-    if kind == "statement_block" and len(parts(node)) == 1:
-        return [*parts(node)]
-    if kind == "jsx_expression" and text(node) in ('{" "}', "{' '}"):
-        return []
-    if kind == "jsx_expression" and not parts(node):
+    if kind == "jsx_expression" and (not parts(node) or text(node) in ('{" "}', "{' '}")):
         return []
     return [kind, *_contents(node), "end"]
 
@@ -71,7 +66,7 @@ def _contents(node: Node) -> list[Node | str]:
         return _with_holes(node)
     if node.type == "for_statement":
         return [";" if child.type in (";", "empty_statement") else child for child in node.children]
-    if node.type == "pair" and syntax.kind_of(field(node, "key")) == "string":
+    if node.type == "pair" and kind_of(field(node, "key")) == "string":
         return [syntax.member_name(node), *node.children[1:]]
     return [*node.children]
 

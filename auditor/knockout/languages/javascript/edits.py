@@ -1,6 +1,5 @@
-"""What both ways of taking code out need: finding a definition again, and changing bytes."""
+"""What both ways of taking code out need: finding a definition again, and the top of its file."""
 
-from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -8,13 +7,9 @@ from tree_sitter import Node
 
 from auditor.knockout.languages.javascript import syntax
 from auditor.knockout.languages.javascript.pieces import Piece, find_pieces
-from auditor.knockout.languages.shape import Definition, OldText, Unparsable
-
-
-class Edit(NamedTuple):
-    start: int
-    end: int
-    text: bytes
+from auditor.knockout.languages.kit.edits import Edit, insertion, replacing, written
+from auditor.knockout.languages.kit.syntax import parts
+from auditor.knockout.languages.shape import Definition, Unparsable
 
 
 class Parsed(NamedTuple):
@@ -28,8 +23,13 @@ class Parsed(NamedTuple):
             raise Unparsable(f"does not hold {definition.name} on line {definition.line}")
         return self.pieces[place]
 
+    def function(self, definition: Definition) -> Node:
+        function = self.piece(definition).function
+        assert function, f"{definition.name} is no function"
+        return function
+
     def written(self, node: Node) -> bytes:
-        return self.source[node.start_byte : node.end_byte]
+        return written(self.source, node)
 
 
 @lru_cache(maxsize=8)
@@ -37,26 +37,6 @@ def parsed(path: str, source: bytes) -> Parsed:
     root = syntax.parse(path, source)
     pieces = {(piece.start, piece.node.end_byte, str(piece.kind)): piece for piece in find_pieces(root)}
     return Parsed(source, root, pieces)
-
-
-def parsed_old(path: str, old: OldText) -> tuple[Parsed, Piece]:
-    file = parsed(path, old.source)
-    return file, file.piece(old.definition)
-
-
-def insertion(place: int, text: bytes) -> Edit:
-    return Edit(place, place, text)
-
-
-def apply(source: bytes, edits: Iterable[Edit]) -> bytes:
-    """Insertions at one place keep their order. An edit inside what another replaces is dropped."""
-    chunks = []
-    done = 0
-    for edit in sorted(edits, key=lambda edit: (edit.start, edit.end > edit.start, -edit.end)):
-        if edit.start >= done:
-            chunks += [source[done : edit.start], edit.text]
-            done = edit.end
-    return b"".join([*chunks, source[done:]])
 
 
 def _first_line_start(file: Parsed) -> int:
@@ -73,13 +53,13 @@ def no_type_check(file: Parsed) -> list[Edit]:
     edits = [insertion(start, b"\n// @ts-nocheck\n" if lacks_line_end else b"// @ts-nocheck\n")]
     for node in file.root.children:  # a later `@ts-check` would win
         if node.type == "comment" and b"@ts-check" in file.written(node):
-            edits.append(Edit(node.start_byte, node.end_byte, file.written(node).replace(b"@ts-check", b"")))
+            edits.append(replacing(node, file.written(node).replace(b"@ts-check", b"")))
     return edits
 
 
 def code_start(file: Parsed) -> int:
     """Where a first statement can go: after the opening comments and directives."""
-    for node in syntax.parts(file.root):
+    for node in parts(file.root):
         if node.type != "hash_bang_line" and not syntax.is_directive(node):
             return node.start_byte
     return len(file.source)

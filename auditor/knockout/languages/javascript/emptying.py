@@ -6,18 +6,19 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from auditor.knockout.languages.javascript import syntax
-from auditor.knockout.languages.javascript.syntax import bare, field, first_part, kind_of, parts, text
+from auditor.knockout.languages.javascript.bodies import is_literal, only_returned
+from auditor.knockout.languages.javascript.syntax import bare
+from auditor.knockout.languages.kit.bodies import OTHER_TEXT
+from auditor.knockout.languages.kit.names import by_name
+from auditor.knockout.languages.kit.syntax import field, field_text, first_part, has_word, kind_of, parts, text
+from auditor.knockout.languages.kit.walks import find_all, walk
 
 BLANK = "a blank object"
 _NOTHING = "undefined"
 _UNKNOWN = ""
 
 
-def _table(names_by_value: dict[str, str]) -> dict[str, str]:
-    return {name: value for value, names in names_by_value.items() for name in names.split()}
-
-
-_BY_TYPE = _table(
+_BY_TYPE = by_name(
     {
         "[]": "Array ReadonlyArray",
         '""': "string",
@@ -30,7 +31,7 @@ _BY_TYPE = _table(
         _NOTHING: "void undefined never",
     }
 )
-_BY_NODE = _table(
+_BY_NODE = by_name(
     {
         "[]": "array",
         '""': "string template_string",
@@ -40,7 +41,7 @@ _BY_NODE = _table(
         BLANK: "object arrow_function function_expression this",
     }
 )
-_BY_METHOD = _table(
+_BY_METHOD = by_name(
     {
         "[]": "map filter flatMap flat split sort toSorted reverse Array.from Object.keys Object.values Object.entries",
         '""': "join trim toUpperCase toLowerCase toFixed toString toISOString padStart padEnd replace replaceAll"
@@ -49,7 +50,11 @@ _BY_METHOD = _table(
         "false": "includes startsWith endsWith some every has test Boolean Array.isArray",
     }
 )
-_BY_OPERATOR = _table({"0": "- * / % **", "false": "! == === != !== < <= > >= in instanceof"})
+_BY_OPERATOR = by_name({"0": "- * / % **", "false": "! == === != !== < <= > >= in instanceof"})
+# For a constant that is empty already.
+_OTHER_THAN = {"[]": f"[{BLANK}]", '""': OTHER_TEXT, "0": "1", "false": "true", "null": OTHER_TEXT}
+_EMPTY_LITERAL = re.compile(r"""\[\s*\]|\{\s*\}|["'`]{2}|0\.?0*|false|null|undefined""")
+_DECORATOR_PARAMETERS = re.compile(r"_?target \w+ _?desc(riptor)?|_?target _?(propertyKey|context)|constructor|ctor")
 _MAX_HOPS = 6  # through variables and branches, which may go round in a circle
 
 
@@ -63,16 +68,15 @@ def returned_by(function: Node) -> list[Node]:
     body = syntax.body_of(function)
     if body.type != "statement_block":
         return [body]
-    returns = [node for node in syntax.walk(body, syntax.FUNCTIONS) if node.type == "return_statement"]
+    returns = find_all(body, "return_statement", stop_at=syntax.FUNCTIONS)
     return [value for statement in returns for value in parts(statement)]
 
 
 def emptying_of(function: Node) -> Emptying:
-    if syntax.has_word(function, "*"):
+    if has_word(function, "*"):
         return Emptying("yields nothing")
-    handling = _request_handling(function)
-    if handling:
-        return handling
+    if special := _request_handling(function) or _decorating(function):
+        return special
     returned = returned_by(function)
     annotation = field(function, "return_type")
     is_promised = any(_is_promise(value) for value in returned)
@@ -81,16 +85,50 @@ def emptying_of(function: Node) -> Emptying:
         value = "false"
     elif kind_of(annotation) == "type_annotation":
         written = first_part(annotation)
-        is_promised = text(field(written, "name")) in ("Promise", "PromiseLike")
+        is_promised = field_text(written, "name") in ("Promise", "PromiseLike")
         if is_promised:
             written = first_part(field(written, "type_arguments"))
         value = _of_type(written)
     if not value and returned:
         value = _agreed([_of_expression(node, function, _MAX_HOPS) for node in returned]) or BLANK
-    is_promised = is_promised and not syntax.has_word(function, "async")
+    value = _other_than(only_returned(function), value)
+    is_promised = is_promised and not has_word(function, "async")
     if value in (_UNKNOWN, _NOTHING):
         return Emptying("does nothing", is_promised=is_promised)
     return Emptying(f"returns {value}", value, is_promised)
+
+
+def in_place_of(value: Node) -> str:
+    """For a value at the top of a file or of a class."""
+    empty = _of_expression(value, value, _MAX_HOPS) if is_literal(value) else BLANK
+    return _other_than(bare(value), empty or BLANK)
+
+
+def _other_than(constant: Node | None, empty: str) -> str:
+    return _OTHER_THAN.get(empty, BLANK) if _EMPTY_LITERAL.fullmatch(text(constant)) else empty
+
+
+def _decorating(function: Node) -> Emptying | None:
+    """A blank in place of what it wraps would stop a class from loading, or fail tests of other code."""
+    if _is_decorator(function):
+        return Emptying("does nothing")
+    returned = [bare(value) for value in returned_by(function)]
+    inner = [node for node in returned if node and node.type in syntax.FUNCTION_VALUES]
+    if not inner or len(inner) < len(returned):
+        return None
+    if all(map(_is_decorator, inner)):
+        return Emptying("returns a decorator that does nothing", "(() => {})")
+    called = {field_text(call, "function") for call in find_all(inner[0], "call_expression")}
+    for wrapped in syntax.parameter_names(function)[:1]:
+        if called & {wrapped, f"{wrapped}.apply", f"{wrapped}.call"}:
+            return Emptying("returns its argument unchanged", wrapped)
+    return None
+
+
+def _is_decorator(function: Node) -> bool:
+    if kind_of(function.parent) in ("object", "pair", "class_body"):  # a proxy's traps have such parameters too
+        return False
+    return bool(_DECORATOR_PARAMETERS.fullmatch(" ".join(syntax.parameter_names(function))))
 
 
 def _request_handling(function: Node) -> Emptying | None:
@@ -113,7 +151,7 @@ def _request_handling(function: Node) -> Emptying | None:
 
 def _is_promise(value: Node) -> bool:
     node = bare(value)
-    if text(field(node, "constructor")) == "Promise" or text(field(node, "function")).startswith("Promise."):
+    if field_text(node, "constructor") == "Promise" or field_text(node, "function").startswith("Promise."):
         return True
     return syntax.called_name(node) in ("then", "catch", "finally", "fetch")
 
@@ -144,7 +182,7 @@ def _of_expression(value: Node | None, function: Node, hops: int) -> str:
     node = bare(value)
     if node is None or not hops:
         return _UNKNOWN
-    operator = text(field(node, "operator"))
+    operator = field_text(node, "operator")
     if node.type == "identifier":
         return _of_variable(text(node), function, hops - 1)
     if node.type == "ternary_expression":
@@ -157,16 +195,16 @@ def _of_expression(value: Node | None, function: Node, hops: int) -> str:
     if operator:
         return _BY_OPERATOR.get(operator, _UNKNOWN)
     if node.type == "call_expression":
-        return _BY_METHOD.get(text(field(node, "function"))) or _BY_METHOD.get(syntax.called_name(node), _UNKNOWN)
+        return _BY_METHOD.get(field_text(node, "function")) or _BY_METHOD.get(syntax.called_name(node), _UNKNOWN)
     if node.type == "new_expression":
-        return _BY_TYPE.get(text(field(node, "constructor")), BLANK)
+        return _BY_TYPE.get(field_text(node, "constructor"), BLANK)
     if node.type == "member_expression" and syntax.last_name(node) in ("length", "size"):
         return "0"
     return _BY_NODE.get(node.type, _UNKNOWN)
 
 
 def _of_variable(name: str, function: Node, hops: int) -> str:
-    for node in syntax.walk(function, syntax.FUNCTIONS):
+    for node in walk(function, syntax.FUNCTIONS):
         if node.type == "variable_declarator" and syntax.member_name(node) == name:
             return _of_type(first_part(field(node, "type"))) or _of_expression(field(node, "value"), function, hops)
     return _UNKNOWN

@@ -1,26 +1,34 @@
+"""Says what each piece of a file is and does."""
+
 import hashlib
 import re
-from collections.abc import Iterator
+from functools import partial
 
 from tree_sitter import Node
 
-from auditor.knockout.languages.javascript import paths, stubs, syntax
+from auditor.knockout.languages.javascript import bodies, paths, syntax
 from auditor.knockout.languages.javascript.digests import body_items, digest, names_in
 from auditor.knockout.languages.javascript.emptying import emptying_of
 from auditor.knockout.languages.javascript.pieces import (
     Piece,
     decorators_before,
+    extended_by,
     find_pieces,
     ids_of_functions,
+    value_of,
     with_export,
 )
-from auditor.knockout.languages.javascript.syntax import field, kind_of, parts, text
 from auditor.knockout.languages.javascript.tests import find_tests
+from auditor.knockout.languages.kit.functions import with_body
+from auditor.knockout.languages.kit.incidental import only_logs
+from auditor.knockout.languages.kit.syntax import field, fields, first_part, has_word, kind_of, line_of, parts, text
+from auditor.knockout.languages.kit.walks import find_all, walk
 from auditor.knockout.languages.shape import Definition, Outline, Unparsable
 
 _BASE_CLASS = re.compile(r"(Base|Abstract)([A-Z_]\w*)?")
 _SCRIPT_PATH = re.compile(r"[\w@~./-]+\.[cm]?[jt]sx?\b")
 _IMPORTERS = frozenset({"require", "import", "importActual", "requireActual"})
+_LONGEST_COMMAND = 300
 _SMALLEST_BUNDLE = 20_000  # bytes
 _MINIFIED_LINE = 500  # bytes, on average
 
@@ -37,7 +45,7 @@ def outline(path: str, source: bytes) -> Outline:
         tests = find_tests(root) if paths.role(path) in ("test", "support") else []
     except RecursionError:
         raise Unparsable("is nested too deeply") from None
-    return Outline(digest(parts(root), with_types=True), definitions, tests, list(dict.fromkeys(_imports(root))))
+    return Outline(digest(parts(root), with_types=True), definitions, tests, *_imports_and_named_files(root))
 
 
 def _is_minified(source: bytes) -> bool:
@@ -46,38 +54,37 @@ def _is_minified(source: bytes) -> bool:
 
 
 def sort_of(function: Node) -> list[str]:
-    return [word for word in ("async", "*", "get", "set", "static") if syntax.has_word(function, word)]
+    return [word for word in ("async", "*", "get", "set", "static") if has_word(function, word)]
 
 
 def _extended_classes(root: Node) -> set[str]:
-    heritages = [text(node) for node in syntax.walk(root) if node.type == "class_heritage"]
-    return {name for heritage in heritages for name in re.findall(r"extends\s+(\w+)", heritage)}
+    return {text(extended_by(node)) for node in find_all(root, *syntax.CLASSES) if extended_by(node)}
 
 
 def _definition(piece: Piece, nested: set[int], extended: set[str]) -> Definition:
-    line = syntax.line_of(piece.node)
-    placed = Definition(piece.kind, piece.name, line, piece.start, piece.node.end_byte, "", called_as=piece.called_as)
+    node = piece.node
+    placed = Definition(piece.kind, piece.name, line_of(node), piece.start, node.end_byte, called_as=piece.called_as)
     function = piece.function
     if function is None:
         contents = _contents(piece)
         return placed._replace(
-            digest=digest(contents, nested, with_types=piece.kind == "declaration"),
+            digest=digest(contents, nested, with_types=piece.kind in ("header", "declaration")),
             mentions=names_in(contents, nested),
-            is_interface=piece.node.type in syntax.SIGNATURES,
-            is_class=piece.node.type in syntax.CLASSES,
+            is_interface=node.type in syntax.SIGNATURES,
+            is_class=node.type in syntax.CLASSES,
+            constant=text(value_of(node)) if piece.kind == "value" and bodies.is_data(value_of(node)) else "",
+            incidental="logging" if only_logs([node], bodies.DIALECT) else None,
         )
     header = [*syntax.parameters_of(function), *piece.header]
     header_digest = digest([*sort_of(function), *header], nested)
-    stub, stub_text = stubs.stub_of(function, _comment_above(piece.node))
-    return placed._replace(
-        digest=digest([header_digest, *body_items(function)], nested),
+    described = placed._replace(
         header_digest=header_digest,
         mentions=names_in([*header, syntax.body_of(function)], nested),
-        stub=stub,
-        stub_text=stub_text,
-        is_interface=_is_in_base_class(piece.node, extended),
+        is_interface=_is_in_base_class(node, extended),
         empty_value=emptying_of(function).phrase,
     )
+    body = bodies.body_of(function, piece.called_as[0], _comment_above(node))
+    return with_body(described, body, partial(digest, [header_digest, *body_items(function)], nested))
 
 
 def _contents(piece: Piece) -> list[Node]:
@@ -86,7 +93,7 @@ def _contents(piece: Piece) -> list[Node]:
     if piece.kind == "statement":
         return [node]
     if node.type == "expression_statement":
-        return parts(syntax.first_part(node))[1:]
+        return parts(first_part(node))[1:]
     if node.type in syntax.VARIABLES:
         node = parts(node)[0]
     if piece.kind == "value" and node.type != "variable_declarator" and node.type not in syntax.FIELDS:
@@ -121,16 +128,20 @@ def _is_in_base_class(member: Node, extended: set[str]) -> bool:
     return body.parent.type == "abstract_class_declaration" or name in extended or bool(_BASE_CLASS.fullmatch(name))
 
 
-def _imports(root: Node) -> Iterator[str]:
-    for node in syntax.walk(root):
-        if node.type in ("import_statement", "export_statement", "import_require_clause") and field(node, "source"):
-            yield syntax.string_value(field(node, "source"))
-        elif node.type == "string_fragment" and node.end_byte - node.start_byte < 300:
-            yield from _SCRIPT_PATH.findall(text(node))
+def _imports_and_named_files(root: Node) -> tuple[list[str], list[str]]:
+    imported: dict[Node | None, str] = {}
+    named: list[str] = []
+    for node in walk(root):
+        if node.type in ("import_statement", "export_statement", "import_require_clause"):
+            imported |= {module: syntax.string_value(module) for module in fields(node, "source")}
+        elif node.type == "string_fragment" and len(text(node)) < _LONGEST_COMMAND and node.parent not in imported:
+            named += _SCRIPT_PATH.findall(text(node))
         elif node.type == "call_expression":
-            strings = [syntax.string_value(part) for part in syntax.arguments_of(node) if part.type in syntax.STRINGS]
+            strings = [part for part in syntax.arguments_of(node) if part.type in syntax.STRINGS]
+            values = [syntax.string_value(string) for string in strings]
             called = syntax.called_name(node) or kind_of(field(node, "function"))
-            if called in _IMPORTERS:
-                yield from strings[:1]
-            elif called in ("join", "resolve") and strings and strings[-1].endswith(paths.ENDINGS):
-                yield "/".join(strings)
+            if strings and called in _IMPORTERS:
+                imported[strings[0]] = values[0]
+            elif strings and called in ("join", "resolve") and values[-1].endswith(paths.ENDINGS):
+                named.append("/".join(values))
+    return list(dict.fromkeys(imported.values())), list(dict.fromkeys(named))

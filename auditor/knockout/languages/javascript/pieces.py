@@ -7,7 +7,10 @@ from typing import Literal, NamedTuple
 from tree_sitter import Node
 
 from auditor.knockout.languages.javascript import syntax
-from auditor.knockout.languages.javascript.syntax import arguments_of, bare, field, first_part, kind_of, parts, text
+from auditor.knockout.languages.javascript.syntax import arguments_of, bare
+from auditor.knockout.languages.kit.names import unique
+from auditor.knockout.languages.kit.syntax import field, field_text, fields, first_part, has_word, kind_of, parts, text
+from auditor.knockout.languages.kit.walks import ancestors
 
 _VERBS = frozenset({"get", "post", "put", "patch", "delete", "head", "options", "all"})
 # Calls that give back the function that they are given. `items.map(…)` does not.
@@ -17,10 +20,11 @@ _WRAPPER = re.compile(
 )
 _EXPORTS = re.compile(r"(module\.)?exports\b\.?")
 _NAMESPACES = ("internal_module", "module")
+_ERRORS = ("Error", "Exception")  # to extend one only declares a type
 
 
 class Piece(NamedTuple):
-    kind: Literal["function", "value", "statement", "declaration"]
+    kind: Literal["function", "value", "statement", "header", "declaration"]
     name: str
     node: Node  # all of it, but for an `export`, and for the decorators of a TypeScript method
     function: Node | None = None
@@ -43,6 +47,19 @@ def decorators_before(node: Node) -> list[Node]:
     return decorators[::-1]
 
 
+def decorators_of(node: Node) -> list[Node]:
+    return decorators_before(node) + fields(node, "decorator")
+
+
+def value_of(node: Node) -> Node | None:
+    """What a variable, a field, an assignment or a default export is given."""
+    if node.type == "expression_statement":
+        return field(first_part(node), "right")
+    if node.type in syntax.VARIABLES:
+        return field(first_part(node), "value")
+    return node if node == field(node.parent, "value") else field(node, "value")
+
+
 def with_export(node: Node) -> Node:
     return node.parent if node.parent and node.parent.type == "export_statement" else node
 
@@ -54,7 +71,7 @@ def ids_of_functions(pieces: Iterable[Piece]) -> set[int]:
         if piece.function:
             ids.add(piece.node.id)
         if piece.is_handler:
-            outer = (node for node in syntax.ancestors(piece.node) if node.type not in ("arguments", "call_expression"))
+            outer = (node for node in ancestors(piece.node) if node.type not in ("arguments", "call_expression"))
             statement = next(outer)
             if statement.type == "expression_statement":
                 ids.add(statement.id)
@@ -65,9 +82,9 @@ def find_pieces(root: Node) -> list[Piece]:
     functions = list(_functions(root))
     taken = ids_of_functions(functions)
     others = [piece for piece in _top_pieces(root, "", taken) if piece.node.id not in taken]
-    counts: dict[str, int] = {}
     # Functions are named first, so that one keeps its name when a type gets the same.
-    pieces = [piece._replace(name=syntax.unique(piece.name, counts)) for piece in functions + others]
+    names = unique([piece.name for piece in functions + others], mark=" #")
+    pieces = [piece._replace(name=name) for piece, name in zip(functions + others, names, strict=True)]
     return sorted(pieces, key=lambda piece: (piece.node.start_byte, -piece.node.end_byte))
 
 
@@ -127,7 +144,7 @@ def _whole_declaration(declarator: Node) -> Node:
 
 
 def _assigned_name(assignment: Node | None) -> str:
-    target = "".join(text(field(assignment, "left")).split())
+    target = "".join(field_text(assignment, "left").split())
     exports = _EXPORTS.match(target)
     if exports:
         return target[exports.end() :]
@@ -153,15 +170,14 @@ def _named(name: str, owner: str, node: Node, value: Node | None) -> Piece | Non
     function, wrapping = _unwrap(value)
     if function is None:
         return None
-    name = _within(owner, name or text(field(function, "name")) or "default")
+    name = _within(owner, name or field_text(function, "name") or "default")
     holder, _, last = name.rpartition(".")
     called_as = [last]
     if holder and (kind_of(node.parent) in ("class_body", "object") or node.type == "expression_statement"):
         called_as.append(holder.rpartition(".")[2])
-    if syntax.has_word(function, "set"):
+    if has_word(function, "set"):
         name += " (set)"
-    decorators = [*decorators_before(node), *node.children_by_field_name("decorator")]
-    return Piece("function", name, node, function, tuple(called_as), decorators + wrapping)
+    return Piece("function", name, node, function, tuple(called_as), decorators_of(node) + wrapping)
 
 
 def _handler(call: Node) -> Piece | None:
@@ -245,10 +261,23 @@ def _declaration(node: Node, owner: str) -> Piece:
     return Piece("declaration", _within(owner, name) + suffix, node, called_as=(name,))
 
 
+def _header_runs(node: Node) -> bool:
+    parent = extended_by(node)
+    return bool(decorators_of(node)) or (parent is not None and not syntax.last_name(parent).endswith(_ERRORS))
+
+
+def extended_by(class_node: Node) -> Node | None:
+    heritage = next((child for child in class_node.children if child.type == "class_heritage"), None)
+    clause = first_part(heritage)
+    if kind_of(clause) == "implements_clause":
+        return None
+    return first_part(clause) if kind_of(clause) == "extends_clause" else clause
+
+
 def _class_pieces(node: Node, owner: str) -> Iterator[Piece]:
     class_name = syntax.member_name(node) or "default"
     owner = _within(owner, class_name)
-    yield Piece("declaration", owner, node, called_as=(class_name,))
+    yield Piece("header" if _header_runs(node) else "declaration", owner, node, called_as=(class_name,))
     for member in parts(field(node, "body")):
         name = syntax.member_name(member)
         if member.type == "class_static_block":
@@ -300,7 +329,7 @@ def _is_import(value: Node | None) -> bool:
     value = bare(value)
     while kind_of(value) in ("member_expression", "await_expression"):
         value = bare(first_part(value))
-    return kind_of(value) == "call_expression" and text(field(value, "function")) in ("require", "import")
+    return kind_of(value) == "call_expression" and field_text(value, "function") in ("require", "import")
 
 
 def _only_passes_on(value: Node | None, taken: set[int]) -> bool:

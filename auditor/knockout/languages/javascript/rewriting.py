@@ -1,15 +1,19 @@
-"""Writes old text into a file, where no switch can play it."""
+"""Writes knock-outs into a file, with the imports and helpers that old text needs and that have gone."""
 
 from collections.abc import Sequence
 
 from tree_sitter import Node
 
 from auditor.knockout.languages.javascript import edits, scopes, syntax
-from auditor.knockout.languages.javascript.edits import Edit, Parsed, insertion
-from auditor.knockout.languages.javascript.pieces import Piece, with_export
+from auditor.knockout.languages.javascript.edits import Parsed
+from auditor.knockout.languages.javascript.emptying import in_place_of
+from auditor.knockout.languages.javascript.pieces import Piece, decorators_of, extended_by, value_of, with_export
 from auditor.knockout.languages.javascript.runtime import blank_maker
-from auditor.knockout.languages.javascript.switches import empty_result, guarded
-from auditor.knockout.languages.javascript.syntax import field, kind_of, parts
+from auditor.knockout.languages.javascript.switches import as_code, empty_result, guarded
+from auditor.knockout.languages.kit.edits import Edit, edited, insertion, replacing
+from auditor.knockout.languages.kit.names import reachable
+from auditor.knockout.languages.kit.syntax import field, has_word, kind_of, text
+from auditor.knockout.languages.kit.walks import find_all, top_statement
 from auditor.knockout.languages.shape import Knockout
 
 _NAME = "__auditor"
@@ -19,39 +23,57 @@ def knocked_out(path: str, source: bytes, knockouts: Sequence[Knockout]) -> byte
     file = edits.parsed(path, source)
     changes = edits.no_type_check(file)
     helpers = _GoneHelpers(file)
-    ending = b""
     for knockout in knockouts:
         piece = file.piece(knockout.definition)
         if knockout.kind == "drop":
-            changes.append(_dropped(piece))
+            changes += _dropped(path, piece)
         elif knockout.kind == "empty":
-            assert piece.function
-            changes += guarded(piece.function, b"if (globalThis) return %b;" % empty_result(piece.function, _NAME))
-            ending = blank_maker(_NAME)
-        elif knockout.kind == "revert_body":
-            assert piece.function
-            old_file, old_piece = edits.parsed_old(path, knockout.old)
-            body = syntax.body_of(piece.function)
-            changes.append(
-                Edit(body.start_byte, body.end_byte, _block_of(old_file, old_piece.function or old_piece.node))
-            )
+            function = file.function(knockout.definition)
+            # The body stays, since TypeScript infers from it the type that other files use.
+            changes += guarded(function, f"if (true) return {empty_result(function, _NAME)};".encode())
         else:
-            old_file, old_piece = edits.parsed_old(path, knockout.old)
-            changes += _old_text(piece, old_file, old_piece)
-            helpers.bring(old_file, old_piece.node, piece.node)
-    return edits.apply(source, changes + helpers.insertions()) + ending
+            changes += _put_back(file, knockout, helpers)
+    code = edited(source, changes + helpers.insertions())
+    return code + blank_maker(_NAME) if _NAME.encode() in code else code
 
 
-def can_drop(source: bytes, knockout: Knockout) -> bool:
-    return True
+def _put_back(file: Parsed, knockout: Knockout, helpers: "_GoneHelpers") -> list[Edit]:
+    old_file = edits.parsed(knockout.path, knockout.old.source)
+    if knockout.kind == "revert_body":
+        body = syntax.body_of(file.function(knockout.definition))
+        return [replacing(body, _block_of(old_file, old_file.function(knockout.old.definition)))]
+    piece = file.piece(knockout.definition)
+    old = old_file.piece(knockout.old.definition)
+    if not knockout.definition.is_class:
+        helpers.bring(old_file, old.node, piece.node)
+        return _old_text(piece, old_file, old)
+    decorators = decorators_of(old.node)
+    parent = extended_by(old.node)
+    for part in filter(None, [*decorators, parent]):
+        helpers.bring(old_file, part, piece.node)
+    return _with_header(piece.node, [old_file.written(node) for node in decorators], text(parent))
 
 
-def _dropped(piece: Piece) -> Edit:
-    node = piece.node
-    if piece.kind == "value":  # its name has to stay, or the files that import it would not load
-        value = _value_of(node) or node
-        return Edit(value.start_byte, value.end_byte, b"undefined")
-    return Edit(piece.start, node.end_byte, b";")
+def _dropped(path: str, piece: Piece) -> list[Edit]:
+    if piece.kind == "header":
+        return _with_header(piece.node, [], "")
+    if piece.kind == "statement":
+        return [replacing(piece.node, ";")]
+    # A value's name has to stay, or the files that import it would not load. They are checked against its type too.
+    value = value_of(piece.node) or piece.node
+    empty = as_code(in_place_of(value), _NAME)
+    return [replacing(value, f"{empty} as any" if syntax.is_typescript(path) else empty)]
+
+
+def _with_header(node: Node, decorators: Sequence[bytes], parent: str) -> list[Edit]:
+    """The class with these in place of its own."""
+    body = syntax.body_of(node)
+    if not parent and find_all(body, "super"):  # without a parent, `super()` is a syntax error
+        parent = "Object"
+    changes = [replacing(part, "") for part in decorators_of(node)]
+    changes += [replacing(part, "") for part in node.children if part.type == "class_heritage"]
+    changes += [insertion(with_export(node).start_byte, decorator + b" ") for decorator in decorators]
+    return [*changes, insertion(body.start_byte, f"extends {parent} " if parent else "")]
 
 
 def _block_of(file: Parsed, function: Node) -> bytes:
@@ -66,51 +88,38 @@ def _place_of(piece: Piece) -> str:
         return kind_of(node.parent)
     if node.type == "expression_statement" or node.type == "variable_declarator":
         return node.type
-    if syntax.has_word(with_export(node), "default"):
+    if has_word(with_export(node), "default"):
         return "default"
     return "declaration" if node.type.endswith("_declaration") else "expression"
 
 
 def _old_text(piece: Piece, old_file: Parsed, old: Piece) -> list[Edit]:
     node = piece.node
-    if node.type in syntax.CLASSES:  # its members are definitions of their own
-        head = old_file.source[old.node.start_byte : syntax.body_of(old.node).start_byte]
-        return [Edit(node.start_byte, syntax.body_of(node).start_byte, head)]
     fits = _place_of(piece) == _place_of(old) and piece.called_as[:1] == old.called_as[:1]
     if not fits and piece.function and old.function:
         return _old_function(piece.function, old_file, old.function)
-    value = _value_of(node)
-    old_value = _value_of(old.node)
+    value = value_of(node)
+    old_value = value_of(old.node)
     if not fits and value and old_value:
-        return [Edit(value.start_byte, value.end_byte, old_file.written(old_value))]
-    written = old_file.source[old.start : old.node.end_byte]
+        return [replacing(value, old_file.written(old_value))]
+    code = old_file.source[old.start : old.node.end_byte]
     if _place_of(piece) in ("class_body", "declaration", "expression_statement"):
-        written = written.removesuffix(b";") + b";"
+        code = code.removesuffix(b";") + b";"
     start = piece.start
     if kind_of(node.parent) == "export_statement":
         start = node.start_byte
-    return [Edit(start, node.end_byte, written)]
-
-
-def _value_of(node: Node) -> Node | None:
-    if node.type in syntax.VARIABLES:
-        node = parts(node)[0]
-    return field(node, "value") or field(syntax.first_part(node), "right")
+    return [Edit(start, node.end_byte, code)]
 
 
 def _old_function(function: Node, old_file: Parsed, old: Node) -> list[Edit]:
     """The old parameters and body, under today's name and in today's form."""
     parameters = b", ".join(old_file.written(parameter) for parameter in syntax.parameters_of(old))
     body = _block_of(old_file, old)
-    if syntax.has_word(old, "async") and not syntax.has_word(function, "async"):
+    if has_word(old, "async") and not has_word(function, "async"):
         body = b"{ return (async () => %b)(); }" % body
     arrow = b"=> " if function.type == "arrow_function" else b""
     start = (field(function, "parameters") or field(function, "parameter") or function).start_byte
     return [Edit(start, function.end_byte, b"(%b) %b%b" % (parameters, arrow, body))]
-
-
-def _top_statement(node: Node) -> Node:
-    return [node, *syntax.ancestors(node)][-2]
 
 
 class _GoneHelpers:
@@ -151,37 +160,33 @@ class _GoneHelpers:
 
     def _latest_place(self, old: Node, new: Node) -> int:
         """A value needs its helpers at once. A function needs them only when it is called."""
-        is_called_later = any(node.type in syntax.FUNCTIONS for node in syntax.walk(old))
-        return len(self._file.source) if is_called_later else _top_statement(new).start_byte
+        is_called_later = bool(find_all(old, *syntax.FUNCTIONS))
+        return len(self._file.source) if is_called_later else top_statement(new).start_byte
 
     def _place_for(self, node: Node, old_declared: dict[str, Node]) -> int:
         """As early as it can be: after the last of today's declarations that it may use."""
-        place = edits.code_start(self._file)
-        seen: set[str] = set()
-        waiting = [node]
-        while waiting:
-            for name in scopes.variables_in(waiting.pop()) - seen:
-                seen.add(name)
-                today = self._declared.get(name)
-                if today is None and name in old_declared:
-                    waiting.append(old_declared[name])
-                elif today and today.type not in syntax.FUNCTION_DECLARATIONS:
-                    place = max(place, _top_statement(today).end_byte)
-        return edits.code_start(self._file) if node.type in syntax.FUNCTION_DECLARATIONS else place
+        start = edits.code_start(self._file)
+        if node.type in syntax.FUNCTION_DECLARATIONS:
+            return start
+        gone = old_declared.keys() - self._declared.keys()
+        needed = reachable([node], lambda code: [old_declared[name] for name in scopes.variables_in(code) & gone])
+        used = [self._declared[name] for code in needed for name in scopes.variables_in(code) & self._declared.keys()]
+        ends = [top_statement(today).end_byte for today in used if today.type not in syntax.FUNCTION_DECLARATIONS]
+        return max([start, *ends])
 
 
 def _declaration(name: str, node: Node, old_file: Parsed) -> bytes:
     """Declares this one name, since others of the same statement may still be there."""
-    written = old_file.written(node)
-    statement = _top_statement(node)
+    code = old_file.written(node)
+    statement = top_statement(node)
     module = field(statement, "source")
     if statement.type == "import_statement" and module:
-        clause = b"{ %b }" % written if node.type == "import_specifier" else written
+        clause = b"{ %b }" % code if node.type == "import_specifier" else code
         return b"import %b from %b" % (clause, old_file.source[module.start_byte : statement.end_byte])
     if statement.type == "import_statement":
         return old_file.written(statement)
     if node.type != "variable_declarator":
-        return written
+        return code
     if kind_of(field(node, "name")) == "identifier":
-        return b"let " + written
-    return b"let %b = (() => { const %b; return %b; })()" % (name.encode(), written, name.encode())
+        return b"let " + code
+    return b"let %b = (() => { const %b; return %b; })()" % (name.encode(), code, name.encode())

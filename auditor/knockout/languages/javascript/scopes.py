@@ -3,7 +3,8 @@
 from tree_sitter import Node
 
 from auditor.knockout.languages.javascript import syntax
-from auditor.knockout.languages.javascript.syntax import field, kind_of, parts, text
+from auditor.knockout.languages.kit.syntax import field, field_text, has_word, kind_of, parts, text
+from auditor.knockout.languages.kit.walks import ancestors, walk
 
 
 def declared_in(block: Node) -> dict[str, Node]:
@@ -22,11 +23,11 @@ def declared_in(block: Node) -> dict[str, Node]:
 
 
 def _imported(statement: Node) -> dict[str, Node]:
-    if syntax.has_word(statement, "type"):
+    if has_word(statement, "type"):
         return {}
     imported = {}
-    for node in syntax.walk(statement, ("import_specifier", "namespace_import")):
-        if node.type in ("import_specifier", "namespace_import") and not syntax.has_word(node, "type"):
+    for node in walk(statement, ("import_specifier", "namespace_import")):
+        if node.type in ("import_specifier", "namespace_import") and not has_word(node, "type"):
             imported[text(parts(node)[-1])] = node
         elif node.type == "identifier":
             imported[text(node)] = node
@@ -35,7 +36,7 @@ def _imported(statement: Node) -> dict[str, Node]:
 
 def visible_at(node: Node) -> set[str]:
     names: set[str] = set()
-    for outer in syntax.ancestors(node):
+    for outer in ancestors(node):
         if outer.type in ("program", "statement_block"):
             names.update(declared_in(outer))
         elif outer.type in syntax.FUNCTIONS:
@@ -44,11 +45,11 @@ def visible_at(node: Node) -> set[str]:
 
 
 def variables_in(code: Node) -> set[str]:
-    return {text(node) for node in syntax.walk(code, syntax.TYPES) if node.type in syntax.VARIABLE_NAMES}
+    return {text(node) for node in walk(code, syntax.TYPES) if node.type in syntax.VARIABLE_NAMES}
 
 
 def class_body_around(node: Node) -> Node | None:
-    return next((outer for outer in syntax.ancestors(node) if outer.type == "class_body"), None)
+    return next((outer for outer in ancestors(node) if outer.type == "class_body"), None)
 
 
 def members_of(class_body: Node | None) -> dict[str, Node]:
@@ -58,9 +59,9 @@ def members_of(class_body: Node | None) -> dict[str, Node]:
 
 def members_used_in(code: Node, class_body: Node | None) -> set[str]:
     """Those reached through `this`, or through the name of the class."""
-    owners = ("this", text(field(class_body.parent, "name"))) if class_body else ()
+    owners = ("this", field_text(class_body.parent, "name")) if class_body else ()
     used = set()
-    for node in syntax.walk(code):
+    for node in walk(code):
         owner = field(node, "object")
         if node.type == "private_property_identifier":
             used.add(text(node))

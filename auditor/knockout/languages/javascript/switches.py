@@ -7,12 +7,14 @@ from tree_sitter import Node
 
 from auditor.knockout.languages.javascript import edits, scopes, syntax
 from auditor.knockout.languages.javascript.digests import body_items, digest
-from auditor.knockout.languages.javascript.edits import Edit, Parsed, insertion
+from auditor.knockout.languages.javascript.edits import Parsed
 from auditor.knockout.languages.javascript.emptying import BLANK, emptying_of, returned_by
 from auditor.knockout.languages.javascript.outline import sort_of
 from auditor.knockout.languages.javascript.pieces import ids_of_functions
 from auditor.knockout.languages.javascript.runtime import runtime, switch_name
-from auditor.knockout.languages.javascript.syntax import parts
+from auditor.knockout.languages.kit.edits import Edit, edited, insertion
+from auditor.knockout.languages.kit.syntax import field, has_word, kind_of, parts
+from auditor.knockout.languages.kit.walks import find_all, walk
 from auditor.knockout.languages.shape import Knockout
 
 
@@ -20,10 +22,10 @@ def can_switch(source: bytes, knockout: Knockout) -> bool:
     if knockout.kind == "empty":
         return True
     file = edits.parsed(knockout.path, source)
-    old_file, old_piece = edits.parsed_old(knockout.path, knockout.old)
-    new = file.piece(knockout.definition).function
-    old = old_piece.function
-    if old is None or new is None or sort_of(old) != sort_of(new):
+    old_file = edits.parsed(knockout.path, knockout.old.source)
+    new = file.function(knockout.definition)
+    old = old_file.function(knockout.old.definition)
+    if sort_of(old) != sort_of(new):
         return False
     if not set(syntax.parameter_names(old)) <= set(syntax.parameter_names(new)):
         return False
@@ -44,8 +46,8 @@ def _opening(function: Node) -> list[Node]:
     statements = parts(body) if body.type == "statement_block" else []
     if syntax.is_constructor(function):
         for index, statement in enumerate(statements):
-            callees = [syntax.field(node, "function") for node in syntax.walk(statement, syntax.CLASSES)]
-            if any(syntax.kind_of(callee) == "super" for callee in callees):
+            callees = [field(node, "function") for node in walk(statement, syntax.CLASSES)]
+            if any(kind_of(callee) == "super" for callee in callees):
                 return statements[: index + 1]
     opening = []
     for statement in statements:
@@ -57,7 +59,7 @@ def _opening(function: Node) -> list[Node]:
 
 def _is_generator_with_super(function: Node) -> bool:
     """An old generator runs as a function of its own, where `super` means nothing."""
-    return syntax.has_word(function, "*") and any(node.type == "super" for node in syntax.walk(function))
+    return has_word(function, "*") and bool(find_all(function, "super"))
 
 
 def _guard_place(function: Node) -> int:
@@ -72,14 +74,12 @@ def with_switches(
     switch = switch_name(file_number)
     guards: dict[Node, list[bytes]] = {}
     for number, knockout in knockouts.items():
-        function = file.piece(knockout.definition).function
-        if function is None:
-            raise ValueError(f"no switch can take out {knockout.definition.name}")
+        function = file.function(knockout.definition)
         if knockout.kind == "revert_body":
-            old_file, old_piece = edits.parsed_old(path, knockout.old)
-            result = _old_result(old_file, old_piece.function or old_piece.node)
+            old_file = edits.parsed(path, knockout.old.source)
+            result = _old_result(old_file, old_file.function(knockout.old.definition))
         else:
-            result = empty_result(function, switch)
+            result = empty_result(function, switch).encode()
         # A function that is sent elsewhere as text, to a worker or a browser, has no switch there.
         condition = f'typeof {switch} === "function" && {switch}({number})'.encode()
         guards.setdefault(function, []).append(b"if (%b) return %b;" % (condition, _cast(path, function, result)))
@@ -88,7 +88,7 @@ def with_switches(
     # Inner functions first: where two end at one place, the inner one must be closed first.
     for function in sorted(guards, key=lambda node: -node.start_byte):
         changes += guarded(function, b" ".join(guards[function]))
-    return edits.apply(source, changes) + runtime(switch, control)
+    return edited(source, changes) + runtime(switch, control)
 
 
 def guarded(function: Node, guards: bytes) -> list[Edit]:
@@ -101,14 +101,15 @@ def guarded(function: Node, guards: bytes) -> list[Edit]:
     return [insertion(_guard_place(function), b"; %b {" % guards), insertion(body.end_byte - 1, b"}")]
 
 
-def empty_result(function: Node, switch: str) -> bytes:
+def empty_result(function: Node, switch: str) -> str:
     emptying = emptying_of(function)
-    value = f"{switch}_blank()" if emptying.value == BLANK else emptying.value
-    if value.startswith("new "):
-        value = value.replace("new ", "new globalThis.")
-    if emptying.is_promised:
-        value = f"globalThis.Promise.resolve({value})"
-    return value.encode()
+    value = as_code(emptying.value, switch)
+    return f"globalThis.Promise.resolve({value})" if emptying.is_promised else value
+
+
+def as_code(value: str, switch: str) -> str:
+    """The file may have a `Map` of its own."""
+    return value.replace(BLANK, f"{switch}_blank()").replace("new ", "new globalThis.")
 
 
 def _old_result(file: Parsed, function: Node) -> bytes:
@@ -117,8 +118,8 @@ def _old_result(file: Parsed, function: Node) -> bytes:
     body = file.written(node)
     if node.type == "statement_block":
         body = b"{" + file.source[_guard_place(function) : node.end_byte]
-    prefix = b"async " if syntax.has_word(function, "async") else b""
-    if syntax.has_word(function, "*"):
+    prefix = b"async " if has_word(function, "async") else b""
+    if has_word(function, "*"):
         return b"yield* (%bfunction* () %b).apply(this, arguments)" % (prefix, body)
     return b"(%b() => %b)()" % (prefix, body)
 
@@ -127,8 +128,8 @@ def _is_void(function: Node) -> bool:
     if returned_by(function):
         return False
     body = syntax.body_of(function)
-    has_return = any(node.type == "return_statement" for node in syntax.walk(body, syntax.FUNCTIONS))
-    always_throws = not has_return and syntax.has_word(body, "throw_statement")
+    has_return = bool(find_all(body, "return_statement", stop_at=syntax.FUNCTIONS))
+    always_throws = not has_return and has_word(body, "throw_statement")
     return not (always_throws and function.type in syntax.FUNCTION_VALUES)
 
 

@@ -1,11 +1,12 @@
-"""Parsing, and small questions about a node. Walks use a stack, since a long chain of calls nests very deep."""
+"""Parsing, and small questions about a node."""
 
 import re
-from collections.abc import Collection, Iterator
 from functools import cache
 
-from tree_sitter import Language, Node, Parser
+from tree_sitter import Language, Node
 
+from auditor.knockout.languages.kit.parsing import first_error, tree_of
+from auditor.knockout.languages.kit.syntax import field, field_text, first_part, kind_of, parts, syntax_error, text
 from auditor.knockout.languages.shape import Unparsable
 
 FUNCTION_VALUES = frozenset({"arrow_function", "function_expression", "generator_function"})
@@ -55,13 +56,12 @@ def _grammar(ending: str) -> Language:
 def parse(path: str, source: bytes) -> Node:
     if source.startswith((b"\xff\xfe", b"\xfe\xff")):
         raise Unparsable("is saved as UTF-16, not as UTF-8")
-    parser = Parser(_grammar(path.rpartition(".")[2].lower()))
-    root = parser.parse(source).root_node
+    grammar = _grammar(path.rpartition(".")[2].lower())
+    root = tree_of(grammar, source)
     if root.has_error:
-        root = parser.parse(_with_members_renamed(_without_grammar_gaps(source), parser)).root_node
-    error = _first_error(root)
-    if error:
-        raise Unparsable(f"has a syntax error on line {line_of(error)}")
+        root = tree_of(grammar, _with_members_renamed(_without_grammar_gaps(source), grammar))
+    if error := first_error(root, _is_harmless):
+        raise syntax_error(error)
     return root
 
 
@@ -72,11 +72,11 @@ def _without_grammar_gaps(source: bytes) -> bytes:
     return source.replace(b"\0", b"0")
 
 
-def _with_members_renamed(source: bytes, parser: Parser) -> bytes:
+def _with_members_renamed(source: bytes, grammar: Language) -> bytes:
     """Only members of types are renamed, so that the code that runs keeps its text."""
     if not _STARTS_LIKE_AN_OPERATOR.search(source):
         return source
-    root = parser.parse(_STARTS_LIKE_AN_OPERATOR.sub(rb"\1_", source)).root_node
+    root = tree_of(grammar, _STARTS_LIKE_AN_OPERATOR.sub(rb"\1_", source))
 
     def renamed(match: re.Match[bytes]) -> bytes:
         name = root.descendant_for_byte_range(match.end() - 1, match.end())
@@ -86,79 +86,13 @@ def _with_members_renamed(source: bytes, parser: Parser) -> bytes:
     return _STARTS_LIKE_AN_OPERATOR.sub(renamed, source)
 
 
-def _first_error(root: Node) -> Node | None:
-    stack = [root]
-    while stack:
-        node = stack.pop()
-        if node.is_missing:
-            return node
-        if node.is_error and not _is_ampersand_in_markup(node):
-            inner = [child for child in node.children if child.has_error]
-            return inner[0] if inner else node
-        if node.is_error or (node.type in TYPES and _is_closed(node)):
-            continue
-        stack.extend(child for child in reversed(node.children) if child.has_error)
-    return None
-
-
-def _is_closed(node: Node) -> bool:
-    """A type that lacks its last bracket may have swallowed the code after it."""
-    written = text(node)
-    return all(written.count(opening) == written.count(closing) for opening, closing in ("{}", "()", "[]"))
-
-
-def _is_ampersand_in_markup(error: Node) -> bool:
-    return text(error).startswith("&") and kind_of(error.parent) in ("jsx_element", "string")
-
-
-def text(node: Node | None) -> str:
-    if node is None or node.text is None:
-        return ""
-    return node.text.decode("utf-8", "replace")
-
-
-def kind_of(node: Node | None) -> str:
-    return node.type if node else ""
-
-
-def line_of(node: Node) -> int:
-    return node.start_point[0] + 1
-
-
-def field(node: Node | None, name: str) -> Node | None:
-    return node.child_by_field_name(name) if node else None
-
-
-def parts(node: Node | None) -> list[Node]:
-    if node is None:
-        return []
-    return [child for child in node.named_children if child.type not in ("comment", "empty_statement")]
-
-
-def first_part(node: Node | None) -> Node | None:
-    return next(iter(parts(node)), None)
-
-
-def has_word(node: Node, word: str) -> bool:
-    return any(child.type == word for child in node.children)
-
-
-def walk(node: Node, not_into: Collection[str] = ()) -> Iterator[Node]:
-    """The node and the named nodes in it, in the order of the file."""
-    yield node
-    stack = node.named_children[::-1]
-    while stack:
-        current = stack.pop()
-        yield current
-        if current.type not in not_into:
-            stack.extend(reversed(current.named_children))
-
-
-def ancestors(node: Node) -> Iterator[Node]:
-    parent = node.parent
-    while parent:
-        yield parent
-        parent = parent.parent
+def _is_harmless(node: Node) -> bool:
+    """An `&` in markup, or a type. But a type that lacks its last bracket may have swallowed the code after it."""
+    if node.is_error:
+        return text(node).startswith("&") and kind_of(node.parent) in ("jsx_element", "string")
+    if node.type not in TYPES or node.is_missing:
+        return False
+    return all(text(node).count(opening) == text(node).count(closing) for opening, closing in ("{}", "()", "[]"))
 
 
 def wrapped_by(wrapping: Node) -> Node:
@@ -173,10 +107,9 @@ def bare(node: Node | None) -> Node | None:
 
 def string_value(node: Node | None) -> str:
     """Without quotes. What a template fills in stays as it is written."""
-    written = text(node)
     if kind_of(node) not in STRINGS:
-        return written
-    return re.sub(r"""\\(["'`\\])""", r"\1", written[1:-1]).replace("\r\n", "\n")
+        return text(node)
+    return re.sub(r"""\\(["'`\\])""", r"\1", text(node)[1:-1]).replace("\r\n", "\n")
 
 
 def arguments_of(call: Node | None) -> list[Node]:
@@ -188,7 +121,7 @@ def last_name(node: Node | None) -> str:
     """`c` of `a.b.c`."""
     node = bare(node)
     if kind_of(node) == "member_expression":
-        return text(field(node, "property"))
+        return field_text(node, "property")
     return text(node) if kind_of(node) in NAMES else ""
 
 
@@ -244,15 +177,8 @@ def is_directive(statement: Node) -> bool:
 
 
 def is_constructor(function: Node) -> bool:
-    return kind_of(function.parent) == "class_body" and text(field(function, "name")) == "constructor"
+    return kind_of(function.parent) == "class_body" and field_text(function, "name") == "constructor"
 
 
 def member_name(member: Node) -> str:
     return string_value(field(member, "name") or field(member, "property") or field(member, "key"))
-
-
-def unique(name: str, counts: dict[str, int]) -> str:
-    counts[name] = counts.get(name, 0) + 1
-    if counts[name] == 1:
-        return name
-    return unique(f"{name} #{counts[name]}", counts)

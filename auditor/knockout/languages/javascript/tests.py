@@ -1,14 +1,19 @@
 """Finds the tests of a file."""
 
-from collections.abc import Iterable
+from collections import defaultdict
 from typing import Literal, NamedTuple
 
 from tree_sitter import Node
 
-from auditor.knockout.languages.javascript import stubs, syntax
+from auditor.knockout.languages.javascript import bodies, syntax
 from auditor.knockout.languages.javascript.assertions import has_assertion, live_nodes
 from auditor.knockout.languages.javascript.digests import digest, names_in
-from auditor.knockout.languages.javascript.syntax import arguments_of, bare, field, kind_of, parts, text
+from auditor.knockout.languages.javascript.syntax import arguments_of, bare
+from auditor.knockout.languages.kit.helpers import Checks, Helpers, Scope, scope_of
+from auditor.knockout.languages.kit.names import short_strings, unique
+from auditor.knockout.languages.kit.stubs import stub_kind
+from auditor.knockout.languages.kit.syntax import field, field_text, kind_of, line_of, parts, text
+from auditor.knockout.languages.kit.walks import find_all
 from auditor.knockout.languages.shape import Test
 
 _TESTS = frozenset({"it", "test", "specify", "xit", "xtest", "fit"})
@@ -25,7 +30,6 @@ _MARK_OF_WORD = {
     **dict.fromkeys(("only", "fit", "fdescribe"), "only"),
     **dict.fromkeys(("fails", "failing", "expectFailure"), "stop"),
 }
-_SHORT_STRING = 80
 
 
 class _Block(NamedTuple):
@@ -42,7 +46,7 @@ class _Block(NamedTuple):
 
 def find_tests(root: Node) -> list[Test]:
     blocks: list[_Block] = []
-    helpers = _Helpers()
+    shared = _SharedCode()
     stack = [(root, _Block(root, True, (), frozenset(), (), None, ()))]
     while stack:
         node, holder = stack.pop()
@@ -50,17 +54,13 @@ def find_tests(root: Node) -> list[Test]:
         if block:
             blocks.append(block)
         elif holder.is_group:
-            helpers.notice(node, holder.call.id)
+            shared.notice(node, holder.call.id)
         stack.extend((child, block or holder) for child in reversed(node.named_children))
     holders = {call for block in blocks for call in block.outer}
     has_only = any("only" in block.marks for block in blocks)
-    counts: dict[str, int] = {}
-    tests = []
-    for block in blocks:
-        if not block.is_group and block.call.id not in holders:
-            name = syntax.unique(" > ".join(block.titles), counts)
-            tests.append(_test(name, block, helpers, has_only))
-    return tests
+    tests = [block for block in blocks if not block.is_group and block.call.id not in holders]
+    names = unique([" > ".join(block.titles) for block in tests], mark=" #")
+    return [_test(name, block, shared, has_only) for name, block in zip(names, tests, strict=True)]
 
 
 def _block(call: Node, holder: _Block) -> _Block | None:
@@ -95,7 +95,7 @@ def _title(node: Node) -> str:
         return "".join(_title(part) for part in parts(node))
     if node.type in ("string_fragment", "escape_sequence"):
         return text(node).removeprefix("\\").replace("\r\n", "\n")
-    if text(field(node, "operator")) == "+":
+    if field_text(node, "operator") == "+":
         return "".join(_title(side) for side in parts(node))
     if node.type == "template_substitution":
         node = parts(node)[0]
@@ -113,7 +113,7 @@ def _marks(chain: list[tuple[str, list[Node]]], arguments: list[Node], function:
             words.append("skip")
     options = [option for argument in arguments if argument.type == "object" for option in parts(argument)]
     words += [syntax.member_name(option) for option in options if _is_always_true(field(option, "value"))]
-    if function and any(_is_skip_call(statement, function) for statement in stubs.statements_of(function)):
+    if function and any(_is_skip_call(statement, function) for statement in bodies.statements_of(function)):
         words.append("skip")
     if len(arguments) == 1 and function is None:
         words.append("todo")
@@ -121,7 +121,7 @@ def _marks(chain: list[tuple[str, list[Node]]], arguments: list[Node], function:
 
 
 def _is_skip_call(statement: Node, function: Node) -> bool:
-    call = stubs.expression_of(statement)
+    call = bodies.expression_of(statement)
     if syntax.called_name(call) not in ("skip", "todo"):
         return False
     chain = syntax.chain_of(call)
@@ -129,10 +129,10 @@ def _is_skip_call(statement: Node, function: Node) -> bool:
     return len(chain) <= 2 and is_on_the_test and all(_is_always_true(given) for given in arguments_of(call)[:1])
 
 
-def _test(name: str, block: _Block, helpers: "_Helpers", has_only: bool) -> Test:
+def _test(name: str, block: _Block, shared: "_SharedCode", has_only: bool) -> Test:
     function = block.function
     if function:
-        code = [statement for statement in stubs.statements_of(function) if not _is_skip_call(statement, function)]
+        code = [statement for statement in bodies.statements_of(function) if not _is_skip_call(statement, function)]
     else:
         code = arguments_of(block.call)[1:]
     mark: Literal["skip", "stop"] | None = None
@@ -140,65 +140,48 @@ def _test(name: str, block: _Block, helpers: "_Helpers", has_only: bool) -> Test
         mark = "skip"
     elif "stop" in block.marks or (has_only and "only" not in block.marks):
         mark = "stop"
-    is_stub = bool(stubs.stub_of(function)[0]) if function else not code
+    is_stub = stub_kind(bodies.body_of(function)) is not None if function else not code
     return Test(
         name,
-        syntax.line_of(block.call),
+        line_of(block.call),
         digest([*block.tables, *code]),
-        helpers.mentions([*block.tables, *code], block.outer),
-        asserts=helpers.asserts(code, block.outer),
+        shared.helpers.mentions([*block.tables, *code, *shared.hooks(block)], shared.scope(block)),
+        asserts=shared.helpers.asserts(code, shared.scope(block)),
         is_stub=is_stub,
         mark=mark,
     )
 
 
-class _Helpers:
+class _SharedCode:
     """The functions, values and hooks that a file's tests share, by the group that holds them."""
 
     def __init__(self) -> None:
-        self._named: dict[tuple[int, str], Node] = {}
+        self._named: dict[int, dict[str, Node]] = defaultdict(dict)
+        self._hooks: dict[int, list[Node]] = defaultdict(list)
         self._function_names: set[str] = set()
-        self._hooks: dict[int, list[Node]] = {}
-        self._words: dict[int, frozenset[str]] = {}
+        self.helpers = Helpers(_words_in, self._checks_in)
 
     def notice(self, node: Node, group: int) -> None:
         value = node if node.type in syntax.FUNCTION_DECLARATIONS else None
         if node.type == "variable_declarator":
             value = bare(field(node, "value"))
         if value:
-            self._named.setdefault((group, syntax.member_name(node)), value)
+            self._named[group].setdefault(syntax.member_name(node), value)
         if kind_of(value) in syntax.FUNCTIONS:
             self._function_names.add(syntax.member_name(node))
         if node.type == "call_expression" and syntax.called_name(node) in _HOOKS:
-            self._hooks.setdefault(group, []).append(node)
+            self._hooks[group].append(node)
 
-    def _called(self, names: Iterable[str], groups: tuple[int, ...]) -> list[Node]:
-        return [self._named[group, name] for name in names for group in groups if (group, name) in self._named]
+    def hooks(self, test: _Block) -> list[Node]:
+        return [hook for group in test.outer for hook in self._hooks[group]]
 
-    def _words_in(self, node: Node) -> frozenset[str]:
-        if node.id not in self._words:
-            strings = [text(part) for part in syntax.walk(node) if part.type == "string_fragment"]
-            self._words[node.id] = names_in([node]) | {string for string in strings if len(string) <= _SHORT_STRING}
-        return self._words[node.id]
+    def scope(self, test: _Block) -> Scope:
+        return scope_of(named for group in test.outer for named in self._named[group].items())
 
-    def mentions(self, code: list[Node], groups: tuple[int, ...]) -> frozenset[str]:
-        waiting = code + [hook for group in groups for hook in self._hooks.get(group, [])]
-        found: set[str] = set()
-        while waiting:
-            new = self._words_in(waiting.pop()) - found
-            found |= new
-            waiting += self._called(new, groups)
-        return frozenset(found)
+    def _checks_in(self, node: Node) -> Checks:
+        called = {text(part) for part in live_nodes(node) if part.type == "identifier"}
+        return Checks(has_assertion(node, self._function_names), called)
 
-    def asserts(self, code: list[Node], groups: tuple[int, ...]) -> bool:
-        own_helpers = frozenset(self._function_names)
-        waiting = list(code)
-        seen: set[str] = set()
-        while waiting:
-            node = waiting.pop()
-            if has_assertion(node, own_helpers):
-                return True
-            new = {text(part) for part in live_nodes(node) if part.type == "identifier"} - seen
-            seen |= new
-            waiting += self._called(new, groups)
-        return False
+
+def _words_in(node: Node) -> frozenset[str]:
+    return names_in([node]) | short_strings(map(text, find_all(node, "string_fragment")))

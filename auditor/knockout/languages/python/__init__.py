@@ -2,7 +2,7 @@
 
 from auditor.knockout.languages.python.outline import outline
 from auditor.knockout.languages.python.paths import resolve, role
-from auditor.knockout.languages.python.rewriting import can_drop, knocked_out
+from auditor.knockout.languages.python.rewriting import knocked_out
 from auditor.knockout.languages.python.switches import can_switch, with_switches
 from auditor.knockout.languages.shape import Language
 
@@ -12,7 +12,6 @@ LANGUAGE = Language(
     role=role,
     outline=outline,
     can_switch=can_switch,
-    can_drop=can_drop,
     with_switches=with_switches,
     knocked_out=knocked_out,
     resolve=resolve,

@@ -5,6 +5,8 @@ from collections.abc import Collection, Iterator
 
 from tree_sitter import Node
 
+from auditor.knockout.languages.kit.syntax import field_text, parts, text
+from auditor.knockout.languages.kit.walks import ancestors, find_all, walk
 from auditor.knockout.languages.python import syntax
 from auditor.knockout.languages.python.digests import digest_of_work
 
@@ -18,7 +20,7 @@ _CATCHES_ASSERTIONS = {"AssertionError", "Exception", "BaseException"}
 def live_nodes(function: Node) -> Iterator[Node]:
     """Its calls, assertions and `raise`s that can run, and whose failure would get out of it."""
     for statement in syntax.statements(function):
-        for node in syntax.walk(statement):
+        for node in walk(statement):
             if node.type in ("call", "assert_statement", "raise_statement") and not _is_swallowed(node):
                 yield node
         if statement.type == "return_statement":
@@ -28,22 +30,22 @@ def live_nodes(function: Node) -> Iterator[Node]:
 def is_assertion(node: Node, helpers: Collection[str] = ()) -> bool:
     """`helpers` are judged by what they hold, and not by their names."""
     if node.type == "assert_statement":
-        return _can_be_false(syntax.parts(node)[0])
+        return _can_be_false(parts(node)[0])
     if node.type == "raise_statement":
-        return "AssertionError" in syntax.text(node)
+        return "AssertionError" in text(node)
     if node.type != "call" or syntax.callee(node).removeprefix("self.") in helpers:
         return False
     name = syntax.last_name(node)
     if name.startswith("assert") and syntax.callee(node) == f"self.{name}":
         return _can_fail(name, syntax.arguments(node))
-    if _ALWAYS_CHECKS.fullmatch(name) or syntax.text(syntax.keyword(node, "check")) == "True":
+    if _ALWAYS_CHECKS.fullmatch(name) or text(syntax.keyword(node, "check")) == "True":
         return True
     # Where its result is kept, `verify_token(…)` is the code under test.
     return bool(_MAY_CHECK.fullmatch(name)) and not _is_result_used(node)
 
 
 def _is_result_used(call: Node) -> bool:
-    holder = next(node for node in syntax.ancestors(call) if node.type != "await")
+    holder = next(node for node in ancestors(call) if node.type != "await")
     return holder.type not in ("expression_statement", "with_item", "as_pattern")
 
 
@@ -61,14 +63,14 @@ def _can_fail(method: str, given: list[Node]) -> bool:
 
 def _can_be_false(condition: Node) -> bool:
     node = syntax.unwrap(condition)
-    if syntax.text(node) in ("False", "0"):  # marks a line that must not be reached
+    if text(node) in ("False", "0"):  # marks a line that must not be reached
         return True
     if _is_constant(node) or node.type == "tuple":
         return False
     operators = [child.type for child in node.children if not child.is_named]
-    sides = syntax.parts(node)
+    sides = parts(node)
     if operators == ["or"]:
-        return not any(syntax.text(side) == "True" for side in sides)
+        return not any(text(side) == "True" for side in sides)
     if operators in (["=="], ["<="], [">="]):
         return not _are_same(sides[0], sides[1])
     if operators == ["is"] and sides[0].type == "identifier":  # `load() is load()` tests a cache
@@ -81,11 +83,11 @@ def _are_same(left: Node, right: Node) -> bool:
 
 
 def _is_constant(node: Node) -> bool:
-    return not any(part.type == "identifier" for part in syntax.walk(node))
+    return not find_all(node, "identifier")
 
 
 def _is_swallowed(node: Node) -> bool:
-    for block in syntax.ancestors(node):
+    for block in ancestors(node):
         holder = block.parent
         if block.type != "block" or holder is None:
             continue
@@ -93,7 +95,7 @@ def _is_swallowed(node: Node) -> bool:
             return True
         if holder.type == "with_statement" and _with_swallows(holder):
             return True
-        if holder.type == "if_statement" and syntax.text(syntax.field(holder, "condition")) in ("False", "0"):
+        if holder.type == "if_statement" and field_text(holder, "condition") in ("False", "0"):
             return True
     return False
 
@@ -102,16 +104,16 @@ def _try_swallows(statement: Node) -> bool:
     for clause in statement.children:
         if clause.type != "except_clause":
             continue
-        *caught, handler = syntax.parts(clause)
+        *caught, handler = parts(clause)
         if not caught or any(_catches_assertions(node) for node in caught):
-            return not any(node.type == "raise_statement" or is_assertion(node) for node in syntax.walk(handler))
+            return not any(node.type == "raise_statement" or is_assertion(node) for node in walk(handler))
     return False
 
 
 def _with_swallows(statement: Node) -> bool:
-    calls = [node for node in syntax.walk(syntax.parts(statement)[0]) if node.type == "call"]
+    calls = find_all(parts(statement)[0], "call")
     return any(syntax.last_name(call) == "suppress" and _catches_assertions(call) for call in calls)
 
 
 def _catches_assertions(caught: Node) -> bool:
-    return any(syntax.text(node) in _CATCHES_ASSERTIONS for node in syntax.walk(caught))
+    return any(text(node) in _CATCHES_ASSERTIONS for node in walk(caught))

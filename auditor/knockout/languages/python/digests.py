@@ -1,11 +1,12 @@
 """A digest changes with what code does, and not with how it is written."""
 
-import hashlib
 import re
 from collections.abc import Collection, Iterable
 
 from tree_sitter import Node
 
+from auditor.knockout.languages.kit.digests import Spelling, hashed, tokens_of
+from auditor.knockout.languages.kit.syntax import field, parts, text
 from auditor.knockout.languages.python import syntax
 
 _PUNCTUATION = ("(", ")", ",", ";", "->")
@@ -15,33 +16,25 @@ _ANNOTATED = ("assignment", "typed_parameter", "typed_default_parameter")
 _ESCAPE = re.compile(r"\\(.)", re.DOTALL)
 
 
-def digest_of_work(nodes: Iterable[Node], own_names: Collection[str] = (), seed: str = "") -> str:
+def digest_of_work(
+    nodes: Iterable[Node], own_names: Collection[str] = (), seed: str = "", left_out: Collection[Node] = ()
+) -> str:
     """Leaves out types and the functions inside. `own_names` are the ways in which a function calls itself."""
-    return _digest(nodes, False, own_names, seed)
+
+    def spell(node: Node) -> Spelling:
+        return [] if _is_type_or_function(node) else _spell(node, keeps_all=False, own_names=own_names)
+
+    return hashed(tokens_of([seed, *nodes], spell, left_out), separator="")
 
 
 def digest_of_all(nodes: Iterable[Node]) -> str:
-    return _digest(nodes, True, (), "")
-
-
-def _digest(nodes: Iterable[Node], keeps_all: bool, own_names: Collection[str], seed: str) -> str:
-    tokens = [seed]
-    # A stack, since a long chain of operators nests deeper than Python may recurse.
-    waiting: list[Node | str] = list(nodes)
-    waiting.reverse()
-    while waiting:
-        item = waiting.pop()
-        if isinstance(item, str):
-            tokens.append(item)
-        elif keeps_all or not _is_type_or_function(item):
-            waiting.extend(reversed(_spell(item, keeps_all, own_names)))
-    return hashlib.sha256("".join(tokens).encode()).hexdigest()[:20]
+    return hashed(tokens_of(nodes, lambda node: _spell(node, keeps_all=True, own_names=())), separator="")
 
 
 def _is_type_or_function(node: Node) -> bool:
     if node.type == "expression_statement":
         inner = syntax.unwrap(node)
-        return inner.type == "assignment" and inner.child_by_field_name("right") is None
+        return inner.type == "assignment" and field(inner, "right") is None
     return syntax.without_decorators(node).type == "function_definition"
 
 
@@ -52,9 +45,9 @@ def _spell(node: Node, keeps_all: bool, own_names: Collection[str]) -> list[Node
     if node_type in syntax.STRINGS:
         return ["\0(string\0", *_string_pieces(node), "\0)"]
     if node_type in ("integer", "float"):
-        return ["\0" + syntax.text(node).lower().replace("_", "")]
+        return ["\0" + text(node).lower().replace("_", "")]
     if node_type == "format_specifier" or not node.child_count:
-        return ["\0" + syntax.text(node)]
+        return ["\0" + text(node)]
     children: list[Node | str] = list(node.children)
     if node_type in _ANNOTATED and not keeps_all:
         children = [child for child in node.children if child.type not in (":", "type")]
@@ -67,17 +60,17 @@ def _spell(node: Node, keeps_all: bool, own_names: Collection[str]) -> list[Node
 
 def _string_pieces(node: Node) -> list[Node | str]:
     """Nothing stands between the pieces, so a string that is split over lines is the same string."""
-    strings = syntax.parts(node) if node.type == "concatenated_string" else [node]
+    strings = parts(node) if node.type == "concatenated_string" else [node]
     pieces: list[Node | str] = []
-    if "b" in syntax.text(strings[0].children[0]).lower():
+    if "b" in text(strings[0].children[0]).lower():
         pieces.append("bytes\0")
     for string in strings:
-        prefix = syntax.text(string.children[0]).lower()
+        prefix = text(string.children[0]).lower()
         for piece in string.named_children:
             if piece.type == "interpolation":
                 pieces.append(piece)
             elif piece.type == "string_content":
-                pieces.append(_plain_content(syntax.text(piece), prefix))
+                pieces.append(_plain_content(text(piece), prefix))
     return pieces
 
 

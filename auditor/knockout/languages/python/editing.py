@@ -1,32 +1,18 @@
 """Changes a file's bytes and keeps its indentation valid."""
 
 import codecs
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from importlib import resources
-from typing import NamedTuple
 
 from tree_sitter import Node
 
+from auditor.knockout.languages.kit.edits import Edit, insertion
+from auditor.knockout.languages.kit.syntax import parts, required
+from auditor.knockout.languages.kit.walks import ancestors
 from auditor.knockout.languages.python import syntax
 from auditor.knockout.languages.shape import OldText
 
 STEP = b"    "
-
-
-class Edit(NamedTuple):
-    start: int
-    end: int
-    text: bytes
-
-
-def apply(source: bytes, edits: Iterable[Edit]) -> bytes:
-    """Edits must not overlap. Insertions at one place keep their order."""
-    pieces = []
-    position = 0
-    for edit in sorted(edits, key=lambda edit: (edit.start, edit.end)):
-        pieces += [source[position : edit.start], edit.text]
-        position = edit.end
-    return b"".join([*pieces, source[position:]])
 
 
 def shipped_text(name: str) -> bytes:
@@ -56,21 +42,17 @@ def moved(source: bytes, start: int, end: int, indent: bytes) -> bytes:
 
 def _is_in_string(root: Node, position: int) -> bool:
     node = root.descendant_for_byte_range(position, position + 1)
-    return node is not None and any(holder.type == "string" for holder in [node, *syntax.ancestors(node)])
+    return node is not None and any(holder.type == "string" for holder in [node, *ancestors(node)])
 
 
-def at_top_of_file(source: bytes, text: bytes) -> Edit:
+def at_top_of_file(source: bytes, code: bytes) -> Edit:
     """After the docstring and the `__future__` imports, which have to come first."""
     position = len(source)
-    for statement in syntax.parts(syntax.parse(source)):
+    for statement in parts(syntax.parse(source)):
         if not syntax.is_docstring(statement) and statement.type != "future_import_statement":
             position = statement.start_byte
             break
-    return Edit(position, position, b"\n" + text + b"\n")
-
-
-def colon_end(function: Node) -> int:
-    return next(child.end_byte for child in function.children if child.type == ":")
+    return insertion(position, b"\n" + code + b"\n")
 
 
 def _are_on_one_line(source: bytes, start: int, end: int) -> bool:
@@ -79,8 +61,8 @@ def _are_on_one_line(source: bytes, start: int, end: int) -> bool:
 
 
 def body_indent(source: bytes, function: Node) -> bytes:
-    first = syntax.parts(syntax.field(function, "body"))[0]
-    if _are_on_one_line(source, colon_end(function), first.start_byte):
+    first = parts(required(function, "body"))[0]
+    if _are_on_one_line(source, syntax.colon_end(function), first.start_byte):
         return indent_at(source, function.start_byte) + STEP
     return indent_at(source, first.start_byte)
 
@@ -88,20 +70,20 @@ def body_indent(source: bytes, function: Node) -> bytes:
 def at_top_of_body(source: bytes, function: Node, lines: Sequence[bytes]) -> list[Edit]:
     """Puts lines after the docstring. A body on the line of its `def` moves to a line of its own."""
     new_line = b"\n" + body_indent(source, function)
-    text = new_line.join(lines)
-    first, *others = syntax.parts(syntax.field(function, "body"))
+    code = new_line.join(lines)
+    first, *others = parts(required(function, "body"))
     edits = []
-    if _are_on_one_line(source, colon_end(function), first.start_byte):
-        edits.append(Edit(colon_end(function), first.start_byte, new_line))
+    if _are_on_one_line(source, syntax.colon_end(function), first.start_byte):
+        edits.append(Edit(syntax.colon_end(function), first.start_byte, new_line))
     if not syntax.is_docstring(first):
-        edits.append(Edit(first.start_byte, first.start_byte, text + new_line))
+        edits.append(insertion(first.start_byte, code + new_line))
     elif others and _are_on_one_line(source, first.end_byte, others[0].start_byte):
-        edits.append(Edit(first.end_byte, others[0].start_byte, new_line + text + new_line))
+        edits.append(Edit(first.end_byte, others[0].start_byte, new_line + code + new_line))
     else:
-        edits.append(Edit(first.end_byte, first.end_byte, new_line + text))
+        edits.append(insertion(first.end_byte, new_line + code))
     return edits
 
 
 def old_body(old: OldText, indent: bytes) -> bytes:
-    statements = syntax.parts(syntax.field(syntax.node_of(old.source, old.definition), "body"))
+    statements = parts(required(syntax.node_of(old.source, old.definition), "body"))
     return moved(old.source, statements[0].start_byte, statements[-1].end_byte, indent)

@@ -7,6 +7,8 @@ from pathlib import Path
 
 from tree_sitter import Node
 
+from auditor.knockout.languages.kit.edits import edited
+from auditor.knockout.languages.kit.walks import ancestors
 from auditor.knockout.languages.python import editing, emptying, names, syntax
 from auditor.knockout.languages.python.digests import digest_of_work
 from auditor.knockout.languages.python.editing import STEP
@@ -68,11 +70,8 @@ def can_switch(source: bytes, knockout: Knockout) -> bool:
 
 
 def _enclosing_names(function: Node) -> set[str]:
-    found: set[str] = set()
-    for holder in syntax.ancestors(function):
-        if holder.type == "function_definition":
-            found |= names.local_names(holder)
-    return found
+    holders = [holder for holder in ancestors(function) if holder.type == "function_definition"]
+    return {name for holder in holders for name in names.local_names(holder)}
 
 
 def with_switches(
@@ -90,7 +89,7 @@ def with_switches(
     edits = [editing.at_top_of_file(source, _install_runtime(control.absolute(), file_number))]
     for function, lines in guards.items():
         edits += editing.at_top_of_body(source, function, lines)
-    return editing.apply(source, edits)
+    return edited(source, edits)
 
 
 def _install_runtime(control: Path, file_number: int) -> bytes:

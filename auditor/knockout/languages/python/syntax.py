@@ -1,12 +1,24 @@
 """Parses Python, and answers small questions about its nodes."""
 
-from collections.abc import Collection, Iterator
+import re
 from functools import lru_cache
 
 import tree_sitter_python
-from tree_sitter import Language, Node, Parser
+from tree_sitter import Language, Node
 
-from auditor.knockout.languages.shape import Definition, Unparsable
+from auditor.knockout.languages.kit.parsing import node_at, tree_of
+from auditor.knockout.languages.kit.syntax import (
+    field,
+    fields,
+    first_part,
+    name_of,
+    parts,
+    required,
+    syntax_error,
+    text,
+)
+from auditor.knockout.languages.kit.walks import ancestors, find_all, is_made_of, walk
+from auditor.knockout.languages.shape import Definition
 
 _GRAMMAR = Language(tree_sitter_python.language())
 
@@ -18,63 +30,21 @@ LAYOUT = ("comment", "line_continuation")
 _CONSTANTS = ("integer", "float", "true", "false", "none", "ellipsis")
 _MADE_OF_PARTS = (*TUPLES, "list", "set", "dictionary", "pair", "unary_operator", "parenthesized_expression")
 _EMPTY_CALLS = ("list()", "dict()", "set()", "tuple()", "frozenset()", "str()")
+_DATA_MAKER = re.compile(
+    r"\w*Path|timedelta|date|datetime|time|Decimal|Fraction|UUID|MappingProxyType|object|auto|range"
+    r"|frozenset|set|tuple|list|dict|float"
+)
 
 
 @lru_cache(maxsize=16)
 def parse(source: bytes) -> Node:
-    root = Parser(_GRAMMAR).parse(source).root_node
+    root = tree_of(_GRAMMAR, source)
     if root.has_error:
-        raise Unparsable(f"has a syntax error on line {line_of(_first_error(root))}")
-    for node in walk(root):
-        if node.type == "block" and not parts(node):  # the grammar allows this, and Python does not
-            raise Unparsable(f"has a syntax error on line {line_of(node)}")
+        raise syntax_error(root)
+    for block in find_all(root, "block"):
+        if not parts(block):  # the grammar allows this, and Python does not
+            raise syntax_error(block)
     return root
-
-
-def _first_error(node: Node) -> Node:
-    while broken := [child for child in node.children if child.has_error]:
-        node = broken[0]
-    return node
-
-
-def walk(start: Node, stop_at: Collection[str] = ()) -> Iterator[Node]:
-    """In the order of the file. A node of a type in `stop_at` is given, but not entered."""
-    waiting = [start]
-    while waiting:
-        node = waiting.pop()
-        yield node
-        if node is start or node.type not in stop_at:
-            waiting.extend(reversed(node.named_children))
-
-
-def ancestors(node: Node) -> Iterator[Node]:
-    while node.parent is not None:
-        node = node.parent
-        yield node
-
-
-def text(node: Node | None) -> str:
-    if node is None or node.text is None:
-        return ""
-    return node.text.decode(errors="replace")
-
-
-def line_of(node: Node) -> int:
-    return node.start_point[0] + 1
-
-
-def parts(node: Node | None) -> list[Node]:
-    if node is None:
-        return []
-    return [child for child in node.named_children if child.type not in LAYOUT]
-
-
-def field(node: Node, name: str) -> Node:
-    """For a field that the grammar requires."""
-    child = node.child_by_field_name(name)
-    if child is None:
-        raise Unparsable(f"has a syntax error on line {line_of(node)}")
-    return child
 
 
 def unwrap(node: Node) -> Node:
@@ -84,40 +54,36 @@ def unwrap(node: Node) -> Node:
     return node
 
 
-def name_of(node: Node) -> str:
-    return text(node.child_by_field_name("name"))
-
-
 def callee(node: Node) -> str:
     """`pytest.mark.skip`, whether or not it is called."""
     if node.type == "call":
-        node = field(node, "function")
+        node = required(node, "function")
     return text(node)
 
 
 def last_name(node: Node) -> str:
     """`skip` for `pytest.mark.skip(…)`, and `Protocol` for `typing.Protocol[T]`."""
     if node.type == "call":
-        node = field(node, "function")
+        node = required(node, "function")
     if node.type in ("subscript", "generic_type", "keyword_argument"):
-        node = node.child_by_field_name("value") or parts(node)[0]
+        node = field(node, "value") or parts(node)[0]
     if node.type == "attribute":
-        node = field(node, "attribute")
+        node = required(node, "attribute")
     return text(node) if node.type == "identifier" else ""
 
 
 def arguments(call: Node) -> list[Node]:
     """Only those given by position."""
-    given = call.child_by_field_name("arguments")
+    given = field(call, "arguments")
     if given is not None and given.type == "generator_expression":
         return [given]
     return [unwrap(argument) for argument in parts(given) if argument.type != "keyword_argument"]
 
 
 def keyword(call: Node, name: str) -> Node | None:
-    for argument in parts(call.child_by_field_name("arguments")):
+    for argument in parts(field(call, "arguments")):
         if argument.type == "keyword_argument" and name_of(argument) == name:
-            return field(argument, "value")
+            return required(argument, "value")
     return None
 
 
@@ -128,18 +94,28 @@ def string_value(node: Node) -> str:
 
 
 def is_literal(node: Node) -> bool:
-    for part in walk(node, stop_at=(*STRINGS, "call")):
-        if part.type in STRINGS or node.type in STRINGS:
-            if any(piece.type == "interpolation" for piece in walk(part)):
-                return False
-        elif part.type == "call":
-            if text(part) not in _EMPTY_CALLS:
-                return False
-            if part is node:
-                return True
-        elif part.type not in (*_CONSTANTS, *_MADE_OF_PARTS, *LAYOUT):
-            return False
-    return True
+    return is_made_of(node, _pieces_of_literal)
+
+
+def _pieces_of_literal(node: Node) -> list[Node] | None:
+    if node.type in STRINGS:
+        return None if find_all(node, "interpolation") else []
+    if node.type in _CONSTANTS or (node.type == "call" and text(node) in _EMPTY_CALLS):
+        return []
+    return parts(node) if node.type in _MADE_OF_PARTS else None
+
+
+def is_data(node: Node) -> bool:
+    """A literal, or a value such as `timedelta(days=2 * 7)`."""
+    return is_made_of(node, _pieces_of_data)
+
+
+def _pieces_of_data(node: Node) -> list[Node] | None:
+    if node.type == "call" and _DATA_MAKER.fullmatch(last_name(node)):
+        return parts(field(node, "arguments"))
+    if node.type == "keyword_argument":
+        return fields(node, "value")
+    return parts(node) if node.type == "binary_operator" else _pieces_of_literal(node)
 
 
 def is_docstring(statement: Node) -> bool:
@@ -157,7 +133,7 @@ def does_nothing(statement: Node) -> bool:
 
 def statements(definition: Node) -> list[Node]:
     """Those in the body of a function or a class that do something."""
-    return [statement for statement in parts(field(definition, "body")) if not does_nothing(statement)]
+    return [statement for statement in parts(required(definition, "body")) if not does_nothing(statement)]
 
 
 def with_decorators(definition: Node) -> Node:
@@ -168,7 +144,7 @@ def with_decorators(definition: Node) -> Node:
 
 
 def without_decorators(node: Node) -> Node:
-    return field(node, "definition") if node.type == "decorated_definition" else node
+    return required(node, "definition") if node.type == "decorated_definition" else node
 
 
 def decorators(definition: Node) -> list[Node]:
@@ -177,7 +153,7 @@ def decorators(definition: Node) -> list[Node]:
 
 
 def bases(class_node: Node) -> list[str]:
-    return [last_name(base) for base in parts(class_node.child_by_field_name("superclasses"))]
+    return [last_name(base) for base in parts(field(class_node, "superclasses"))]
 
 
 def class_of(node: Node) -> Node | None:
@@ -191,7 +167,7 @@ def class_of(node: Node) -> Node | None:
 def parameters(function: Node) -> list[str]:
     """With their stars: `self`, `*args`."""
     found = []
-    for parameter in parts(function.child_by_field_name("parameters")):
+    for parameter in parts(field(function, "parameters")):
         if parameter.type in ("typed_parameter", "default_parameter", "typed_default_parameter"):
             parameter = parts(parameter)[0]
         if not parameter.type.endswith("_separator"):
@@ -205,7 +181,17 @@ def parameter_names(function: Node) -> list[str]:
 
 def own_nodes(function: Node, node_type: str) -> list[Node]:
     """Those in its body, and not in a function or a class inside it."""
-    return [node for node in walk(field(function, "body"), stop_at=SCOPES) if node.type == node_type]
+    return find_all(required(function, "body"), node_type, stop_at=SCOPES)
+
+
+def returned_by(function: Node) -> list[Node]:
+    return [value for statement in own_nodes(function, "return_statement") for value in parts(statement)]
+
+
+def only_returned(function: Node) -> Node | None:
+    """The expression, if all that it does is to return one."""
+    body = statements(function)
+    return first_part(body[0]) if [statement.type for statement in body] == ["return_statement"] else None
 
 
 def is_async(function: Node) -> bool:
@@ -218,7 +204,8 @@ def is_generator(function: Node) -> bool:
 
 def node_of(source: bytes, definition: Definition) -> Node:
     """The smallest node that holds the definition, without its decorators."""
-    node = parse(source).named_descendant_for_byte_range(definition.start, definition.end)
-    if node is None:
-        raise Unparsable(f"does not hold {definition.name}")
-    return without_decorators(node)
+    return without_decorators(node_at(parse(source), definition))
+
+
+def colon_end(definition: Node) -> int:
+    return next(child.end_byte for child in definition.children if child.type == ":")

@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
+from auditor.knockout.languages.kit.syntax import COMMENTS, field, field_text, name_of, parts, required, text
+from auditor.knockout.languages.kit.walks import ancestors
 from auditor.knockout.languages.rust import syntax
 
 _HOLDERS = ("mod_item", "impl_item", "trait_item")
@@ -28,10 +30,10 @@ class Item(NamedTuple):
     def name(self) -> str:
         """An `impl` goes by its type, and the call of a macro by the macro."""
         if self.kind == "macro_invocation":
-            return syntax.last_name(syntax.field(self.node, "macro"))
+            return syntax.last_name(required(self.node, "macro"))
         if self.kind == "impl_item":
-            return syntax.last_name(syntax.field(self.node, "type"))
-        return syntax.field_text(self.node, "name")
+            return syntax.last_name(required(self.node, "type"))
+        return field_text(self.node, "name")
 
     @property
     def start(self) -> int:
@@ -40,7 +42,7 @@ class Item(NamedTuple):
     @property
     def end(self) -> int:
         following = self.node.next_sibling
-        if self.kind == "macro_invocation" and following and syntax.text(following) == ";":
+        if self.kind == "macro_invocation" and following and text(following) == ";":
             return following.end_byte
         return self.node.end_byte
 
@@ -62,7 +64,7 @@ class Item(NamedTuple):
 
     @property
     def trait(self) -> Node | None:
-        return self.owner.node.child_by_field_name("trait") if self.owner else None
+        return field(self.owner.node, "trait") if self.owner else None
 
     @property
     def is_test(self) -> bool:
@@ -70,12 +72,12 @@ class Item(NamedTuple):
 
 
 def _without_spaces(node: Node) -> str:
-    return "".join(syntax.text(node).split())
+    return "".join(text(node).split())
 
 
 def _holds_tests(item: Item) -> bool:
     """Whether it is a test, or the call of a macro such as `proptest!` that has tests in it."""
-    return item.is_test or (item.kind == "macro_invocation" and "#[test]" in syntax.text(item.node))
+    return item.is_test or (item.kind == "macro_invocation" and "#[test]" in text(item.node))
 
 
 def _items_of(body: Node, holders: Sequence[Item], in_tests: bool) -> Iterator[Item]:
@@ -85,13 +87,13 @@ def _items_of(body: Node, holders: Sequence[Item], in_tests: bool) -> Iterator[I
             attributes.append(child)
         elif child.type == "inner_attribute_item":
             in_tests = in_tests or bool(_ONLY_IN_TESTS.match(_without_spaces(child)))
-        elif child.type not in (*syntax.COMMENTS, "empty_statement"):
+        elif child.type not in (*COMMENTS, "empty_statement"):
             item = Item(syntax.unwrap(child), attributes, holders)
             attributes = []
             if in_tests or _holds_tests(item) or any(map(_ONLY_IN_TESTS.match, item.marks)):
                 item = item._replace(is_test_code=True)
             yield item
-            inner = item.node.child_by_field_name("body")
+            inner = field(item.node, "body")
             if inner and item.kind in _HOLDERS:
                 yield from _items_of(inner, [*holders, item], item.is_test_code)
 
@@ -99,8 +101,8 @@ def _items_of(body: Node, holders: Sequence[Item], in_tests: bool) -> Iterator[I
 def _is_a_module_of_tests(items: Sequence[Item]) -> bool:
     """The `#[cfg(test)]` of such a file stands in another file. It takes all from above, and offers nothing."""
     top = [item for item in items if not item.holders]
-    texts = [syntax.text(item.node) for item in top]
-    is_private = not any(text.startswith(("pub", "impl")) for text in texts)
+    texts = [text(item.node) for item in top]
+    is_private = not any(code.startswith(("pub", "impl")) for code in texts)
     return is_private and "use super::*;" in texts and any(item.is_test for item in top)
 
 
@@ -124,11 +126,33 @@ def item_at(source: bytes, start: int) -> Item:
 def imported_paths(node: Node, prefix: str = "") -> Iterator[str]:
     """Each path of a `use`, written out: `a::{b, c as d}` gives `a::b` and `a::c as d`."""
     if node.type == "use_declaration":
-        yield from imported_paths(syntax.field(node, "argument"))
+        yield from imported_paths(required(node, "argument"))
     elif node.type == "scoped_use_list":
-        yield from imported_paths(syntax.field(node, "list"), f"{prefix}{syntax.field_text(node, 'path')}::")
+        yield from imported_paths(required(node, "list"), f"{prefix}{field_text(node, 'path')}::")
     elif node.type == "use_list":
-        for part in syntax.parts(node):
+        for part in parts(node):
             yield from imported_paths(part, prefix)
     else:
-        yield re.sub(r"::self\b", "", prefix + " ".join(syntax.text(node).split()))
+        yield re.sub(r"::self\b", "", prefix + " ".join(text(node).split()))
+
+
+@lru_cache(maxsize=64)
+def declared_in(block: Node) -> dict[str, Node]:
+    """The types that a file, a module or an `impl` declares."""
+    return {name_of(node): node for node in block.children if node.type in ("type_item", "struct_item", "enum_item")}
+
+
+def declaration_of(type_node: Node) -> Node | None:
+    """What the name means, if the same `impl`, module or file says so."""
+    name = text(type_node).partition("<")[0].removeprefix("Self::")
+    for holder in ancestors(type_node):
+        if name == "Self" and holder.type == "impl_item" and field_text(holder, "type") != "Self":
+            return declaration_of(required(holder, "type"))
+        if name in declared_in(holder):
+            return declared_in(holder)[name]
+    return None
+
+
+def without_alias(type_node: Node) -> Node:
+    declared = declaration_of(type_node)
+    return required(declared, "type") if declared and declared.type == "type_item" else type_node

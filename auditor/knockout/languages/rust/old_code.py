@@ -6,10 +6,13 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
+from auditor.knockout.languages.kit.edits import Edit, edited, insertion
+from auditor.knockout.languages.kit.names import reachable
+from auditor.knockout.languages.kit.syntax import field, field_text, parts, required, text
+from auditor.knockout.languages.kit.walks import find_all, walk
 from auditor.knockout.languages.rust import syntax
-from auditor.knockout.languages.rust.emptying import PANIC
+from auditor.knockout.languages.rust.emptying import PANIC, in_place_of_field
 from auditor.knockout.languages.rust.items import Item, imported_paths, item_at, items_in
-from auditor.knockout.languages.rust.syntax import Edit
 from auditor.knockout.languages.shape import Knockout
 
 _HELPERS = ("function_item", "const_item", "static_item", "macro_definition")
@@ -20,45 +23,44 @@ def _address(item: Item) -> tuple[str, ...]:
 
 
 def _parameters(function: Item) -> list[tuple[str, ...]]:
-    return [tuple(syntax.tokens([node])) for node in syntax.parts(syntax.field(function.node, "parameters"))]
+    return [tuple(syntax.tokens([node])) for node in parts(required(function.node, "parameters"))]
 
 
 def _parameter_types(function: Item) -> list[list[str]]:
-    parameters = syntax.parts(syntax.field(function.node, "parameters"))
-    return [syntax.tokens([node.child_by_field_name("type") or node]) for node in parameters]
+    parameters = parts(required(function.node, "parameters"))
+    return [syntax.tokens([field(node, "type") or node]) for node in parameters]
 
 
 def _result(function: Item) -> tuple[bool, list[str]]:
-    returned = function.node.child_by_field_name("return_type")
+    returned = field(function.node, "return_type")
     return syntax.has_modifier(function.node, "async"), syntax.tokens([returned])
 
 
 def _members(declaration: Item) -> list[Node]:
-    body = declaration.node.child_by_field_name("body")
-    return syntax.parts(body) if body else []
+    return parts(field(declaration.node, "body"))
 
 
 def _opening_matches(code: Node) -> Iterator[Edit]:
     """An enum may have gained a variant, and then an old `match` needs one more arm to compile."""
-    for node in syntax.walk(code):
-        if node.type == "match_block" and (arms := syntax.parts(node)):
-            comma = "" if syntax.text(arms[-1]).endswith(",") else ","
-            yield Edit(arms[-1].end_byte, arms[-1].end_byte, f"{comma} #[allow(unreachable_patterns)] _ => {PANIC},")
+    for node in walk(code):
+        if node.type == "match_block" and (arms := parts(node)):
+            comma = "" if text(arms[-1]).endswith(",") else ","
+            yield insertion(arms[-1].end_byte, f"{comma} #[allow(unreachable_patterns)] _ => {PANIC},")
 
 
 def _struct_literals(code: Node) -> list[Node]:
-    return [node for node in syntax.walk(code) if node.type == "struct_expression"]
+    return find_all(code, "struct_expression")
 
 
 def _fields_of(literal: Node) -> dict[str, Node]:
-    fields = syntax.parts(syntax.field(literal, "body"))
-    return {syntax.field_text(node, "field") or syntax.text(node): node for node in fields}
+    fields = parts(required(literal, "body"))
+    return {field_text(node, "field") or text(node): node for node in fields}
 
 
 def _filling_new_fields(old: Node, new: Node) -> Iterator[Edit]:
     """A struct may have gained a field, and then an old literal needs the value that the new code gives it.
 
-    Where those values are all that is new, that would give the new code again. So then there is a panic in their place.
+    Where those values are all that is new, that would give the new code again. So then they get other values.
     """
     now = {syntax.last_name(literal): _fields_of(literal) for literal in _struct_literals(new)}
     gaps = []
@@ -66,16 +68,16 @@ def _filling_new_fields(old: Node, new: Node) -> Iterator[Edit]:
         had = _fields_of(literal)
         has = now.get(syntax.last_name(literal), {})
         if not any(name.startswith("..") for name in (*had, *has)):
-            top = syntax.field(literal, "body").start_byte + 1
+            top = required(literal, "body").start_byte + 1
             gaps += [(top, name, node) for name, node in has.items() if name not in had]
     filled = Counter(syntax.tokens([old, *(node for _, _, node in gaps)]))
     is_all_that_is_new = (Counter(syntax.tokens([new])) - filled).keys() <= {","}
     for top, name, node in gaps:
-        yield Edit(top, top, f" {name}: {PANIC}," if is_all_that_is_new else f" {syntax.text(node)},")
+        yield insertion(top, f" {name}: {in_place_of_field(name, node)}," if is_all_that_is_new else f" {text(node)},")
 
 
 def _edited(code: Node, edits: Iterable[Edit]) -> str:
-    return syntax.edited(syntax.text(code).encode(), edits, code.start_byte).decode()
+    return edited(text(code).encode(), edits, code.start_byte).decode()
 
 
 class OldCode(NamedTuple):
@@ -97,11 +99,13 @@ class OldCode(NamedTuple):
         kept = {_address(item) for item in self.new_items}
         gone = [item for item in self.old_items if item.kind in _HELPERS and _address(item) not in kept]
         gone = [item for item in gone if item.modules == self.item.modules and not item.trait]
-        needed = [self.item]
-        for user in needed:  # it grows as helpers are found
-            names = syntax.names_in([user.node])
-            needed += [item for item in gone if item.name in names and item not in needed]
-        return needed[1:]
+        by_node = {item.node: item for item in gone}
+
+        def used_by(code: Node) -> list[Node]:
+            names = syntax.names_in([code])
+            return [item.node for item in gone if item.name in names]
+
+        return [by_node[node] for node in reachable([self.item.node], used_by)[1:]]
 
     def _imports(self, items: Sequence[Item]) -> Iterator[str]:
         for item in items:
@@ -125,15 +129,16 @@ class OldCode(NamedTuple):
         helpers = self._helpers_that_have_gone()
         lines = [f"use {path};" for path in self._imports_that_have_gone(helpers)]
         for helper in helpers:
-            text = _edited(helper.node, _opening_matches(helper.node))
+            code = _edited(helper.node, _opening_matches(helper.node))
             if helper.owner:
-                header = [syntax.text(child) for child in helper.owner.node.children[:-1]]
-                text = f"{' '.join(header)} {{ {text} }}"
-            lines.append(text)
-        code = syntax.field(self.item.node, part)
-        edits = [*_opening_matches(code), *_filling_new_fields(code, syntax.field(self.now.node, part))]
-        lines.append(_edited(code, edits))
-        return f"{{ {' '.join(lines)} }}"
+                header = [text(child) for child in helper.owner.node.children[:-1]]
+                code = f"{' '.join(header)} {{ {code} }}"
+            lines.append(code)
+        old = required(self.item.node, part)
+        code = _edited(old, [*_opening_matches(old), *_filling_new_fields(old, required(self.now.node, part))])
+        if not lines and old.type == "block":
+            return code
+        return f"{{ {' '.join([*lines, code])} }}"
 
     def has_renamed_parameters(self) -> bool:
         has_same_types = _parameter_types(self.item) == _parameter_types(self.now)
@@ -145,15 +150,15 @@ class OldCode(NamedTuple):
             return False
         if not set(_parameters(self.item)) <= set(_parameters(self.now)):
             return False
-        if syntax.has_impl_trait(self.now.node.child_by_field_name("return_type")):  # each body has a type of its own
+        if syntax.has_impl_trait(field(self.now.node, "return_type")):  # each body has a type of its own
             return False
-        used = syntax.names_in([syntax.field(self.item.node, "body")])
+        used = syntax.names_in([required(self.item.node, "body")])
         return used.isdisjoint(self._reshaped_functions()) and used.isdisjoint(self._reshaped_members())
 
     def _changed(self, kind: str) -> Iterator[tuple[Item, Item]]:
-        now = {(_address(item), syntax.text(item.trait)): item for item in self.new_items if item.kind == kind}
+        now = {(_address(item), text(item.trait)): item for item in self.new_items if item.kind == kind}
         for old in self.old_items:
-            new = now.get((_address(old), syntax.text(old.trait)))
+            new = now.get((_address(old), text(old.trait)))
             if old.kind == kind and new and old.node.text != new.node.text:
                 yield old, new
 
@@ -166,6 +171,4 @@ class OldCode(NamedTuple):
         """The fields and variants that have gone, or that hold something else now."""
         for old, new in (*self._changed("struct_item"), *self._changed("enum_item")):
             kept = [syntax.tokens([member]) for member in _members(new)]
-            yield from (
-                syntax.field_text(member, "name") for member in _members(old) if syntax.tokens([member]) not in kept
-            )
+            yield from (field_text(member, "name") for member in _members(old) if syntax.tokens([member]) not in kept)

@@ -2,8 +2,12 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
 
-from auditor.knockout.languages.rust import emptying, stubs, syntax
+from auditor.knockout.languages.kit.functions import with_body
+from auditor.knockout.languages.kit.names import unique
+from auditor.knockout.languages.kit.syntax import field, line_of, parts, required, text
+from auditor.knockout.languages.rust import bodies, emptying, syntax
 from auditor.knockout.languages.rust.items import Item, imported_paths, items_in
 from auditor.knockout.languages.rust.paths import role
 from auditor.knockout.languages.rust.tests import tests_in
@@ -33,15 +37,11 @@ def _unique_names(items: Sequence[Item]) -> list[str]:
     """A type may have `from` several times. Its trait tells each apart, whatever their order in the file."""
     plain_names = [_plain_name(item) for item in items]
     counts = Counter(plain_names)
-    seen: Counter[str] = Counter()
     names = []
-    for item, plain_name in zip(items, plain_names, strict=True):
-        name = plain_name
-        if counts[name] > 1 and item.trait:
-            name += "#" + "".join(syntax.tokens([item.trait]))
-        seen[name] += 1
-        names.append(name if seen[name] == 1 else f"{name}#{seen[name]}")
-    return names
+    for item, name in zip(items, plain_names, strict=True):
+        needs_trait = counts[name] > 1 and item.trait
+        names.append(f"{name}#{''.join(syntax.tokens([item.trait]))}" if needs_trait else name)
+    return list(unique(names))
 
 
 def _called_as(item: Item) -> tuple[str, ...]:
@@ -55,41 +55,39 @@ def _called_as(item: Item) -> tuple[str, ...]:
 
 def _definition(item: Item, name: str) -> Definition:
     node = item.node
-    base = Definition("declaration", name, syntax.line_of(node), item.start, item.end, "", called_as=_called_as(item))
+    base = Definition("declaration", name, line_of(node), item.start, item.end, called_as=_called_as(item))
     if item.kind == "function_item":
         return _function(item, base)
     work = [child for child in node.children if child.type != "visibility_modifier"]
     if item.kind == "trait_item":  # what it holds are definitions of their own
-        work.remove(syntax.field(node, "body"))
+        work.remove(required(node, "body"))
     if item.kind == "macro_invocation":
         base = base._replace(kind="statement", called_as=())
     elif item.kind == "macro_definition":
         base = base._replace(kind="value")
-    elif item.kind in _VALUES and (value := node.child_by_field_name("value")):
-        return base._replace(kind="value", digest=syntax.digest([value]), mentions=frozenset(syntax.names_in([value])))
+    elif item.kind in _VALUES and (value := field(node, "value")):
+        base = base._replace(kind="value", constant=text(value) if bodies.is_data(value) else "")
+        return base._replace(digest=syntax.digest([value]), mentions=frozenset(syntax.names_in([value])))
     work += item.attributes
-    return base._replace(digest=syntax.digest(work, [item.name]), mentions=frozenset(syntax.names_in(work)))
+    return base._replace(digest=syntax.digest(work, own_name=item.name), mentions=frozenset(syntax.names_in(work)))
 
 
 def _function(item: Item, base: Definition) -> Definition:
-    body = syntax.field(item.node, "body")
-    parameters = syntax.parts(syntax.field(item.node, "parameters"))
-    patterns = [parameter.child_by_field_name("pattern") for parameter in parameters]
-    mentions = syntax.names_in([child for child in item.node.children if child != syntax.field(item.node, "name")])
+    body = required(item.node, "body")
+    parameters = parts(required(item.node, "parameters"))
+    patterns = [field(parameter, "pattern") for parameter in parameters]
+    mentions = syntax.names_in([child for child in item.node.children if child != required(item.node, "name")])
     if item.owner and "Self" in mentions:
         mentions.add(item.owner.name)
-    stub = stubs.stub_kind(item)
     routes = [route for mark in item.marks for route in mark.split('"')[1:2] if route.startswith("/")]
-    return base._replace(
+    function = base._replace(
         kind="function",
-        digest=syntax.digest([*patterns, body]),
         called_as=(*base.called_as, *routes),
         mentions=frozenset(mentions),
-        stub=stub,
-        stub_text=stubs.notes(body) if stub else "",
-        is_interface=bool(stub and item.owner and item.owner.kind == "trait_item"),
-        empty_value=emptying.phrase(item),
+        empty_value=emptying.ending(item).phrase,
     )
+    function = with_body(function, bodies.body_of(item), partial(syntax.digest, [*patterns, body]))
+    return function._replace(is_interface=bool(function.stub and item.owner and item.owner.kind == "trait_item"))
 
 
 def _imports(items: Sequence[Item]) -> list[str]:
@@ -98,6 +96,6 @@ def _imports(items: Sequence[Item]) -> list[str]:
     for item in items:
         if item.kind == "use_declaration":
             imports += imported_paths(item.node)
-        elif item.kind == "mod_item" and item.node.child_by_field_name("body") is None:
+        elif item.kind == "mod_item" and field(item.node, "body") is None:
             imports.append("::".join(["self", *item.modules, item.name]))
     return list(dict.fromkeys([*imports, "crate"]))

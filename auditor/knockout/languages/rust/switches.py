@@ -5,10 +5,12 @@ from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from pathlib import Path
 
+from auditor.knockout.languages.kit.edits import Edit, edited, insertion, replacing
+from auditor.knockout.languages.kit.syntax import COMMENTS, field, required
+from auditor.knockout.languages.kit.walks import walk
 from auditor.knockout.languages.rust import emptying, syntax
 from auditor.knockout.languages.rust.items import Item, item_at, items_in
 from auditor.knockout.languages.rust.old_code import OldCode
-from auditor.knockout.languages.rust.syntax import Edit
 from auditor.knockout.languages.shape import Knockout
 
 _RUNTIME = Path(__file__).with_name("runtime.rs")
@@ -20,13 +22,13 @@ _RUNS_IN_THE_COMPILER = re.compile(rb"\bproc_macro|\bsyn::|\bquote!")
 def _names_in_constants(source: bytes) -> set[str]:
     """What the file evaluates as it compiles."""
     constants = []
-    for node in syntax.walk(syntax.parse(source)):
+    for node in walk(syntax.parse(source)):
         if node.type in ("const_item", "static_item", "const_block", "enum_variant"):
             constants.append(node)
-        elif node.type in ("array_type", "array_expression") and (length := node.child_by_field_name("length")):
+        elif node.type in ("array_type", "array_expression") and (length := field(node, "length")):
             constants.append(length)
     functions = [item.node for item in items_in(source) if item.kind == "function_item"]
-    constants += [syntax.field(function, "body") for function in functions if syntax.has_modifier(function, "const")]
+    constants += [required(function, "body") for function in functions if syntax.has_modifier(function, "const")]
     return syntax.names_in(constants)
 
 
@@ -43,18 +45,19 @@ def can_switch(source: bytes, knockout: Knockout) -> bool:
 
 def may_not_build(source: bytes, knockout: Knockout) -> bool:
     """Another file may have changed what an old body uses, or may need a function to stay `const`."""
-    return knockout.kind == "revert_body" or syntax.has_modifier(
-        item_at(source, knockout.definition.start).node, "const"
+    function = item_at(source, knockout.definition.start)
+    return (
+        knockout.kind == "revert_body"
+        or emptying.is_written_out(function)
+        or syntax.has_modifier(function.node, "const")
     )
 
 
 def _top_of_body(function: Item) -> int:
-    body = syntax.field(function.node, "body")
+    body = required(function.node, "body")
     top = body.start_byte + 1
     for child in body.children:
-        if child.type == "inner_attribute_item" or (
-            child.type in syntax.COMMENTS and child.child_by_field_name("inner")
-        ):
+        if child.type == "inner_attribute_item" or (child.type in COMMENTS and field(child, "inner")):
             top = child.end_byte
     return top
 
@@ -62,7 +65,7 @@ def _top_of_body(function: Item) -> int:
 def _without_const(function: Item) -> Iterator[Edit]:
     for child in function.node.children:
         if child.type == "function_modifiers":
-            yield from (Edit(word.start_byte, word.end_byte, "") for word in child.children if word.type == "const")
+            yield from (replacing(word, "") for word in child.children if word.type == "const")
 
 
 def _switch(source: bytes, knockout: Knockout, module: str, slot: int) -> Edit:
@@ -73,11 +76,11 @@ def _switch(source: bytes, knockout: Knockout, module: str, slot: int) -> Edit:
     else:
         ending = emptying.at_run_time(function, runtime, slot)
     top = _top_of_body(function)
-    return Edit(top, top, f" #[allow(warnings)] let () = if {runtime}::is_on({slot}) {{ {ending} }};")
+    return insertion(top, f" #[allow(warnings)] let () = if {runtime}::is_on({slot}) {{ {ending} }};")
 
 
-def _string(text: str) -> str:
-    return '"' + "".join(f"\\u{{{ord(letter):x}}}" if letter in '"\\\r' else letter for letter in text) + '"'
+def _string(value: str) -> str:
+    return '"' + "".join(f"\\u{{{ord(letter):x}}}" if letter in '"\\\r' else letter for letter in value) + '"'
 
 
 def with_switches(
@@ -98,4 +101,4 @@ def with_switches(
     ]
     if _RUNS_IN_THE_COMPILER.search(source):  # a macro's switch only acts in a build, so each plan must cause one
         lines.append(f"const PLAN: &'static [u8] = include_bytes!({_string(str(control / 'plan.json'))});")
-    return syntax.edited(source, edits) + "\n".join(["", *lines, "}\n"]).encode()
+    return edited(source, edits) + "\n".join(["", *lines, "}\n"]).encode()

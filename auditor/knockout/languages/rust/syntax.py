@@ -1,18 +1,21 @@
 """Reads Rust with tree-sitter."""
 
 import codecs
-import hashlib
 import re
-from collections.abc import Collection, Iterable, Iterator
-from functools import cache, lru_cache
-from typing import NamedTuple
+from collections.abc import Collection, Iterable
+from functools import lru_cache
 
 import tree_sitter_rust
-from tree_sitter import Language, Node, Parser
+from tree_sitter import Language, Node
 
+from auditor.knockout.languages.kit.digests import Spelling, hashed, tokens_of
+from auditor.knockout.languages.kit.parsing import tree_of
+from auditor.knockout.languages.kit.syntax import COMMENTS, field, has_word, kind_of, parts, syntax_error, text
+from auditor.knockout.languages.kit.walks import find_all, walk
 from auditor.knockout.languages.shape import Unparsable
 
-COMMENTS = ("line_comment", "block_comment")
+_GRAMMAR = Language(tree_sitter_rust.language())
+
 STRINGS = ("string_literal", "raw_string_literal")
 LITERALS = (*STRINGS, "integer_literal", "float_literal", "boolean_literal", "char_literal", "negative_literal")
 
@@ -23,17 +26,6 @@ _NAME_IN_FORMAT = re.compile(r"\{([A-Za-z_]\w*)[:}]")
 _CONTINUED_LINE = re.compile(r"\\\n\s*")
 
 
-class Edit(NamedTuple):
-    start: int
-    end: int
-    text: str
-
-
-@cache
-def _parser() -> Parser:
-    return Parser(Language(tree_sitter_rust.language()))
-
-
 @lru_cache(maxsize=64)
 def parse(source: bytes) -> Node:
     try:
@@ -42,41 +34,10 @@ def parse(source: bytes) -> Node:
         raise Unparsable("is not UTF-8") from None
     if source.startswith(codecs.BOM_UTF8):  # spaces keep every offset as it is
         source = b"   " + source.removeprefix(codecs.BOM_UTF8)
-    root = _parser().parse(source).root_node
+    root = tree_of(_GRAMMAR, source)
     if root.has_error:
-        broken = next((node for node in walk(root) if node.is_error or node.is_missing), root)
-        raise Unparsable(f"does not parse at line {line_of(broken)}")
+        raise syntax_error(root)
     return root
-
-
-def text(node: Node | None) -> str:
-    return node.text.decode() if node and node.text else ""
-
-
-def line_of(node: Node) -> int:
-    return node.start_point[0] + 1
-
-
-def field(node: Node, name: str) -> Node:
-    child = node.child_by_field_name(name)
-    assert child, f"a {node.type} has a {name}"
-    return child
-
-
-def field_text(node: Node, name: str) -> str:
-    return text(node.child_by_field_name(name))
-
-
-def parts(node: Node) -> list[Node]:
-    return [child for child in node.named_children if child.type not in (*COMMENTS, *_ATTRIBUTES)]
-
-
-def walk(top: Node) -> Iterator[Node]:
-    waiting = [top]
-    while waiting:
-        node = waiting.pop()
-        yield node
-        waiting.extend(reversed(node.children))
 
 
 def unwrap(node: Node) -> Node:
@@ -89,8 +50,8 @@ def unwrap(node: Node) -> Node:
 def last_name(node: Node | None) -> str:
     """`Error` for `&io::Error<T>`."""
     while node and node.type not in _NAMES:
-        inner = node.child_by_field_name("name") or node.child_by_field_name("type")
-        inner = inner or node.child_by_field_name("trait")
+        inner = field(node, "name") or field(node, "type")
+        inner = inner or field(node, "trait")
         if inner is None:
             break
         node = inner
@@ -102,7 +63,7 @@ def has_modifier(function: Node, word: str) -> bool:
 
 
 def has_impl_trait(type_node: Node | None) -> bool:
-    return type_node is not None and any(node.type == "abstract_type" for node in walk(type_node))
+    return type_node is not None and bool(find_all(type_node, "abstract_type"))
 
 
 def names_in(nodes: Iterable[Node]) -> set[str]:
@@ -116,49 +77,42 @@ def names_in(nodes: Iterable[Node]) -> set[str]:
     return names
 
 
-def _is_only_layout(node: Node) -> bool:
-    """Whether these are braces that rustfmt adds or drops as a line gets longer or shorter."""
-    if node.type != "block" or node.parent is None or node.parent.type not in ("match_arm", "closure_expression"):
-        return False
-    return len(parts(node)) == 1 and not text(parts(node)[0]).endswith(";")
+def type_arguments(type_node: Node) -> list[Node]:
+    return [node for node in parts(field(type_node, "type_arguments")) if node.type != "lifetime"]
 
 
-def tokens(nodes: Iterable[Node | None]) -> list[str]:
+def _only_expression(block: Node, left_out: Collection[Node]) -> list[Node]:
+    """What stands in braces that rustfmt adds or drops as a line gets longer or shorter. Else nothing."""
+    if block.type != "block" or kind_of(block.parent) not in ("match_arm", "closure_expression"):
+        return []
+    inside = [part for part in parts(block) if part not in left_out]
+    is_one_expression = len(inside) == 1 and not text(inside[0]).endswith(";")
+    return inside if is_one_expression and not has_word(block, "empty_statement") else []
+
+
+def _spell(node: Node, left_out: Collection[Node]) -> Spelling:
+    if node.type in COMMENTS or (node.type in _ATTRIBUTES and _ATTRIBUTE_WITH_NO_EFFECT.match(text(node))):
+        return []
+    if node.type in STRINGS:
+        return [_CONTINUED_LINE.sub("", text(node).replace("\r\n", "\n"))]
+    if node.type in ("integer_literal", "float_literal"):
+        return [text(node).replace("_", "")]
+    if node.type == "match_arm":
+        return [child for child in node.children if child.type != ","]
+    if node.child_count or node.type == "source_file":
+        return _only_expression(node, left_out) or node.children
+    return [text(node)]
+
+
+def tokens(nodes: Iterable[Node | None], left_out: Collection[Node] = ()) -> list[str]:
     """What the code says, without its comments and layout."""
     found: list[str] = []
-    waiting = [node for node in nodes if node]
-    waiting.reverse()
-    while waiting:
-        node = waiting.pop()
-        if node.type in COMMENTS or (node.type in _ATTRIBUTES and _ATTRIBUTE_WITH_NO_EFFECT.match(text(node))):
-            continue
-        if node.type in STRINGS:
-            found.append(_CONTINUED_LINE.sub("", text(node).replace("\r\n", "\n")))
-        elif node.type in ("integer_literal", "float_literal"):
-            found.append(text(node).replace("_", ""))
-        elif _is_only_layout(node):
-            waiting += parts(node)
-        elif node.type == "match_arm":
-            waiting += [child for child in reversed(node.children) if child.type != ","]
-        elif node.child_count:
-            waiting.extend(reversed(node.children))
-        elif node.type != "source_file":
-            if node.type in (")", "]", "}", ">") and found[-1:] == [","]:
-                found.pop()
-            found.append(text(node))
+    for token in tokens_of(filter(None, nodes), lambda node: _spell(node, left_out), left_out):
+        if token in (")", "]", "}", ">") and found[-1:] == [","]:
+            found.pop()
+        found.append(token)
     return found
 
 
-def digest(nodes: Iterable[Node | None], left_out: Collection[str] = ()) -> str:
-    kept = [token for token in tokens(nodes) if token not in left_out]
-    return hashlib.sha256("\0".join(kept).encode()).hexdigest()[:20]
-
-
-def edited(source: bytes, edits: Iterable[Edit], offset: int = 0) -> bytes:
-    """`offset` is where this text starts in the file that the edits were made for."""
-    pieces = []
-    position = 0
-    for edit in sorted(edits, key=lambda edit: (edit.start, edit.end)):
-        pieces += [source[position : edit.start - offset], edit.text.encode()]
-        position = edit.end - offset
-    return b"".join([*pieces, source[position:]])
+def digest(nodes: Iterable[Node | None], left_out: Collection[Node] = (), own_name: str | None = None) -> str:
+    return hashed(token for token in tokens(nodes, left_out) if token != own_name)

@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 
 from tree_sitter import Node
 
+from auditor.knockout.languages.kit.edits import Edit, edited, insertion, replacing
+from auditor.knockout.languages.kit.syntax import COMMENTS, field, field_text, text
 from auditor.knockout.languages.rust import syntax
 from auditor.knockout.languages.rust.items import Item, items_in
-from auditor.knockout.languages.rust.syntax import Edit
 
 _DOC_LINE = re.compile(r"^[ \t]*//[/!](.*)", re.MULTILINE)
 _FENCE = re.compile(r"^[ \t]*```(.*)", re.MULTILINE)
@@ -15,7 +16,7 @@ _RUNS = re.compile(r"(?:rust|should_panic|edition\d+|[\s,])*")
 
 
 def _address(items: Sequence[Item]) -> tuple[tuple[str, str, str], ...]:
-    return tuple((item.kind, item.name, syntax.field_text(item.node, "trait")) for item in items)
+    return tuple((item.kind, item.name, field_text(item.node, "trait")) for item in items)
 
 
 def _outermost_test_code(source: bytes) -> list[Item]:
@@ -26,21 +27,21 @@ def _outermost_test_code(source: bytes) -> list[Item]:
 def _docs_of(item: Item) -> list[Node]:
     docs = []
     above = item.node.prev_sibling
-    while above and above.type in (*syntax.COMMENTS, "attribute_item"):
-        if above.child_by_field_name("outer"):
+    while above and above.type in (*COMMENTS, "attribute_item"):
+        if field(above, "outer"):
             docs.append(above)
         above = above.prev_sibling
     return docs[::-1]
 
 
 def _docs_of_file(source: bytes) -> list[Node]:
-    return [node for node in syntax.parse(source).children if node.child_by_field_name("inner")]
+    return [node for node in syntax.parse(source).children if field(node, "inner")]
 
 
 def _replacing_docs(docs: Sequence[Node], others: Sequence[Node], place: int) -> Iterator[Edit]:
-    if any("```" in syntax.text(node) for node in (*docs, *others)):
-        yield from (Edit(node.start_byte, node.end_byte, "") for node in docs)
-        yield Edit(place, place, "".join(map(syntax.text, others)))
+    if any("```" in text(node) for node in (*docs, *others)):
+        yield from (replacing(node, "") for node in docs)
+        yield insertion(place, "".join(map(text, others)))
 
 
 def _swapping_doctests(code: bytes, tests: bytes) -> Iterator[Edit]:
@@ -56,7 +57,7 @@ def _swapping_doctests(code: bytes, tests: bytes) -> Iterator[Edit]:
 def _swapping_test_code(code: bytes, tests: bytes) -> Iterator[Edit]:
     ends = {_address([]): len(code)}
     for item in items_in(code):
-        body = item.node.child_by_field_name("body")
+        body = field(item.node, "body")
         if body and not item.is_test_code:
             ends[_address([*item.holders, item])] = body.end_byte - 1
     # What was there before keeps its place, since a macro must come before its uses.
@@ -68,11 +69,11 @@ def _swapping_test_code(code: bytes, tests: bytes) -> Iterator[Edit]:
     for item in _outermost_test_code(tests):
         place = old_places.get(_address([*item.holders, item]), ends.get(_address(item.holders)))
         if place is not None:
-            yield Edit(place, place, f"\n{tests[item.start : item.end].decode()}\n")
+            yield insertion(place, f"\n{tests[item.start : item.end].decode()}\n")
 
 
 def with_tests_of(code: bytes, tests: bytes) -> bytes:
-    return syntax.edited(code, [*_swapping_test_code(code, tests), *_swapping_doctests(code, tests)])
+    return edited(code, [*_swapping_test_code(code, tests), *_swapping_doctests(code, tests)])
 
 
 def names_in_doctests(source: bytes) -> set[str]:

@@ -1,17 +1,18 @@
 """Finds a file's tests, and what each one looks at."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from tree_sitter import Node
 
-from auditor.knockout.languages.rust import stubs, syntax
+from auditor.knockout.languages.kit.helpers import Checks, Helpers, Scope, scope_of
+from auditor.knockout.languages.kit.names import short_strings
+from auditor.knockout.languages.kit.stubs import stub_kind
+from auditor.knockout.languages.kit.syntax import line_of, parts, required, text
+from auditor.knockout.languages.rust import bodies, syntax
 from auditor.knockout.languages.rust.items import Item
 from auditor.knockout.languages.shape import Test
-
-Helpers = Mapping[str, Sequence[Node]]  # the functions and macros that a file's tests may use, by name
 
 _SKIP = re.compile(r"#\[(?:ignore\b|cfg\((?:any\(\)|false)\))")
 # `unwrap` and `?` are not among these: they only show that a call went through.
@@ -19,36 +20,32 @@ _ASSERTION = re.compile(
     r"(?:debug_|prop_)?assert\w*|panic|unreachable|ensure|bail|(?:unwrap|expect)_err|(?:check|verify|expect)_\w+"
 )
 _MAKES_A_NAMED_TEST = re.compile(r"#\[test\].*?\bfn\s+\$\w+\s*\(", re.DOTALL)
-_LONGEST_STRING = 60
 
 
 def tests_in(items: Sequence[Item]) -> list[Test]:
-    helpers = defaultdict(list)
-    for item in items:
-        is_helper = item.is_test_code and item.kind == "function_item" and not item.is_test
-        if is_helper or item.kind == "macro_definition":
-            helpers[item.name].append(item.node)
+    scope = scope_of((item.name, item.node) for item in items if _is_helper(item))
+    helpers = Helpers(_words_in, _checks_in)
     tests: dict[str, Test] = {}
     for item in items:
-        for test in _tests_of(item, helpers):
+        for test in _tests_of(item, scope, helpers):
             tests.setdefault(test.name, test)  # two with one name are for different platforms
     return list(tests.values())
 
 
-def _tests_of(item: Item, helpers: Helpers) -> Iterator[Test]:
+def _tests_of(item: Item, scope: Scope, helpers: Helpers) -> Iterator[Test]:
     if item.is_test:
-        work = [syntax.field(item.node, "parameters"), syntax.field(item.node, "body")]
-        test = _test(item, syntax.field(item.node, "name"), work, helpers)
-        yield test._replace(is_stub=stubs.stub_kind(item) is not None)
+        work = [required(item.node, "parameters"), required(item.node, "body")]
+        test = _test(item, required(item.node, "name"), work, scope, helpers)
+        yield test._replace(is_stub=stub_kind(bodies.body_of(item)) is not None)
     elif item.kind == "macro_invocation":
         arguments = item.node.named_children[-1]
-        if "#[test]" in syntax.text(arguments) or item.name == "quickcheck":
+        if "#[test]" in text(arguments) or item.name == "quickcheck":
             for name, work in _functions_among(arguments.children):
-                yield _test(item, name, work, helpers)
-        elif any(_MAKES_A_NAMED_TEST.search(syntax.text(macro)) for macro in helpers.get(item.name, ())):
-            given = syntax.parts(arguments)
+                yield _test(item, name, work, scope, helpers)
+        elif any(_MAKES_A_NAMED_TEST.search(text(macro)) for macro in scope.get(item.name, ())):
+            given = parts(arguments)
             if given and given[0].type == "identifier":
-                yield _test(item, given[0], [syntax.field(item.node, "macro"), *given[1:]], helpers)
+                yield _test(item, given[0], [required(item.node, "macro"), *given[1:]], scope, helpers)
 
 
 def _functions_among(tokens: Sequence[Node]) -> Iterator[tuple[Node, list[Node]]]:
@@ -56,44 +53,40 @@ def _functions_among(tokens: Sequence[Node]) -> Iterator[tuple[Node, list[Node]]
     name = None
     work: list[Node] = []
     for previous, token in pairwise(tokens):
-        if syntax.text(previous) == "fn" and token.type == "identifier":
+        if text(previous) == "fn" and token.type == "identifier":
             name = token
             work = []
         elif name:
             work.append(token)
-            if syntax.text(token).startswith("{"):
+            if text(token).startswith("{"):
                 yield name, work
                 name = None
 
 
-def _test(item: Item, name: Node, work: Sequence[Node], helpers: Helpers) -> Test:
+def _test(item: Item, name: Node, work: Sequence[Node], scope: Scope, helpers: Helpers) -> Test:
     settings = [node for node, mark in zip(item.attributes, item.marks, strict=True) if not _SKIP.match(mark)]
-    code = _with_helpers(work, helpers)
     marks = [mark for marked in (*item.holders, item) for mark in marked.marks]
     expects_something = any(mark.startswith(("#[should_panic", "#[quickcheck")) or "=>" in mark for mark in marks)
     return Test(
-        name="::".join([*item.modules, syntax.text(name)]),
-        line=syntax.line_of(name),
+        name="::".join([*item.modules, text(name)]),
+        line=line_of(name),
         digest=syntax.digest([*settings, *work]),
-        mentions=frozenset(syntax.names_in(code) | _short_strings(code)),
-        asserts=expects_something or item.name == "quickcheck" or any(map(_has_assertion, code)),
+        mentions=helpers.mentions(work, scope),
+        asserts=expects_something or item.name == "quickcheck" or helpers.asserts(work, scope),
         mark="skip" if any(map(_SKIP.match, marks)) else None,
     )
 
 
-def _with_helpers(work: Sequence[Node], helpers: Helpers) -> list[Node]:
-    code = list(work)
-    used: set[str] = set()
-    for node in code:  # it grows as helpers are found
-        for name in syntax.names_in([node]) - used:
-            used.add(name)
-            code += helpers.get(name, ())
-    return code
+def _is_helper(item: Item) -> bool:
+    return item.kind == "macro_definition" or (item.is_test_code and item.kind == "function_item" and not item.is_test)
 
 
-def _short_strings(code: Sequence[Node]) -> set[str]:
-    strings = (syntax.text(node) for top in code for node in syntax.walk(top) if node.type == "string_content")
-    return {string for string in strings if len(string) <= _LONGEST_STRING}
+def _words_in(node: Node) -> set[str]:
+    return syntax.names_in([node]) | short_strings(bodies.DIALECT.strings_in(node))
+
+
+def _checks_in(node: Node) -> Checks:
+    return Checks(_has_assertion(node), called=syntax.names_in([node]))
 
 
 def _has_assertion(top: Node) -> bool:

@@ -1,0 +1,1 @@
+"""What every language needs, written once. Nothing here knows which language it serves."""

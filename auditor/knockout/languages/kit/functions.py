@@ -1,0 +1,25 @@
+"""Fills in what every language says alike about a function."""
+
+from collections.abc import Callable, Collection
+
+from tree_sitter import Node
+
+from auditor.knockout.languages.kit.bodies import Body
+from auditor.knockout.languages.kit.incidental import incidental_kind, logging_in
+from auditor.knockout.languages.kit.stubs import notes, stub_kind
+from auditor.knockout.languages.shape import Definition
+
+
+def with_body(function: Definition, body: Body, digest_without: Callable[[Collection[Node]], str]) -> Definition:
+    """`digest_without` gives the function's digest, as if those statements were not there."""
+    digest = digest_without(())
+    logging = logging_in(body)
+    stub = stub_kind(body)
+    return function._replace(
+        digest=digest,
+        digest_without_logging=digest_without(logging) if logging else digest,
+        stub=stub,
+        stub_text=notes(body) if stub else "",
+        constant=body.returned if body.returns_constant else "",
+        incidental=incidental_kind(body),
+    )
