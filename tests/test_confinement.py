@@ -508,7 +508,7 @@ def test_what_altered_code_prints_goes_only_where_keep_says(project, tmp_path):
     assert SECRET not in project.cli("prove", "--keep", "kept").stdout
     runs = [file.read_text() for file in sorted(project.root.glob("kept/runs/*.txt"))]
     assert runs[0].startswith("# with nothing taken out; confined by ")
-    assert runs[1].startswith("# without price; ")
+    assert runs[1].startswith("# without shop.py::price::revert_body; ")
     assert SECRET in runs[1]
     assert "kept" not in project.git("status", "--short")
     assert project.cli("prove", "--keep", "kept").returncode == 0

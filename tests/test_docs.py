@@ -20,7 +20,12 @@ from auditor.judge.evidence import KINDS
 from auditor.model.config import Check, Config, Plugin, SealConfig
 from auditor.read.config import parse_config
 
-PAGES = ["README.md", "STATUS.md", *sorted(f"docs/{file.name}" for file in REPOSITORY.glob("docs/*.md"))]
+PAGES = [
+    "README.md",
+    "STATUS.md",
+    "CONTRIBUTING.md",
+    *sorted(f"docs/{file.name}" for file in REPOSITORY.glob("docs/*.md")),
+]
 LIST = "specs/001-login/tasks.md"
 
 
@@ -115,7 +120,7 @@ def test_the_sample_report_list_and_log_are_real_ones(folder):
 
 
 def recipe(text):
-    return next(code for code in blocks("docs/architecture.md", "python") if text in code)
+    return next(code for code in blocks("CONTRIBUTING.md", "python") if text in code)
 
 
 def test_the_sample_kind_of_evidence_refuses_and_closes(project, monkeypatch):
@@ -131,7 +136,7 @@ def test_the_sample_kind_of_evidence_refuses_and_closes(project, monkeypatch):
 def test_the_architecture_page_names_real_files_and_every_package():
     text = page("docs/architecture.md")
     folders = [REPOSITORY, REPOSITORY / "auditor", REPOSITORY / "checks"]
-    for path in re.findall(r"`([\w/]+(?:\.py|/))`", text):
+    for path in re.findall(r"`([\w/]+(?:\.py|/))`", text + page("CONTRIBUTING.md")):
         assert any((folder / path).exists() for folder in folders), path
     for file in REPOSITORY.glob("auditor/*/__init__.py"):
         assert f"| `{file.parent.name}` |" in text

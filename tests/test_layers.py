@@ -1,6 +1,8 @@
 """Rules and formats do no I/O. The order of the packages is held by import-linter, in `make lint`."""
 
 import ast
+import re
+from collections import Counter
 
 import pytest
 from sample import REPOSITORY
@@ -17,7 +19,7 @@ MAY_IMPORT_FROM_OUTSIDE = {
     "commands/receipt/judge.py": PURE,
     "commands/repro/judge.py": PURE,
     "hooks/stop.py": PURE,
-    "render": f"{PURE} datetime os.path.relpath pathlib.Path pydantic_core unicodedata urllib.parse",
+    "render": f"{PURE} string datetime os.path.relpath pathlib.Path pydantic_core unicodedata urllib.parse",
 }
 TOUCHES_THE_WORLD = {"open", "print", "input", "exists", "resolve", "stat", "read_text", "read_bytes", "write_text"}
 STARTS_A_PROCESS = ("subprocess.", "os.system", "os.popen", "os.exec", "os.spawn", "os.posix_spawn", "os.fork")
@@ -53,6 +55,42 @@ def test_rules_and_formats_do_no_io(package):
     assert [(file, name) for file, name in calls(package) if name.split(".")[-1] in TOUCHES_THE_WORLD] == []
 
 
+PURE_STAGES = [
+    *("status", "concerns", "owners", "wording", "plan.py", "model.py"),
+    *(f"run/{name}.py" for name in ("record", "reach", "subject", "confirm", "search", "schedule", "outcomes")),
+]
+
+
+@pytest.mark.parametrize("stage", PURE_STAGES)
+def test_the_pure_stages_of_a_proof_do_no_io(stage):
+    pure = [f"auditor.knockout.{name.removesuffix('.py').replace('/', '.')}" for name in PURE_STAGES]
+    data = (
+        "auditor.model auditor.judge auditor.read.wording auditor.knockout.languages auditor.knockout.change.difference"
+    )
+    allowed = f"{PURE} {data} {' '.join(pure)}"
+    assert [(file, name) for file, name in imports(f"knockout/{stage}") if not is_among(name, allowed)] == []
+    assert [name for _, name in calls(f"knockout/{stage}") if name.split(".")[-1] in TOUCHES_THE_WORLD] == []
+
+
+A_LANGUAGE_OR_A_RUNNER = re.compile(
+    r"\b(?:(?i:python|javascript|typescript|rust|pytest|vitest|jest|cargo|nextest|npm|conftest)|Go|Node)\b"
+    r"|(?<!`prove)\.(?:pyi?|[jt]sx?|rs|go)\b|__init__['\".]"
+)
+
+
+def test_no_module_of_the_prover_s_core_names_a_language_or_a_runner():
+    core = [file for file in REPOSITORY.glob("auditor/knockout/**/*.py") if "languages" not in file.parts[-3:-1]]
+    found = {file.name: A_LANGUAGE_OR_A_RUNNER.findall(file.read_text(encoding="utf-8")) for file in core}
+    assert len(found) > 30
+    assert {name: words for name, words in found.items() if words} == {}
+
+
+@pytest.mark.parametrize("name", ["Edit", "walk", "stub_kind", "Base", "Change", "Place", "Kind"])
+def test_a_name_is_defined_once(name):
+    defined = Counter(node.name for _, node in nodes(".") if isinstance(node, ast.ClassDef | ast.FunctionDef))
+    assert defined[name] == 1
+
+
 def test_one_module_starts_processes():
     starters = {file for file, name in calls(".") if name.startswith(STARTS_A_PROCESS)}
     # These are programs of their own, which run inside a check and around one.
@@ -65,19 +103,19 @@ def test_no_package_hides_a_public_function():
     assert packages & set(auditor.__all__) == set()
 
 
-# What a test or a build printed can hold secrets. These read it, and give only a kind, a type or a path that exists.
+# What a test or a build printed can hold secrets. The prover reads it only to see a refusal.
 MAY_READ_OUTPUT = {
-    "failure": ["run/experiment.py", "run/held_back.py", "run/trials.py", "run/workbench.py"],
-    "output": ["run/copy_runs.py"],
-    "tail": [],
+    "case.failure": ["run/copies.py"],
+    ".output": [],
+    ".tail": [],
 }
 
 
 @pytest.mark.parametrize("field", MAY_READ_OUTPUT)
 def test_few_parts_of_the_prover_read_what_a_run_printed(field):
-    readers = {file for file, node in nodes("knockout") if isinstance(node, ast.Attribute) and node.attr == field}
-    outside_languages = sorted(file.removeprefix("auditor/knockout/") for file in readers if "reports.py" not in file)
-    assert outside_languages == MAY_READ_OUTPUT[field]
+    attributes = [(file, ast.unparse(node)) for file, node in nodes("knockout") if isinstance(node, ast.Attribute)]
+    readers = {file.removeprefix("auditor/knockout/") for file, spelt in attributes if spelt.endswith(field)}
+    assert sorted(readers) == MAY_READ_OUTPUT[field]
 
 
 def test_no_format_and_no_log_reads_a_failures_message():

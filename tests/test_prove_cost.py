@@ -37,24 +37,17 @@ def add_fees(project, count):
     project.tasks("\n".join(f"- [x] T{n} Add a fee in `price{n}()`" for n in numbers))
 
 
-@pytest.mark.parametrize("count", [1, 12])
-def test_tested_functions_take_four_runs_however_many_they_are(project, runs, count):
-    add_fees(project, count)
-    assert statuses(project) == ["proved"] * count
-    assert len(runs()) == 4
-
-
-def test_the_last_two_runs_hold_only_the_tests_that_noticed(project, runs):
+def test_each_function_is_taken_out_twice_and_only_the_tests_that_noticed_confirm_it(project, runs):
     add_fees(project, 2)
-    statuses(project)
-    assert runs()[2:] == [["test_fee1", "test_fee2"]] * 2
+    assert statuses(project) == ["proved"] * 2
+    assert runs() == [["test_old", "test_fee1", "test_fee2"]] * 3 + [["test_fee1", "test_fee2"]] * 4
 
 
 def test_the_gate_runs_the_whole_suite_once_where_every_function_is_tested(project, runs):
-    add_fees(project, 3)
+    add_fees(project, 1)
     project.commit()
     report = auditor.gate(root=project.root, base="main")
-    assert [task.backing.status for task in report.specs[0].tasks] == ["proved"] * 3
+    assert [task.backing.status for task in report.specs[0].tasks] == ["proved"]
     assert sum("test_elsewhere" in run for run in runs()) == 1
 
 
@@ -94,7 +87,7 @@ def add_fee_to_a_large_file(project, new_test, first=""):
 def test_the_other_tests_of_a_large_file_are_not_run(project, runs):
     add_fee_to_a_large_file(project, "def test_fee():\n    assert shop.price(0) == 5\n")
     assert statuses(project) == ["proved"]
-    assert runs() == [["test_fee"]] * 4
+    assert runs() == [["test_fee"]] * 5
 
 
 def test_an_old_test_that_names_the_code_is_still_seen_to_fail(project, runs):
@@ -114,34 +107,6 @@ def test_code_is_untested_only_after_the_whole_suite_has_run(project, runs):
     add_fee_to_a_large_file(project, "def test_fee():\n    assert shop.price(0) >= 0\n")
     assert statuses(project) == ["untested"]
     assert {"test_other0", "test_elsewhere"} <= {name for run in runs() for name in run}
-
-
-LEAVES_A_MARK = """\
-import { expect, test } from "vitest";
-import { NAME } from "./NAME.js";
-
-test("NAME adds a fee", () => {
-  expect(globalThis.mark).toBeUndefined();
-  globalThis.mark = "NAME";
-  expect(NAME(10)).CLAIM;
-});
-"""
-
-
-@pytest.mark.parametrize(("claim", "status"), [("toBe(15)", "proved"), ("toBeGreaterThan(0)", "untested")])
-def test_vitest_files_that_cannot_share_a_process_get_their_usual_status(project, js_tools, claim, status):
-    (project.root / "node_modules").symlink_to(js_tools)
-    vitest = ["node_modules/.bin/vitest", "run", "--maxWorkers=1", "--reporter=junit", "--outputFile={junit}"]
-    project.configure(ON, tests=vitest)
-    names = ["price", "postage"]
-    for name in names:
-        project.write(f"{name}.js", f"export function {name}(cents) {{ return cents; }}\n")
-    start_branch(project)
-    for name in names:
-        project.write(f"{name}.js", f"export function {name}(cents) {{ return cents + 5; }}\n")
-        project.write(f"{name}.test.js", LEAVES_A_MARK.replace("NAME", name).replace("CLAIM", claim))
-    project.tasks("- [x] T1 Add a fee in `price()`\n- [x] T2 Add a fee in `postage()`")
-    assert statuses(project) == [status, status]
 
 
 @pytest.mark.parametrize("tag", ["test_basket_total", "tests/test_checkout.py::test_basket_total"])

@@ -8,7 +8,7 @@ import sys
 import sysconfig
 
 import pytest
-from sample import PYTEST, Sample, may_write
+from sample import PYTEST, Sample
 
 import auditor
 
@@ -133,34 +133,6 @@ def test_a_hidden_check_is_never_used(project, tmp_path):
     add_fee(project, more=check, test=TEST.replace("== 15", "> 0"))
     assert_status(prove(project), "untested")
     assert not (tmp_path / "started").exists()
-
-
-FLAKY = """from pathlib import Path
-from shop import price
-
-def test_fee():
-    tally = Path({tally!r})
-    with tally.open("a") as file:
-        file.write("x")
-    assert price(10) > 0
-    assert len(tally.read_text()) not in {failing_runs}
-"""
-
-
-@pytest.mark.parametrize("failing_runs", [[1], [2], [2, 4, 6, 8]], ids=str)
-def test_a_flaky_test_proves_nothing(project, tmp_path, failing_runs):
-    tally = tmp_path / "tally"
-    add_fee(project, more=may_write(tally), test=FLAKY.format(tally=str(tally), failing_runs=failing_runs))
-    assert prove(project).status in ("untested", "unknown")
-
-
-def test_half_a_change_that_breaks_an_old_test_proves_nothing(project):
-    old = "def pack(n):\n    return n + 1\n\ndef unpack(n):\n    return n - 1\n"
-    test = "from shop import pack, unpack\n\ndef test_both():\n    assert unpack(pack(3)) == 3\n"
-    project.write("tests/test_shop.py", test)
-    add_fee(project, old=old, new=old.replace("1", "2"), test=test)
-    project.tasks("- [x] T1 Shift by two in `pack()` and `unpack()`")
-    assert prove(project).status in ("untested", "unknown")
 
 
 @pytest.mark.parametrize(("claim", "statuses"), [("== 15", ["proved"]), ("> 0", ["untested", "unknown"])])

@@ -30,7 +30,7 @@ module.exports = (test) => ({
 """
 
 
-class Edit(NamedTuple):
+class FileEdit(NamedTuple):
     path: str
     before: bytes
     after: bytes | None  # None removes the file
@@ -54,7 +54,7 @@ def _line_end(data: bytes) -> bytes:
     return b"\r\n" if b"\r\n" in data else b"\n"
 
 
-def with_lines(root: Path, path: str, *lines: str) -> list[Edit]:
+def with_lines(root: Path, path: str, *lines: str) -> list[FileEdit]:
     before = content(root, path)
     present = [old_line.strip() for old_line in before.splitlines()]
     missing = [line.encode() for line in lines if line.encode() not in present]
@@ -65,7 +65,7 @@ def with_lines(root: Path, path: str, *lines: str) -> list[Edit]:
         after += _line_end(before)
     for line in missing:
         after += line + _line_end(before)
-    return [Edit(path, before, after)]
+    return [FileEdit(path, before, after)]
 
 
 def _toml(value: str | Sequence[str]) -> str:
@@ -89,7 +89,7 @@ def _check_table(name: str, found: Found) -> list[str]:
     return lines
 
 
-def new_config(checks: Mapping[str, Found], specs: Sequence[str] = DEFAULT_SPECS) -> Edit:
+def new_config(checks: Mapping[str, Found], specs: Sequence[str] = DEFAULT_SPECS) -> FileEdit:
     lines = []
     if tuple(specs) != DEFAULT_SPECS:
         lines += ["# Where the task lists are.", f"specs = {_toml(specs)}", ""]
@@ -99,10 +99,10 @@ def new_config(checks: Mapping[str, Found], specs: Sequence[str] = DEFAULT_SPECS
         lines += ["", *_check_table(name, found)]
     if not checks:
         lines += ["", "# [checks.tests]", '# run = ["make", "test"]']
-    return Edit("auditor.toml", b"", "".join(f"{line}\n" for line in lines).encode())
+    return FileEdit("auditor.toml", b"", "".join(f"{line}\n" for line in lines).encode())
 
 
-def _nextest_edits(root: Path, check: Check) -> list[Edit]:
+def _nextest_edits(root: Path, check: Check) -> list[FileEdit]:
     workspace = (check.junit or "").partition("target/nextest/")[0]
     path = posixpath.normpath(posixpath.join(check.cwd, workspace, NEXTEST_CONFIG))
     before = content(root, path)
@@ -112,10 +112,10 @@ def _nextest_edits(root: Path, check: Check) -> list[Edit]:
     after = re.sub(rb"(?m)^[ \t]*\[profile\.[\w-]+\.junit\].*\n", lambda header: header[0] + setting, before)
     if after == before:  # the table is written in another form; the check's note says what to set
         return []
-    return [Edit(path, before, after)]
+    return [FileEdit(path, before, after)]
 
 
-def runner_edits(root: Path, checks: Mapping[str, Found]) -> list[Edit]:
+def runner_edits(root: Path, checks: Mapping[str, Found]) -> list[FileEdit]:
     """What the runners need so that their reports show the tests that did not run."""
     edits = []
     for found in checks.values():
@@ -123,18 +123,18 @@ def runner_edits(root: Path, checks: Mapping[str, Found]) -> list[Edit]:
             edits.extend(_nextest_edits(root, found.check))
         properties = posixpath.join(found.check.cwd, JEST_PROPERTIES)
         if JEST_PROPERTIES in found.check.env.values() and not (root / properties).exists():
-            edits.append(Edit(properties, b"", _JEST_PROPERTIES_CODE))
+            edits.append(FileEdit(properties, b"", _JEST_PROPERTIES_CODE))
     return list(dict.fromkeys(edits))  # the members of a Cargo workspace share one config
 
 
-def check_writable(root: Path, edits: Sequence[Edit]) -> None:
+def check_writable(root: Path, edits: Sequence[FileEdit]) -> None:
     """Refuses at once where an edit would lead out of the project, so that no half of a set-up is made."""
     for edit in edits:
         with writing(root, edit.path):
             pass
 
 
-def apply_edits(root: Path, edits: Sequence[Edit]) -> None:
+def apply_edits(root: Path, edits: Sequence[FileEdit]) -> None:
     for edit in edits:
         if edit.after is not None:
             replace_file(root, edit.path, edit.after)

@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from auditor.act.setup import Edit, content
+from auditor.act.setup import FileEdit, content
 from auditor.clients.commented_json import Layout, edited_to, without_comments
 from auditor.clients.firing import has_fired
 from auditor.clients.registry import CLIENTS, Client, handler_for
@@ -129,7 +129,7 @@ def _edited_hooks(old_hooks: dict[str, Any], agent: str, remove: bool) -> dict[s
     return hooks
 
 
-def hook_edits(root: Path, agent: str, remove: bool) -> list[Edit]:
+def hook_edits(root: Path, agent: str, remove: bool) -> list[FileEdit]:
     client = CLIENTS[agent]
     before = content(root, client.config)
     try:
@@ -147,7 +147,7 @@ def hook_edits(root: Path, agent: str, remove: bool) -> list[Edit]:
         settings["hooks"] = hooks
     else:
         del settings["hooks"]
-    return [Edit(client.config, before, _saved_like(before, settings, client))]
+    return [FileEdit(client.config, before, _saved_like(before, settings, client))]
 
 
 def has_edited_hook(root: Path, agent: str) -> bool:

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from auditor.act.setup import Edit, content
+from auditor.act.setup import FileEdit, content
 
 _CONFIGS = ("openspec/config.yaml", "openspec/config.yml")  # in the order that OpenSpec tries them
 GUIDANCE = {
@@ -147,7 +147,7 @@ def _edited(before: bytes, remove: bool) -> bytes:
     return bom + text.encode()
 
 
-def guidance_edits(root: Path, steps: list[str], remove: bool) -> list[Edit]:
+def guidance_edits(root: Path, steps: list[str], remove: bool) -> list[FileEdit]:
     """What is left for the person to do goes into `steps`."""
     path = next((path for path in _CONFIGS if (root / path).is_file()), None)
     if path is None:
@@ -168,4 +168,4 @@ def guidance_edits(root: Path, steps: list[str], remove: bool) -> list[Edit]:
         steps.append(f"{path} still speaks of `auditor finish`, in words that are not ours; remove those yourself")
     if after == before:
         return []
-    return [Edit(path, before, after)]
+    return [FileEdit(path, before, after)]

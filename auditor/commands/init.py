@@ -11,7 +11,7 @@ from auditor.act.setup import (
     MERGE_LINE,
     PROVE_LINE,
     UNIGNORE_LINE,
-    Edit,
+    FileEdit,
     apply_edits,
     check_writable,
     new_config,
@@ -91,7 +91,7 @@ def _with_other_tools_lists(project: Project, notes: list[str], steps: list[str]
     return project._replace(config=project.config._replace(specs=tuple(globs)))
 
 
-def _config_edits(project: Project, notes: list[str], steps: list[str]) -> list[Edit]:
+def _config_edits(project: Project, notes: list[str], steps: list[str]) -> list[FileEdit]:
     root = project.root
     checks, without_check = detect(root)
     for name, (runner, check, note) in checks.items():
@@ -120,7 +120,7 @@ def _hook_steps(root: Path, agents: Sequence[str]) -> list[str]:
     return steps
 
 
-def _git_edits(root: Path, logs: Sequence[str]) -> list[Edit]:
+def _git_edits(root: Path, logs: Sequence[str]) -> list[FileEdit]:
     """Have git merge the logs and keep them, and pull requests fold them, those of future specs included."""
     edits = list(with_lines(root, ".gitattributes", MERGE_LINE, GENERATED_LINE))
     if git.ignored(root, [LOG_NAME, *logs]):

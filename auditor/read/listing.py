@@ -51,7 +51,7 @@ def walk_below(root: Path, start: str, is_ignored: Callable[[str], bool] = lambd
     return found
 
 
-def walk(root: Path) -> Walk:
+def walk_folders(root: Path) -> Walk:
     """A project outside git. Only the root's .gitignore is heeded."""
     if is_absent(root / ".gitignore"):
         return walk_below(root, "")
@@ -69,7 +69,7 @@ def list_files(root: Path) -> git.Listing:
     listing = git.files(root)
     if listing is not None:
         return listing
-    walked = walk(root)
+    walked = walk_folders(root)
     return git.Listing(walked.files, set(), walked.not_opened)
 
 
@@ -77,4 +77,4 @@ def list_ignored(root: Path) -> list[str]:
     """The topmost ignored files and folders. A folder ends with a slash."""
     if git.governs(root):
         return git.ignored_entries(root)
-    return walk(root).ignored
+    return walk_folders(root).ignored

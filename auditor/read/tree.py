@@ -19,7 +19,7 @@ from auditor.read.as_git_sees import as_git_sees
 from auditor.read.config import CONFIG_NAMES
 from auditor.read.discover import is_record, select_lists
 from auditor.read.globs import PathTest, anchored, matcher
-from auditor.read.listing import TOOL_FOLDERS, walk
+from auditor.read.listing import TOOL_FOLDERS, walk_folders
 from auditor.read.project import project_at
 from auditor.system import git, git_content
 
@@ -142,7 +142,7 @@ def _read(top: Path, run_filters: bool = False) -> Tree:
     work_tree = git.work_tree(top)
     is_in_git = work_tree is not None
     if work_tree is None:
-        walked = walk(top)
+        walked = walk_folders(top)
         work_tree = git.WorkTree({}, [], walked.files, walked.not_opened)
     files = dict(work_tree.indexed)
     any_object_id = next(iter(files.values()), "").rpartition(" ")[2]

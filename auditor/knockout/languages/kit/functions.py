@@ -18,6 +18,7 @@ def with_body(function: Definition, body: Body, digest_without: Callable[[Collec
     return function._replace(
         digest=digest,
         digest_without_logging=digest_without(logging) if logging else digest,
+        takes_arguments=bool(body.parameters) and not body.receiver,
         stub=stub,
         stub_text=notes(body) if stub else "",
         constant=body.returned if body.returns_constant else "",

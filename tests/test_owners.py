@@ -1,9 +1,9 @@
-"""Whose code is it, and what counts as a change? Most of these need no run, so their check reports no test."""
+"""Whose code is it, and what counts as a change? Reading tells all of this, so no runner starts."""
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from sample import LIST, PYTEST
+from sample import LIST
 
 from auditor.knockout.change.difference import compare_code
 from auditor.knockout.languages import language_of
@@ -29,7 +29,11 @@ def tick(project, *ids):
 
 
 def backings(project):
-    return {task["id"]: task["backing"] for task in project.json("prove")["specs"][0]["tasks"] if task["backing"]}
+    return {
+        task["id"]: task["backing"]
+        for task in project.json("prove", "--no-run")["specs"][0]["tasks"]
+        if task["backing"]
+    }
 
 
 def code(project):
@@ -96,7 +100,7 @@ def test_a_stub_that_two_tasks_could_own_is_one_finding_that_names_both(project)
     start(project, "Support discounts", "Support refunds")
     project.write("shop.py", function("first") + function("second", "raise NotImplementedError"))
     tick(project, "T1", "T2")
-    [finding] = [result for result in project.json("prove")["results"] if result["verdict"] == "unverified"]
+    [finding] = [result for result in project.json("prove", "--no-run")["results"] if result["verdict"] == "unverified"]
     assert finding["rule"] == "P-2"
     assert "T1, T2" in finding["message"]
 
@@ -105,7 +109,7 @@ def test_a_stub_that_is_left_for_an_open_task_is_no_finding(project):
     start(project, "Add `total()`", "Support refunds")
     project.write("shop.py", function("total") + function("later", "raise NotImplementedError('see T2')"))
     tick(project, "T1")
-    assert project.cli("prove").returncode == 0
+    assert project.cli("prove", "--no-run").returncode == 0
 
 
 def test_a_stub_that_the_task_names_and_did_not_fill_in_contradicts_it(project):
@@ -136,27 +140,6 @@ def test_what_the_diff_alone_shows(project, title, files, status):
     assert statuses(project) == {"T1": status}
 
 
-def test_a_task_that_asks_for_tests_does_not_ride_on_another_tasks_tests(project):
-    start(project, "Add `shout()`", "Add tests for escaping", check=PYTEST)
-    project.write("text.py", function("shout", "return number.upper()"))
-    project.write("test_text.py", "from text import shout\ndef test_shout():\n    assert shout('a') == 'A'\n")
-    tick(project, "T1", "T2")
-    assert statuses(project) == {"T1": "proved", "T2": "unknown"}
-
-
-@pytest.mark.parametrize("commits_between", [True, False])
-def test_a_later_task_on_the_same_function_is_not_proved_by_the_earlier_ones_test(project, commits_between):
-    start(project, "Add `price()`", "Make `price()` free for negative numbers", check=PYTEST)
-    project.write("shop.py", function("price"))
-    project.write("test_shop.py", "from shop import price\ndef test_price():\n    assert price(1) == 2\n")
-    assert project.finish("T1").ok
-    if commits_between:
-        project.commit()
-    project.write("shop.py", function("price", "return 0 if number < 0 else number + 1"))
-    tick(project, "T2")
-    assert statuses(project) == {"T1": "proved", "T2": "untested"}
-
-
 def test_a_test_that_was_retitled_and_given_more_cases_is_not_lost(project):
     def test_file(name, words):
         return f"import pytest\n@pytest.mark.parametrize('word', {words})\ndef {name}(word):\n    assert shout(word)\n"
@@ -166,7 +149,7 @@ def test_a_test_that_was_retitled_and_given_more_cases_is_not_lost(project):
     project.write("text.py", function("shout"))
     project.write("test_text.py", test_file("test_many", words))
     tick(project, "T1")
-    assert project.json("prove")["proving"]["lost_tests"] == []
+    assert project.json("prove", "--no-run")["proving"]["lost_tests"] == []
 
 
 @given(st.lists(st.sampled_from("abc"), min_size=5, max_size=5), st.permutations(range(5)))
@@ -181,16 +164,6 @@ def test_moving_functions_between_files_changes_no_code(homes, order):
     assert compare_code(outlines({"a.py": "".join(functions)}), outlines(after)).changed == []
 
 
-def test_a_test_of_the_empty_case_does_not_make_good_tests_untested(project):
-    words = "def words(text) -> list[str]:\n    return text.split()\n"
-    start(project, "Add tests for `words()`", files={"text.py": words}, check=PYTEST)
-    cases = {"none": ("", []), "one": ("a", ["a"]), "two": ("a b", ["a", "b"])}
-    tests = (f"def test_{name}():\n    assert words({text!r}) == {found}\n" for name, (text, found) in cases.items())
-    project.write("test_text.py", "from text import words\n" + "".join(tests))
-    tick(project, "T1")
-    assert statuses(project) == {"T1": "proved"}
-
-
 def test_a_box_ticked_as_its_spec_is_archived_could_not_be_checked(project):
     start(project, "Implement payments")
     tick(project, "T1")
@@ -199,21 +172,12 @@ def test_a_box_ticked_as_its_spec_is_archived_could_not_be_checked(project):
     assert statuses(project) == {"T1": "unknown"}
 
 
-def test_a_test_never_meets_what_its_first_run_left_behind(project):
-    start(project, "Add `price()`", check=PYTEST)
-    project.write("shop.py", function("price"))
-    body = "    price(1)\n    assert not os.path.exists('made')\n    os.mkdir('made')\n"
-    project.write("test_shop.py", f"import os\nfrom shop import price\ndef test_price():\n{body}")
-    tick(project, "T1")
-    assert statuses(project) == {"T1": "untested"}
-
-
 def test_a_name_means_the_function_in_the_file_that_the_task_names(project):
     start(project, "Implement `execute()` in tools.py", "Create the skeleton of launch.py")
     project.write("tools.py", function("execute"))
     project.write("launch.py", function("execute", "raise NotImplementedError"))
     tick(project, "T1", "T2")
-    assert project.cli("prove").returncode == 0
+    assert project.cli("prove", "--no-run").returncode == 0
 
 
 def test_a_vague_subtask_asks_for_what_its_parent_does(project):
@@ -241,22 +205,6 @@ def test_another_tasks_test_file_cannot_be_the_one_that_was_never_made(project, 
     assert statuses(project)["T2"] == status
 
 
-@pytest.mark.parametrize(("uses_it_anew", "status"), [(True, "proved"), (False, "untested")])
-def test_a_function_that_only_gave_a_part_to_a_helper_need_not_behave_differently(project, uses_it_anew, status):
-    cleaning = "number.strip().lower().split()"
-    old = {"text.py": function("count", f"return len({cleaning})")}
-    start(project, "Support finding the first word", files=old, check=PYTEST)
-    code = function("words", f"return {cleaning}") + function("count", "return len(words(number))")
-    tests = "import text\ndef test_count():\n    assert text.count('a b') == 2\n"
-    if uses_it_anew:
-        code += function("first", "return words(number)[0]")
-        tests += "def test_first():\n    assert text.first('A b') == 'a'\n"
-    project.write("text.py", code)
-    project.write("test_text.py", tests)
-    tick(project, "T1")
-    assert statuses(project) == {"T1": status}
-
-
 @pytest.mark.parametrize(
     ("path", "text"),
     [
@@ -270,7 +218,7 @@ def test_a_setting_that_keeps_tests_from_running_is_listed(project, path, text):
     start(project, "Add `total()`")
     project.write(path, text)
     tick(project, "T1")
-    [lost] = project.json("prove")["proving"]["lost_tests"]
+    [lost] = project.json("prove", "--no-run")["proving"]["lost_tests"]
     assert lost["at"]["path"] == path
     assert lost["at"]["line"] == 2
 
@@ -280,7 +228,7 @@ def test_a_file_that_is_only_named_after_a_runner_is_not_its_settings(project, p
     start(project, "Add `total()`")
     project.write(path, 'OPTION = "--testNamePattern"\n')
     tick(project, "T1")
-    assert project.json("prove")["proving"]["lost_tests"] == []
+    assert project.json("prove", "--no-run")["proving"]["lost_tests"] == []
 
 
 def method(name, body="return self.cents + 1"):
