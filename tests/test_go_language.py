@@ -7,7 +7,7 @@ import pytest
 from go_tools import go_cache, needs_go  # noqa: F401
 
 from auditor.act.test_runners.go_test import RUNNER
-from auditor.knockout.languages import can_switch, knocked_out, with_switches
+from auditor.knockout.languages import can_drop, can_switch, knocked_out, with_switches
 from auditor.knockout.languages.go import LANGUAGE as GO
 from auditor.knockout.languages.shape import Knockout, OldText, Unparsable
 from auditor.model.run import Case
@@ -23,6 +23,10 @@ def definitions(code):
 
 def read_test(code):
     return GO.outline("shop_test.go", file(code)).tests[0]
+
+
+def knockout(code, name, kind="empty"):
+    return Knockout("shop.go", definitions(code)[name], kind)
 
 
 def put_back(old, new, kind="revert_body", name="F"):
@@ -241,14 +245,20 @@ func TestOne(t *testing.T) { show() }
 func TestTwo(t *testing.T) { t.Run("inner", func(t *testing.T) { show() }) }"""
 
 
-def run_go(folder, source, test=SHOW, version="1.18"):
+def build(folder, source, test=SHOW, version="1.18"):
     """With the checks of `go vet`."""
     folder.write("go.mod", f"module example.com/shop.v1\n\ngo {version}\n")
     (folder.root / "shop.go").write_bytes(source)
     (folder.root / "shop_test.go").write_bytes(file(test))
-    done = subprocess.run(["go", "test", "-v"], cwd=folder.root, capture_output=True, text=True, check=False)
+    command = ["go", "test", "-c", "-ldflags=-w", "-o", "tests"]
+    done = subprocess.run(command, cwd=folder.root, capture_output=True, text=True, check=False)
     assert done.returncode == 0, done.stdout + done.stderr
-    return [line.removeprefix("shown: ") for line in done.stdout.splitlines() if line.startswith("shown: ")]
+
+
+def shown(folder):
+    done = subprocess.run([folder.root / "tests"], capture_output=True, text=True, check=True)
+    lines = (done.stdout + done.stderr).splitlines()
+    return [line.removeprefix("shown: ") for line in lines if line.startswith("shown: ")]
 
 
 @needs_go
@@ -257,26 +267,28 @@ def test_switches_follow_the_plan_and_say_who_passed(folder, tmp_path):
     knockouts = {number: Knockout("shop.go", definition, "empty") for number, definition in enumerate(functions, 1)}
     knockouts[9] = put_back(OLD, NEW)
     assert can_switch(file(NEW), knockouts[9])
-    source = with_switches("shop.go", file(NEW), 0, knockouts, tmp_path)
+    build(folder, with_switches("shop.go", file(NEW), 0, knockouts, tmp_path))
+    assert shown(folder) == ["7 4 true false false false"] * 2
+    (tmp_path / "reached.jsonl").unlink()
 
     (tmp_path / "plan.json").write_text(json.dumps([9]))
-    assert run_go(folder, source) == ["2 4 true false false false"] * 2
+    assert shown(folder) == ["2 4 true false false false"] * 2
     reached = [json.loads(line) for line in (tmp_path / "reached.jsonl").read_text().splitlines()]
     assert sorted(reached) == [[0, ""], *([number, test] for number in knockouts for test in ("TestOne", "TestTwo"))]
 
     (tmp_path / "plan.json").write_text(json.dumps([1, 2, 3, 4, 5]))
-    assert run_go(folder, source) == ["0 0 false true true true"] * 2
+    assert shown(folder) == ["0 0 false true true true"] * 2
 
 
 @needs_go
 def test_switches_compile_as_the_first_version_of_go(folder, tmp_path):
-    code = "var early = F()\r\nfunc F() int { return 1 } // the end"
-    source = with_switches(
-        "shop.go", file(code).rstrip(), 0, {1: Knockout("shop.go", definitions(code)["F"], "empty")}, tmp_path
-    )
-    (tmp_path / "plan.json").write_text(json.dumps([1]))
-    test = 'import "testing"\nfunc TestA(t *testing.T) { println("shown:", early) }'
-    assert run_go(folder, source, test, version="1.0") == ["0"]
+    code = "var early = F()\r\nfunc Check() error { return nil }\r\nfunc F() int { return 1 } // the end"
+    switches = {1: knockout(code, "F"), 2: knockout(code, "Check")}
+    source = with_switches("shop.go", file(code).rstrip(), 0, switches, tmp_path)
+    (tmp_path / "plan.json").write_text(json.dumps([1, 2]))
+    test = 'import "testing"\nfunc TestA(t *testing.T) { println("shown:", early, Check() != nil) }'
+    build(folder, source, test, version="1.0")
+    assert shown(folder) == ["0 true"]
 
 
 def test_a_constant_of_an_enumeration_is_not_brought_back_with_another_value():
@@ -286,14 +298,42 @@ def test_a_constant_of_an_enumeration_is_not_brought_back_with_another_value():
 
 
 @needs_go
-def test_a_rewrite_brings_its_imports_and_helpers_and_drops_what_is_unused(folder):
+def test_a_rewrite_mixes_kinds_and_fits_its_imports_and_helpers(folder):
     old = """import "strings"
 const suffix = "!"
 func F(url string) string { return loud(url) }
-func loud(text string) string { return strings.ToUpper(text) + suffix }"""
-    new = """import "net/url"
+func loud(text string) string { return strings.ToUpper(text) + suffix }
+func Add(a int) int { return a }"""
+    new = """import ("errors"; "net/url"; "time")
+const Limit, Wait = 3, 5 * time.Second
+var Names = []string{"a"}
+var ErrGone = errors.New("gone")
+var Start int64 = time.Now().Unix()
 func F(text string) string { return url.QueryEscape(text) }
-func G(url struct{ n int }) int { return url.n }"""
-    source = knocked_out("shop.go", file(new), [put_back(old, new, "revert")])
-    test = 'import "testing"\nfunc TestA(t *testing.T) { println("shown:", F("a")) }'
-    assert run_go(folder, source, test) == ["A!"]
+func G(url struct{ n int }) int { return url.n }
+func Add(a, b int) int { return a + b }
+func Check() error { return nil }
+func Find() (*int, error) { return nil, nil }
+func All() []int { return []int{} }
+func Index() map[string]int { return nil }"""
+    knockouts = [put_back(old, new, "revert"), put_back(old, new, "revert_body", "Add")]
+    knockouts += [knockout(new, name, "drop") for name in ("Limit, Wait", "Names", "ErrGone", "Start")]
+    knockouts += [knockout(new, name) for name in ("Check", "Find", "All", "Index")]
+    test = """import "testing"
+func TestA(t *testing.T) {
+    found, _ := Find()
+    println("shown:", F("a"), Add(1, 2))
+    println("shown:", Limit, Wait, len(Names), ErrGone == nil, Start)
+    println("shown:", Check() != nil, found != nil, len(All()), len(Index()))
+}"""
+    build(folder, knocked_out("shop.go", file(new), knockouts), test)
+    assert shown(folder) == ["A! 1", "0 0 0 true 0", "true true 1 1"]
+
+
+@pytest.mark.parametrize("code", ["var X = load()", "const X = iota", "var X = T{}", "var X *T = nil"])
+def test_a_value_with_no_other_in_sight_cannot_be_dropped(code):
+    assert not can_drop(file(code), knockout(code, "X", "drop"))
+
+
+def test_a_nil_with_no_other_value_in_sight_promises_none():
+    assert definitions("func F() io.Reader { return nil }")["F"].empty_value == ""

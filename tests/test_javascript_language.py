@@ -128,18 +128,11 @@ def test_a_very_long_expression_outlines():
         ("if (a) throw new Error('not implemented'); return run()", None),
         ("throw new Error('Todo not found')", None),
         ("return []", None),
+        ("return", None),
     ],
 )
 def test_stubs(body, stub):
     assert only(f"function f(a, res) {{ {body}\n}}").stub == stub
-
-
-@pytest.mark.parametrize(
-    ("message", "stub"),
-    [("This backend does not support embeddings", None), ("Not supported yet", "not_implemented")],
-)
-def test_a_method_that_declines_on_purpose_is_no_stub(message, stub):
-    assert only(f"class A {{ embed() {{ throw new NotImplementedError({message!r}) }} }}").stub == stub
 
 
 def test_a_member_of_a_type_may_start_like_the_operator_in():
@@ -180,6 +173,11 @@ def test_interfaces(head, expected):
         ("const f = (req, res) => res.json(1)", "sends an empty response"),
         ("const f = (req, res, next) => { next() }", "only calls next()"),
         ("const f = () => load()", "returns a blank object"),
+        ("const f = () => ''", 'returns "knocked out"'),
+        ("const f = () => false", "returns true"),
+        ("const f = () => null", "returns a blank object"),
+        ("function f(target, key, descriptor) { return wrap(descriptor) }", "does nothing"),
+        ("const f = (role) => (target, key, descriptor) => guard(role)", "returns a decorator that does nothing"),
     ],
 )
 def test_what_an_emptied_function_returns(code, phrase):
@@ -324,33 +322,112 @@ def reached(folder):
     return [tuple(json.loads(line)) for line in folder.read("control/reached.jsonl").splitlines()]
 
 
+def printed_by_each(folder, modules):
+    """Starting node costs more than all else here, so one start loads them all."""
+    names = [folder.write(f"module{number}.mjs", code).name for number, code in enumerate(modules)]
+    return printed(folder, "".join(f"await import('./{name}');" for name in names)).split("\n")
+
+
+# Old code, new code, the function, a call, and what it gives: as it is, with the old body, and emptied.
+PLAYS = [
+    ("const f = () => ({ a: 1 })", "const f = () => ({ a: 2 })", "f", "f().a + ''", ["2", "1", "[blank]"]),
+    ("const f = async () => await 1", "const f = async () => 2", "f", "await f()", ["2", "1", "0"]),
+    ("function* f() { yield 1 }", "function* f() { yield 2 }", "f", "`${[...f()]}.`", ["2.", "1.", "."]),
+    ("let n = 1; function f() {return n}", "let n = 1; function f() {const n = 2; return n}", "f", "f()", "210"),
+    ("function f() { return 1 }", "function f() { 'use strict'\n return 2 // two\n}", "f", "f()", "210"),
+    ("const f = () => [1, 2]", "const f = () => []", "f", "f().length", "021"),
+    ("const f = (g) => () => g(1)", "const f = (g) => () => g(2)", "f", "f((n = 0) => n)()", "210"),
+    (
+        "class A extends Map { constructor() { super(); this.n = 1 } }",
+        "class A extends Map { constructor() { super()\n this.n = 2 } }",
+        "A.constructor",
+        "new A().n",
+        ["2", "1", "undefined"],
+    ),
+]
+
+
+def test_a_switch_and_a_rewrite_play_a_knockout_alike(js_tools, folder):
+    control = control_with(folder, [1])
+    modules = []
+    expected = []
+    for old, new, name, call, (whole, with_old_body, emptied) in PLAYS:
+        source = f"#!/usr/bin/env node\r\n{new};console.log({call})"
+        old_body = put_back(old, source, name, "revert_body")
+        empty = Knockout("a.mjs", old_body.definition, "empty")
+        for switches in ({2: old_body, 3: empty}, {1: old_body, 3: empty}, {2: old_body, 1: empty}):
+            modules.append(with_switches("a.mjs", source.encode(), 0, switches, control))
+        modules += [knocked_out("a.mjs", source.encode(), [knockout]) for knockout in (old_body, empty)]
+        expected += [whole, with_old_body, emptied, with_old_body, emptied]
+    assert printed_by_each(folder, modules) == expected
+
+
+# Old code, new code, and the name of what is put back. With the old text, `f()` gives "o".
+REVERTS = [
+    (
+        "import { sep, join } from 'node:path'; const K = 'old'; const h = () => K + sep; const f = () => h()[0]",
+        "import { join } from 'node:path'; export function f() { return 'n' }",
+        "f",
+    ),
+    (
+        "const { a, b } = { a: 'o' }; const V = a; const f = () => V",
+        "const { b } = {}; export const V = 'n'; const f = () => V",
+        "V",
+    ),
+    (
+        "class A { #h() { return 'o' } m() { return this.#h() } } const f = () => new A().m()",
+        "class A { m = () => 'n' }; const f = () => new A().m()",
+        "A.m",
+    ),
+    (
+        "class Gone { v = 'o' } class A extends Gone {}",
+        "class New { v = 'n' } export class A extends New {} const f = () => new A().v",
+        "A",
+    ),
+]
+
+
+def test_rewriting_brings_what_old_text_needs(js_tools, folder):
+    modules = []
+    for old, new, name in REVERTS:
+        source = f"{new};console.log(f())"
+        modules.append(knocked_out("a.mjs", source.encode(), [put_back(old, source, name)]))
+    assert printed_by_each(folder, modules) == ["o"] * len(REVERTS)
+
+
+def test_what_is_dropped_keeps_its_name(js_tools, folder):
+    source = """
+        const all = []
+        all.push({ f() { return 1 } })
+        export const LIMIT = 3, NONE = 0, { made } = make()
+        class A extends Map { constructor() { super(); this.n = 1 } }
+        console.log(all.length, LIMIT, NONE, `${made}`, new A().n, new A() instanceof Map)
+    """
+    found = definitions(source)
+    knockouts = [Knockout("a.mjs", found[name], "drop") for name in ("all.push()", "LIMIT", "NONE", "made", "A")]
+    knockouts.append(Knockout("a.mjs", found["f"], "empty"))
+    assert printed(folder, knocked_out("a.mjs", source.encode(), knockouts)) == "0 0 1 [blank] 1 false"
+
+
 @pytest.mark.parametrize(
-    ("old", "new", "name", "call", "results"),
+    ("header", "kind"),
     [
-        ("const f = () => ({ a: 1 })", "const f = () => ({ a: 2 })", "f", "f().a + ''", ["2", "1", "[blank]"]),
-        ("const f = async () => await 1", "const f = async () => 2", "f", "await f()", ["2", "1", "0"]),
-        ("function* f() { yield 1 }", "function* f() { yield 2 }", "f", "[...f()].join()", ["2", "1", ""]),
-        ("let n = 1; function f() {return n}", "let n = 1; function f() {const n = 2; return n}", "f", "f()", "210"),
-        ("function f() { return 1 }", "function f() { 'use strict'\n return 2 // two\n}", "f", "f()", "210"),
-        (
-            "class A extends Map { constructor() { super(); this.n = 1 } }",
-            "class A extends Map { constructor() { super()\n this.n = 2 } }",
-            "A.constructor",
-            "new A().n",
-            ["2", "1", "undefined"],
-        ),
+        ("class A extends B<T>", "header"),
+        ("@Injectable() export class A", "header"),
+        ("class A implements B", "declaration"),
+        ("class A extends TypeError", "declaration"),
     ],
 )
-def test_a_function_plays_each_knockout(js_tools, folder, old, new, name, call, results):
-    source = f"#!/usr/bin/env node\r\n{new};console.log({call})"
-    old_body = put_back(old, source, name, "revert_body")
-    knockouts = {1: old_body, 2: old_body._replace(kind="empty", replacement=None)}
-    code = with_switches("a.mjs", source.encode(), 0, knockouts, folder.root / "control")
-    seen = []
-    for on in ([], [1], [2]):
-        control_with(folder, on)
-        seen.append(printed(folder, code))
-    assert seen == list(results)
+def test_which_headers_run(header, kind):
+    found = definitions(header + " {}")["A"]
+    assert found.kind == kind
+    assert found.is_class
+
+
+def test_decorators_are_put_back_on_either_side_of_an_export():
+    new = "@sealed @entity(2) export class A extends B { n = 2 }"
+    written = knocked_out("a.ts", new.encode(), [put_back("@entity(1) class A { n = 1 }", new, "A", path="a.ts")])
+    assert b" ".join(written.split()) == b"// @ts-nocheck @entity(1) export class A { n = 2 }"
 
 
 def test_a_switch_records_once_and_needs_no_control_folder(js_tools, folder):
@@ -364,41 +441,8 @@ def test_a_switch_records_once_and_needs_no_control_folder(js_tools, folder):
     assert reached(folder) == [(7, ""), (1, "")]
 
 
-@pytest.mark.parametrize(
-    ("old", "new", "name"),
-    [
-        (
-            "import { sep, join } from 'node:path'; const K = 'old'; const h = () => K + sep; const f = () => h()[0]",
-            "import { join } from 'node:path'; export function f() { return 'n' }",
-            "f",
-        ),
-        (
-            "const { a, b } = { a: 'o' }; const V = a; const f = () => V",
-            "const { b } = {}; export const V = 'n'; const f = () => V",
-            "V",
-        ),
-        (
-            "class A { #h() { return 'o' } m() { return this.#h() } } const f = () => new A().m()",
-            "class A { m = () => 'n' }; const f = () => new A().m()",
-            "A.m",
-        ),
-    ],
-)
-def test_rewriting_brings_what_old_text_needs(js_tools, folder, old, new, name):
-    source = f"{new};console.log(f())"
-    assert printed(folder, knocked_out("a.mjs", source.encode(), [put_back(old, source, name)])) == "o"
-
-
-def test_rewriting_drops_a_statement_with_all_in_it(js_tools, folder):
-    source = "const all = []\nall.push({ f() { return 1 } })\nconsole.log(all.length)"
-    knockouts = [
-        Knockout("a.mjs", definitions(source)[name], kind) for name, kind in [("f", "empty"), ("all.push()", "drop")]
-    ]
-    assert printed(folder, knocked_out("a.mjs", source.encode(), knockouts)) == "0"
-
-
 TYPED = """
-export class Base { constructor(public n: number) {} log(a: string) { console.log(a) } set v(a: number) { this.n = a } }
+export class Base { constructor(public n: number) {} log(a: string) { a.trim() } set v(a: number) { this.n = a } }
 export class Child extends Base { m = 1; constructor(private p: string) { super(1); this.p.trim() } }
 export const one = () => ({ a: 1 });
 export const later = async (a: number) => a + 1;
@@ -430,6 +474,7 @@ def test_switches_leave_inferred_types_under_strict_tsc(js_tools, folder):
     folder.write("plain.ts", TYPED)
     instrument_all(folder, "switched.ts", TYPED, with_old_bodies=True)
     flags = ["--strict", "--declaration", "--noUnusedLocals", "--skipLibCheck", "--target", "es2022"]
+    flags += ["--lib", "es2022"]
     subprocess.run([js_tools / ".bin/tsc", *flags, "plain.ts", "switched.ts"], cwd=folder.root, check=True)
     assert folder.read("switched.d.ts") == folder.read("plain.d.ts")
 
@@ -445,6 +490,7 @@ describe("shop (1)", () => {
   it("hollow", async () => { for (const tag of (await find(1)).tags.flat()) tag.at(0); expect(find(1)).toBeDefined() });
   it("misses", () => { (globalThis as any).gone() });
   it("crashes", () => { JSON.parse("{") });
+  it("is not asked for", () => {});
 });
 """
 
@@ -454,7 +500,10 @@ def set_up(folder, js_tools, runner, script):
     package = {"scripts": {"test": script}, "devDependencies": {runner: "*", "jest-junit": "*"}}
     package["jest"] = {"preset": "ts-jest"}
     folder.write("package.json", json.dumps(package))
-    folder.write("tsconfig.json", '{"compilerOptions": {"target": "es2022", "types": [], "esModuleInterop": true}}')
+    folder.write(
+        "tsconfig.json",
+        '{"compilerOptions": {"target": "es2022", "lib": ["es2022"], "skipLibCheck": true, "types": [], "esModuleInterop": true}}',
+    )
     (found,) = detect_checks(folder.root).values()
     folder.write("jest-junit-properties.cjs", "module.exports = () => ({})")
     return lambda only=None: run_check(found.check, folder.root, [], lambda: None, only).cases
@@ -482,27 +531,29 @@ def test_a_switch_knows_which_test_is_running(js_tools, folder, runner, script, 
     folder.write("src/broken.test.ts", "import './not-written'")
     tests = found_tests(SHOP_TESTS)
 
-    control_with(folder)
-    cases = run(Selection())
+    control_with(folder, [numbers["find"]])
+    wanted = ["totals", "totals again", "finds > 1", "counts", "hollow", "misses", "crashes"]
+    cases = run(Selection(["src/shop.test.ts", "src/broken.test.ts"], tests=wanted))
     (broken,) = [case for case in cases if not case.is_test]
     assert RUNNER.read_failure(broken).kind == "not_loaded"
     assert RUNNER.identify.files_of(broken, ["src/shop.test.ts", "src/broken.test.ts"]) == ["src/broken.test.ts"]
     cases = [case for case in cases if case.is_test]
-    assert list(outcomes(cases, tests).values()) == [*["passed"] * 5, "missing_name", "crash"]
-    keys = [RUNNER.identify.key_of(case) for case in cases]
-    calls = [(numbers["total"], key) for key in ["", *keys[:2]]] + [(numbers["find"], key) for key in keys[2:5]]
-    assert reached(folder) == [(0, ""), *calls]
-
-    control_with(folder, [numbers["find"]])
-    assert outcomes(run(Selection(["src/shop.test.ts"], cases[:5])), tests) == {
+    assert outcomes(cases, tests) == {
         "totals": "passed",
         "totals again": "passed",
         "%i": "assertion",
         "counts": "assertion",
         "hollow": "passed",
-        "misses": "skipped",
-        "crashes": "skipped",
+        "misses": "missing_name",
+        "crashes": "crash",
+        "is not asked for": "skipped",
     }
+    keys = [RUNNER.identify.key_of(case) for case in cases]
+    calls = [(numbers["total"], key) for key in ["", *keys[:2]]] + [(numbers["find"], key) for key in keys[2:5]]
+    assert reached(folder) == [(0, ""), *calls]
+    # A later run is narrowed by the cases that this one reported.
+    titles = tuple(Selection(cases=cases[:2]).titles)
+    assert [title for title in wanted if f"shop (1) {title}".endswith(titles)] == wanted[:2]
 
 
 NODE_TESTS = """
@@ -523,17 +574,16 @@ def test_switches_work_under_node_and_in_a_subprocess(js_tools, folder):
     numbers = instrument_all(folder, "shop.mjs", SHOP)
     folder.write("cli.mjs", "import { total } from './shop.mjs'; console.log(total(2, 3))")
     folder.write("test/shop.test.mjs", NODE_TESTS)
+    folder.write("test/not-asked-for.test.mjs", "throw new Error()")
     folder.write("test/broken.test.mjs", "import './not-written.mjs'")
     tests = found_tests(NODE_TESTS)
 
-    control_with(folder)
-    cases = run()
-    (broken,) = [case for case in cases if case.status == "failed"]
+    control_with(folder, list(numbers.values()))
+    cases = run(Selection(["test/shop.test.mjs", "test/broken.test.mjs"]))
+    (broken,) = [case for case in cases if "broken" in case.name]
     assert RUNNER.read_failure(broken).kind == "not_loaded"
     assert RUNNER.identify.files_of(broken, ["test/shop.test.mjs", "test/broken.test.mjs"]) == ["test/broken.test.mjs"]
-
-    control_with(folder, list(numbers.values()))
-    cases = run(Selection(["test/shop.test.mjs"]))
+    cases.remove(broken)
     assert outcomes(cases, tests) == {"finds": "assertion", "hollow": "passed", "spawns": "assertion"}
 
 

@@ -166,20 +166,6 @@ def test_stubs(body, stub):
     assert first(f"def f(a):\n    {body}\n").stub == stub
 
 
-@pytest.mark.parametrize(
-    ("message", "stub"),
-    [
-        ("This backend does not support embeddings", None),
-        ("Embeddings are not supported yet", "not_implemented"),
-        ("TODO: unsupported", "not_implemented"),
-        ("embed", "not_implemented"),
-    ],
-)
-def test_a_method_that_declines_on_purpose_is_no_stub(message, stub):
-    source = f"class A:\n def embed(self): raise NotImplementedError({message!r})"
-    assert definitions(source)["A.embed"].stub == stub
-
-
 def test_a_function_that_only_says_unsupported_is_a_stub():
     assert first("def embed(): raise NotImplementedError('unsupported')").stub == "not_implemented"
 
@@ -482,6 +468,110 @@ def test_a_method_is_not_the_case_of_a_function_with_its_name():
 def test_imports_are_resolved(source, expected):
     paths = ["src/pkg/__init__.py", "src/pkg/__main__.py", "src/pkg/json.py", "tools/make.py"]
     found = set()
-    for written in LANGUAGE.outline("src/pkg/sub/a.py", code(source)).imports:
+    outline = LANGUAGE.outline("src/pkg/sub/a.py", code(source))
+    for written in [*outline.imports, *outline.named_files]:
         found.update(LANGUAGE.resolve("src/pkg/sub/a.py", written, paths))
     assert found == expected
+
+
+@pytest.mark.parametrize(
+    "constant", ["0", "0.0", '""', 'b""', "False", "None", "[]", "{}", "()", "set()", "-1", "0, ''"]
+)
+def test_a_constant_never_becomes_itself(constant):
+    source = f"def f(): return {constant}\nX = {constant}"
+    whole = load(code(source))
+    app = load(knocked_out("app.py", code(source), [knockout(source, "f"), knockout(source, "X", "drop")]))
+    assert app["f"]() != whole["f"]()
+    assert app["X"] != whole["X"]
+
+
+HOOKS = """
+    import threading
+    seen = []
+    class Meta(type):
+        @classmethod
+        def __prepare__(mcs, name, bases, **options): seen.append("prepare"); return dict()
+        def __new__(mcs, name, bases, body, **options):
+            seen.append("new")
+            return super().__new__(mcs, name, bases, dict(body), **options)
+        def __call__(cls, *args): seen.append("call"); return super().__call__(*args)
+    class Base(metaclass=Meta):
+        def __init_subclass__(cls, label="", **options): seen.append(label); super().__init_subclass__(**options)
+        def __class_getitem__(cls, item): seen.append(item); return cls
+        def __setattr__(self, name, value): seen.append(name); object.__setattr__(self, name, value)
+        def __next__(self): return seen.pop()
+    def register(kind): seen.append(kind); return kind
+    def retry(times):
+        def decorate(action):
+            def wrapper(*args): seen.append(times); return action(*args)
+            return wrapper
+        return decorate
+    @register
+    class Child(Base[int], label="child"): pass
+    class Word(str):
+        def __new__(cls, letters): seen.append(letters); return super().__new__(cls, letters)
+    class Worker(threading.Thread):
+        def __init__(self, name): super().__init__(name=name); seen.append(name)
+    class Grandchild(Child): pass
+    @retry(2)
+    def use():
+        child = Grandchild()
+        child.size = 3
+        return child.size, Word("a"), Worker("b").name, next(child, "end")
+"""
+
+
+def test_an_emptied_hook_or_decorator_gets_out_of_the_way():
+    functions = [name for name, found in definitions(HOOKS).items() if found.kind == "function" and name != "use"]
+    app = load(knocked_out("app.py", code(HOOKS), [knockout(HOOKS, name) for name in functions]))
+    assert app["use"]() == (3, "a", "b", "end")
+    assert app["seen"] == []
+
+
+@pytest.mark.parametrize(
+    ("header", "kind"),
+    [
+        ("class A(View)", "header"),
+        ("class A(metaclass=Meta)", "header"),
+        ("@register\nclass A", "header"),
+        ("class A(Working)", "header"),
+        ("class A", "declaration"),
+        ("@dataclass(frozen=True)\nclass A(Generic[T])", "declaration"),
+        ("class A(str, enum.Enum)", "declaration"),
+        ("class A(TypedDict, total=False)", "declaration"),
+        ("class A(ValueError)", "declaration"),
+        ("class A(Store)", "declaration"),
+    ],
+)
+def test_which_headers_run(header, kind):
+    parents = "class Store(ABC):\n def get(self): ...\nclass Working(ABC):\n def get(self): return 1\n"
+    found = definitions(f"{parents}{header}: pass")["A"]
+    assert found.kind == kind
+    assert found.is_class
+
+
+def test_a_header_is_dropped_or_put_back_apart_from_its_members():
+    old = "from collections import UserDict\nclass B(UserDict):\n def f(self): return gone()\ndef gone(): return 1"
+    new = """
+        from dataclasses import dataclass
+        class Outer:
+            @register
+            @dataclass
+            class A(View, metaclass=Meta):
+                size: int
+        class B(View):
+            def f(self): return 2
+    """
+    knockouts = [knockout(new, "Outer.A", "drop"), knockout(new, "B", "revert", old), knockout(new, "B.f")]
+    app = load(knocked_out("app.py", code(new), knockouts))
+    assert app["Outer"].A(3).size == 3
+    assert app["B"].__base__.__name__ == "UserDict"
+    assert app["B"]().f() == 0
+    assert "gone" not in app
+
+
+def test_an_old_body_is_written_under_the_new_header():
+    old = "def f(a):\n\tb = a\n\treturn b\n"
+    new = "@cache\ndef f(a, more=1): return a + more\n"
+    written = knocked_out("app.py", code(new), [knockout(new, "f", "revert_body", old)])
+    assert written == b"@cache\ndef f(a, more=1):\n    b = a\n    return b\n"

@@ -12,7 +12,7 @@ from auditor.act.test_runners.cargo_output import cases_in
 from auditor.act.test_runners.cargo_test import RUNNER
 from auditor.act.test_runners.shape import Launch, Selection
 from auditor.knockout.change.runner_settings import lines_leaving_tests_out as left_out
-from auditor.knockout.languages import can_switch, knocked_out, with_switches
+from auditor.knockout.languages import can_drop, can_switch, knocked_out, with_switches
 from auditor.knockout.languages.rust import LANGUAGE as RUST
 from auditor.knockout.languages.rust.test_code import names_in_doctests
 from auditor.knockout.languages.shape import Knockout, OldText, Unparsable
@@ -49,7 +49,8 @@ def with_all_switches(source, control):
     functions = [found for found in outline(source).definitions if found.kind == "function"]
     knockouts = {number: Knockout("src/lib.rs", found, "empty") for number, found in enumerate(functions, 1)}
     assert all(can_switch(source.encode(), knockout) for knockout in knockouts.values())
-    return with_switches("src/lib.rs", source.encode(), 0, knockouts, control), list(knockouts)
+    numbers = {knockout.definition.name: number for number, knockout in knockouts.items()}
+    return with_switches("src/lib.rs", source.encode(), 0, knockouts, control), numbers
 
 
 def test_a_file_is_cut_into_named_definitions_without_its_test_code():
@@ -312,34 +313,106 @@ def test_a_function_panics_where_an_empty_iterator_would_not_compile(returned):
 
 
 VALUES = """
+use std::{cmp::Ordering, collections::HashMap, fs::File, path::PathBuf};
 #[derive(Debug)] struct Plain;
-#[derive(Debug)] struct Made(u8);
-impl Default for Made { fn default() -> Self { make(1) } }
+#[derive(Debug)] struct Money(pub u32);
+#[derive(Debug)] enum Tier { Custom(u8), Basic, Pro }
+#[derive(Debug)] struct Order { id: u64, price: Money, tier: Tier, path: PathBuf, tags: HashMap<u8, u8> }
+#[derive(Debug)] struct Stack<'a, T> { items: Vec<T>, name: &'a str }
+#[derive(Debug)] struct Ring(u8);
+impl Ring { fn new() -> Self { Ring(8) } fn grown(mut self) -> Self { self.0 += 1; self } }
+#[derive(Debug)] struct Cart { prices: Vec<u32> }
+impl Cart { fn new() -> Self { Cart { prices: none(1) } } }
 type Outcome<T> = Result<T, Plain>;
-fn make(a: u8) -> Made { Made(a) }
-fn plain(_: u8) -> Plain { Plain }
+fn none(_: u8) -> Vec<u32> { Vec::with_capacity(9) }
 fn values(a: u8) -> (u8, bool, String, &'static str, Vec<u8>, Option<Plain>) {
     (a, true, "a".into(), "b", vec![a], Some(Plain))
 }
 fn outcome(a: u8) -> Outcome<f32> { Ok(a.into()) }
-#[test] fn 值() { assert_eq!(format!("{:?}", (values(1), outcome(1))), r#"((0, false, "", "", [], None), Ok(0.0))"#); }
-#[test] fn kept() { values(1); }
-#[test] #[should_panic(expected = "AUDITOR_NO_EMPTY_VALUE")] fn no_default() { plain(1); }
-#[test] #[should_panic(expected = "AUDITOR_NO_EMPTY_VALUE")] fn own_default() { make(1); }
+fn price(a: u32) -> Result<Box<Money>, Plain> { Ok(Box::new(Money(a))) }
+fn order(all: Vec<Order>) -> Order { all.into_iter().next().unwrap() }
+fn stack<T>(a: T) -> Stack<'static, T> { Stack { items: vec![a], name: "a" } }
+fn ring(a: u8) -> Ring { Ring(a) }
+fn cheapest(all: &[Money]) -> &Money { &all[0] }
+fn compare(a: u8) -> Ordering { a.cmp(&2) }
+fn basic() -> Tier { Tier::Basic }
+fn nothing() -> Option<u8> { None }
+fn check() -> Result<(), String> { Ok(()) }
+fn open(path: &str) -> File { File::open(path).unwrap() }
+fn show<T: std::fmt::Debug>(value: T) { println!("shown: {:?}", value) }
+#[test] fn 值() {
+    show((values(1), outcome(1)));
+    show((price(1), stack(1), ring(1), Ring(3).grown(), cheapest(&[Money(1)]), compare(1)));
+    show(order(vec![]));
+    show((basic(), nothing(), check()));
+}
+#[test] fn again() { values(1); }
+#[test] #[should_panic(expected = "AUDITOR_NO_EMPTY_VALUE")] fn no_value() { open("a"); }
 """
+EMPTIED = [
+    '((0, false, "", "", [], None), Ok(0.0))',
+    '(Ok(Money(0)), Stack { items: [], name: "" }, Ring(8), Ring(3), Money(0), Equal)',
+    'Order { id: 0, price: Money(0), tier: Basic, path: "", tags: {} }',
+    '(Pro, Some(1), Err("knocked out"))',
+]
+
+
+def shown(folder):
+    ran = subprocess.run([folder / "lib", "--show-output"], capture_output=True, text=True, check=False)
+    assert ran.returncode == 0, ran.stdout
+    return [line.removeprefix("shown: ") for line in ran.stdout.splitlines() if line.startswith("shown: ")]
 
 
 @needs_rust
-def test_an_emptied_function_gives_its_type_s_empty_value(tmp_path):
-    switched, [_, make, plain, values, outcome] = with_all_switches(VALUES, tmp_path)
+def test_an_emptied_function_gives_a_value_wherever_its_file_shows_one(tmp_path):
+    switched, numbers = with_all_switches(VALUES, tmp_path)
     build(tmp_path, switched, "2021", "--test")
-    plan = [plain, outcome, values, make]
-    (tmp_path / "plan.json").write_text(json.dumps(plan))
+    on = [number for name, number in numbers.items() if name not in ("Ring.new", "show")]
+    (tmp_path / "plan.json").write_text(json.dumps(on))
     (tmp_path / "reached.jsonl").touch()
-    ran = subprocess.run([tmp_path / "lib"], capture_output=True, text=True, check=False)
-    assert "4 passed" in ran.stdout
+    assert shown(tmp_path) == EMPTIED
     reached = [json.loads(line) for line in (tmp_path / "reached.jsonl").read_text().splitlines()]
-    assert sorted(key for number, key in reached if number == values) == ["kept", "值"]
+    assert sorted(key for number, key in reached if number == numbers["values"]) == ["again", "值"]
+
+
+def test_a_constructor_gets_a_value_that_is_not_its_own():
+    found = definitions("""
+        struct Cart { count: u8 }
+        impl Cart { fn new() -> Self { Cart { count: 0 } } }
+        struct Ring(u8);
+        impl Ring { fn new() -> Self { sized(8) } }
+        fn sized(size: u8) -> Ring { Ring(size) }
+        impl Elsewhere { fn new() -> Self { Self::default() } }
+    """)
+    assert found["Cart.new"].empty_value == "returns Cart { count: 1 }"
+    assert found["Ring.new"].empty_value == "returns Ring(0)"
+    assert found["sized"].empty_value == "returns Ring(0)"
+    assert found["Elsewhere.new"].empty_value == "panics"
+
+
+@pytest.mark.parametrize(("name", "is_unsure"), [("price", True), ("check", True), ("values", False), ("open", False)])
+def test_only_a_value_that_we_wrote_out_may_not_build(name, is_unsure):
+    knockout = Knockout("src/lib.rs", definitions(VALUES)[name], "empty")
+    assert RUST.may_not_build(VALUES.encode(), knockout) is is_unsure
+
+
+@pytest.mark.parametrize(
+    ("code", "dropped"),
+    [
+        ("const X: u8 = 3;", "const X: u8 = 0;"),
+        ("const X: bool = false;", "const X: bool = true;"),
+        ("static X: &[&str] = &[A, B];", "static X: &[&str] = &[];"),
+        ("const X: Duration = Duration::from_secs(5);", "const X: Duration = Duration::from_secs(0);"),
+        ("register!(X);", ""),
+        ("static X: Lazy<Regex> = Lazy::new(make);", None),
+        ("macro_rules! X { () => {} }", None),
+    ],
+)
+def test_what_can_be_dropped(code, dropped):
+    knockout = Knockout("src/lib.rs", outline(code).definitions[0], "drop")
+    assert can_drop(code.encode(), knockout) is (dropped is not None)
+    if dropped is not None:
+        assert knocked_out("src/lib.rs", code.encode(), [knockout]) == dropped.encode()
 
 
 @needs_rust
@@ -361,10 +434,11 @@ def test_an_old_body_brings_what_it_needs_and_allows_for_new_variants(tmp_path):
     build(tmp_path, switched, "2021", "--crate-type=lib", "--emit=metadata", "-Dwarnings")
 
 
-@pytest.mark.parametrize(("count", "filled"), [("1", "open: panic!("), ("2", "open: true")])
+@pytest.mark.parametrize(("count", "filled"), [("1", "open: false"), ("2", "open: true")])
 def test_an_old_struct_literal_gets_the_field_that_is_new(count, filled):
     old = "fn make() -> Cart { Cart { count: 1 } }"
-    new = f"fn make() -> Cart {{ Cart {{ count: {count}, open: true }} }}"
+    new = "struct Cart { count: u8, open: bool }"
+    new += f"fn make() -> Cart {{ Cart {{ count: {count}, open: true }} }}"
     rewritten = knocked_out("src/lib.rs", new.encode(), [putting_back(old, new, "make")]).decode()
     assert filled in rewritten
     assert "count: 1" in rewritten
