@@ -500,10 +500,9 @@ def set_up(folder, js_tools, runner, script):
     package = {"scripts": {"test": script}, "devDependencies": {runner: "*", "jest-junit": "*"}}
     package["jest"] = {"preset": "ts-jest"}
     folder.write("package.json", json.dumps(package))
-    folder.write(
-        "tsconfig.json",
-        '{"compilerOptions": {"target": "es2022", "lib": ["es2022"], "skipLibCheck": true, "types": [], "esModuleInterop": true}}',
-    )
+    # Checking types costs seconds, and the test with tsc does it.
+    options = {"target": "es2022", "types": [], "esModuleInterop": True, "isolatedModules": True}
+    folder.write("tsconfig.json", json.dumps({"compilerOptions": options}))
     (found,) = detect_checks(folder.root).values()
     folder.write("jest-junit-properties.cjs", "module.exports = () => ({})")
     return lambda only=None: run_check(found.check, folder.root, [], lambda: None, only).cases

@@ -1,3 +1,4 @@
+import asyncio
 import json
 import os
 import subprocess
@@ -46,8 +47,8 @@ def switched(folder, source, knockouts, on=()):
     return with_switches("app.py", code(source), 0, dict(enumerate(knockouts, 1)), folder)
 
 
-def run_pytest(folder, *options):
-    command = [sys.executable, "-m", "pytest", "--junitxml=report.xml", "--continue-on-collection-errors", *options]
+def run_pytest(folder):
+    command = [sys.executable, "-m", "pytest", "--junitxml=report.xml", "--continue-on-collection-errors"]
     environment = {name: value for name, value in os.environ.items() if not name.startswith("PYTEST_")}
     subprocess.run(command, cwd=folder, env=environment, capture_output=True, check=False)
     return {case.name: case for case in read_cases([folder / "report.xml"])}
@@ -311,10 +312,11 @@ def failed(cases):
     return {name for name, case in cases.items() if case.status == "failed"}
 
 
-def test_switches_record_each_test_and_its_phase(tmp_path):
-    write_app(tmp_path)
-    cases = run_pytest(tmp_path, "-k", "not hollow")
-    assert failed(cases) == set()
+def test_switches_fail_real_assertions_and_record_each_test_with_its_phase(tmp_path):
+    write_app(tmp_path, on=range(1, 7))
+    cases = run_pytest(tmp_path)
+    assert set(cases) - failed(cases) == {"test_hollow"}
+    assert {RUNNER.read_failure(cases[name]).kind for name in failed(cases)} == {"assertion"}
     reached = [json.loads(line) for line in (tmp_path / "reached.jsonl").read_text().splitlines()]
     assert [0, ""] in reached
     keys = {name: RUNNER.identify.key_of(case) for name, case in cases.items() if "program" not in name}
@@ -332,11 +334,14 @@ def test_switches_record_each_test_and_its_phase(tmp_path):
     ] == ["TestTotal::test_total"]
 
 
-def test_emptying_fails_real_assertions_and_no_hollow_test(tmp_path):
-    write_app(tmp_path, on=range(1, 7))
-    cases = run_pytest(tmp_path)
-    assert set(cases) - failed(cases) == {"test_hollow"}
-    assert {RUNNER.read_failure(cases[name]).kind for name in failed(cases)} == {"assertion"}
+def test_switches_that_are_off_change_nothing(tmp_path):
+    write_app(tmp_path)
+    app = load((tmp_path / "app.py").read_bytes())
+    assert app["total"]([1]) == 2
+    assert app["total"].__doc__ == "Doc."
+    assert asyncio.run(app["fetch"]()).size() == 2
+    with app["opened"]() as value:
+        assert value == 1
 
 
 def test_an_old_body_runs_under_the_new_header(tmp_path):

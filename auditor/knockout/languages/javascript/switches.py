@@ -87,7 +87,7 @@ def with_switches(
     changes.append(insertion(edits.code_start(file), f"\n;{switch}({file_number}, true);\n".encode()))
     # Inner functions first: where two end at one place, the inner one must be closed first.
     for function in sorted(guards, key=lambda node: -node.start_byte):
-        changes += guarded(function, b" ".join(guards[function]))
+        changes += guarded(function, b" ".join(guards[function])) + _in_own_block(function)
     return edited(source, changes) + runtime(switch, control)
 
 
@@ -95,10 +95,16 @@ def guarded(function: Node, guards: bytes) -> list[Edit]:
     body = syntax.body_of(function)
     if body.type != "statement_block":
         return [insertion(body.start_byte, b"{ %b return (" % guards), insertion(body.end_byte, b"); }")]
-    if _opening(function) and syntax.is_constructor(function):
-        return [insertion(_guard_place(function), b"; %b " % guards)]
-    # The body gets a block of its own, so that its variables do not hide outer ones from an old body.
-    return [insertion(_guard_place(function), b"; %b {" % guards), insertion(body.end_byte - 1, b"}")]
+    separator = b"; " if _opening(function) else b" "
+    return [insertion(_guard_place(function), separator + guards)]
+
+
+def _in_own_block(function: Node) -> list[Edit]:
+    """So that the body's variables do not hide outer ones from an old body."""
+    body = syntax.body_of(function)
+    if body.type != "statement_block" or (_opening(function) and syntax.is_constructor(function)):
+        return []
+    return [insertion(_guard_place(function), " {"), insertion(body.end_byte - 1, "}")]
 
 
 def empty_result(function: Node, switch: str) -> str:

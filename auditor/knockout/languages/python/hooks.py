@@ -64,7 +64,7 @@ def _own_plain_call(method: Node) -> str:
         return ""
     for call in syntax.own_nodes(method, "call"):
         given = [text(field(argument, "value") or argument) for argument in parts(field(call, "arguments"))]
-        is_to_parent = syntax.callee(call).startswith(("super(", "object.", "type."))
+        is_to_parent = not syntax.callee(call).startswith(("self.", "cls."))
         if is_to_parent and syntax.last_name(call) == name_of(method) and set(given) <= set(parameters):
             return text(call)
     return ""
