@@ -375,18 +375,20 @@ def test_an_emptied_function_gives_a_value_wherever_its_file_shows_one(tmp_path)
     assert sorted(key for number, key in reached if number == numbers["values"]) == ["again", "值"]
 
 
-def test_a_constructor_gets_a_value_that_is_not_its_own():
+def test_a_function_with_one_answer_gets_another():
     found = definitions("""
         struct Cart { count: u8 }
         impl Cart { fn new() -> Self { Cart { count: 0 } } }
         struct Ring(u8);
         impl Ring { fn new() -> Self { sized(8) } }
         fn sized(size: u8) -> Ring { Ring(size) }
+        fn least() -> Ordering { Ordering::Less }
         impl Elsewhere { fn new() -> Self { Self::default() } }
     """)
     assert found["Cart.new"].empty_value == "returns Cart { count: 1 }"
     assert found["Ring.new"].empty_value == "returns Ring(0)"
     assert found["sized"].empty_value == "returns Ring(0)"
+    assert found["least"].empty_value == "returns Ordering::Equal"
     assert found["Elsewhere.new"].empty_value == "panics"
 
 

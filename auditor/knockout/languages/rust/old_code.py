@@ -53,8 +53,7 @@ def _struct_literals(code: Node) -> list[Node]:
 
 
 def _fields_of(literal: Node) -> dict[str, Node]:
-    fields = parts(required(literal, "body"))
-    return {field_text(node, "field") or text(node): node for node in fields}
+    return {field_text(node, "field") or text(node): node for node in parts(required(literal, "body"))}
 
 
 def _filling_new_fields(old: Node, new: Node) -> Iterator[Edit]:

@@ -61,7 +61,8 @@ class Values:
         written = re.sub(r"'\w+|\s", "", text(type_node))
         for pattern, (empty, other) in _PLAIN_VALUES.items():
             if re.fullmatch(pattern, written):
-                return (other if self.is_other else empty).replace("TYPE", written)
+                is_avoided = other.removeprefix("TYPE::") in self.avoided
+                return (other if self.is_other and not is_avoided else empty).replace("TYPE", written)
         return ""
 
     def _of_container(self, type_node: Node) -> str:
