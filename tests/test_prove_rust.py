@@ -252,3 +252,14 @@ def test_nextest_proves_code_and_leaves_doctests_in_doubt(project, has_report):
     backings = prove(project)
     assert_statuses(backings, "proved", "unknown")
     assert "cargo test --doc" in backings[1].reason
+
+
+def test_a_test_that_throws_the_result_away_proves_nothing(project):
+    code = "mod money;\npub struct Fee(pub u32);\n"
+    code += "pub fn fee(n: u32) -> Fee { Fee(n * 2) }\npub fn price(n: u32) -> money::Money { money::Money(n * 2) }\n"
+    smoke = "#[test] fn runs() { let _ = (fee(1), price(1)); let two = 2; assert_eq!(two, 2); }"
+    before = {"src/lib.rs": "mod money;\n", "src/money.rs": "pub struct Money(pub u32);\n"}
+    change(project, before, {"src/lib.rs": code + module(smoke)}, "Add `fee()`", "Add `price()`")
+    backings = prove(project)
+    assert_statuses(backings, "untested", "unknown")
+    assert "could only panic" in backings[1].reason

@@ -101,6 +101,7 @@ _UNKNOWN_WITHOUT_THE_CODE = {
         "without it the tests fail only on a write or a connection that the confinement refuses ({error})"
     ),
     "no_empty_value": "its type has no empty value, so taking it out could only panic, and that shows nothing",
+    "no_other_value": "it only returns a constant, and no other value of that type could be made",
     "no_result_without_it": "without it the check has no result: {fault}",
     "tests_did_not_run": "without it the tests that get to it did not run",
     "failing_test_is_unread": "without it {test} fails, and that test could not be read to see why",

@@ -59,8 +59,10 @@ def _of_attempt(attempt: FailedTest, search: Search) -> Outcome | None:
     return Flaky(because("failure_is_unconfirmed", test=failed.name))
 
 
-def _still_passes(goal: Goal, knockout: Knockout) -> Missed:
+def _still_passes(goal: Goal, knockout: Knockout) -> Outcome:
     name = knockout.definition.name
+    if knockout.kind == "empty" and knockout.definition.constant and not knockout.definition.empty_value:
+        return Unviable(because("no_other_value"))
     if isinstance(goal, TestGoal):
         return Missed(because("test_still_passes", test=goal.test.test.name))
     if knockout.kind == "drop":

@@ -1,7 +1,6 @@
 """Finds the tests in a file, as `go test` and testify's suites do."""
 
 import re
-from collections.abc import Iterator
 from functools import cache
 
 from tree_sitter import Node
@@ -11,7 +10,7 @@ from auditor.knockout.languages.kit.helpers import Checks, Helpers, Scope
 from auditor.knockout.languages.kit.names import short_strings
 from auditor.knockout.languages.kit.stubs import stub_kind
 from auditor.knockout.languages.kit.syntax import field_text, fields, line_of, name_of, required, text
-from auditor.knockout.languages.kit.walks import comments_in, find_all, walk
+from auditor.knockout.languages.kit.walks import comments_in, descend, find_all, walk
 from auditor.knockout.languages.shape import Test
 
 _TEST_NAME = re.compile(r"(?:Test|Fuzz|Example)(?![a-z])")
@@ -64,20 +63,13 @@ def _expected_output(example: Node) -> str:
     return "\n".join(comments[start:])
 
 
-def _live_calls(start: Node) -> Iterator[Node]:
+def _live_children(node: Node) -> list[Node]:
     """Leaves out what stands under `if false`, or after a plain `return`."""
-    waiting = [start]
-    while waiting:
-        node = waiting.pop()
-        if node.type == "call_expression":
-            yield node
-        if node.type == "if_statement" and field_text(node, "condition") == "false":
-            waiting += fields(node, "alternative")
-            continue
-        for child in node.named_children:
-            waiting.append(child)
-            if child.type == "return_statement":
-                break
+    if node.type == "if_statement" and field_text(node, "condition") == "false":
+        return fields(node, "alternative")
+    children = node.named_children
+    returns = [position for position, child in enumerate(children) if child.type == "return_statement"]
+    return children[: returns[0] + 1] if returns else children
 
 
 def _testers(node: Node) -> set[str]:
@@ -119,7 +111,7 @@ class _Reader:
         testers = _testers(node)
         receivers = syntax.names_in(fields(node, "receiver"))
         used = set()
-        for call in _live_calls(node):
+        for call in (part for part in descend([node], _live_children) if part.type == "call_expression"):
             callee = syntax.callee(call)
             holder, _, method = callee.rpartition(".")
             given = [text(argument) for argument in syntax.arguments(call)]

@@ -9,7 +9,7 @@ from auditor.knockout.languages.javascript import syntax
 from auditor.knockout.languages.javascript.bodies import is_literal
 from auditor.knockout.languages.javascript.digests import digest
 from auditor.knockout.languages.kit.syntax import field, kind_of, parts
-from auditor.knockout.languages.kit.walks import walk
+from auditor.knockout.languages.kit.walks import descend, walk
 
 _ASSERTING = re.compile(r"(assert|expect|check|verify)([A-Z_]\w*)?|fail")
 # What `node:assert` exports, when it is imported by name.
@@ -19,14 +19,13 @@ _QUERY = re.compile(r"(get|find)(All)?By(Text|Role|LabelText|TestId|PlaceholderT
 
 def live_nodes(code: Node) -> Iterator[Node]:
     """The nodes whose failure would reach the runner."""
-    stack = [code]
-    while stack:
-        node = stack.pop()
-        yield node
-        children = node.named_children
-        if node.type == "try_statement" and _swallows(field(node, "handler")):
-            children = [child for child in children if child != field(node, "body")]
-        stack.extend(children)
+    return descend([code], _live_children)
+
+
+def _live_children(node: Node) -> list[Node]:
+    if node.type == "try_statement" and _swallows(field(node, "handler")):
+        return [child for child in node.named_children if child != field(node, "body")]
+    return node.named_children
 
 
 def has_assertion(code: Node, own_helpers: Collection[str] = ()) -> bool:

@@ -7,6 +7,7 @@ from tree_sitter import Node
 from auditor.knockout.languages.javascript import syntax
 from auditor.knockout.languages.kit.digests import Spelling, hashed, tokens_of
 from auditor.knockout.languages.kit.syntax import field, kind_of, parts, text
+from auditor.knockout.languages.kit.walks import descend
 
 _LAYOUT = frozenset({"comment", "html_comment", "empty_statement", ";", ",", "(", ")", "{", "}", "const", "let"})
 _MODIFIERS = frozenset({"accessibility_modifier", "override_modifier", "readonly", "abstract", "declare", "export"})
@@ -95,13 +96,8 @@ def _with_holes(array: Node) -> list[Node | str]:
 
 
 def names_in(nodes: Iterable[Node], left_out: Collection[int] = ()) -> frozenset[str]:
-    names = set()
-    stack = list(nodes)
-    while stack:
-        node = stack.pop()
-        if node.id in left_out or node.type in syntax.TYPES:
-            continue
-        if node.type in syntax.NAMES:
-            names.add(text(node))
-        stack.extend(node.named_children)
-    return frozenset(names)
+    def that_run(children: Iterable[Node]) -> list[Node]:
+        return [node for node in children if node.id not in left_out and node.type not in syntax.TYPES]
+
+    every_node = descend(that_run(nodes), lambda node: that_run(node.named_children))
+    return frozenset(text(node) for node in every_node if node.type in syntax.NAMES)

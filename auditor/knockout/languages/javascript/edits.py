@@ -6,7 +6,7 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from auditor.knockout.languages.javascript import syntax
-from auditor.knockout.languages.javascript.pieces import Piece, find_pieces
+from auditor.knockout.languages.javascript.pieces import ScriptPiece, find_pieces
 from auditor.knockout.languages.kit.edits import Edit, insertion, replacing, written
 from auditor.knockout.languages.kit.syntax import parts
 from auditor.knockout.languages.shape import Definition, Unparsable
@@ -15,9 +15,9 @@ from auditor.knockout.languages.shape import Definition, Unparsable
 class Parsed(NamedTuple):
     source: bytes
     root: Node
-    pieces: dict[tuple[int, int, str], Piece]
+    pieces: dict[tuple[int, int, str], ScriptPiece]
 
-    def piece(self, definition: Definition) -> Piece:
+    def piece(self, definition: Definition) -> ScriptPiece:
         place = (definition.start, definition.end, definition.kind)
         if place not in self.pieces:
             raise Unparsable(f"does not hold {definition.name} on line {definition.line}")

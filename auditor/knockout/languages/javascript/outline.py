@@ -10,7 +10,7 @@ from auditor.knockout.languages.javascript import bodies, paths, syntax
 from auditor.knockout.languages.javascript.digests import body_items, digest, names_in
 from auditor.knockout.languages.javascript.emptying import emptying_of
 from auditor.knockout.languages.javascript.pieces import (
-    Piece,
+    ScriptPiece,
     decorators_before,
     extended_by,
     find_pieces,
@@ -61,7 +61,7 @@ def _extended_classes(root: Node) -> set[str]:
     return {text(extended_by(node)) for node in find_all(root, *syntax.CLASSES) if extended_by(node)}
 
 
-def _definition(piece: Piece, nested: set[int], extended: set[str]) -> Definition:
+def _definition(piece: ScriptPiece, nested: set[int], extended: set[str]) -> Definition:
     node = piece.node
     placed = Definition(piece.kind, piece.name, line_of(node), piece.start, node.end_byte, called_as=piece.called_as)
     function = piece.function
@@ -87,7 +87,7 @@ def _definition(piece: Piece, nested: set[int], extended: set[str]) -> Definitio
     return with_body(described, body, partial(digest, [header_digest, *body_items(function)], nested))
 
 
-def _contents(piece: Piece) -> list[Node]:
+def _contents(piece: ScriptPiece) -> list[Node]:
     """The nodes that say what a definition other than a function does, without its name."""
     node = piece.node
     if piece.kind == "statement":

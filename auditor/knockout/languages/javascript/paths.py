@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Collection, Iterator
+from functools import lru_cache
 
 from auditor.knockout.languages.shape import Role
 
@@ -38,11 +39,9 @@ def role(path: str) -> Role:
 
 
 class _Index:
-    """The scripts of the collection that was last asked about, which is asked about thousands of times."""
+    """A project's scripts, which are asked about thousands of times."""
 
     def __init__(self, paths: Collection[str]) -> None:
-        self.paths = paths
-        self.size = len(paths)
         self.by_stem: dict[str, list[str]] = {}
         self.by_name: dict[str, list[str]] = {}
         for path in sorted(paths):
@@ -60,7 +59,7 @@ class _Index:
         return found
 
 
-_index = _Index(())
+_index_of = lru_cache(maxsize=8)(_Index)
 
 
 def _folders_above(path: str) -> Iterator[str]:
@@ -70,10 +69,7 @@ def _folders_above(path: str) -> Iterator[str]:
 
 
 def resolve(importer: str, written: str, paths: Collection[str]) -> list[str]:
-    global _index
-    index = _index
-    if index.paths is not paths or index.size != len(paths):
-        index = _index = _Index(paths)
+    index = _index_of(frozenset(paths))
     written = written.partition("?")[0]
     is_script = written.endswith(ENDINGS)
     if written.startswith("."):

@@ -10,7 +10,7 @@ from auditor.knockout.languages.javascript import syntax
 from auditor.knockout.languages.javascript.syntax import arguments_of, bare
 from auditor.knockout.languages.kit.names import unique
 from auditor.knockout.languages.kit.syntax import field, field_text, fields, first_part, has_word, kind_of, parts, text
-from auditor.knockout.languages.kit.walks import ancestors
+from auditor.knockout.languages.kit.walks import ancestors, descend
 
 _VERBS = frozenset({"get", "post", "put", "patch", "delete", "head", "options", "all"})
 # Calls that give back the function that they are given. `items.map(…)` does not.
@@ -23,7 +23,7 @@ _NAMESPACES = ("internal_module", "module")
 _ERRORS = ("Error", "Exception")  # to extend one only declares a type
 
 
-class Piece(NamedTuple):
+class ScriptPiece(NamedTuple):
     kind: Literal["function", "value", "statement", "header", "declaration"]
     name: str
     node: Node  # all of it, but for an `export`, and for the decorators of a TypeScript method
@@ -64,7 +64,7 @@ def with_export(node: Node) -> Node:
     return node.parent if node.parent and node.parent.type == "export_statement" else node
 
 
-def ids_of_functions(pieces: Iterable[Piece]) -> set[int]:
+def ids_of_functions(pieces: Iterable[ScriptPiece]) -> set[int]:
     """The nodes that are no part of what holds them: functions, and the statements that register handlers."""
     ids = set()
     for piece in pieces:
@@ -78,7 +78,7 @@ def ids_of_functions(pieces: Iterable[Piece]) -> set[int]:
     return ids
 
 
-def find_pieces(root: Node) -> list[Piece]:
+def find_pieces(root: Node) -> list[ScriptPiece]:
     functions = list(_functions(root))
     taken = ids_of_functions(functions)
     others = [piece for piece in _top_pieces(root, "", taken) if piece.node.id not in taken]
@@ -92,21 +92,28 @@ def _within(owner: str, name: str) -> str:
     return f"{owner}.{name}" if owner else name
 
 
-def _functions(root: Node) -> Iterator[Piece]:
-    stack = [(root, "")]
-    while stack:
-        node, owner = stack.pop()
-        piece = _function_piece(node, owner)
-        if piece:
-            yield piece
-        if piece and not piece.is_handler:
-            owner = piece.name
-        elif label := _label(node):
-            owner = _within(owner, label)
-        for child in reversed(node.named_children):
-            is_in_handler = piece and piece.is_handler and child.type == "arguments"
-            if child.type not in syntax.TYPES:
-                stack.append((child, piece.name if piece and is_in_handler else owner))
+class _Visit(NamedTuple):
+    node: Node
+    owner: str
+    function: ScriptPiece | None
+
+
+def _functions(root: Node) -> Iterator[ScriptPiece]:
+    return (visit.function for visit in descend([_Visit(root, "", None)], _visits_below) if visit.function)
+
+
+def _visits_below(visit: _Visit) -> list[_Visit]:
+    node, owner, function = visit
+    if function and not function.is_handler:
+        owner = function.name
+    elif label := _label(node):
+        owner = _within(owner, label)
+    visits = []
+    for child in node.named_children:
+        if child.type not in syntax.TYPES:
+            its_owner = function.name if function and function.is_handler and child.type == "arguments" else owner
+            visits.append(_Visit(child, its_owner, _function_piece(child, its_owner)))
+    return visits
 
 
 def _label(node: Node) -> str:
@@ -120,7 +127,7 @@ def _label(node: Node) -> str:
     return ""
 
 
-def _function_piece(node: Node, owner: str) -> Piece | None:
+def _function_piece(node: Node, owner: str) -> ScriptPiece | None:
     kind = node.type
     if kind in syntax.FUNCTION_DECLARATIONS or kind == "method_definition":
         return _named(syntax.member_name(node), owner, node, node)
@@ -166,7 +173,7 @@ def _unwrap(value: Node | None, is_handler: bool = False) -> tuple[Node | None, 
     return None, []
 
 
-def _named(name: str, owner: str, node: Node, value: Node | None) -> Piece | None:
+def _named(name: str, owner: str, node: Node, value: Node | None) -> ScriptPiece | None:
     function, wrapping = _unwrap(value)
     if function is None:
         return None
@@ -177,10 +184,10 @@ def _named(name: str, owner: str, node: Node, value: Node | None) -> Piece | Non
         called_as.append(holder.rpartition(".")[2])
     if has_word(function, "set"):
         name += " (set)"
-    return Piece("function", name, node, function, tuple(called_as), decorators_of(node) + wrapping)
+    return ScriptPiece("function", name, node, function, tuple(called_as), decorators_of(node) + wrapping)
 
 
-def _handler(call: Node) -> Piece | None:
+def _handler(call: Node) -> ScriptPiece | None:
     method = syntax.called_name(call)
     if method not in _VERBS and method not in ("action", "command"):
         return None
@@ -202,7 +209,7 @@ def _handler(call: Node) -> Piece | None:
         settings = [argument for argument in given if argument != arguments[-1]]
     node = _registration(call, chain) or arguments[-1]
     called_as = (name, place) if method in _VERBS else (place,)
-    return Piece("function", name, node, function, called_as, settings + wrapping, is_handler=True)
+    return ScriptPiece("function", name, node, function, called_as, settings + wrapping, is_handler=True)
 
 
 def _first_string(arguments: Sequence[Node]) -> str:
@@ -229,7 +236,7 @@ def _registration(call: Node, chain: Sequence[tuple[str, list[Node]]]) -> Node |
     return call.parent if kind_of(call.parent) == "expression_statement" else None
 
 
-def _top_pieces(block: Node | None, owner: str, taken: set[int]) -> Iterator[Piece]:
+def _top_pieces(block: Node | None, owner: str, taken: set[int]) -> Iterator[ScriptPiece]:
     for statement in parts(block):
         node = field(statement, "declaration") or statement
         if node.type == "expression_statement" and kind_of(first_part(node)) in _NAMESPACES:
@@ -248,17 +255,17 @@ def _top_pieces(block: Node | None, owner: str, taken: set[int]) -> Iterator[Pie
             yield from _statement(node, owner, taken)
 
 
-def _default_export(value: Node | None, taken: set[int]) -> Iterator[Piece]:
+def _default_export(value: Node | None, taken: set[int]) -> Iterator[ScriptPiece]:
     if value and value.type == "class":
         yield from _class_pieces(value, "")
     elif value and not _only_passes_on(value, taken):
-        yield Piece("value", "default", value, called_as=("default",))
+        yield ScriptPiece("value", "default", value, called_as=("default",))
 
 
-def _declaration(node: Node, owner: str) -> Piece:
+def _declaration(node: Node, owner: str) -> ScriptPiece:
     name = syntax.member_name(node) or _opening_words(node)
     suffix = " (signature)" if node.type in syntax.SIGNATURES else ""
-    return Piece("declaration", _within(owner, name) + suffix, node, called_as=(name,))
+    return ScriptPiece("declaration", _within(owner, name) + suffix, node, called_as=(name,))
 
 
 def _header_runs(node: Node) -> bool:
@@ -274,42 +281,42 @@ def extended_by(class_node: Node) -> Node | None:
     return first_part(clause) if kind_of(clause) == "extends_clause" else clause
 
 
-def _class_pieces(node: Node, owner: str) -> Iterator[Piece]:
+def _class_pieces(node: Node, owner: str) -> Iterator[ScriptPiece]:
     class_name = syntax.member_name(node) or "default"
     owner = _within(owner, class_name)
-    yield Piece("header" if _header_runs(node) else "declaration", owner, node, called_as=(class_name,))
+    yield ScriptPiece("header" if _header_runs(node) else "declaration", owner, node, called_as=(class_name,))
     for member in parts(field(node, "body")):
         name = syntax.member_name(member)
         if member.type == "class_static_block":
-            yield Piece("statement", _within(owner, "static"), member)
+            yield ScriptPiece("statement", _within(owner, "static"), member)
         elif field(member, "value"):
-            yield Piece("value", _within(owner, name), member, called_as=(name, class_name))
+            yield ScriptPiece("value", _within(owner, name), member, called_as=(name, class_name))
         elif member.type != "decorator":
             yield _declaration(member, owner)
 
 
-def _variables(declaration: Node, owner: str) -> Iterator[Piece]:
+def _variables(declaration: Node, owner: str) -> Iterator[ScriptPiece]:
     for declarator in parts(declaration):
         names = tuple(syntax.bound_names(field(declarator, "name")))
         value = field(declarator, "value")
         name = _within(owner, ", ".join(names))
         if value is None:
-            yield Piece("declaration", name, _whole_declaration(declarator), called_as=names)
+            yield ScriptPiece("declaration", name, _whole_declaration(declarator), called_as=names)
         elif not _is_import(value):
-            yield Piece("value", name, _whole_declaration(declarator), called_as=names)
+            yield ScriptPiece("value", name, _whole_declaration(declarator), called_as=names)
 
 
-def _statement(node: Node, owner: str, taken: set[int]) -> Iterator[Piece]:
+def _statement(node: Node, owner: str, taken: set[int]) -> Iterator[ScriptPiece]:
     expression = first_part(node) if node.type == "expression_statement" else None
     if syntax.is_directive(node) or _is_import(expression):
         return
     if kind_of(expression) != "assignment_expression":
-        yield Piece("statement", _within(owner, _opening_words(node)), node)
+        yield ScriptPiece("statement", _within(owner, _opening_words(node)), node)
         return
     is_export = _EXPORTS.match(text(expression))
     if not (is_export and _only_passes_on(field(expression, "right"), taken)):
         name = _assigned_name(expression) or "default"
-        yield Piece("value", _within(owner, name), node, called_as=(name.rpartition(".")[2],))
+        yield ScriptPiece("value", _within(owner, name), node, called_as=(name.rpartition(".")[2],))
 
 
 def _opening_words(node: Node) -> str:

@@ -7,7 +7,7 @@ from tree_sitter import Node
 from auditor.knockout.languages.javascript import edits, scopes, syntax
 from auditor.knockout.languages.javascript.edits import Parsed
 from auditor.knockout.languages.javascript.emptying import in_place_of
-from auditor.knockout.languages.javascript.pieces import Piece, decorators_of, extended_by, value_of, with_export
+from auditor.knockout.languages.javascript.pieces import ScriptPiece, decorators_of, extended_by, value_of, with_export
 from auditor.knockout.languages.javascript.runtime import blank_maker
 from auditor.knockout.languages.javascript.switches import as_code, empty_result, guarded
 from auditor.knockout.languages.kit.edits import Edit, edited, insertion, replacing
@@ -54,7 +54,7 @@ def _put_back(file: Parsed, knockout: Knockout, helpers: "_GoneHelpers") -> list
     return _with_header(piece.node, [old_file.written(node) for node in decorators], text(parent))
 
 
-def _dropped(path: str, piece: Piece) -> list[Edit]:
+def _dropped(path: str, piece: ScriptPiece) -> list[Edit]:
     if piece.kind == "header":
         return _with_header(piece.node, [], "")
     if piece.kind == "statement":
@@ -81,7 +81,7 @@ def _block_of(file: Parsed, function: Node) -> bytes:
     return file.written(body) if body.type == "statement_block" else b"{ return (%b); }" % file.written(body)
 
 
-def _place_of(piece: Piece) -> str:
+def _place_of(piece: ScriptPiece) -> str:
     """Text fits only where text of its own sort stood."""
     node = piece.node
     if kind_of(node.parent) in ("class_body", "object"):
@@ -93,7 +93,7 @@ def _place_of(piece: Piece) -> str:
     return "declaration" if node.type.endswith("_declaration") else "expression"
 
 
-def _old_text(piece: Piece, old_file: Parsed, old: Piece) -> list[Edit]:
+def _old_text(piece: ScriptPiece, old_file: Parsed, old: ScriptPiece) -> list[Edit]:
     node = piece.node
     fits = _place_of(piece) == _place_of(old) and piece.called_as[:1] == old.called_as[:1]
     if not fits and piece.function and old.function:

@@ -13,7 +13,7 @@ from auditor.knockout.languages.kit.helpers import Checks, Helpers, Scope, scope
 from auditor.knockout.languages.kit.names import short_strings, unique
 from auditor.knockout.languages.kit.stubs import stub_kind
 from auditor.knockout.languages.kit.syntax import field, field_text, kind_of, line_of, parts, text
-from auditor.knockout.languages.kit.walks import find_all
+from auditor.knockout.languages.kit.walks import descend, find_all
 from auditor.knockout.languages.shape import Test
 
 _TESTS = frozenset({"it", "test", "specify", "xit", "xtest", "fit"})
@@ -47,15 +47,12 @@ class _Block(NamedTuple):
 def find_tests(root: Node) -> list[Test]:
     blocks: list[_Block] = []
     shared = _SharedCode()
-    stack = [(root, _Block(root, True, (), frozenset(), (), None, ()))]
-    while stack:
-        node, holder = stack.pop()
-        block = _block(node, holder) if node.type == "call_expression" else None
-        if block:
-            blocks.append(block)
+    whole_file = _Block(root, True, (), frozenset(), (), None, ())
+    for node, holder in descend([(root, whole_file)], _with_their_blocks):
+        if holder.call == node and holder is not whole_file:
+            blocks.append(holder)
         elif holder.is_group:
             shared.notice(node, holder.call.id)
-        stack.extend((child, block or holder) for child in reversed(node.named_children))
     holders = {call for block in blocks for call in block.outer}
     has_only = any("only" in block.marks for block in blocks)
     tests = [block for block in blocks if not block.is_group and block.call.id not in holders]
@@ -63,7 +60,15 @@ def find_tests(root: Node) -> list[Test]:
     return [_test(name, block, shared, has_only) for name, block in zip(names, tests, strict=True)]
 
 
+def _with_their_blocks(visit: tuple[Node, _Block]) -> list[tuple[Node, _Block]]:
+    """Each child of a node, with the test or group that it is, or else is in."""
+    node, holder = visit
+    return [(child, _block(child, holder) or holder) for child in node.named_children]
+
+
 def _block(call: Node, holder: _Block) -> _Block | None:
+    if call.type != "call_expression":
+        return None
     arguments = arguments_of(call)
     chain = syntax.chain_of(field(call, "function"))
     if not arguments or not chain:

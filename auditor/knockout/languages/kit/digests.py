@@ -5,19 +5,18 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 
 from tree_sitter import Node
 
+from auditor.knockout.languages.kit.walks import descend
+
 Spelling = Sequence[Node | str]  # tokens, and nodes that are still to be spelt
 
 
 def tokens_of(
     items: Iterable[Node | str], spell: Callable[[Node], Spelling], left_out: Collection[Node] = ()
 ) -> Iterator[str]:
-    waiting = list(items)[::-1]
-    while waiting:
-        item = waiting.pop()
-        if isinstance(item, str):
-            yield item
-        elif item not in left_out:
-            waiting.extend(reversed(spell(item)))
+    def spelling(item: Node | str) -> Spelling:
+        return () if isinstance(item, str) or item in left_out else spell(item)
+
+    return (item for item in descend(items, spelling) if isinstance(item, str))
 
 
 def hashed(tokens: Iterable[str], separator: str = "\0") -> str:

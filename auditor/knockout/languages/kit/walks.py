@@ -1,20 +1,27 @@
 """Goes through a tree. It uses a stack, since a long chain of calls nests deeper than Python recurses."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from typing import TypeVar
 
 from tree_sitter import Node
 
 from auditor.knockout.languages.kit.syntax import COMMENTS, text
 
+Item = TypeVar("Item")
+
+
+def descend(starts: Iterable[Item], children_of: Callable[[Item], Sequence[Item]]) -> Iterator[Item]:
+    """Each item, and then its children, in order. Every walk through a tree is this one."""
+    waiting = list(starts)[::-1]
+    while waiting:
+        item = waiting.pop()
+        yield item
+        waiting.extend(reversed(children_of(item)))
+
 
 def walk(start: Node, stop_at: Collection[str] = ()) -> Iterator[Node]:
     """The node and the named nodes in it, in the order of the file. One of a type in `stop_at` is not entered."""
-    waiting = [start]
-    while waiting:
-        node = waiting.pop()
-        yield node
-        if node is start or node.type not in stop_at:
-            waiting.extend(reversed(node.named_children))
+    return descend([start], lambda node: node.named_children if node.type not in stop_at or node is start else ())
 
 
 def find_all(start: Node, *types: str, stop_at: Collection[str] = ()) -> list[Node]:
@@ -23,13 +30,7 @@ def find_all(start: Node, *types: str, stop_at: Collection[str] = ()) -> list[No
 
 def is_made_of(start: Node, pieces_of: Callable[[Node], Sequence[Node] | None]) -> bool:
     """`pieces_of` gives None for a node that is not allowed, and else those of its parts that must be checked too."""
-    waiting = [start]
-    while waiting:
-        pieces = pieces_of(waiting.pop())
-        if pieces is None:
-            return False
-        waiting += pieces
-    return True
+    return all(pieces_of(node) is not None for node in descend([start], lambda node: pieces_of(node) or ()))
 
 
 def ancestors(node: Node) -> Iterator[Node]:

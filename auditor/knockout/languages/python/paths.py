@@ -3,13 +3,13 @@
 import posixpath
 from collections import defaultdict
 from collections.abc import Collection
+from functools import lru_cache
 
 from auditor.knockout.languages.shape import Role
 
 _TEST_FOLDERS = {"tests", "test", "__tests__"}
 _TOOL_FILES = ("noxfile.py", "toxfile.py", "hatch_build.py", "gunicorn.conf.py", "versioneer.py")
 _PROJECT_FOLDERS = ("packages", "libs", "plugins", "services")
-_KEPT_INDEXES = 8
 
 
 def role(path: str) -> Role:
@@ -31,8 +31,6 @@ def role(path: str) -> Role:
 
 class _Index:
     def __init__(self, paths: Collection[str]) -> None:
-        self.paths = paths
-        self.size = len(paths)
         self.files = {path for path in paths if path.endswith(".py")}
         self.by_ending: dict[str, list[str]] = defaultdict(list)  # by `b.c` and `c`, for a/b/c.py
         self.by_module: dict[str, list[str]] = defaultdict(list)
@@ -54,23 +52,12 @@ class _Index:
         return [path for path in (f"{stem}.py", posixpath.join(stem, "__init__.py")) if path in self.files]
 
 
-_indexes: list[_Index] = []
-
-
-def _index_of(paths: Collection[str]) -> _Index:
-    """By identity, since comparing the paths would cost as much as indexing them."""
-    for index in _indexes:
-        if index.paths is paths and index.size == len(paths):
-            return index
-    index = _Index(paths)
-    _indexes.insert(0, index)
-    del _indexes[_KEPT_INDEXES:]
-    return index
+_index_of = lru_cache(maxsize=8)(_Index)
 
 
 def resolve(importer: str, written: str, paths: Collection[str]) -> list[str]:
     """With the packages on the way to the module, which Python loads too."""
-    index = _index_of(paths)
+    index = _index_of(frozenset(paths))
     folder = posixpath.dirname(importer)
     if written.startswith("-m "):
         found = _absolute(index, folder, written.removeprefix("-m ") + ".__main__")

@@ -1,11 +1,10 @@
 """The empty value of a type that is, or holds, an iterator. Such a type has no default."""
 
-from collections.abc import Iterator
-
 from tree_sitter import Node
 
 from auditor.knockout.languages.kit.bodies import Ending
 from auditor.knockout.languages.kit.syntax import parts
+from auditor.knockout.languages.kit.walks import descend
 from auditor.knockout.languages.rust import syntax
 from auditor.knockout.languages.rust.items import without_alias
 
@@ -14,20 +13,15 @@ _TRAITS_OF_AN_EMPTY_ITERATOR = {*_ITERATOR_TRAITS, "Clone", "Debug", "Default", 
 _SEVERAL_BOUNDS = ("abstract_type", "dynamic_type", "bounded_type")
 
 
-def _traits(bounds: Node) -> Iterator[Node]:
-    waiting = [bounds]
-    while waiting:
-        node = waiting.pop()
-        if node.type in _SEVERAL_BOUNDS:
-            waiting += parts(node)
-        elif node.type not in ("lifetime", "use_bounds"):
-            yield node
+def _traits(bounds: Node) -> list[Node]:
+    nodes = descend([bounds], lambda node: parts(node) if node.type in _SEVERAL_BOUNDS else ())
+    return [node for node in nodes if node.type not in (*_SEVERAL_BOUNDS, "lifetime", "use_bounds")]
 
 
 def _admits_an_empty_iterator(bounds: Node) -> bool:
     if bounds.type not in _SEVERAL_BOUNDS:
         return False
-    traits = list(_traits(bounds))
+    traits = _traits(bounds)
     if not all(syntax.last_name(trait) in _TRAITS_OF_AN_EMPTY_ITERATOR for trait in traits):
         return False
     items = [
