@@ -306,3 +306,11 @@ def test_a_pointer_may_spell_a_method_as_rust_does(project):
     project.write("src/lib.rs", "struct Account;\nimpl Account { fn open(a: u8) -> u8 { a + 1 } }\n")
     assert project.finish("T1", code=["src/lib.rs::Account::open"]).ok
     assert "src/lib.rs::Account.open" in (project.root / LIST).with_name("tasks.log").read_text()
+
+
+def test_a_base_class_s_method_that_does_work_is_behaviour(project):
+    start(project, "Add the `BaseStore` class")
+    methods = method("load", "raise NotImplementedError") + method("count", "return len(self.load())")
+    project.write("store.py", f"class BaseStore:\n{methods}")
+    tick(project, "T1")
+    assert backings(project)["T1"]["reason"] == "only a run can tell whether a test notices BaseStore.count"

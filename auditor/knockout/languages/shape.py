@@ -36,7 +36,7 @@ class Definition(NamedTuple):
     mentions: frozenset[str] = frozenset()  # the names that it uses, attributes included
     stub: Literal["not_implemented", "todo", "empty"] | None = None
     stub_text: str = ""  # the stub's comments and strings, which may name the task that is to fill it in
-    is_interface: bool = False  # abstract, an overload, in a protocol, or in a class that is only there to be extended
+    is_interface: bool = False  # it does no work, being abstract, an overload, or in a protocol or a base class
     is_class: bool = False  # a class's first line, of either kind. Its old text can be put back.
     constant: str = ""  # the literal that is all a function returns, or all a value is
     # Code that is seldom what a task is about: a text for people such as `__repr__`, logging, or a plain getter.

@@ -129,14 +129,14 @@ class Baselines:
         if held_back := self.held_back.first_held_back(sorted(stopped, key=lambda one: not one.mentions(name))):
             yield NotTried(because("about_test", test=held_back[0].name, phrase=held_back[1]))
         yield from self._not_loading(self.results)
-        has_a_result = any(red.is_its_own_fault for red in self.red.values())
-        if self.results and not has_a_result and not any(result.passed for result in self.results):
-            errors = (_error_type(result) for result in self.results if result.failure)
-            yield NotTried(because("no_test_passes", cause=next(errors, because("all_are_skipped"))))
         for result in self._unreliable.values():
             is_about_it = piece.key in self._reached[result.id] or (result.failure and result.mentions(name))
             if is_about_it and result.id not in self.red:
                 yield self._no_proof(result, result.name)
+        has_a_result = any(red.is_its_own_fault for red in self.red.values())
+        if self.results and not has_a_result and not any(result.passed for result in self.results):
+            errors = (_error_type(result) for result in self.results if result.failure)
+            yield NotTried(because("no_test_passes", cause=next(errors, because("all_are_skipped"))))
         if piece.path not in self._loaded and self._should_have_loaded(piece.path):
             yield self._not_loaded(piece.path)
         if piece.is_function:

@@ -64,7 +64,7 @@ def _is_trivial(statement: Node, known: set[str]) -> bool:
 
 
 def _failure_of(statement: Node) -> str:
-    if statement.type != "return_statement":
+    if statement.type != "return_statement" or not syntax.returned_by(statement):
         return text(statement) if _FAILS.fullmatch(_callee_of(statement)) else ""
     *others, error = syntax.returned_by(statement)
     function = next(node for node in ancestors(statement) if node.type in (*syntax.FUNCTIONS, "func_literal"))

@@ -15,7 +15,10 @@ def with_body(function: Definition, body: Body, digest_without: Callable[[Collec
     digest = digest_without(())
     logging = logging_in(body)
     stub = stub_kind(body)
+    only_fails = all(map(body.dialect.failure_of, body.statements))
     return function._replace(
+        # A base class's method that does real work is behaviour like any other.
+        is_interface=function.is_interface and bool(stub or only_fails or body.returns_constant),
         digest=digest,
         digest_without_logging=digest_without(logging) if logging else digest,
         takes_arguments=bool(body.parameters) and not body.receiver,
