@@ -1,3 +1,4 @@
+import compileall
 import os
 import shutil
 import subprocess
@@ -5,10 +6,15 @@ from pathlib import Path
 
 import pytest
 from hypothesis import settings
-from sample import Sample
+from sample import REPOSITORY, Sample
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=150, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_configure():
+    # Where PYTHONDONTWRITEBYTECODE is set, each process that a test starts would compile the package again.
+    compileall.compile_dir(REPOSITORY / "auditor", quiet=2)
 
 
 @pytest.fixture(autouse=True)
@@ -20,6 +26,8 @@ def own_home(tmp_path, monkeypatch):
     monkeypatch.setenv("HOME", str(tmp_path / "home"))
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
     monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
+    # This plugin only adds warnings, and its search for them takes a sixth of a sample project's test run.
+    monkeypatch.setenv("PYTEST_ADDOPTS", "-p no:unraisableexception")
     for role in ("AUTHOR", "COMMITTER"):
         monkeypatch.setenv(f"GIT_{role}_NAME", "test")
         monkeypatch.setenv(f"GIT_{role}_EMAIL", "test@example.invalid")
