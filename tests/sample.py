@@ -1,15 +1,21 @@
 """One builder for the projects that tests tell their stories in."""
 
+import gc
+import io
 import json
 import queue
 import signal
 import subprocess
 import sys
+import tempfile
 import threading
 import time
 from pathlib import Path
 
+import pytest
+
 import auditor
+from auditor.cli import main
 
 REPOSITORY = Path(__file__).parent.parent
 FIXTURES = REPOSITORY / "tests/fixtures"
@@ -20,6 +26,8 @@ LOG = "specs/login/tasks.log"
 PYTEST = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", "--junitxml={junit}"]
 GOOD_CODE = "def add(a, b):\n    return a + b\n"
 BAD_CODE = "def add(a, b):\n    return a - b\n"
+# These take their process over: its stdin, its signals, or the whole of it.
+NEED_A_PROCESS = {"hook", "sandbox", "watch"}
 
 
 def junit_if_used(code):
@@ -44,6 +52,28 @@ def may_write(file):
     """The config line that lets confined runs keep a record in this file."""
     file.touch()
     return f"may_write = {json.dumps([str(file)])}"
+
+
+def _run_here(folder, args):
+    """The command line without the start of a new Python, which costs ten times as much as most commands."""
+    stdout = io.StringIO()
+    stderr = io.StringIO()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.chdir(folder)
+        patch.setattr(sys, "argv", ["auditor", *args])
+        patch.setattr(sys, "stdout", stdout)
+        patch.setattr(sys, "stderr", stderr)
+        patch.setattr(tempfile, "tempdir", None)  # so that TMPDIR is read again
+        patch.delenv("COVERAGE_PROCESS_CONFIG", raising=False)  # or each check would load coverage for nothing
+        exit_code = main._run()
+    gc.unfreeze()  # `audit` expects its process to end
+    return subprocess.CompletedProcess(args, exit_code, stdout.getvalue(), stderr.getvalue())
+
+
+def _without_a_crash(done):
+    assert "Traceback" not in done.stderr, done.stderr
+    assert done.returncode != 3, done.stderr
+    return done
 
 
 class Sample:
@@ -84,11 +114,20 @@ class Sample:
         self.git("commit", "-q", "--allow-empty", "-m", message)
 
     def cli(self, *args, under=(), **options):
+        """Runs the command in this process, unless it needs one of its own."""
+        args = [str(arg) for arg in args]
+        if under or options or NEED_A_PROCESS.intersection(args):
+            return self.process(*args, under=under, **options)
+        return _without_a_crash(_run_here(self.root, args))
+
+    def process(self, *args, under=(), **options):
+        """Runs the command in a new process, after the words in `under`. The options are those of `subprocess.run`.
+
+        Only this shows what a library or a child prints, how text is encoded, and what is imported.
+        """
         argv = [*under, *AUDITOR, *map(str, args)]
         done = subprocess.run(argv, cwd=self.root, capture_output=True, text=True, timeout=120, check=False, **options)
-        assert "Traceback" not in done.stderr, done.stderr
-        assert done.returncode != 3, done.stderr
-        return done
+        return _without_a_crash(done)
 
     def json(self, *args, **options):
         return json.loads(self.cli(*args, "--format", "json", **options).stdout)

@@ -14,7 +14,7 @@ from auditor.render.terminal import width
 
 
 def test_the_fixtures_tell_the_story():
-    done = Sample(REPOSITORY / "fixtures").cli("audit")
+    done = Sample(REPOSITORY / "fixtures").process("audit")
     assert done.returncode == 0
     assert re.search(r"WARN A-1 silent closure: unverified +silent/tasks.md:3", done.stdout)
     assert re.search(r"WARN A-2 stale: unverified +stale/tasks.md:3", done.stdout)
@@ -45,7 +45,7 @@ def test_the_json_report(folder):
 )
 def test_exit_codes(folder, args, code):
     folder.tasks("- [x] T1 A")
-    assert folder.cli(*args.split()).returncode == code
+    assert folder.process(*args.split()).returncode == code
 
 
 def test_four_hundred_specs_fit_one_screen(folder):
@@ -60,7 +60,7 @@ def test_four_hundred_specs_fit_one_screen(folder):
 def test_columns_line_up_with_chinese_text(folder):
     folder.tasks("- [x] T1 登录", path="specs/用户登录/tasks.md")
     folder.tasks("- [x] T1 A")
-    lines = [line for line in folder.cli("audit").stdout.splitlines() if "A-1" in line]
+    lines = [line for line in folder.process("audit").stdout.splitlines() if "A-1" in line]
     assert len(lines) == 2
     assert len({width(line.partition("T1")[0]) for line in lines}) == 1
 

@@ -494,7 +494,7 @@ def test_no_report_holds_a_failures_message(project, tmp_path, leak):
     add_fee(project, ignored=".env", new=new, test=test)
     project.write(".env", SECRET)
     formats = ("json", "markdown", "sarif", "github")
-    done = project.cli("prove", "-v", *(f"--output={name}={tmp_path / name}" for name in formats))
+    done = project.process("prove", "-v", *(f"--output={name}={tmp_path / name}" for name in formats))
     assert "Error" in done.stdout
     assert SECRET not in done.stdout + done.stderr
     assert [name for name in formats if SECRET in (tmp_path / name).read_text()] == []
@@ -503,7 +503,7 @@ def test_no_report_holds_a_failures_message(project, tmp_path, leak):
 def test_what_altered_code_prints_goes_only_where_keep_says(project, tmp_path):
     add_fee(project, ignored=".env", old="def price(cents):\n    return eval(open('.env').read())\n")
     project.write(".env", SECRET)
-    assert SECRET not in project.cli("finish", "T1", "--format", "json").stdout
+    assert SECRET not in project.process("finish", "T1", "--format", "json").stdout
     assert SECRET not in project.read(LOG)
     assert SECRET not in project.cli("prove", "--keep", "kept").stdout
     runs = [file.read_text() for file in sorted(project.root.glob("kept/runs/*.txt"))]

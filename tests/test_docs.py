@@ -91,7 +91,7 @@ def test_each_command_works(shop, script):
         if args[0] == "watch":
             Watcher(shop, *args[1:]).stop()
         else:
-            done = shop.cli(*args)
+            done = shop.process(*args)  # the one test in which every command starts in a new Python
             assert done.returncode == 0, done
             assert done.stdout, done
 

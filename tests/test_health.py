@@ -171,7 +171,7 @@ def test_bad_mcp_servers_cost_their_own_result_and_leak_no_secret(folder, web):
         ("degraded", {"command": "true", "env": ["s3cret"]}),
         ("degraded", {}),
     ]
-    done = with_servers(folder, *(server for _, server in servers)).cli("health", "--format", "json")
+    done = with_servers(folder, *(server for _, server in servers)).process("health", "--format", "json")
     assert [probe["state"] for probe in json.loads(done.stdout)["plugins"]["probes"]] == [state for state, _ in servers]
     assert "s3cret" not in done.stdout
     assert done.stderr == ""

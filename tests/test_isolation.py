@@ -83,7 +83,7 @@ def test_a_hidden_check_is_the_gates_alone_and_its_output_is_withheld(walled, tm
     assert walled.cli("run", "more_tests").returncode == 2
     assert auditor.gate(walled.root).replayed == ["tests", "more_tests"]
     walled.write("calc.py", BAD_CODE.replace("a - b", "4"))
-    done = walled.cli("gate", "--format", "json")
+    done = walled.process("gate", "--format", "json")
     assert done.returncode == 1
     assert "withheld" in done.stdout
     assert "test_secret" not in done.stdout

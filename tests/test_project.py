@@ -1,3 +1,4 @@
+import json
 import os
 
 import pytest
@@ -55,7 +56,7 @@ def test_a_pipe_in_place_of_a_list_does_not_hang(folder):
 
 def test_a_folder_whose_name_is_not_utf8_is_reported(folder):
     folder.tasks("- [x] T1 A", path=os.fsdecode(b"caf\xe9/tasks.md"))
-    [result] = folder.json("audit")["results"]
+    [result] = json.loads(folder.process("audit", "--format", "json").stdout)["results"]
     assert result["rule"] == "L-1"
     assert "not UTF-8" in result["message"]
 

@@ -163,7 +163,7 @@ def test_a_refusal_leaves_out_what_a_test_said(project):
         f"import pytest\nfrom calc import add\n\n@pytest.mark.parametrize('url', [{URL!r}])\n"
         "def test_db(url):\n    raise ValueError(add(url, ''))\n",
     )
-    assert SECRET not in project.cli("finish", "T1").stdout
+    assert SECRET not in project.process("finish", "T1").stdout
     assert "test_db" in project.read(LOG)
     assert SECRET not in project.read(LOG)
 
