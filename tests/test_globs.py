@@ -30,9 +30,10 @@ def test_the_last_match_decides_and_a_bad_pattern_spoils_no_other():
 def test_a_glob_that_is_built_to_backtrack_gets_its_answer(folder, glob):
     folder.write("a/" * 60 + "a" * 200, "")
     folder.tasks(f"- [ ] T1 A (file: {glob})")
-    assert "no file in the project matches" in folder.cli("finish", "T1").stdout
+    assert "no file in the project matches" in folder.process("finish", "T1").stdout  # a process has a time limit
     folder.log({"v": 1, "id": "s", "ts": NOW, "event": "seal", "paths": [glob]})
-    assert [seal["whole"] for seal in folder.json("audit")["seals"]] == [True]
+    report = json.loads(folder.process("audit", "--format", "json").stdout)
+    assert [seal["whole"] for seal in report["seals"]] == [True]
 
 
 @pytest.mark.parametrize(
