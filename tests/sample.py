@@ -24,6 +24,7 @@ NOW = 1_767_225_600_000
 LIST = "specs/login/tasks.md"
 LOG = "specs/login/tasks.log"
 PYTEST = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", "--junitxml={junit}"]
+LIGHT_RUNNER = [sys.executable, "-S", str(REPOSITORY / "tests/light_runner.py"), "{junit}"]
 GOOD_CODE = "def add(a, b):\n    return a + b\n"
 BAD_CODE = "def add(a, b):\n    return a - b\n"
 # These take their process over: its stdin, its signals, or the whole of it.
@@ -174,6 +175,11 @@ class Sample:
         self.write("calc.py", GOOD_CODE)
         self.write("tests/test_calc.py", "from calc import add\n\ndef test_add():\n    assert add(2, 2) == 4\n")
         self.configure(top, more, tests=PYTEST)
+
+    def with_light_suite(self):
+        """The same suite, with a runner that starts twenty times as soon as pytest. It can prove nothing."""
+        self.with_pytest()
+        self.configure(tests=LIGHT_RUNNER)
 
     def finish(self, *tasks, **options):
         return auditor.finish(*tasks, root=self.root, **options)

@@ -1,7 +1,7 @@
 import shutil
 
 import pytest
-from sample import BAD_CODE, GOOD_CODE, LIST, LOG, NOW, PYTEST, Sample
+from sample import BAD_CODE, GOOD_CODE, LIGHT_RUNNER, LIST, LOG, NOW, Sample
 
 import auditor
 
@@ -11,7 +11,7 @@ TASKS = ["- [ ] T1 Add numbers (test: test_add)", "", "", "- [ ] T2 Write docs",
 @pytest.fixture
 def change(project):
     """A branch off a main that passes its tests, and that has one old silent tick."""
-    project.with_pytest()
+    project.with_light_suite()
     project.tasks(*TASKS)
     project.write(".gitattributes", "tasks*.log merge=union\n")
     project.commit()
@@ -189,7 +189,7 @@ def two_branches(sample):
 
 
 def new_requirement(sample):
-    sample.configure('require = ["tests", "lint"]', tests=PYTEST, lint=["true"])
+    sample.configure('require = ["tests", "lint"]', tests=LIGHT_RUNNER, lint=["true"])
 
 
 def new_requirement_on_main(sample):
@@ -219,7 +219,7 @@ def test_the_change_that_brings_the_auditor_in_passes(project):
 
 
 def test_a_new_check_is_merged_first(change):
-    change.configure(tests=PYTEST, lint=["true"])
+    change.configure(tests=LIGHT_RUNNER, lint=["true"])
     assert gate(change).decision == "pass"
     change.edit(LIST, "Write docs", "Write docs (check: lint)")
     assert change.finish("T2").ok
@@ -277,7 +277,7 @@ def test_stale_open_work_and_an_empty_list_do_not_block(project):
 
 def test_a_project_in_a_subfolder(project):
     app = Sample(project.root / "app")
-    app.with_pytest()
+    app.with_light_suite()
     app.tasks(*TASKS)
     project.commit()
     project.git("switch", "-qc", "work")
