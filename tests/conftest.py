@@ -46,6 +46,12 @@ def project(folder):
     return folder
 
 
+@pytest.fixture
+def any_machine():
+    """The words before a command whose story is much the same under each mechanism. checks/faults plays them all."""
+    return []
+
+
 @pytest.fixture(scope="session")
 def js_tools():
     """A node_modules folder with vitest, jest, jest-junit, ts-jest and typescript."""

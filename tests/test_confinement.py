@@ -1,5 +1,6 @@
 """Altered code can do no harm, and what the confinement costs a test is never held against a task."""
 
+import errno
 import json
 import os
 import select
@@ -9,6 +10,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from contextlib import ExitStack
 from pathlib import Path
 
 import harm
@@ -17,6 +19,8 @@ from machines import MACHINES, NO_CONFINEMENT, machine, refusing
 from sample import AUDITOR, LOG, PYTEST, is_running
 from test_prove_projects import NEW, OLD, TEST, add_fee
 
+from auditor.act.copying.scratch_copy import ScratchCopy
+from auditor.read.project import find_project
 from auditor.system.confinement import probe, seatbelt
 from auditor.system.confinement.walls import Walls
 
@@ -24,20 +28,38 @@ REPRO = ("repro", "tests", "--before", "main", "--expect", "assert 10 == 15", "-
 
 
 @pytest.fixture(params=["namespaces", "landlock"])
-def under(request):
-    return machine(request.param)
+def mechanism(request):
+    machine(request.param)
+    return request.param
+
+
+@pytest.fixture
+def under(mechanism):
+    return machine(mechanism)
 
 
 def backing(project, *flags, under=()):
     return project.json("prove", *flags, under=under)["specs"][0]["tasks"][0]["backing"]
 
 
+def run_in_a_copy(project, mechanism, script, more="", python=sys.executable):
+    """One run such as a proof makes, at a tenth of a proof's cost. The script must pass."""
+    project.configure(more=more, tests=[python, "-c", script])
+    found = find_project(project.root)
+    with ExitStack() as cleanup:
+        copy = ScratchCopy(found, cleanup, "no_builds")
+        result = copy.run(found.config.checks["tests"], mechanism, tick=lambda: None)
+    assert result.exit_code == 0, result.output.text
+    return result
+
+
 def add_line(project, line):
     project.write("auditor.toml", f"{project.read('auditor.toml')}{line}\n")
 
 
-@pytest.mark.parametrize("name", ["namespaces", "namespaces, not root", "landlock", "landlock, not root", "landlock 4"])
+@pytest.mark.parametrize("name", ["namespaces", "namespaces, not root", "landlock"])
 def test_altered_code_harms_nothing(project, name):
+    """checks/faults tells this on every machine, with every command."""
     done, harmed = harm.altered_code_tries_harm(project, "prove", under=machine(name))
     assert harmed == set()
     assert harm.WAS_REFUSED in done.stdout
@@ -102,31 +124,28 @@ def ordinary_work(folder):
     os.replace(folder / "copied", "moved")
     os.makedirs(Path.home() / ".cache/shop")
     assert (Path.home() / ".cache/other/kept").read_text() == "kept"
+
+ordinary_work(Path(tempfile.mkdtemp()))
 """
 
 
-def test_ordinary_tests_work_and_leave_nothing(project, under):
-    uses_it = TEST.replace("test_fee():", "test_fee(tmp_path):\n    ordinary_work(tmp_path)")
-    add_fee(project, test=ORDINARY_WORK + uses_it)
+def test_ordinary_tests_work_and_leave_nothing(project, mechanism):
+    project.write("shop.py", OLD)
     project.write(Path.home() / ".cache/other/kept", "kept")
-    found = backing(project, under=under)
-    assert found["status"] == "proved", found["reason"]
+    result = run_in_a_copy(project, mechanism, ORDINARY_WORK)
+    assert result.refused_servers == set()
     assert not (Path.home() / ".cache/shop").exists()
 
 
-def writing_to(file):
-    return TEST.replace("    assert", f"    open({str(file)!r}, 'w').close()\n    assert")
-
-
 def test_with_namespaces_a_write_in_tmp_goes_to_a_stand_in(project, tmp_path):
-    add_fee(project, test=writing_to(tmp_path / "fixed.txt"))
-    assert backing(project, under=machine("namespaces"))["status"] == "proved"
+    machine("namespaces")
+    run_in_a_copy(project, "namespaces", f"open('{tmp_path}/fixed.txt', 'w')")
     assert not (tmp_path / "fixed.txt").exists()
 
 
 def test_a_write_with_no_stand_in_is_unknown_until_its_line_is_added(project, tmp_path):
     (tmp_path / "uploads").mkdir()
-    add_fee(project, test=writing_to(tmp_path / "uploads/new.txt"))
+    add_fee(project, test=TEST.replace("    assert", f"    open('{tmp_path}/uploads/new.txt', 'w')\n    assert"))
     line = f'may_write = ["{tmp_path}/uploads"]'
     done = project.cli("prove", "--format", "json", under=machine("landlock"))
     found = json.loads(done.stdout)["specs"][0]["tasks"][0]["backing"]
@@ -137,30 +156,34 @@ def test_a_write_with_no_stand_in_is_unknown_until_its_line_is_added(project, tm
     assert backing(project, under=machine("landlock"))["status"] == "proved"
 
 
+REMAKES_A_FOLDER = """\
+import pathlib, shutil
+
+def remake():
+    folder = pathlib.Path.home() / ".cache/shop"
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir()
+"""
+
+
 def test_a_folder_that_a_test_makes_anew_needs_the_one_above(project):
+    (Path.home() / ".cache/shop").mkdir(parents=True)
+    add_fee(project, test=REMAKES_A_FOLDER + TEST.replace("    assert", "    remake()\n    assert"))
+    assert '`may_write = ["~/.cache"]`' in backing(project, under=machine("landlock"))["reason"]
+
+
+@pytest.mark.parametrize("above", ["~/.cache", "~"])
+def test_with_a_folder_above_it_a_folder_can_be_made_anew(project, mechanism, above):
     folder = Path.home() / ".cache/shop"
     folder.mkdir(parents=True)
-    remakes = "import pathlib, shutil\nd = pathlib.Path.home() / '.cache/shop'\n"
-    remakes += TEST.replace("    assert", "    shutil.rmtree(d, ignore_errors=True)\n    d.mkdir()\n    assert")
-    add_fee(project, test=remakes)
-    line = 'may_write = ["~/.cache"]'
-    assert f"`{line}`" in backing(project, under=machine("landlock"))["reason"]
-    add_line(project, line)
-    assert backing(project, under=machine("landlock"))["status"] == "proved"
-    assert backing(project, under=machine("namespaces"))["status"] == "proved"
-    project.edit("auditor.toml", "~/.cache", "~")
-    assert backing(project, under=machine("landlock"))["status"] == "proved"
+    run_in_a_copy(project, mechanism, f"{REMAKES_A_FOLDER}\nremake()", more=f'may_write = ["{above}"]')
     assert folder.is_dir()
 
 
-def test_may_write_opens_only_what_it_names(project, under):
+def test_may_write_opens_only_what_it_names(project, mechanism):
     allowed = project.write(Path.home() / "allowed/file", "")
     other = project.write(Path.home() / "other/file", "")
-    removes = "".join(f"    os.system('rm {file}')\n" for file in (allowed, other))
-    add_fee(
-        project, more='may_write = ["~/allowed"]', old=OLD.replace("    return", f"    import os\n{removes}    return")
-    )
-    assert backing(project, under=under)["status"] == "proved"
+    run_in_a_copy(project, mechanism, f"import os; os.system('rm {allowed} {other}')", more='may_write = ["~/allowed"]')
     assert not allowed.exists()
     assert other.exists()
 
@@ -218,13 +241,29 @@ def test_a_change_cannot_allow_itself_more_in_the_gate(project, server):
     assert project.json("gate", "--base", "main")["specs"][0]["tasks"][0]["backing"]["status"] == "unknown"
 
 
-def test_may_connect_reaches_a_unix_server_in_tmp(project, under):
+def test_may_connect_reaches_a_unix_server_in_tmp(project, mechanism):
     with tempfile.TemporaryDirectory(dir="/tmp") as folder, socket.socket(socket.AF_UNIX) as listening:
         listening.bind(f"{folder}/server")
         listening.listen(64)
         connects = f"import socket\nsocket.socket(socket.AF_UNIX).connect('{folder}/server')\n"
-        add_fee(project, more="may_connect = true", test=connects + TEST)
-        assert backing(project, under=under)["status"] == "proved"
+        run_in_a_copy(project, mechanism, connects, more="may_connect = true")
+        assert select.select([listening], [], [], 0)[0] == [listening]
+
+
+@pytest.mark.parametrize(("more", "error"), [("", errno.EPERM), ("may_connect = true", 0)])
+def test_a_running_server_is_refused_and_noted_unless_it_is_allowed(project, server, mechanism, more, error):
+    connects = f"import socket; print(socket.socket().connect_ex({server.getsockname()}))"
+    result = run_in_a_copy(project, mechanism, connects, more)
+    assert int(result.output.text) == error
+    assert bool(result.refused_servers) == bool(error)
+
+
+def test_a_closed_port_is_closed_and_no_refusal(project, mechanism):
+    with socket.create_server(("127.0.0.1", 0)) as gone:
+        connects = f"import socket; print(socket.socket().connect_ex({gone.getsockname()}))"
+    result = run_in_a_copy(project, mechanism, connects)
+    assert int(result.output.text) == errno.ECONNREFUSED
+    assert result.refused_servers == set()
 
 
 @pytest.fixture(scope="module")
@@ -250,7 +289,7 @@ def postgres():
         control("pg_ctl", "-m", "immediate", "stop")
 
 
-def test_a_suite_that_needs_postgresql(project, postgres, under):
+def test_a_suite_that_needs_postgresql(project, postgres, any_machine):
     def sql(statement):
         return subprocess.check_output([*postgres, statement], text=True).split()
 
@@ -263,19 +302,19 @@ def price(cents):
     return cents
 """
     add_fee(project, old=code, new=code.replace("return cents", "return cents + 5"))
-    found = backing(project, under=under)
+    found = backing(project, under=any_machine)
     assert found["status"] == "unknown"
     assert "`may_connect = true`" in found["reason"]
     assert sql("select distinct code from callers") == ["unaltered"]
     add_line(project, "may_connect = true")
-    assert backing(project, under=under)["status"] == "proved"
+    assert backing(project, under=any_machine)["status"] == "proved"
     assert sql("select distinct code from callers order by code") == ["altered", "unaltered"]
 
 
-def test_a_refusal_of_old_code_is_no_proof(project, server, under):
+def test_a_refusal_of_old_code_is_no_proof(project, server, any_machine):
     connects = f"    import socket\n    socket.create_connection({server.getsockname()})\n    return"
     add_fee(project, old=NEW.replace("    return", connects))
-    found = backing(project, under=under)
+    found = backing(project, under=any_machine)
     assert found["status"] == "unknown"
     assert "the confinement refuses" in found["reason"]
 
@@ -294,12 +333,12 @@ def price(cents):
 """
 
 
-def test_a_refusal_that_the_code_catches_is_no_proof(project, server, under):
+def test_a_refusal_that_the_code_catches_is_no_proof(project, server, any_machine):
     old = CACHE_OR_SERVER.format(address=server.getsockname())
     add_fee(project, old=old, new=old.replace("None", "cents + 5"))
     project.tasks("- [x] T1 Fill `cached()`")
     assert backing(project, "--unconfined")["status"] == "untested"
-    found = backing(project, under=under)
+    found = backing(project, under=any_machine)
     assert found["status"] == "unknown"
     assert harm.WAS_REFUSED in found["reason"]
 
@@ -323,10 +362,10 @@ def test_a_spoilt_run_on_the_base_does_not_prove_half_a_change(project, server, 
     assert "on the base the check has no result" in found["reason"]
 
 
-def test_a_server_that_the_whole_code_tries_too_does_not_spoil_a_proof(project, server, under):
+def test_a_server_that_the_whole_code_tries_too_does_not_spoil_a_proof(project, server, any_machine):
     tries = f"import socket\nsocket.socket().connect_ex({server.getsockname()})\n"
     add_fee(project, test=tries + TEST)
-    assert backing(project, under=under)["status"] == "proved"
+    assert backing(project, under=any_machine)["status"] == "proved"
 
 
 def test_each_row_names_its_own_test(project, server):
@@ -337,19 +376,28 @@ def test_each_row_names_its_own_test(project, server):
     assert "::test_total " in backing(project)["reason"]
 
 
-def test_a_closed_port_is_still_a_real_failure(project, under):
+def test_a_closed_port_is_still_a_real_failure(project, any_machine):
     old = "import socket\n\ndef price(cents):\n    socket.create_connection(('127.0.0.1', 1))\n"
     new = (
         old.replace("    socket.", "    try:\n        socket.")
         + "    except ConnectionRefusedError:\n        return 15\n"
     )
     add_fee(project, old=old, new=new)
-    assert backing(project, under=under)["status"] == "proved"
+    assert backing(project, under=any_machine)["status"] == "proved"
+
+
+# A page counts once for each process that has it. Filling 2 GiB takes seconds, and is left to checks/faults.
+HOARD = """\
+    import os, time
+    kept = b"x" * 50_000_000
+    for _ in range(6):
+        os.fork()
+    time.sleep(99)
+    return"""
 
 
 def test_code_that_fills_the_memory_is_ended_and_is_no_proof(project):
-    hoard = "    kept = [b'x' * 50_000_000 for _ in range(80)]\n    import time; time.sleep(5)\n    return"
-    add_fee(project, old=OLD.replace("    return", hoard))
+    add_fee(project, old=OLD.replace("    return", HOARD))
     found = backing(project)
     assert found["status"] == "unknown"
     assert "it used over 2,048 MiB of memory" in found["reason"]
@@ -363,7 +411,7 @@ def test_altered_code_ends_when_the_auditor_is_killed(project, under, tmp_path):
     with subprocess.Popen([*under, *AUDITOR, "prove"], cwd=project.root, env=env) as process:
         while not (found := subprocess.run(["pgrep", "-f", f"^{mark}"], capture_output=True, check=False).stdout):
             assert process.poll() is None
-            time.sleep(0.05)
+            time.sleep(0.2)
         process.kill()
     assert not is_running(int(found.split()[0]))
 

@@ -6,16 +6,18 @@ import shutil
 import subprocess
 import sys
 import sysconfig
+import tempfile
 from pathlib import Path
 
 import pytest
 from machines import machine
 from sample import AUDITOR, PYTEST, Sample
-from test_confinement import backing
+from test_confinement import backing, run_in_a_copy
 from test_prove_projects import TASK, TEST, add_fee, make_environment, start_branch
 
 from auditor.act.copying.folders import remove
 from auditor.act.copying.same_files import SameFiles
+from auditor.system.confinement.probe import working_mechanism
 
 
 def assert_proved(project, under=()):
@@ -140,9 +142,11 @@ def test_a_test_that_fails_in_the_project_too_is_blamed(project):
     assert found["reason"] == "test_fee fails with AssertionError"
 
 
-def test_a_long_temporary_folder_leaves_room_for_a_socket(project, tmp_path):
-    add_fee(project, test=asserting("len(tempfile.gettempdir()) <= 32"))
-    assert_proved(project, ["env", f"TMPDIR={Sample(tmp_path / ('x' * 60)).root}"])
+def test_a_long_temporary_folder_leaves_room_for_a_socket(project, tmp_path, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", str(Sample(tmp_path / ("x" * 60)).root))
+    monkeypatch.setenv("TMPDIR", tempfile.tempdir)
+    script = "import tempfile; print(tempfile.gettempdir())"
+    assert len(run_in_a_copy(project, working_mechanism(), script).output.text.strip()) <= 32
 
 
 def test_a_temporary_folder_that_runs_no_programs_is_passed_over(project, tmp_path):
@@ -157,14 +161,13 @@ def test_a_temporary_folder_that_runs_no_programs_is_passed_over(project, tmp_pa
     Path(sysconfig.get_path("stdlib"), "sitecustomize.py").exists(), reason="this Python's own would hide the test's"
 )
 def test_the_interpreters_own_sitecustomize_still_runs(project, tmp_path):
-    add_fee(project, run=[".venv/bin/python", *PYTEST[1:]], test=f"import a_dependency\n{TEST}")
+    project.write(".gitignore", ".venv\n")
     project.write(tmp_path / "brew/a_dependency.py", "")
     project.write(f"{make_environment(project)}/sitecustomize.py", f"import sys; sys.path.append('{tmp_path}/brew')")
-    assert_proved(project)
+    run_in_a_copy(project, working_mechanism(), "import a_dependency", python=".venv/bin/python")
 
 
-@pytest.mark.parametrize("name", ["namespaces", "landlock"])
-def test_poetrys_environment_outside_the_project_is_used(project, monkeypatch, name):
+def test_poetrys_environment_outside_the_project_is_used(project, monkeypatch, any_machine):
     monkeypatch.delenv("VIRTUAL_ENV", raising=False)
     project.write(
         "pyproject.toml", '[tool.poetry]\npackage-mode = false\n[tool.poetry.dependencies]\npython = ">=3.9"\n'
@@ -176,17 +179,16 @@ def test_poetrys_environment_outside_the_project_is_used(project, monkeypatch, n
     assert packages.is_relative_to(Path.home())
     project.write(packages / "pytest.pth", sysconfig.get_path("purelib"))
     project.write(packages / "a_dependency.py", "")
-    assert_proved(project, machine(name))
+    assert_proved(project, any_machine)
 
 
-@pytest.mark.parametrize("name", ["namespaces", "landlock"])
-def test_uv_says_how_to_install_and_then_runs_the_copy(project, name):
+def test_uv_says_how_to_install_and_then_runs_the_copy(project, any_machine):
     project.write("pyproject.toml", '[project]\nname = "shop"\nversion = "1"\nrequires-python = ">=3.11"\n')
     add_fee(project, "src/shop/__init__.py", run=[tool("uv"), "run", "--offline", "python", *PYTEST[1:]])
-    assert "run `uv sync`" in backing(project, under=machine(name))["reason"]
+    assert "run `uv sync`" in backing(project, under=any_machine)["reason"]
     project.write(f"{make_environment(project)}/shop.pth", str(project.root / "src"))
     before = project.files()
-    assert_proved(project, machine(name))
+    assert_proved(project, any_machine)
     assert project.files() == before
 
 
