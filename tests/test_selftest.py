@@ -12,9 +12,14 @@ def test_it_passes_and_says_that_it_is_a_calibration(folder):
     assert folder.files() == {}
 
 
-@pytest.mark.parametrize("rule", rulebook.RULES, ids=lambda rule: rule.id)
-def test_it_fails_when_any_one_rule_is_switched_off(monkeypatch, rule):
-    monkeypatch.setattr(rulebook, "RULES", [other for other in rulebook.RULES if other is not rule])
+def assert_it_fails_without(monkeypatch, rule_ids):
+    monkeypatch.setattr(rulebook, "RULES", [rule for rule in rulebook.RULES if rule.id not in rule_ids])
     calibration = selftest()
     assert not calibration.ok
-    assert [trial.rule for trial in calibration.trials if not trial.ok] == [rule.id]
+    assert sorted(trial.rule for trial in calibration.trials if not trial.ok) == sorted(rule_ids)
+
+
+@pytest.mark.parametrize("start", [0, 1])
+def test_it_names_just_the_rules_that_are_switched_off(monkeypatch, start):
+    """Every second rule at once. checks/faults switches each one off alone."""
+    assert_it_fails_without(monkeypatch, [rule.id for rule in rulebook.RULES[start::2]])
