@@ -28,6 +28,8 @@ def own_home(tmp_path, monkeypatch):
     monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
     # This plugin only adds warnings, and its search for them takes a sixth of a sample project's test run.
     monkeypatch.setenv("PYTEST_ADDOPTS", "-p no:unraisableexception")
+    # In each new home folder, npm would ask the registry for a newer npm.
+    monkeypatch.setenv("npm_config_update_notifier", "false")
     for role in ("AUTHOR", "COMMITTER"):
         monkeypatch.setenv(f"GIT_{role}_NAME", "test")
         monkeypatch.setenv(f"GIT_{role}_EMAIL", "test@example.invalid")
