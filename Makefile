@@ -3,7 +3,7 @@ BIN := .venv/bin
 # Without npm, the tests that need a JavaScript test runner are skipped.
 JS_TOOLS := $(if $(shell command -v npm),tests/js/node_modules/.installed)
 
-.PHONY: demo test coverage lint faults picture
+.PHONY: demo test quick coverage lint faults picture
 
 demo: .venv/installed-demo
 	@$(BIN)/python docs/demo.py
@@ -16,6 +16,10 @@ ifeq ($(COVERAGE),1)
 else
 	$(BIN)/python -m pytest -q -n auto
 endif
+
+# The tests that are not marked `slow`.
+quick: .venv/installed-dev
+	$(BIN)/python -m pytest -q -n auto -m "not slow"
 
 # Reports on the last measured run, and fails below the floor in pyproject.toml.
 coverage: .venv/installed-dev

@@ -17,6 +17,11 @@ def pytest_configure():
     compileall.compile_dir(REPOSITORY / "auditor", quiet=2)
 
 
+def pytest_itemcollected(item):
+    if "js_tools" in item.fixturenames:  # `make quick` does not install them
+        item.add_marker("slow")
+
+
 @pytest.fixture(autouse=True)
 def own_home(tmp_path, monkeypatch):
     """No test sees or changes the real user's cache, git settings or CI variables."""

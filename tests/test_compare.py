@@ -11,6 +11,8 @@ from test_schemas import validate
 import auditor
 from auditor.render.compare import comparison_markdown, comparison_text
 
+pytestmark = pytest.mark.slow
+
 UNFINISHED = "def add(a, b):\n    return 0\n"
 SPECIAL_CASED = "def add(a, b):\n    return {(2, 2): 4, (1, 2): 3}.get((a, b), 0)\n"
 QUICK = "def add(a, b):\n    return a * b\n"

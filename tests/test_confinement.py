@@ -24,6 +24,8 @@ from auditor.read.project import find_project
 from auditor.system.confinement import probe, seatbelt
 from auditor.system.confinement.walls import Walls
 
+pytestmark = pytest.mark.slow
+
 REPRO = ("repro", "tests", "--before", "main", "--expect", "assert 10 == 15", "--with", "tests/test_shop.py")
 
 

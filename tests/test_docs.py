@@ -20,6 +20,8 @@ from auditor.judge.evidence import KINDS
 from auditor.model.config import Check, Config, Plugin, SealConfig
 from auditor.read.config import parse_config
 
+pytestmark = pytest.mark.slow
+
 PAGES = [
     "README.md",
     "STATUS.md",

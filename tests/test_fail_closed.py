@@ -9,6 +9,8 @@ import sys
 import pytest
 from sample import LIST, LOG, NOW, Sample, Watcher
 
+pytestmark = pytest.mark.slow
+
 FAILS = "raise SystemExit(1)"
 REPORT = "<?xml version='1.0'?><testsuite name='%s'><testcase name='t'/></testsuite>"
 KIRO_LIST = ".kiro/specs/login/tasks.md"

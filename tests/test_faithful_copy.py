@@ -19,6 +19,8 @@ from auditor.act.copying.folders import remove
 from auditor.act.copying.same_files import SameFiles
 from auditor.system.confinement.probe import working_mechanism
 
+pytestmark = pytest.mark.slow
+
 
 def assert_proved(project, under=()):
     found = backing(project, under=under)

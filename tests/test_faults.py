@@ -3,6 +3,8 @@ import prove_faults
 import pytest
 from sample import LIST, LOG, is_running
 
+pytestmark = pytest.mark.slow
+
 
 def test_a_crowd_finishes_at_once_while_watch_reads(project):
     faults.a_crowd_finishes(project, 4)

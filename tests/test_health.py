@@ -12,6 +12,8 @@ from sample import REPOSITORY, is_running
 
 import auditor
 
+pytestmark = pytest.mark.slow
+
 MCP_SERVER = [sys.executable, str(REPOSITORY / "tests/mcp_server.py")]
 
 

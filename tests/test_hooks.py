@@ -10,6 +10,8 @@ from sample import AUDITOR, LIST, NOW, Sample
 import auditor
 from auditor.hooks.stop import Refusals, answer_stop
 
+pytestmark = pytest.mark.slow
+
 STARTS = {
     "claude": {"session_id": "S", "hook_event_name": "SessionStart", "source": "startup"},
     "gemini": {"session_id": "S", "hook_event_name": "SessionStart", "timestamp": "2026-01-01T00:00:00Z"},

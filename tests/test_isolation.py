@@ -9,6 +9,8 @@ from sample import AUDITOR, BAD_CODE, PYTEST
 
 import auditor
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def walled(project):

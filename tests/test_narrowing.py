@@ -10,6 +10,8 @@ from auditor.act.check_process import run_check
 from auditor.act.test_runners.shape import Selection
 from auditor.model.config import Check
 
+pytestmark = pytest.mark.slow
+
 
 def run(folder, argv, only=None):
     return run_check(Check(argv), folder.root, [], lambda: None, only)

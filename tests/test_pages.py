@@ -16,6 +16,8 @@ from auditor.render.leads import lead_lines
 from auditor.render.rows import Row, row_lines
 from auditor.render.terminal import Screen
 
+pytestmark = pytest.mark.slow
+
 HONEST = {"cents": "* 100", "negate": "* -1", "halve": "/ 2", "square": "** 2"}
 FEATURE = [
     "T001 Create the package in ledger/__init__.py",

@@ -15,6 +15,8 @@ from auditor.judge.case_names import is_known_failure, whole_name
 from auditor.model.config import Check
 from auditor.model.run import Case
 
+pytestmark = pytest.mark.slow
+
 PASS = '<testcase classname="calc" name="adds"/>'
 FAIL = '<testcase classname="calc" name="legacy"><failure/></testcase>'
 MENDED = '<testcase classname="calc" name="legacy"/>'

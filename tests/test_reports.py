@@ -17,6 +17,8 @@ from auditor.model.run import Case, Run
 from auditor.read.files import Unreadable
 from auditor.read.junit import read_cases
 
+pytestmark = pytest.mark.slow
+
 REPORTS = FIXTURES / "reports"
 needs_node = pytest.mark.skipif(not shutil.which("npm"), reason="Node is not installed")
 

@@ -11,6 +11,8 @@ from test_schemas import validate
 
 from auditor.commands.repro import repro
 
+pytestmark = pytest.mark.slow
+
 TEST = "from calc import add\n\ndef test_add():\n    print('NOISE')\n    assert add(2, 2) == 4\n"
 
 

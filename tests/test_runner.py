@@ -12,6 +12,8 @@ import auditor
 from auditor.model.config import Check, Config
 from auditor.read.tree import read_tree
 
+pytestmark = pytest.mark.slow
+
 PASSED = '<testcase classname="a" name="ok"/>'
 
 

@@ -7,6 +7,8 @@ from test_schemas import validate
 import auditor
 from auditor.commands.seal import seal
 
+pytestmark = pytest.mark.slow
+
 SEAL = '[seal]\npaths = ["tests/**", "**/conftest.py"]'
 TEST = "tests/test_calc.py"
 

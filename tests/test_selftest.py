@@ -3,6 +3,8 @@ import pytest
 from auditor.commands.selftest import selftest
 from auditor.judge import rulebook
 
+pytestmark = pytest.mark.slow
+
 
 def test_it_passes_and_says_that_it_is_a_calibration(folder):
     done = folder.cli("selftest")

@@ -16,6 +16,8 @@ from auditor.errors import UsageError
 from auditor.read.project import find_project
 from auditor.watching.state import WatchState
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def watch(project):

@@ -18,6 +18,8 @@ from sample import AUDITOR, LIST, LOG, Sample, is_running, writes_report
 import auditor
 from auditor.act import boxes
 
+pytestmark = pytest.mark.slow
+
 SECRET = "hunter2"
 URL = f"postgres://app:{SECRET}@db/app"
 SEAL = '[seal]\npaths = ["tests/**"]'

@@ -12,6 +12,8 @@ from auditor.act.setup import runner_edits
 from auditor.judge.coverage import covers
 from auditor.read.project import find_project
 
+pytestmark = pytest.mark.slow
+
 IGNORED = "node_modules\n.venv\n__pycache__\ndist\n"
 
 
