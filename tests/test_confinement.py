@@ -48,7 +48,8 @@ def run_in_a_copy(project, mechanism, script, more="", python=sys.executable):
     """One run such as a proof makes, at a tenth of a proof's cost. The script must pass."""
     project.configure(more=more, tests=[python, "-c", script])
     found = find_project(project.root)
-    with ExitStack() as cleanup:
+    with ExitStack() as cleanup, pytest.MonkeyPatch.context() as patch:
+        patch.delenv("COVERAGE_PROCESS_CONFIG", raising=False)  # or the script would print a refused write
         copy = ScratchCopy(found, cleanup, "no_builds")
         result = copy.run(found.config.checks["tests"], mechanism, tick=lambda: None)
     assert result.exit_code == 0, result.output.text
