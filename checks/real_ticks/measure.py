@@ -11,6 +11,8 @@ from real_ticks.places import is_right_file, is_right_place
 
 # Exit 1 only says that a task would block, or that a test fails.
 ANSWERED = (0, 1)
+# A real suite can hang. `timeout` then exits 124, which makes its commit an error.
+SUITE_LIMIT = ["timeout", "--kill-after=10", "600"]
 SUITE_COMMANDS = {
     # Without that flag, one test file that does not load would stop pytest before any test.
     "pytest": [".venv/bin/python", "-m", "pytest", "-q", "--continue-on-collection-errors", "--junitxml={junit}"],
@@ -35,7 +37,7 @@ def time_suite(checkout, runner):
     with tempfile.TemporaryDirectory() as scratch:
         junit = Path(scratch, "junit.xml")
         argv = [word.format(junit=junit) for word in SUITE_COMMANDS[runner]]
-        ran = run_offline(argv, checkout, ANSWERED)
+        ran = run_offline([*SUITE_LIMIT, *argv], checkout, ANSWERED)
         cases = ElementTree.parse(junit).findall(".//testcase") if junit.exists() else []
     passed = [case for case in cases if not {"failure", "error", "skipped"} & {child.tag for child in case}]
     if not passed:
