@@ -261,6 +261,7 @@ def shown(folder):
     return [line.removeprefix("shown: ") for line in lines if line.startswith("shown: ")]
 
 
+@pytest.mark.slow
 @needs_go
 def test_switches_follow_the_plan_and_say_who_passed(folder, tmp_path):
     functions = [definition for definition in definitions(NEW).values() if definition.kind == "function"]
@@ -280,6 +281,7 @@ def test_switches_follow_the_plan_and_say_who_passed(folder, tmp_path):
     assert shown(folder) == ["0 0 false true true true"] * 2
 
 
+@pytest.mark.slow
 @needs_go
 def test_switches_compile_as_the_first_version_of_go(folder, tmp_path):
     code = "var early = F()\r\nfunc Check() error { return nil }\r\nfunc F() int { return 1 } // the end"
@@ -297,6 +299,7 @@ def test_a_constant_of_an_enumeration_is_not_brought_back_with_another_value():
     assert b"iota" not in knocked_out("shop.go", file(new), [put_back(old, new, "revert")])
 
 
+@pytest.mark.slow
 @needs_go
 def test_a_rewrite_mixes_kinds_and_fits_its_imports_and_helpers(folder):
     old = """import "strings"

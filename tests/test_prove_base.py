@@ -5,6 +5,8 @@ from sample import LIST, Sample
 
 import auditor
 
+pytestmark = pytest.mark.slow
+
 TASKS = ("- [ ] T1 Add doubling", "- [ ] T2 Add halving")
 BODIES = {"double": "number * 2", "halve": "number // 2"}
 ANSWERS = {"double": 8, "halve": 2}

@@ -11,6 +11,8 @@ from test_schemas import validate
 
 import auditor
 
+pytestmark = pytest.mark.slow
+
 DOUBLE = "def double(number):\n    return number * 2\n"
 STUB = "def double(number):\n    raise NotImplementedError\n"
 TEST_DOUBLE = "from twice import double\n\ndef test_double():\n    assert double(4) == 8\n"

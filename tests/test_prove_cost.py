@@ -6,6 +6,8 @@ from test_prove_projects import ON, start_branch
 
 import auditor
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def runs(project, tmp_path_factory):

@@ -10,7 +10,7 @@ from auditor.act.check_process import run_check
 from auditor.act.test_runners.shape import Selection
 from auditor.model.config import Check
 
-pytestmark = needs_go
+pytestmark = [pytest.mark.slow, needs_go]
 needs_gotestsum = pytest.mark.skipif(not shutil.which("gotestsum"), reason="gotestsum is not installed")
 
 GO_TEST = ["go", "test", "-failfast", "./..."]

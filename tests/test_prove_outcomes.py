@@ -9,6 +9,8 @@ from test_owners import function, start, tick
 
 import auditor
 
+pytestmark = pytest.mark.slow
+
 ON = 'require = ["tests"]\nprove = "on"'
 NODE_TEST = ["node", "--test", "--test-reporter=junit", "--test-reporter-destination={junit}"]
 

@@ -12,6 +12,8 @@ from sample import PYTEST, Sample
 
 import auditor
 
+pytestmark = pytest.mark.slow
+
 ON = 'require = ["tests"]\nprove = "on"'
 OLD = "def price(cents):\n    return cents\n"
 NEW = "def price(cents):\n    return cents + 5\n"

@@ -7,7 +7,7 @@ import pytest
 
 import auditor
 
-pytestmark = pytest.mark.skipif(not shutil.which("cargo"), reason="cargo is not on PATH")
+pytestmark = [pytest.mark.slow, pytest.mark.skipif(not shutil.which("cargo"), reason="cargo is not on PATH")]
 needs_nextest = pytest.mark.skipif(not shutil.which("cargo-nextest"), reason="cargo-nextest is not on PATH")
 
 RUSTUP_HOME = os.environ.get("RUSTUP_HOME", os.path.expanduser("~/.rustup"))  # each test gets another home

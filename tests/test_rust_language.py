@@ -259,6 +259,7 @@ pub mod outer { /** Inner. */ pub mod inner {
 LATER_SHAPES = "\n/// Async.\npub async fn wait(text: &str) -> &str { text } // nor here"
 
 
+@pytest.mark.slow
 @needs_rust
 @pytest.mark.parametrize("edition", ["2015", "2018", "2021", "2024"])
 def test_switches_compile_in_a_strict_crate(tmp_path, edition):
@@ -293,6 +294,7 @@ impl IntoIterator for Cart {
 """
 
 
+@pytest.mark.slow
 @needs_rust
 @pytest.mark.parametrize("edition", ["2015", "2024"])
 def test_an_emptied_iterator_yields_nothing(tmp_path, edition):
@@ -363,6 +365,7 @@ def shown(folder):
     return [line.removeprefix("shown: ") for line in ran.stdout.splitlines() if line.startswith("shown: ")]
 
 
+@pytest.mark.slow
 @needs_rust
 def test_an_emptied_function_gives_a_value_wherever_its_file_shows_one(tmp_path):
     switched, numbers = with_all_switches(VALUES, tmp_path)
@@ -417,6 +420,7 @@ def test_what_can_be_dropped(code, dropped):
         assert knocked_out("src/lib.rs", code.encode(), [knockout]) == dropped.encode()
 
 
+@pytest.mark.slow
 @needs_rust
 def test_an_old_body_brings_what_it_needs_and_allows_for_new_variants(tmp_path):
     old = """
@@ -446,6 +450,7 @@ def test_an_old_struct_literal_gets_the_field_that_is_new(count, filled):
     assert "count: 1" in rewritten
 
 
+@pytest.mark.slow
 @needs_rust
 def test_a_rewrite_puts_back_what_no_switch_can(tmp_path):
     old = "pub const STEPS: [u8; 1] = [1];\npub fn evens(a: u8) -> impl Iterator<Item = u8> { 0..a }"
