@@ -241,6 +241,27 @@ def test_a_test_of_its_own_copy_that_only_reads_the_source_leaves_the_code_untes
     assert_backing(backing, "untested", "no test calls")
 
 
+SELF_COMPARISONS = {
+    "python": {
+        "shop.py": "def label(code):\n    return code.upper()\n",
+        "test_shop.py": "from shop import label\ndef test_label():\n    assert label('a') == label('a')\n",
+    },
+    "javascript": {
+        "shop.js": "exports.label = function (code) { return code.toUpperCase(); };\n",
+        "test/shop.test.js": 'const assert = require("node:assert"), { label } = require("../shop.js");\n'
+        'require("node:test")("label", () => assert.strictEqual(label("a"), label("a")));\n',
+    },
+}
+
+
+@pytest.mark.parametrize(("language", "run"), [("python", PYTEST), ("javascript", NODE_TEST)])
+def test_a_test_that_compares_a_function_with_itself_notices_nothing(project, language, run):
+    if not shutil.which(run[0]):
+        pytest.skip(f"{run[0]} is not installed")
+    [backing] = backings(project, ["Add `label()`"], {}, SELF_COMPARISONS[language], run=run)
+    assert_backing(backing, "untested")
+
+
 def statuses(project):
     return {task.id: task.backing.status for task in auditor.prove(root=project.root).specs[0].tasks if task.backing}
 

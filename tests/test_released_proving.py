@@ -16,6 +16,8 @@ from sample import FIXTURES
 
 import auditor
 
+pytestmark = pytest.mark.slow
+
 RELEASED = FIXTURES / "released/caaa60e"
 AUDITED_AT = 1_900_000_000_000
 

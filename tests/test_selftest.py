@@ -22,6 +22,6 @@ def assert_it_fails_without(monkeypatch, rule_ids):
 
 
 @pytest.mark.parametrize("start", [0, 1])
-def test_it_names_just_the_rules_that_are_switched_off(monkeypatch, start):
+def test_it_fails_when_any_one_rule_is_switched_off(monkeypatch, start):
     """Every second rule at once. checks/faults switches each one off alone."""
     assert_it_fails_without(monkeypatch, [rule.id for rule in rulebook.RULES[start::2]])

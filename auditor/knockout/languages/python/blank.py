@@ -26,9 +26,13 @@ class _AuditorBlank:
     __rand__ = __ror__ = __rxor__ = __rlshift__ = __rrshift__ = _absorb
     __neg__ = __pos__ = __abs__ = __invert__ = __round__ = _absorb
     __setattr__ = __delattr__ = __setitem__ = __delitem__ = __exit__ = _ignore
-    __bool__ = __eq__ = __lt__ = __le__ = __gt__ = __ge__ = __contains__ = _deny
+    __bool__ = __lt__ = __le__ = __gt__ = __ge__ = __contains__ = _deny
     __len__ = __int__ = __index__ = __hash__ = _zero
     __str__ = __format__ = _no_text
+
+    def __eq__(self, other: object) -> bool:
+        """Blanks are all alike, or a test that compares a function with itself would seem to notice it."""
+        return type(other).__name__ == type(self).__name__
 
     def __getattr__(self, name: str) -> "_AuditorBlank":
         if name.startswith("__"):  # libraries probe for these, and would follow `__wrapped__` for ever
