@@ -357,12 +357,13 @@ def test_a_spoilt_run_on_the_base_does_not_prove_half_a_change(project, server, 
     spoils = SPOILS_THE_BASE[how].replace("ADDRESS", repr(server.getsockname()))
     pair = "\ndef pack(n):\n    return n + 1\n\ndef unpack(n):\n    return n - 1\n"
     round_trip = "\nfrom shop import pack, unpack\n\ndef test_both():\n    assert unpack(pack(3)) == 3\n"
-    old = OLD.replace("    return", f"    {spoils}\n    return") + pair
-    add_fee(project, more="timeout_s = 5", old=old, new=NEW + pair.replace("1", "2"), test=TEST + round_trip)
-    project.tasks("- [x] T1 Shift by two in `pack()` and `unpack()`", "- [x] T2 Add a fee in `price()`")
+    # Only the old `pack` gives 4, so only the run with both halves put back is spoilt.
+    old_pair = pair.replace("    return n - 1", f"    if n == 4:\n        {spoils}\n    return n - 1")
+    add_fee(project, more="timeout_s = 5", old=OLD + old_pair, new=OLD + pair.replace("1", "2"), test=round_trip)
+    project.tasks("- [x] T1 Shift by two in `pack()` and `unpack()`")
     found = backing(project)
     assert found["status"] == "unknown"
-    assert "on the base the check has no result" in found["reason"]
+    assert "has no result with the rest of the change put back" in found["reason"]
 
 
 def test_a_server_that_the_whole_code_tries_too_does_not_spoil_a_proof(project, server, any_machine):

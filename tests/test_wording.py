@@ -194,7 +194,6 @@ def test_calls_names_and_words():
 
 
 def test_what_else_a_task_says():
-    assert read_part("Implement refunds, with tests").also_tests
     assert read_part("Add a stub for the OFX export").wants_stub
     assert not read_part("Replace the stub with a real export").wants_stub
     assert read_part("Update specs/001-pay/plan.md").is_about_specs

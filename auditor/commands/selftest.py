@@ -61,17 +61,23 @@ _FAULTS: dict[str, tuple[str, Callable[[Path], None]]] = {
 }
 
 
+_TOTAL = "def total(prices):\n    return sum(prices)\n"
 _SKIPPED_TEST = "import unittest\n\n@unittest.skip('later')\ndef test_total():\n    assert sum([1, 2]) == 3\n"
-# What a change holds, beside a tick on "Implement `total()`". None of them needs a test to run.
+# What a change holds, beside a tick on "Implement `total()`".
 _FAULTY_CHANGES: dict[str, tuple[str, dict[str, str]]] = {
     "P-1": ("a tick with no work", {}),
     "P-2": ("a stub", {"cart.py": "def total(prices):\n    raise NotImplementedError\n"}),
-    "P-3": (
-        "a skipped test",
-        {"cart.py": "def total(prices):\n    return sum(prices)\n", "test_cart.py": _SKIPPED_TEST},
-    ),
-    "P-4": ("code that no test could notice", {"cart.py": "def total(prices):\n    return 3\n"}),
+    "P-3": ("a skipped test", {"cart.py": _TOTAL, "test_cart.py": _SKIPPED_TEST}),
+    "P-4": ("code that no test calls", {"cart.py": _TOTAL}),
 }
+# It reports one passing test as pytest would, which need not be installed. It runs none of the project's code.
+_WRITE_REPORT = """\
+import sys
+with open(sys.argv[1].removeprefix("--junitxml="), "w") as report:
+    report.write('<testsuite><testcase classname="test_old" name="test_old"/></testsuite>')
+"""
+_SUITE = [sys.executable, "-I", "-c", _WRITE_REPORT, "--junitxml={junit}"]
+_STRICT_CONFIG = f'prove = "strict"\nrequire = ["tests"]\n[checks.tests]\nrun = {json.dumps(_SUITE)}\nconfine = false\n'
 _COMMITTER = ("-c", "user.name=selftest", "-c", "user.email=selftest@example.invalid", "-c", "commit.gpgsign=false")
 
 
@@ -82,8 +88,8 @@ def _findings_on_change(files: dict[str, str]) -> set[str]:
         tasks = root / "specs/cart/tasks.md"
         tasks.parent.mkdir(parents=True)
         _append(tasks, "- [ ] T1 Implement `total()`\n")
-        _append(root / "auditor.toml", f'prove = "strict"\n{_CONFIG}')
-        _append(root / "answer.txt", "42")
+        _append(root / "auditor.toml", _STRICT_CONFIG)
+        _append(root / "test_old.py", "def test_old():\n    assert 1 + 1 == 2\n")
         git.ask(root, "init", "--quiet", "--template=")
         git.ask(root, "add", "--all", "--force")
         git.ask(root, *_COMMITTER, "-c", "core.hooksPath=/dev/null", "commit", "--quiet", "--message=base")

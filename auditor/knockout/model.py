@@ -21,7 +21,6 @@ class Part(NamedTuple):
 
     kind: TaskKind
     is_plain: bool  # false where the kind is in doubt, which makes it `code`
-    also_tests: bool = False  # a code task that asks for its tests too
     wants_stub: bool = False
     is_about_specs: bool = False  # its work lies in the specs' folders: a design note, research, the list itself
     skip_remark: str | None = None  # as its own line has it: "(skipped: no device)"

@@ -51,7 +51,6 @@ def read_part(title: str, details: Sequence[str] = ()) -> Part:
     return Part(
         kind,
         is_plain,
-        also_tests=kind == "code" and _has(remarks.ALSO_TESTS, opening),
         wants_stub=_has(remarks.WANTS_STUB, opening),
         is_about_specs=_is_about_specs(opening, work_paths),
         skip_remark=skip_remark(marked),

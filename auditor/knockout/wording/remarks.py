@@ -5,17 +5,12 @@ from auditor.knockout.wording.phrases import (
     ADJECTIVES,
     BEHAVIOUR_VERBS,
     CONFIRM,
-    ENDS,
     LINKS,
     MAKE,
     REMOVE,
     verb_and_object,
 )
 
-ALSO_TESTS = (
-    rf"(?:\b(?:with|and|plus|including)|[+;,]) (?:(?:add|write|update|its|their|an?|unit|integration|regression) )*"
-    rf"(?:tests?{ENDS}|test it)|(?:并|及|和|与)(?:编写|添加|补充)?(?:单元)?测试|とテスト"
-)
 WANTS_STUB = (
     r"^(?:stub|scaffold)\b|^(?:add|create|write|define|implement|provide|leave|set ?up)\b"
     rf" {ADJECTIVES}(?:stubs?|stubbed|placeholders?(?! text)|skeletons?|no-?op|scaffold\w*)\b"
