@@ -158,6 +158,7 @@ def test_what_is_incidental(ending, statements, forms, incidental):
         ("py", "logging.basicConfig(level=LEVEL)", "logging"),
         ("py", "def start():\n handler = logging.StreamHandler()\n root.addHandler(handler)", "logging"),
         ("ts", "logger.info('ready')", "logging"),
+        ("ts", "function f(a) { console.debug(a) }", "logging"),
         ("go", "func init() { log.SetFlags(0) }", "logging"),
         ("rs", "fn start() { env_logger::init(); }", "logging"),
         ("py", "audit_log.append(entry)", None),

@@ -314,3 +314,35 @@ def test_a_base_class_s_method_that_does_work_is_behaviour(project):
     project.write("store.py", f"class BaseStore:\n{methods}")
     tick(project, "T1")
     assert backings(project)["T1"]["reason"] == "only a run can tell whether a test notices BaseStore.count"
+
+
+def test_a_registration_goes_with_the_function_that_it_registers(project):
+    start(project, "Add `pay()`", "Add `refund()`", files={"shop.py": "HANDLERS = []\n"})
+    project.write("shop.py", "HANDLERS = []\n" + function("pay") + function("refund") + "HANDLERS.append(pay)\n")
+    tick(project, "T1", "T2")
+    assert code(project) == {"T1": ["pay", "HANDLERS.append(pay)"], "T2": ["refund"]}
+
+
+@pytest.mark.parametrize(
+    ("title", "status"), [("Create the `User` model", "present"), ("Reject negative ages in `User`", "unknown")]
+)
+def test_a_bare_class_does_not_meet_a_task_that_asks_for_an_action(project, title, status):
+    start(project, title)
+    project.write("shop.py", "class User:\n    age: int\n")
+    tick(project, "T1")
+    assert statuses(project) == {"T1": status}
+
+
+@pytest.mark.parametrize(
+    ("title", "status"),
+    [
+        ("Add a `flush()` that does nothing", "present"),
+        ("Add `flush()`, the default no-op callback", "present"),
+        ("Add `flush()` for the loop", "contradicted"),
+    ],
+)
+def test_an_empty_function_is_no_stub_where_the_task_asks_for_one(project, title, status):
+    start(project, title)
+    project.write("shop.py", function("flush", "pass"))
+    tick(project, "T1")
+    assert statuses(project) == {"T1": status}

@@ -119,6 +119,22 @@ def test_a_class_header_is_code(project):
     assert_backing(admin, "untested", "with the old Admin")
 
 
+def test_a_new_data_class_is_tried_without_the_options_that_bring_behaviour(project):
+    code = "from dataclasses import dataclass\n"
+    code += "@dataclass(order=True)\nclass Point:\n    x: int\n@dataclass(frozen=True)\nclass Size:\n    x: int\n"
+    test = "from shop import Point, Size\ndef test_both():\n    assert Point(1) < Point(Size(2).x)\n"
+    point, size = backings(project, ["Add `Point`", "Add `Size`"], {}, {"shop.py": code, "test_shop.py": test})
+    assert_backing(point, "proved")
+    assert_backing(size, "untested", "when Size is a plain class")
+
+
+def test_a_test_may_check_by_raising_an_error_of_its_own(project):
+    test = "import shop\ndef test_fee():\n    if shop.price(1) != 2:\n        raise ValueError('wrong fee')\n"
+    after = {"shop.py": function("price"), "test_shop.py": test}
+    found = backings(project, ["Add `price()`", "Write tests for `price()`"], {}, after)
+    assert [backing.status for backing in found] == ["proved", "proved"]
+
+
 CODECS = """\
 KNOWN = {}
 

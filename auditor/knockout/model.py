@@ -22,6 +22,7 @@ class Part(NamedTuple):
     kind: TaskKind
     is_plain: bool  # false where the kind is in doubt, which makes it `code`
     wants_stub: bool = False
+    wants_action: bool = False  # as "Reject negative ages" does, which no declaration can meet
     is_about_specs: bool = False  # its work lies in the specs' folders: a design note, research, the list itself
     skip_remark: str | None = None  # as its own line has it: "(skipped: no device)"
     work_paths: tuple[str, ...] = ()  # files and folders that its own line says the work is in

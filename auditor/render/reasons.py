@@ -48,6 +48,7 @@ _UNTESTED = {
     "still_pass_with_old": "the tests still pass with the old {name}",
     "still_pass_when": "the tests still pass when {name} {ending}",
     "is_emptied": "is emptied",
+    "still_pass_as_plain_class": "the tests still pass when {name} is a plain class",
     "still_pass_without": "the tests still pass without {name}",
     "only_a_crash": "without {name}, {test} only crashes, and fails no assertion",
     "only_half_a_change_fails": "{test} fails with the old {name}, but passes with the rest of the change put back too",
@@ -78,6 +79,7 @@ _UNKNOWN_BY_READING = {
     "code_lost_a_test": "its code lost a test: {test}",
     "only_a_constant": "{name} only returns a constant",
     "no_such_work": "it reads as a {kind} task, and the change shows no such work",
+    "only_declarations_for_an_action": "it asks for behaviour, and its code is only types, constants or an interface",
     "runs_and_was_not_tried": "{name} runs when its file loads, and it was not taken out",
     "logged_work_has_gone": "what it was closed with is no longer in the change",
     "no_own_test": "no test in the change could be its own",
@@ -192,6 +194,7 @@ LINK_RULES = {
     "in_own_step": "it was written in the step that ticked the task",
     "clears_up": "it no longer uses what the task took away",
     "moved": "it was moved or renamed, and the task is a refactoring",
+    "hooks_up": "it runs when its file loads, and uses the task's code",
     "left_over": "no other task has a link to it",
 }
 

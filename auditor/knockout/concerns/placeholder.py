@@ -9,6 +9,7 @@ from auditor.knockout.owners.by_step import possible_authors
 from auditor.knockout.owners.ownership import Ownership
 from auditor.knockout.plan import is_interface
 from auditor.knockout.wording.naming import files_called, is_named, own_name, spells_out
+from auditor.knockout.wording.remarks import WANTS_NOTHING_DONE
 from auditor.model.reason import Reason, because
 
 _TASK_LABEL = re.compile(r"[A-Za-z]+-?\d+(?:\.\d+)*|\d+(?:\.\d+)+")
@@ -26,6 +27,8 @@ def _allows_stubs(task: ChangeTask) -> bool:
 def _is_placeholder(piece: Piece, holders: Sequence[ChangeTask], ownership: Ownership) -> bool:
     stub = piece.definition.stub
     if stub is None or is_interface(piece, ownership.change) or any(map(_allows_stubs, holders)):
+        return False
+    if stub == "empty" and any(re.search(WANTS_NOTHING_DONE, task.title.lower()) for task in holders):
         return False
     if any(is_named(piece.definition, task.part, lone_words_count=stub != "empty") for task in holders):
         return True

@@ -23,6 +23,7 @@ RULES: tuple[LinkRule, ...] = (
     by_name.in_named_folder,
     by_step.in_own_step,
     by_step.left_over,
+    by_name.hooks_up,
     # These two add to what a task has, and take nothing from another. So they come when the rest is settled.
     by_name.pointed_at,
     by_name.moved,

@@ -144,6 +144,19 @@ def helpers(so_far: Ownership) -> Iterator[Link]:
         so_far = so_far.plus(links)
 
 
+def hooks_up(so_far: Ownership) -> Iterator[Link]:
+    """A statement such as `HANDLERS.append(pay)` goes with the code that it registers."""
+    for piece in so_far.unowned:
+        if piece.definition.kind != "statement":
+            continue
+        tasks = []
+        for task in so_far.may_own_code:
+            uses_its_code = any(own_name(own.definition) in piece.definition.mentions for own in so_far.of(task).own)
+            if uses_its_code and not rivals.is_another_steps(task, piece, so_far):
+                tasks.append(task)
+        yield from rivals.links_to(piece, tasks, "hooks_up", "observed")
+
+
 def _meant_by(pointer: str, change: Change) -> list[Piece]:
     """What PATH or PATH::NAME means: the changed code there, or else the functions that were there before."""
     path, _, name = pointer.partition("::")

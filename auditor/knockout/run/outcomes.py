@@ -65,6 +65,8 @@ def _still_passes(goal: Goal, knockout: Knockout) -> Outcome:
         return Unviable(because("no_other_value"))
     if isinstance(goal, TestGoal):
         return Missed(because("test_still_passes", test=goal.test.test.name))
+    if knockout.kind == "drop" and knockout.definition.is_class:
+        return Missed(because("still_pass_as_plain_class", name=name))
     if knockout.kind == "drop":
         return Missed(because("still_pass_without", name=name))
     if knockout.kind != "empty":

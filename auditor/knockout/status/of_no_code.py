@@ -61,7 +61,10 @@ def _as_declarations(evidence: TaskEvidence) -> Judgement | None:
             return Judgement(
                 "unknown", because("runs_and_was_not_tried", name=piece.definition.name), piece.place, places
             )
-    return Judgement("present", because("only_declarations"), (asked_for or declared)[0].place, places)
+    first = (asked_for or declared)[0]
+    if evidence.task.part.wants_action and not evidence.task.part.wants_stub:
+        return Judgement("unknown", because("only_declarations_for_an_action"), first.place, places)
+    return Judgement("present", because("only_declarations"), first.place, places)
 
 
 def _as_files(evidence: TaskEvidence) -> Judgement | None:

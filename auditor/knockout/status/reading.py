@@ -19,7 +19,7 @@ class ChangeReading(NamedTuple):
     concerns: Mapping[ChangeTask, Sequence[Concern]]  # it has every task that is examined
     shared_concerns: Sequence[Concern]
     goals: Mapping[ChangeTask, Goals] = {}  # it has those that reading does not contradict
-    unowned_goals: Sequence[CodeGoal] = ()  # for functions that are no one task's own
+    unowned_goals: Sequence[CodeGoal] = ()  # for code that is no one task's own
 
     def against(self, task: ChangeTask) -> Concern | None:
         """What contradicts the task. One that points at its code has answered the charge of no work."""
@@ -47,8 +47,9 @@ def _unowned_goals(ownership: Ownership, goals: Mapping[ChangeTask, Goals]) -> l
     pieces = [piece for task in goals for piece in ownership.of(task).shared if piece not in covered]
     if all(task.is_examined for task in ownership.claiming):
         pieces += [piece for piece in ownership.unowned if possible_authors(piece, ownership) is not None]
-    functions = [piece for piece in dict.fromkeys(pieces) if piece.is_function and not piece.definition.incidental]
-    return [goal_since_base(piece, ownership.change) for piece in worth_trying(functions, ownership.change)]
+    running = [piece for piece in dict.fromkeys(pieces) if piece.definition.kind in ("function", "statement")]
+    running = [piece for piece in running if not piece.definition.incidental]
+    return [goal_since_base(piece, ownership.change) for piece in worth_trying(running, ownership.change)]
 
 
 def _naming_its_owners(concern: Concern) -> Concern:

@@ -52,6 +52,7 @@ def read_part(title: str, details: Sequence[str] = ()) -> Part:
         kind,
         is_plain,
         wants_stub=_has(remarks.WANTS_STUB, opening),
+        wants_action=kind == "code" and _has(remarks.WANTS_ACTION, opening),
         is_about_specs=_is_about_specs(opening, work_paths),
         skip_remark=skip_remark(marked),
         work_paths=work_paths,

@@ -26,11 +26,15 @@ def ends_on(words: str) -> str:
     return rf"^[^,:;(、。]{{0,80}}?(?:{words})(?:する|を行う)? ?(?:$|[,:;(。]|[-–—] )"
 
 
+# No type or constant can do these by itself.
+ACTION_VERBS = (
+    "handle|parse|validate|render|display|show|compute|calculate|return|reject|raise|throw|send|save|load|fetch|sort"
+    "|filter|search|convert|round|retry|cache|log|emit|persist|encrypt|hash|normali[sz]e|seriali[sz]e|format|print"
+    "|detect|prevent|skip|read|count|sum|split|merge|trim|strip|escape|paginate|notify|refuse|upload"
+)
 BEHAVIOUR_VERBS = (
-    "implement|add|create|build|fix|support|handle|export|import|parse|validate|render|display|show|compute|calculate"
-    "|return|reject|raise|throw|send|save|store|load|fetch|sort|filter|search|convert|round|retry|cache|log|emit|wire"
-    "|integrate|expose|persist|encrypt|hash|normali[sz]e|seriali[sz]e|format|print|detect|prevent|allow|limit|skip"
-    "|read|count|sum|split|merge|trim|strip|escape|paginate|notify|register|develop|generate|accept|refuse|upload"
+    f"{ACTION_VERBS}|implement|add|create|build|fix|support|export|import|store|wire|integrate|expose|allow|limit"
+    "|register|develop|generate|accept"
 )
 TESTS = r"tests?|test (?:cases?|suites?|files?|coverage|functions?|scenarios?)|(?:regression|unit|e2e) coverage"
 TEST_SORTS = (

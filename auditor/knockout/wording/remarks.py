@@ -2,6 +2,7 @@
 
 from auditor.knockout.languages.conventions import PROGRAM_NAMES
 from auditor.knockout.wording.phrases import (
+    ACTION_VERBS,
     ADJECTIVES,
     BEHAVIOUR_VERBS,
     CONFIRM,
@@ -18,6 +19,8 @@ WANTS_STUB = (
     r"|^make\b.{0,60}\b(?:answer|return|respond with) (?:an? |http )*501\b"
     r"|(?:创建|添加|预留).{0,30}(?:占位|骨架|桩|空实现)|(?:スタブ|雛形|スケルトン)[をの]?(?:作成|追加|用意)"
 )
+WANTS_NOTHING_DONE = r"(?<![a-z])no[-_]?op(?![a-z])|\bdo(?:es)? nothing\b|空操作|何もしない"
+WANTS_ACTION = rf"^(?:{ACTION_VERBS})\b"
 NEW_ROUTE = (
     r"^(?:(?i:add|create|implement|build|expose) (?:(?:an?|the|new|endpoint|route) )*|(?:添加|新增|创建|实现) ?)"
     r"`?(?:GET|POST|PUT|PATCH|DELETE)`? `?(/[A-Za-z0-9_/{}:<>-]+)"

@@ -14,7 +14,8 @@ from auditor.knockout.languages.kit.walks import find_all
 _LEVEL = r"(?:trace|debug|info|warn|warning|error|exception|critical|log|print|msg)(?:f|ln|w|context)?"
 _LOGGER = r"(?:(?:\w+_)?_*(?:s?log|logging)|\w*logger)(?:\(.*?\))?"
 _LOGS = re.compile(
-    rf"(?:\w+\.)*#?{_LOGGER}\.(?:\w+\(.*\)\.)?{_LEVEL}|(?:(?:log|tracing)::)?{_LEVEL}(?<!print)(?<!println)!",
+    rf"(?:\w+\.)*#?{_LOGGER}\.(?:\w+\(.*\)\.)?{_LEVEL}|(?:(?:log|tracing)::)?{_LEVEL}(?<!print)(?<!println)!"
+    r"|console\.(?:debug|trace)",
     re.IGNORECASE | re.DOTALL,
 )
 _SETS_LOGGING_UP = re.compile(

@@ -32,7 +32,7 @@ def is_assertion(node: Node, helpers: Collection[str] = ()) -> bool:
     if node.type == "assert_statement":
         return _can_be_false(parts(node)[0])
     if node.type == "raise_statement":
-        return "AssertionError" in text(node)
+        return "AssertionError" in text(node) or _is_guarded(node)
     if node.type != "call" or syntax.callee(node).removeprefix("self.") in helpers:
         return False
     name = syntax.last_name(node)
@@ -42,6 +42,12 @@ def is_assertion(node: Node, helpers: Collection[str] = ()) -> bool:
         return True
     # Where its result is kept, `verify_token(…)` is the code under test.
     return bool(_MAY_CHECK.fullmatch(name)) and not _is_result_used(node)
+
+
+def _is_guarded(statement: Node) -> bool:
+    """`if got != 3: raise ValueError` is an assertion too. In a function inside the test, it is part of a fake."""
+    holders = [node.type for node in ancestors(statement)]
+    return "if_statement" in holders and holders.count("function_definition") == 1
 
 
 def _is_result_used(call: Node) -> bool:

@@ -10,6 +10,7 @@ from auditor.knockout.languages.kit.walks import find_all, top_statement
 from auditor.knockout.languages.python import syntax
 
 _PLAIN_DECORATOR = re.compile(r"dataclass|final|runtime_checkable|unique|define|frozen|mutable|attrs|s")
+_OPTIONS_WITH_BEHAVIOUR = ("frozen", "order", "unsafe_hash")
 _PLAIN_BASE = re.compile(
     r"object|str|int|ABC|ABCMeta|Protocol|Generic|TypedDict|NamedTuple|namedtuple|BaseModel|RootModel|BaseSettings"
     r"|Struct|(?:Int|Str)?(?:Enum|Flag)|(?:Text|Integer)Choices|\w*(?:Error|Exception|Warning)"
@@ -18,17 +19,28 @@ _PLAIN_BASE = re.compile(
 
 def running_parts(node: Node) -> list[Node]:
     """Of its decorators, its bases and its metaclass."""
-    decorators = [part for part in syntax.decorators(node) if not _PLAIN_DECORATOR.fullmatch(syntax.last_name(part))]
+    decorators = [part for part in syntax.decorators(node) if _decorator_runs(part)]
     return decorators + [base for base in _bases_and_metaclass(node) if not _is_plain(base, node)]
 
 
 def without_running_parts(node: Node) -> str:
     """What only declares data stays. Without its `@dataclass`, any use of a class would crash."""
     running = running_parts(node)
-    decorators = [f"@{text(part)}\n" for part in syntax.decorators(node) if part not in running]
+    decorators = [syntax.callee(part) if part in running else text(part) for part in _plain_decorators(node)]
     bases = ", ".join(text(base) for base in _bases_and_metaclass(node) if base not in running)
     name = name_of(node) + text(field(node, "type_parameters"))
-    return "".join(decorators) + (f"class {name}({bases}):" if bases else f"class {name}:")
+    first_line = f"class {name}({bases}):" if bases else f"class {name}:"
+    return "".join(f"@{decorator}\n" for decorator in decorators) + first_line
+
+
+def _plain_decorators(node: Node) -> list[Node]:
+    return [part for part in syntax.decorators(node) if _PLAIN_DECORATOR.fullmatch(syntax.last_name(part))]
+
+
+def _decorator_runs(decorator: Node) -> bool:
+    if not _PLAIN_DECORATOR.fullmatch(syntax.last_name(decorator)):
+        return True
+    return any(text(syntax.keyword(decorator, option)) == "True" for option in _OPTIONS_WITH_BEHAVIOUR)
 
 
 def _bases_and_metaclass(node: Node) -> list[Node]:
