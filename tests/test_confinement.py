@@ -347,7 +347,7 @@ def test_a_refusal_that_the_code_catches_is_no_proof(project, server, any_machin
 
 
 SPOILS_THE_BASE = {
-    "a refusal": "import socket; socket.socket().connect_ex(ADDRESS)",
+    "a refusal": "import socket; n += socket.socket().connect_ex(ADDRESS)",
     "a hang": "import time; time.sleep(99)",
 }
 
