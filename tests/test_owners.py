@@ -339,6 +339,9 @@ def test_a_bare_class_does_not_meet_a_task_that_asks_for_an_action(project, titl
         ("Add a `flush()` that does nothing", "present"),
         ("Add `flush()`, the default no-op callback", "present"),
         ("Add `flush()` for the loop", "contradicted"),
+        ("Add a `flush()` that does nothing if the buffer is empty", "contradicted"),
+        ("Implement `flush()`; for an empty buffer it does nothing", "contradicted"),
+        ("Replace the no-op `flush()` with a real one", "contradicted"),
     ],
 )
 def test_an_empty_function_is_no_stub_where_the_task_asks_for_one(project, title, status):

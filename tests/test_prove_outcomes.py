@@ -135,6 +135,14 @@ def test_a_test_may_check_by_raising_an_error_of_its_own(project):
     assert [backing.status for backing in found] == ["proved", "proved"]
 
 
+def test_a_guard_in_a_fake_is_no_assertion_of_the_test(project):
+    test = "import shop\ndef fake_stock(count):\n    if count < 0:\n        raise ValueError(count)\n    return count\n"
+    test += "def test_runs():\n    shop.names(fake_stock(1))[0]\n"
+    after = {"shop.py": "def names(count) -> list:\n    return ['tea'] * count\n", "test_shop.py": test}
+    [backing] = backings(project, ["Add `names()`"], {}, after)
+    assert_backing(backing, "untested", "only crashes")
+
+
 CODECS = """\
 KNOWN = {}
 

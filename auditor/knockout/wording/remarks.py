@@ -19,7 +19,11 @@ WANTS_STUB = (
     r"|^make\b.{0,60}\b(?:answer|return|respond with) (?:an? |http )*501\b"
     r"|(?:创建|添加|预留).{0,30}(?:占位|骨架|桩|空实现)|(?:スタブ|雛形|スケルトン)[をの]?(?:作成|追加|用意)"
 )
-WANTS_NOTHING_DONE = r"(?<![a-z])no[-_]?op(?![a-z])|\bdo(?:es)? nothing\b|空操作|何もしない"
+WANTS_NOTHING_DONE = (
+    r"^(?:add|create|define|provide) (?:(?:an?|the|default|`[^`]*`,?) )*"
+    r"(?:`?no[-_]?op(?![a-z])|(?:that|which) does nothing\b)"
+    r"(?!.*\b(?:if|when|unless|for|on|but)\b)"  # then it has work to do in other cases
+)
 WANTS_ACTION = rf"^(?:{ACTION_VERBS})\b"
 NEW_ROUTE = (
     r"^(?:(?i:add|create|implement|build|expose) (?:(?:an?|the|new|endpoint|route) )*|(?:添加|新增|创建|实现) ?)"

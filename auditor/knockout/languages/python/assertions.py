@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 
 from tree_sitter import Node
 
-from auditor.knockout.languages.kit.syntax import field_text, parts, text
+from auditor.knockout.languages.kit.syntax import field_text, name_of, parts, text
 from auditor.knockout.languages.kit.walks import ancestors, find_all, walk
 from auditor.knockout.languages.python import syntax
 from auditor.knockout.languages.python.digests import digest_of_work
@@ -32,7 +32,7 @@ def is_assertion(node: Node, helpers: Collection[str] = ()) -> bool:
     if node.type == "assert_statement":
         return _can_be_false(parts(node)[0])
     if node.type == "raise_statement":
-        return "AssertionError" in text(node) or _is_guarded(node)
+        return "AssertionError" in text(node) or _is_check_by_hand(node)
     if node.type != "call" or syntax.callee(node).removeprefix("self.") in helpers:
         return False
     name = syntax.last_name(node)
@@ -44,10 +44,12 @@ def is_assertion(node: Node, helpers: Collection[str] = ()) -> bool:
     return bool(_MAY_CHECK.fullmatch(name)) and not _is_result_used(node)
 
 
-def _is_guarded(statement: Node) -> bool:
-    """`if got != 3: raise ValueError` is an assertion too. In a function inside the test, it is part of a fake."""
-    holders = [node.type for node in ancestors(statement)]
-    return "if_statement" in holders and holders.count("function_definition") == 1
+def _is_check_by_hand(statement: Node) -> bool:
+    """`if got != 3: raise ValueError` is an assertion in a test's own body. Elsewhere, it may be part of a fake."""
+    holders = list(ancestors(statement))
+    functions = [node for node in holders if node.type == "function_definition"]
+    is_in_test = len(functions) == 1 and name_of(functions[0]).startswith("test")
+    return is_in_test and any(node.type == "if_statement" for node in holders)
 
 
 def _is_result_used(call: Node) -> bool:
