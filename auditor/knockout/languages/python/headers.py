@@ -26,19 +26,20 @@ def running_parts(node: Node) -> list[Node]:
 def without_running_parts(node: Node) -> str:
     """What only declares data stays. Without its `@dataclass`, any use of a class would crash."""
     running = running_parts(node)
-    decorators = [syntax.callee(part) if part in running else text(part) for part in _plain_decorators(node)]
+    kept = filter(_is_plain_decorator, syntax.decorators(node))
+    decorators = [syntax.callee(part) if part in running else text(part) for part in kept]  # `callee` has no options
     bases = ", ".join(text(base) for base in _bases_and_metaclass(node) if base not in running)
     name = name_of(node) + text(field(node, "type_parameters"))
     first_line = f"class {name}({bases}):" if bases else f"class {name}:"
     return "".join(f"@{decorator}\n" for decorator in decorators) + first_line
 
 
-def _plain_decorators(node: Node) -> list[Node]:
-    return [part for part in syntax.decorators(node) if _PLAIN_DECORATOR.fullmatch(syntax.last_name(part))]
+def _is_plain_decorator(decorator: Node) -> bool:
+    return bool(_PLAIN_DECORATOR.fullmatch(syntax.last_name(decorator)))
 
 
 def _decorator_runs(decorator: Node) -> bool:
-    if not _PLAIN_DECORATOR.fullmatch(syntax.last_name(decorator)):
+    if not _is_plain_decorator(decorator):
         return True
     return any(text(syntax.keyword(decorator, option)) == "True" for option in _OPTIONS_WITH_BEHAVIOUR)
 
