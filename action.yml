@@ -2,8 +2,8 @@ name: closure-auditor gate
 description: Blocks a change whose ticked tasks have no evidence, after running the project's checks again.
 inputs:
   base:
-    description: The ref to judge the change against. On a pull request, the default is its base branch.
-    default: ${{ github.base_ref && format('origin/{0}', github.base_ref) || '' }}
+    description: The ref to judge the change against. The default is a pull request's base branch, or a merge queue's base.
+    default: ${{ github.event.merge_group.base_sha || github.base_ref && format('origin/{0}', github.base_ref) || '' }}
   soft:
     description: '"true" blocks only on FAIL.'
     default: "false"
@@ -16,11 +16,19 @@ inputs:
 runs:
   using: composite
   steps:
+    # The job's own Python may be too old for the auditor. It stays on PATH, for the project's checks.
+    - id: python
+      uses: actions/setup-python@v7
+      with:
+        python-version: "3.13"
+        update-environment: false
     - name: Install the auditor
       shell: bash
+      env:
+        AUDITOR_PYTHON: ${{ steps.python.outputs.python-path }}
       # -I, because the current folder is the change under judgment, and could hold a venv.py or a pip.py.
       run: |
-        python3 -I -m venv "$RUNNER_TEMP/auditor"
+        "$AUDITOR_PYTHON" -I -m venv "$RUNNER_TEMP/auditor"
         "$RUNNER_TEMP/auditor/bin/python" -I -m pip install --quiet "${GITHUB_ACTION_PATH}[mcp]"
     - name: Gate
       shell: bash

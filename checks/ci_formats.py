@@ -38,6 +38,20 @@ def branch_with_a_silent_tick(project: Path) -> None:
         run(project, "git", "switch", "-C", "work")
 
 
+def push_is_gated(scratch: Path, project: Path) -> None:
+    """With the manual's own pre-commit config."""
+    config = re.search(r"```yaml\n(default_install.*?)```", (REPOSITORY / "docs/gate.md").read_text(), re.DOTALL)[1]
+    config = re.sub(r"repo: \S+", f"repo: {REPOSITORY}", config)
+    config = config.replace("rev: main", f"rev: {run(REPOSITORY, 'git', 'rev-parse', 'HEAD').strip()}")
+    (project / ".pre-commit-config.yaml").write_text(config)
+    run(project, "git", "add", "-A")
+    run(project, *GIT, "commit", "-m", "hooks")
+    run(scratch, "git", "init", "--bare", "remote.git")
+    home = {"PRE_COMMIT_HOME": scratch / "pre-commit"}
+    run(project, scratch / "tools/bin/pre-commit", "install", **home)
+    assert "Gate: block" in run(project, "git", "push", scratch / "remote.git", "main", expect=1, **home)
+
+
 def main(sarif_schema: Path) -> None:
     with tempfile.TemporaryDirectory() as folder:
         scratch, project = Path(folder), Path(folder, "project")
@@ -51,8 +65,8 @@ def main(sarif_schema: Path) -> None:
 
         runner = {"RUNNER_TEMP": scratch, "GITHUB_ACTION_PATH": REPOSITORY, "GITHUB_STEP_SUMMARY": scratch / "summary"}
         inputs = {"AUDITOR_BASE": "main", "AUDITOR_SOFT": "false", "AUDITOR_SARIF": scratch / "sarif"}
-        install, gate = json.loads(run(scratch, "tools/bin/python", "-c", READ_ACTION, REPOSITORY / "action.yml"))
-        run(project, "bash", "-eo", "pipefail", "-c", install["run"], **runner)
+        _, install, gate = json.loads(run(scratch, "tools/bin/python", "-c", READ_ACTION, REPOSITORY / "action.yml"))
+        run(project, "bash", "-eo", "pipefail", "-c", install["run"], **runner, AUDITOR_PYTHON=sys.executable)
         printed = run(project, "bash", "-eo", "pipefail", "-c", gate["run"], expect=1, **runner, **inputs)
         assert "::error file=specs/登录 a/tasks.md,line=1" in printed, printed
         assert "Gate: block" in (scratch / "summary").read_text()
@@ -65,7 +79,8 @@ def main(sarif_schema: Path) -> None:
         assert "WARN A-1" in run(project, *try_repo, expect=1, PRE_COMMIT_HOME=scratch / "pre-commit")
         run(project, "git", "switch", "main")
         assert "Passed" in run(project, *try_repo, PRE_COMMIT_HOME=scratch / "pre-commit")
-    print("4 passed, 0 failed")
+        push_is_gated(scratch, project)
+    print("5 passed, 0 failed")
 
 
 if __name__ == "__main__":

@@ -49,14 +49,14 @@ def package(script, *needs):
 @pytest.mark.parametrize(
     ("files", "start", "reports_tests"),
     [
-        ({"uv.lock": "", "pytest.ini": ""}, "uv run --frozen python -m pytest", True),
+        ({"uv.lock": "", "pytest.ini": ""}, "uv run --no-sync python -m pytest", True),
         ({"poetry.lock": "", "tests/test_a.py": ""}, "poetry run python -m pytest", True),
         (package("vitest", "vitest"), "npm test -- --run", True),
         (package("tsc && vitest --globals", "vitest"), "npm test -- --run", True),
         (package("vitest && tsc", "vitest"), "node_modules/.bin/vitest --run", True),
-        (package("jest", "jest", "jest-junit"), "npm test -- --ci", True),
-        (package("jest", "jest"), "npm test -- --ci", False),
-        (package("mocha"), "npm test", False),
+        (package("jest", "jest"), "npm test -- --ci --json", True),
+        (package("mocha"), "npm test -- --no-watch --reporter=json", True),
+        (package("ava"), "npm test", False),
         (package("node --test"), "npm test", True),
         (package("tsc && node --import tsx --test test/*.ts", "vitest"), "npm test", True),
         (package("node --test --test-reporter=tap"), "npm test", False),
@@ -89,20 +89,6 @@ def edits_for_runners(project):
     return {edit.path: edit.after.decode() for edit in runner_edits(project.root, detect_checks(project.root))}
 
 
-def test_jest_gets_the_properties_file_that_its_check_names(project):
-    project.write("package.json", package("jest", "jest", "jest-junit")["package.json"])
-    path = detect_checks(project.root)["tests"].check.env["JEST_JUNIT_TEST_CASE_PROPERTIES_JSON_FILE"]
-    assert '"jest.status": test.status' in edits_for_runners(project)[path]
-
-
-def test_a_projects_own_jest_properties_stay_in_use(project):
-    project.write("package.json", package("jest", "jest", "jest-junit")["package.json"])
-    project.write("junitTestCaseProperties.js", "module.exports = () => ({});")
-    assert edits_for_runners(project) == {}
-    assert "test.todo and test.failing count as passes" in project.cli("init").stdout
-    assert "CASE_PROPERTIES" not in project.read("auditor.toml")
-
-
 @pytest.mark.parametrize("end", ["\n", "\r\n"])
 def test_nextest_is_told_once_to_report_ignored_tests(project, end):
     project.write("Cargo.toml", "")
@@ -114,9 +100,10 @@ def test_nextest_is_told_once_to_report_ignored_tests(project, end):
 
 
 def test_init_makes_the_edits_that_a_runner_needs(project):
-    project.write("package.json", package("jest", "jest", "jest-junit")["package.json"])
+    project.write("Cargo.toml", "")
+    project.write(".config/nextest.toml", '[profile.ci.junit]\npath = "j.xml"')
     project.cli("init")
-    assert '"jest.failing"' in project.read("jest-junit-properties.cjs")
+    assert "report-skipped" in project.read(".config/nextest.toml")
 
 
 def test_init_in_an_inner_repository_leaves_the_outer_one_alone(project):

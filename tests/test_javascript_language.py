@@ -14,7 +14,7 @@ from auditor.knockout.languages import can_switch, knocked_out, with_switches
 from auditor.knockout.languages.javascript import LANGUAGE as JS
 from auditor.knockout.languages.shape import Knockout, OldText, Unparsable
 from auditor.model.run import Case
-from auditor.read.junit import read_cases
+from auditor.read.runner_report import read_cases
 
 REPORTS = Path(__file__).parent / "fixtures" / "reports"
 
@@ -252,7 +252,7 @@ def test_titles_with_placeholders(title, name, expected):
 
 @pytest.mark.parametrize("report", ["vitest", "jest", "node-20", "node-26"])
 def test_a_runners_own_timeout(report):
-    (case,) = [case for case in read_cases([REPORTS / f"{report}.xml"]) if case.name == "aborted"]
+    (case,) = [case for case in read_cases([REPORTS / f"{report}.xml"], REPORTS) if case.name == "aborted"]
     assert RUNNER.read_failure(case).kind == "timeout"
     assert RUNNER.identify.files_of(case, ["states.test.js"]) == ["states.test.js"]
 

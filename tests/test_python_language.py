@@ -12,7 +12,7 @@ from auditor.knockout.languages import can_switch, knocked_out, with_switches
 from auditor.knockout.languages.python import LANGUAGE
 from auditor.knockout.languages.shape import Knockout, OldText, Unparsable
 from auditor.model.run import Case
-from auditor.read.junit import read_cases
+from auditor.read.runner_report import read_cases
 
 
 def code(text):
@@ -51,7 +51,7 @@ def run_pytest(folder):
     command = [sys.executable, "-m", "pytest", "--junitxml=report.xml", "--continue-on-collection-errors"]
     environment = {name: value for name, value in os.environ.items() if not name.startswith("PYTEST_")}
     subprocess.run(command, cwd=folder, env=environment, capture_output=True, check=False)
-    return {case.name: case for case in read_cases([folder / "report.xml"])}
+    return {case.name: case for case in read_cases([folder / "report.xml"], folder)}
 
 
 def test_outline_names_every_kind_of_definition():

@@ -15,7 +15,7 @@ from auditor.judge.runs import stand_in, why_no_pass, why_test_is_no_pass
 from auditor.judge.sealed_tests import missing_sealed_tests, name_sealed_tests
 from auditor.model.run import Case, Run
 from auditor.read.files import Unreadable
-from auditor.read.junit import read_cases
+from auditor.read.runner_report import read_cases
 
 pytestmark = pytest.mark.slow
 
@@ -39,7 +39,7 @@ OUTCOMES = {
 
 
 def cases_of(runner):
-    return read_cases([REPORTS / f"{runner}.xml"])
+    return read_cases([REPORTS / f"{runner}.xml"], REPORTS)
 
 
 def case_of(runner, name):
@@ -47,7 +47,7 @@ def case_of(runner, name):
 
 
 def read_report(folder, content):
-    return read_cases([folder.write("report.xml", content)])
+    return read_cases([folder.write("report.xml", content)], folder.root)
 
 
 def passed_run(cases):
@@ -197,7 +197,7 @@ def test_the_output_shows_pytest_exit_in_a_fixture(folder, colour):
     folder.write("tests/test_exit.py", EXIT_IN_A_FIXTURE)
     argv = [*(word.replace("{junit}", "report.xml") for word in PYTEST), f"--color={colour}"]
     done = subprocess.run(argv, cwd=folder.root, capture_output=True, text=True, check=True)
-    cases = read_cases([folder.root / "report.xml"])
+    cases = read_cases([folder.root / "report.xml"], folder.root)
     assert why_no_pass(0, cases, None, [], done.stdout) == "it exited 0, but pytest.exit() stopped the tests early"
 
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from auditor.model.config import JUNIT_PLACEHOLDER, Check
+from auditor.model.config import REPORT_PLACEHOLDER, Check
 from auditor.system.bubblewrap import NoSandbox, around_check
 from auditor.system.confinement import mechanisms
 from auditor.system.confinement.walls import Mechanism, Walls
@@ -79,11 +79,14 @@ def _confinement_prefix(in_copy: InCopy | None, scratch: Path) -> list[str]:
 
 def command_for(check: Check, root: Path, scratch: Path, hidden: Sequence[Path], in_copy: InCopy | None) -> Command:
     folder = root / check.cwd
-    own_report = str(scratch / OWN_REPORT)
+
+    def with_report_path(text: str) -> str:
+        return REPORT_PLACEHOLDER.sub(lambda _: str(scratch / OWN_REPORT), text)
+
     program = _find_program(check, folder)
-    arguments = [word.replace(JUNIT_PLACEHOLDER, own_report) for word in check.run[1:]]
+    arguments = map(with_report_path, check.run[1:])
     env = {**_DEFAULT_ENV, "PWD": str(folder)}
-    env.update((name, value.replace(JUNIT_PLACEHOLDER, own_report)) for name, value in check.env.items())
+    env.update((name, with_report_path(value)) for name, value in check.env.items())
     env[_ROOT_OF_RUNNING_CHECK] = os.path.realpath(root)
     argv = [*_confinement_prefix(in_copy, scratch), program, *arguments]
     argv = [*_sandbox_prefix(check, argv, root, scratch, hidden, in_copy), *argv]

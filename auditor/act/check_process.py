@@ -8,6 +8,7 @@ from typing import NamedTuple
 from auditor.act.borrowing import aimed_at_borrower, find_loan
 from auditor.act.check_command import OWN_REPORT, Command, InCopy, Unstartable, command_for
 from auditor.act.copying.folders import temporary_folder
+from auditor.act.copying.python_environments import missing_install
 from auditor.act.output import Output
 from auditor.act.reports import FileStamp, report_stamps
 from auditor.act.test_runners import command_words, only_tests_failed, runner_of
@@ -18,7 +19,7 @@ from auditor.model.config import Check
 from auditor.model.limits import MIB, REPORT_BYTES
 from auditor.model.run import Case
 from auditor.read.files import Unreadable, inside
-from auditor.read.junit import read_cases
+from auditor.read.runner_report import read_cases
 from auditor.system.confinement import mechanisms
 from auditor.system.process import MustStop, supervise
 
@@ -76,11 +77,11 @@ def _stamps(check: Check, folder: Path, own_report: Path) -> dict[Path, FileStam
         raise Unstartable(f"its report {error}") from error
 
 
-def _with_cases(result: ProcessResult, fresh_reports: Sequence[Path]) -> ProcessResult:
+def _with_cases(result: ProcessResult, fresh_reports: Sequence[Path], folder: Path) -> ProcessResult:
     if not fresh_reports:
-        return result._replace(report_fault="it wrote no fresh JUnit report")
+        return result._replace(report_fault="it wrote no fresh report")
     try:
-        cases = read_cases(fresh_reports)
+        cases = read_cases(fresh_reports, folder)
     except Unreadable as error:
         return result._replace(report_fault=f"its report {error}")
     return result._replace(cases=with_runners_retries(cases) if result.exit_code == 0 else cases)
@@ -109,14 +110,21 @@ def run_check(
         raise Unstartable(f'its `cwd`, "{check.cwd}", is not a folder')
     if inside(root, folder) is None:
         raise Unstartable(f'its `cwd`, "{check.cwd}", leads out of the project')
+    if "--no-sync" in check.run and (install := missing_install(check, folder)):  # or uv would make an empty one
+        raise Unstartable(f"it has no environment yet: run `{install}`")
     as_written = check
+    test_runner = runner_of(check, folder)
+    needs_cases = only is not None and only.needs_cases
+    if test_runner and test_runner.with_report and needs_cases and not check.reports_tests:
+        check = test_runner.with_report(check)
     with temporary_folder("auditor-") as scratch:
-        test_runner = None if only is None else runner_of(check, folder)
         launch = Launch(check, command_words(check, folder), folder, scratch)
         reads_output = False
-        if test_runner and only is not None:
-            check = test_runner.narrow(launch, only)
-            reads_output = only.needs_cases and test_runner.read_output is not None and not check.reports_tests
+        if test_runner:
+            if only is not None:
+                check = test_runner.narrow(launch, only)
+            check = test_runner.prepare(launch._replace(check=check))
+            reads_output = needs_cases and test_runner.read_output is not None and not check.reports_tests
         if loan := find_loan(check, folder):
             check = aimed_at_borrower(check, loan, scratch)
         own_report = scratch / OWN_REPORT
@@ -134,4 +142,5 @@ def run_check(
         if test_runner and reads_output:
             return _with_printed_cases(result, test_runner, launch)
         stamps_after = _stamps(check, folder, own_report)
-        return _with_cases(result, [file for file, stamp in stamps_after.items() if stamps_before.get(file) != stamp])
+        fresh_reports = [file for file, stamp in stamps_after.items() if stamps_before.get(file) != stamp]
+        return _with_cases(result, fresh_reports, folder)

@@ -5,6 +5,7 @@ import hashlib
 import os
 import re
 import socket
+import sys
 from pathlib import Path
 
 from auditor.model.log_format import Identity
@@ -16,7 +17,7 @@ def _user() -> str:
     try:
         return getpass.getuser()
     except (KeyError, OSError):  # a container may run as a number with no name
-        return str(os.getuid())
+        return "" if sys.platform == "win32" else str(os.getuid())
 
 
 def _hashed(name: str) -> str:

@@ -23,10 +23,14 @@ class Patch(NamedTuple):
 
 
 def _write_at(descriptor: int, data: bytes, offset: int) -> None:
+    os.lseek(descriptor, offset, os.SEEK_SET)
     while data:
-        written = os.pwrite(descriptor, data, offset)
-        data = data[written:]
-        offset += written
+        data = data[os.write(descriptor, data) :]
+
+
+def _read_start(descriptor: int, size: int) -> bytes:
+    os.lseek(descriptor, 0, os.SEEK_SET)
+    return os.read(descriptor, size)
 
 
 def _make_room(file: Path, size: int) -> int:
@@ -51,7 +55,7 @@ def _shift(file: Path, descriptor: int, size: int, patches: Sequence[Patch]) -> 
     growth = sum(len(patch.new) - (patch.end - patch.start) for patch in patches)
     if growth > 0:
         size = _make_room(file, growth)
-    new = _patched(os.pread(descriptor, size, 0), patches).ljust(size, b"\n")
+    new = _patched(_read_start(descriptor, size), patches).ljust(size, b"\n")
     _write_at(descriptor, new[patches[0].start :], patches[0].start)
     if growth < 0:
         # Cutting the file would cut off a line that has just come, so the blank lines stay unless it is quiet.
@@ -81,7 +85,7 @@ def _shift_behind_a_stand_in(file: Path, descriptor: int, patches: Sequence[Patc
         os.link(file, aside)
     try:
         size = os.fstat(descriptor).st_size
-        new = _patched(os.pread(descriptor, size, 0), patches)
+        new = _patched(_read_start(descriptor, size), patches)
         if not put_in_place_of(file, new, only_if=lambda: _is_at(file, descriptor)):
             return False
         if not _is_at(aside, descriptor):
@@ -101,7 +105,7 @@ def patch_file(file: Path, seen: bytes, patches: Sequence[Patch]) -> bool:
     """`patches` are in order, and were worked out from `seen`. False if the file was saved anew meanwhile."""
     with file.open("r+b", buffering=0) as opened:
         descriptor = opened.fileno()
-        if os.pread(descriptor, len(seen), 0) != seen:
+        if _read_start(descriptor, len(seen)) != seen:
             return False
         if any(len(patch.new) != patch.end - patch.start for patch in patches):
             return _shift_behind_a_stand_in(file, descriptor, patches)

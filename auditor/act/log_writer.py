@@ -4,6 +4,7 @@ import json
 import os
 import posixpath
 import re
+import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
@@ -55,7 +56,8 @@ def encode(lines: Sequence[LogLine], list_path: str) -> bytes:
 def _append(file: Path, data: bytes) -> None:
     with file.open("a+b", buffering=0) as log:
         size = log.seek(0, os.SEEK_END)
-        if size and os.pread(log.fileno(), 1, size - 1) != b"\n":  # as a merge or an editor can leave it
+        log.seek(max(size - 1, 0))
+        if size and log.read(1) != b"\n":  # as a merge or an editor can leave it
             data = b"\n" + data
         if size + len(data) > LOG_BYTES:
             raise Refused(f"with this entry {file.name} {over_limit(LOG_BYTES)}")
@@ -66,7 +68,8 @@ def _append(file: Path, data: bytes) -> None:
         except BaseException:
             log.truncate(size)  # half a line would be unreadable for ever
             raise
-    if not size:  # or a power cut could keep a tick and lose the new file that holds its trace
+    # Otherwise a power cut could keep a tick and lose the new file that holds its trace. Windows cannot sync a folder.
+    if not size and sys.platform != "win32":
         folder = os.open(file.parent, os.O_RDONLY)
         os.fsync(folder)
         os.close(folder)

@@ -1,4 +1,4 @@
-"""Finds the JUnit reports that one run of a check wrote."""
+"""Finds the reports that one run of a check wrote."""
 
 import os
 import re

@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from auditor.act.detect import JEST_PROPERTIES, NEXTEST_CONFIG, Found
+from auditor.act.detect import NEXTEST_CONFIG, Found
 from auditor.act.writes import replace_file, writing
 from auditor.errors import UsageError
 from auditor.model.config import DEFAULT_SPECS, Check
@@ -20,14 +20,6 @@ MERGE_LINE = "tasks*.log merge=union"
 GENERATED_LINE = "tasks*.log linguist-generated"
 UNIGNORE_LINE = "!tasks*.log"
 PROVE_LINE = 'prove = "on"'
-
-_JEST_PROPERTIES_CODE = b"""\
-// jest-junit reports test.todo and test.failing as passes. These properties let auditor tell them apart.
-module.exports = (test) => ({
-  "jest.status": test.status,
-  "jest.failing": Boolean(test.failing),
-});
-"""
 
 
 class FileEdit(NamedTuple):
@@ -121,9 +113,6 @@ def runner_edits(root: Path, checks: Mapping[str, Found]) -> list[FileEdit]:
     for found in checks.values():
         if found.runner == "nextest":
             edits.extend(_nextest_edits(root, found.check))
-        properties = posixpath.join(found.check.cwd, JEST_PROPERTIES)
-        if JEST_PROPERTIES in found.check.env.values() and not (root / properties).exists():
-            edits.append(FileEdit(properties, b"", _JEST_PROPERTIES_CODE))
     return list(dict.fromkeys(edits))  # the members of a Cargo workspace share one config
 
 

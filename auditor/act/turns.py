@@ -9,11 +9,13 @@ from auditor.errors import UsageError
 from auditor.read.project import Project
 from auditor.system import cache, git
 from auditor.system.locks import locked
+from auditor.system.process import refuse_on_windows
 
 
 @contextmanager
 def own_turn(project: Project, progress: Progress | None) -> Iterator[None]:
     """The lock is on the config, or on `.git` where there is none. A command that a check started has its turn."""
+    refuse_on_windows()
     if is_inside_a_check_of(project.root):
         yield
         return

@@ -3,6 +3,7 @@
 import errno
 import os
 import shutil
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -32,9 +33,10 @@ def put_in_place_of(target: Path, data: bytes, only_if: Callable[[], bool] = lam
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
-        with suppress(FileNotFoundError, PermissionError):  # only root may give a file away
-            status = target.stat()
-            os.chown(draft, status.st_uid, status.st_gid)
+        if sys.platform != "win32":
+            with suppress(FileNotFoundError, PermissionError):  # only root may give a file away
+                status = target.stat()
+                os.chown(draft, status.st_uid, status.st_gid)
         with suppress(FileNotFoundError):
             shutil.copymode(target, draft)
         if not only_if():

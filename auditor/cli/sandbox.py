@@ -8,7 +8,7 @@ from auditor.read.hidden import hiding_warnings
 from auditor.read.project import find_project
 from auditor.render.terminal import escape_controls
 from auditor.system.bubblewrap import NoSandbox
-from auditor.system.process import become, find_program
+from auditor.system.process import become, find_program, refuse_on_windows
 
 
 @click.command("sandbox", context_settings={"allow_interspersed_args": False})
@@ -22,6 +22,7 @@ def command(argv: tuple[str, ...]) -> None:
     The command shares your terminal, and can type into it unless the kernel has TIOCSTI switched off:
     `sysctl dev.tty.legacy_tiocsti=0`.
     """
+    refuse_on_windows()
     if not find_program(argv[0], Path.cwd()):
         raise UsageError(f'"{argv[0]}" is not on PATH, or not runnable')
     project = find_project(".")

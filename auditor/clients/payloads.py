@@ -2,10 +2,11 @@
 
 import json
 import os
-import select
 import stat
+import threading
 import time
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from auditor.model.limits import MIB, PAYLOAD_BYTES
@@ -27,14 +28,17 @@ def _parse(data: bytes) -> dict[str, Any] | None:
 
 def _next_chunk(deadline: float) -> bytes:
     """Empty once stdin has ended, has broken, or has been silent until the deadline."""
-    seconds_left = deadline - time.monotonic()
-    if seconds_left <= 0:
-        return b""
-    try:
-        readable, _, _ = select.select([_STDIN], [], [], seconds_left)
-        return os.read(_STDIN, MIB) if readable else b""
-    except OSError:
-        return b""
+    chunks = []
+
+    def read() -> None:
+        with suppress(OSError):
+            chunks.append(os.read(_STDIN, MIB))
+
+    if time.monotonic() < deadline:
+        reader = threading.Thread(target=read, daemon=True)  # on Windows, `select` cannot wait for a pipe
+        reader.start()
+        reader.join(deadline - time.monotonic())
+    return b"".join(chunks)
 
 
 def read_stdin() -> dict[str, Any] | None:

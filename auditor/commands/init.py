@@ -93,7 +93,7 @@ def _with_other_tools_lists(project: Project, notes: list[str], steps: list[str]
 
 def _config_edits(project: Project, notes: list[str], steps: list[str]) -> list[FileEdit]:
     root = project.root
-    checks, without_check = detect(root)
+    checks, without_check, browser_suites = detect(root)
     for name, (runner, check, note) in checks.items():
         place = f" in {check.cwd}" if check.cwd else ""
         notes.append(f'check "{name}" runs {runner}{place}: {shlex.join(check.run)}')
@@ -105,6 +105,9 @@ def _config_edits(project: Project, notes: list[str], steps: list[str]) -> list[
         notes.append(
             f"these packages have no check of their own, for lack of tests or a runner: {join_limited(without_check)}"
         )
+    for suite, folder in browser_suites:
+        place = f" in {folder}" if folder else ""
+        notes.append(f"no check starts the {suite} suite{place}, since it needs a browser; add one if you want it run")
     if not checks:
         steps.append("no test runner was found: add a check to auditor.toml, and name it in `require`")
     return [new_config(checks, project.config.specs), *runner_edits(root, checks)]

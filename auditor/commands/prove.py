@@ -3,7 +3,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import nullcontext
 from pathlib import Path
 
-from auditor.act.detect import JEST_PROPERTIES, detect_checks
+from auditor.act.detect import detect_checks
 from auditor.act.kept import Kept
 from auditor.act.runner import Progress
 from auditor.act.turns import own_turn
@@ -35,12 +35,7 @@ def _command_line(check: Check) -> str:
 
 def _as_init_would_set_up(project: Project) -> tuple[Project, str]:
     """The project with the checks that were found, and a note that says so."""
-    checks = {}
-    for name, found in detect_checks(project.root).items():
-        env = dict(found.check.env)
-        if not (project.root / found.check.cwd / JEST_PROPERTIES).exists():  # only `init` writes it
-            env = {variable: value for variable, value in env.items() if value != JEST_PROPERTIES}
-        checks[name] = found.check._replace(env=env)
+    checks = {name: found.check for name, found in detect_checks(project.root).items()}
     config = project.config._replace(require=list(checks), checks=checks, prove="on")
     if checks:
         commands = "; ".join(map(_command_line, checks.values()))

@@ -26,7 +26,7 @@ def _notes(tests: SealedTests, has_files: bool) -> list[str]:
     if not has_files:
         return ["no file is under `[seal] paths`, so no test is sealed"]
     if not tests.names:
-        return ["no required check writes a JUnit report, so the files are sealed and their tests are not named"]
+        return ["no required check writes a test report, so the files are sealed and their tests are not named"]
     notes = []
     if tests.uncollected:
         notes.append(

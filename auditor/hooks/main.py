@@ -7,9 +7,10 @@ import json
 import os
 import signal
 import sys
+import threading
 import time
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 
 from auditor.clients.payloads import HookInput, read_stdin
 from auditor.clients.registry import CLIENTS, EVENTS, TIMEOUT_S, Answer, Dialect, real_caller
@@ -24,6 +25,22 @@ class _OutOfTime(BaseException):
 
 def _give_up(*_: object) -> None:
     raise _OutOfTime
+
+
+@contextmanager
+def _time_limit(seconds: int) -> Iterator[None]:
+    for signal_number in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(signal_number, _give_up)
+    with ExitStack() as cleanup:
+        if sys.platform == "win32":  # it has no alarm
+            timer = threading.Timer(seconds, signal.raise_signal, [signal.SIGINT])
+            cleanup.callback(timer.cancel)
+            timer.start()
+        else:
+            signal.signal(signal.SIGALRM, _give_up)
+            cleanup.callback(signal.alarm, 0)
+            signal.alarm(seconds)
+        yield
 
 
 def _decide(event: str, flag: str, caller: str, payload: HookInput, started_at: float) -> tuple[str, str]:
@@ -112,15 +129,11 @@ def run_hook(args: Sequence[str], folder: str | None = None) -> None:
             raise UsageError("the client sent no JSON object on stdin")
         if folder is not None:
             _enter(folder)
-        for signal_number in (signal.SIGALRM, signal.SIGTERM, signal.SIGINT):
-            signal.signal(signal_number, _give_up)
-        signal.alarm(TIMEOUT_S - 10)
-        kind, text = _decide(event, flag, caller, payload, started_at)
+        with _time_limit(TIMEOUT_S - 10):
+            kind, text = _decide(event, flag, caller, payload, started_at)
     except (Exception, _OutOfTime) as error:
         kind = "tell"
         text = f"auditor could not check this session's ticks: {_cause(error)}"
-    finally:
-        signal.alarm(0)
     answer = _encoded(dialect, _client_event(event, payload), kind, text)
     with suppress(OSError, AttributeError):  # the client may have closed its end
         if answer:

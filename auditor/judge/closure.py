@@ -48,7 +48,7 @@ def obstacles(spec: SpecStatus, status: TaskStatus, config: Config, closing: Col
         reasons.append(f"it needs an {unknown('check', name, config.checks)}")
     checks = [config.checks[name] for name in required_checks(task, config) if name in config.checks]
     if needs_test_report(task) and not any(check.reports_tests for check in checks):
-        reasons.append("its test tag needs a check that writes a JUnit report, and the config has none")
+        reasons.append("its test tag needs a check that writes a test report, and the config has none")
     for tag in task.tags:
         if reason := KINDS[tag.kind].obstacle(tag, status, ref):
             reasons.append(reason)

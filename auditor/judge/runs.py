@@ -20,7 +20,7 @@ def count_cases(cases: Sequence[Case]) -> Counts:
 def why_no_pass(
     exit_code: int, cases: Sequence[Case] | None, report_fault: str | None, changed: Sequence[str], output: str = ""
 ) -> str | None:
-    """`cases` is None for a check that declares no JUnit report, and when `report_fault` says why there is none."""
+    """`cases` is None for a check that declares no report, and when `report_fault` says why there is none."""
     failed = [case.name for case in cases or () if case.status == "failed"]
     if failed:
         return f"{count(len(failed), 'test')} did not pass: {join_limited(failed, 3)}"

@@ -2,6 +2,7 @@
 
 import os
 import posixpath
+import re
 from functools import cached_property
 from pathlib import Path
 
@@ -16,6 +17,8 @@ from auditor.read.discover import Discovery, discover, spec_names
 from auditor.read.project import find_project
 from auditor.read.snapshot import no_list_found, not_opened_problems
 from auditor.read.spec import read_spec
+
+_ARCHIVED = re.compile(r"/archive/\d{4}-\d\d-\d\d-")  # OpenSpec moves a change there, and dates its name
 
 
 def _unknown_task(task_id: str, specs: list[SpecStatus]) -> str:
@@ -67,7 +70,10 @@ class Lookup:
             if found := [path for path in self._names if place in (path, posixpath.dirname(path) or ".")]:
                 return found
         ending = f"/{name.strip('/').casefold()}"
-        return [path for path in self._names if f"/{posixpath.dirname(path).casefold()}".endswith(ending)]
+        folders = {path: f"/{posixpath.dirname(path).casefold()}" for path in self._names}
+        if found := [path for path, folder in folders.items() if folder.endswith(ending)]:
+            return found
+        return [path for path, folder in folders.items() if _ARCHIVED.sub("/", folder).endswith(ending)]
 
     def has_spec(self, name: str) -> bool:
         return bool(self._lists_called(name))

@@ -1,12 +1,13 @@
 import hashlib
 import json
+import re
 from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
 STALE_MS = 1_800_000
 READY_G = 0.8
 DEFAULT_SPECS = ("**/tasks.md",)
-JUNIT_PLACEHOLDER = "{junit}"
+REPORT_PLACEHOLDER = re.compile(r"\{report\}|\{junit\}")  # each stands for the path of a run's own report
 
 Proof = Literal["claim", "trace", "suite", "task"]
 PROOFS: tuple[Proof, ...] = ("claim", "trace", "suite", "task")
@@ -32,7 +33,7 @@ class Check(NamedTuple):
     @property
     def reports_tests(self) -> bool:
         words = (*self.run, *self.env.values())
-        return self.junit is not None or any(JUNIT_PLACEHOLDER in word for word in words)
+        return self.junit is not None or any(map(REPORT_PLACEHOLDER.search, words))
 
     @property
     def definition(self) -> str:

@@ -7,6 +7,7 @@ from auditor.model.log_format import RunLine
 
 NODE_CLASSNAME = "test"  # what `node --test` writes where a test has no class
 GO_PACKAGE_FAILURE = "TestMain"  # what gotestsum calls a package that fails with no failing test
+JEST_FILE_FAILURE = "Test suite failed to run"  # the class of the entry for a file that fails outside its tests
 SCRIPT_ENDING = re.compile(r"\.[cm]?[jt]sx?$")
 
 _IDENTIFIER = re.compile(r"\w+(?:(?:::|[.$])\w+)*(?:\(\))?(?=$|[\[(/])")
@@ -34,7 +35,7 @@ class Failure(NamedTuple):
 
 
 class Case(NamedTuple):
-    """One test in a JUnit report."""
+    """One test in a report."""
 
     classname: str
     name: str
@@ -53,14 +54,14 @@ class Case(NamedTuple):
         if self.classname != NODE_CLASSNAME or self.groups or not SCRIPT_ENDING.search(self.name):
             return False
         if self.file:
-            return self.file.endswith(self.name)
+            return self.file.endswith(self.name) or self.name.endswith(f"/{self.file}")
         is_relative_path = "test" in self.name and " " not in self.name
         return is_relative_path or self.name.startswith("/")
 
     @property
     def is_test(self) -> bool:
         """False for the entry that a runner writes in place of the tests of a file that it could not load."""
-        if self.is_node_file or self.classname == "Test suite failed to run":  # the second is jest's
+        if self.is_node_file or self.classname == JEST_FILE_FAILURE:
             return False
         if self.name == GO_PACKAGE_FAILURE and self.status == "failed" and not self.file:
             return False

@@ -1,5 +1,6 @@
 """Finds the task lists among a project's files, and says where it could not look."""
 
+import os
 import posixpath
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
@@ -22,6 +23,7 @@ _NOT_SPECS = TOOL_FOLDERS | {
 }
 _PROMPT_FOLDERS = frozenset({"commands", "command", "prompts", "workflows"})
 _SPEC_HOMES = frozenset({"specs", "kitty-specs", "changes", "archive"})
+_DEPTH_BEHIND_A_LINK = 4
 
 
 class Discovery(NamedTuple):
@@ -85,7 +87,7 @@ def select_lists(files: Iterable[str], config: Config, asked_for: Sequence[str] 
 
 def _ignored_but_spelt_out(root: Path, config: Config) -> Walk:
     """Some teams keep `.kiro/` out of git. A glob that spells such a folder out still means it."""
-    found = Walk([], [], {})
+    found = Walk([], [], {}, [])
     if tuple(config.specs) == DEFAULT_SPECS:
         return found
     named = spelt_out(config)
@@ -129,6 +131,28 @@ def _places_that_matter(
     return places
 
 
+def _files_behind(root: Path, link: str) -> list[str]:
+    """Near the top only, since a link may lead to a whole disk."""
+    depth = link.count("/") + _DEPTH_BEHIND_A_LINK
+    return walk_below(root, link, is_ignored=lambda path: path.count("/") > depth).files
+
+
+def _links_that_hide_lists(
+    root: Path, links: Iterable[str], lists: Sequence[str], config: Config, asked_for: Sequence[str]
+) -> dict[str, str]:
+    """A link is not followed, since git keeps nothing behind it. That is no loss if its lists are found elsewhere."""
+    hiding = {}
+    links = [link for link in links if _may_hold_a_list(link, config, asked_for)]
+    found = {os.path.realpath(root / path) for path in lists} if links else set()
+    for link in links:
+        behind = select_lists(_files_behind(root, link), config, asked_for) if os.path.isdir(root / link) else []
+        if any(os.path.realpath(root / path) not in found for path in behind):
+            hiding[link] = "it is a link to a folder, and links are not followed"
+        elif not os.path.exists(root / link) and not _SPEC_HOMES.isdisjoint(link.lower().split("/")[-2:]):
+            hiding[link] = "it is a link to nothing"
+    return {link: reason for link, reason in hiding.items() if link not in lists and not is_absent(root / link)}
+
+
 def _logs_not_checked_out(sparse: set[str], lists: Sequence[str]) -> dict[str, str]:
     present_lists = [path for path in lists if path not in sparse]
     return dict.fromkeys(filter(is_record(present_lists), sparse), "it is outside the sparse checkout")
@@ -147,6 +171,7 @@ def discover(root: Path, config: Config, asked_for: Sequence[str] = ()) -> Disco
     lists = [path for path in selected if path in sparse or not is_absent(f"{root}/{path}")]
 
     not_opened = _places_that_matter(listing.not_opened | ignored.not_opened, lists, config, asked_for)
+    not_opened |= _links_that_hide_lists(root, listing.links, lists, config, asked_for)
     if sparse:
         not_opened |= _logs_not_checked_out(sparse, lists)
     unmatched = []

@@ -1,14 +1,13 @@
-"""Reads JUnit XML. A test has passed only if the report says that it ran. Totals are often wrong, and unused."""
+"""Reads JUnit XML. A test has passed only if the report says that it ran."""
 
 import math
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
-from pathlib import Path
 from typing import TYPE_CHECKING
 
-from auditor.model.limits import REPORT_BYTES
-from auditor.model.run import NODE_CLASSNAME, Case, Status
-from auditor.read.files import Unreadable, read_bytes
+from auditor.model.run import NODE_CLASSNAME, SCRIPT_ENDING, Case, Status
+from auditor.read.files import Unreadable
 
 if TYPE_CHECKING:
     from xml.etree.ElementTree import Element
@@ -32,8 +31,12 @@ _FORBIDDEN_IN_XML = (
 )
 
 
-def read_cases(reports: Iterable[Path]) -> list[Case]:
-    return merge_repeats(case for report in reports for case in _cases_in(_parse(report), suites=[], depth=0))
+def junit_cases(data: bytes, file_name: str) -> list[Case]:
+    root = _parse(data, file_name)
+    _undo_nodes_classnames(root)
+    cases = list(_cases_in(root, suites=[], depth=0))
+    _hold_to_totals(root, may_list_fewer=root.get("name") == "pytest tests")
+    return cases
 
 
 def merge_repeats(listed: Iterable[Case]) -> list[Case]:
@@ -45,10 +48,9 @@ def merge_repeats(listed: Iterable[Case]) -> list[Case]:
     return _skip_idle_go_parents([_merge(cases) for cases in repeats.values()])
 
 
-def _parse(report: Path) -> "Element":
+def _parse(data: bytes, file_name: str) -> "Element":
     from xml.etree import ElementTree
 
-    data = read_bytes(report, REPORT_BYTES)
     try:
         try:
             root = ElementTree.fromstring(data)
@@ -59,8 +61,40 @@ def _parse(report: Path) -> "Element":
     except (ElementTree.ParseError, LookupError, ValueError) as error:
         raise Unreadable(f"is not JUnit XML ({error})") from error
     if root.tag not in _SUITE_TAGS:
-        raise Unreadable(f"is not JUnit XML ({report.name} starts with neither <testsuites> nor <testsuite>)")
+        raise Unreadable(f"is not JUnit XML ({file_name} starts with neither <testsuites> nor <testsuite>)")
     return root
+
+
+def _undo_nodes_classnames(root: "Element") -> None:
+    """Since 26.10, Node puts a test's groups where it had put "test". Seals and `known_failures` rest on the name."""
+    if root.tag == "testsuites" and not root.attrib:
+        for element in root.iter("testcase"):
+            file = element.get("file", "")
+            if file.startswith("/") and SCRIPT_ENDING.search(file):
+                element.set("classname", NODE_CLASSNAME)
+
+
+def _total(suite: "Element", *names: str) -> int:
+    numbers = (suite.get(name, "") for name in names)
+    return sum(int(number) for number in numbers if re.fullmatch(r"[0-9]{1,12}", number))
+
+
+def _hold_to_totals(suite: "Element", may_list_fewer: bool) -> None:
+    """Runners count in their own ways, so this refuses only what none of those ways explains."""
+    tags = Counter(element.tag for element in suite.iter())
+    retries = sum(tags[tag] for tag in _RETRY_TAGS)
+    states_a_failure = any(_stated(element) & _FAILED for element in suite.iter("testcase"))
+    lists_a_failure = retries or states_a_failure or any(tags[tag] for tag in _FAILURE_TAGS)
+    if _total(suite, "failures", "errors") and not lists_a_failure:
+        raise Unreadable("contradicts its own totals: it counts a failure, and lists none")
+    # pytest counts subtests that it does not list, and some runners count skipped tests that they do not list.
+    may_list_fewer = may_list_fewer or suite.get("name") == "pytest"
+    counted = _total(suite, "tests")
+    if counted > tags["testcase"] + retries + _total(suite, "skipped", "disabled") and not may_list_fewer:
+        raise Unreadable(f"contradicts its own totals: it counts {counted} tests, and lists {tags['testcase']}")
+    for child in suite:
+        if child.tag in _SUITE_TAGS:
+            _hold_to_totals(child, may_list_fewer or bool(_total(suite, "skipped", "disabled")))
 
 
 def _cases_in(parent: "Element", suites: list[str], depth: int) -> Iterator[Case]:
@@ -106,27 +140,26 @@ def _read_case(element: "Element", suites: list[str]) -> Case:
 def _outcome(element: "Element", failures: list["Element"], skips: list["Element"]) -> tuple[Status, bool]:
     """The test's status, and whether it is marked as expected to fail."""
     skip_types = {skip.get("type") for skip in skips}
-    # jest-junit gives these only with the properties file that `init` writes.
-    properties = {item.get("name"): item.get("value", "") for item in _properties(element)}
-    stated = {
-        element.get("status", "").lower(),
-        element.get("result", "").lower(),
-        properties.get("jest.status", ""),
-    }
+    stated = _stated(element)
     if "todo" in skip_types:  # node runs a todo, and does not hold its failure against the run
         return "skipped", bool(failures)
     if failures or stated & _FAILED:
         return "failed", False
     if skips or not stated <= _RAN:
         return "skipped", "pytest.xfail" in skip_types
-    if properties.get("jest.failing") == "true":
+    if _properties(element).get("jest.failing") == "true":
         return "skipped", True
     return "passed", False
 
 
-def _properties(element: "Element") -> Iterator["Element"]:
-    for block in element.findall("properties"):
-        yield from block
+def _stated(element: "Element") -> set[str]:
+    status = _properties(element).get("jest.status", "")
+    return {element.get("status", "").lower(), element.get("result", "").lower(), status}
+
+
+def _properties(element: "Element") -> dict[str | None, str]:
+    """jest-junit gives a test's status here, where a project has set it up to."""
+    return {item.get("name"): item.get("value", "") for block in element.findall("properties") for item in block}
 
 
 def _groups(suites: list[str], classname: str, name: str) -> list[str]:

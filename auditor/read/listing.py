@@ -23,23 +23,26 @@ class Walk(NamedTuple):
     files: list[str]
     ignored: list[str]  # the topmost ones; a folder ends with a slash
     not_opened: dict[str, str]  # each with the reason
+    links: list[str]  # to folders
 
 
 def walk_below(root: Path, start: str, is_ignored: Callable[[str], bool] = lambda path: False) -> Walk:
     """Links to folders are not followed, and tools' folders are not entered."""
-    found = Walk([], [], {})
+    found = Walk([], [], {}, [])
     top = os.path.join(root, "")
 
     def note_failure(error: OSError) -> None:
         if not isinstance(error, FileNotFoundError):
-            found.not_opened[os.path.relpath(error.filename, root)] = str(error.strerror)
+            found.not_opened[os.path.relpath(error.filename, root).replace(os.sep, "/")] = str(error.strerror)
 
     for folder, subfolders, names in os.walk(top + start, onerror=note_failure):
-        prefix = os.path.join(folder, "").removeprefix(top)
+        prefix = os.path.join(folder, "").removeprefix(top).replace(os.sep, "/")
         to_enter = []
         for name in subfolders:
             if is_ignored(f"{prefix}{name}/"):
                 found.ignored.append(f"{prefix}{name}/")
+            elif os.path.islink(os.path.join(folder, name)):
+                found.links.append(prefix + name)
             elif name not in TOOL_FOLDERS:
                 to_enter.append(name)
         subfolders[:] = to_enter
@@ -70,7 +73,7 @@ def list_files(root: Path) -> git.Listing:
     if listing is not None:
         return listing
     walked = walk_folders(root)
-    return git.Listing(walked.files, set(), walked.not_opened)
+    return git.Listing(walked.files, set(), walked.not_opened, walked.links)
 
 
 def list_ignored(root: Path) -> list[str]:

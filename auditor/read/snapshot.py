@@ -30,6 +30,8 @@ def not_opened_problems(reasons: Mapping[str, str]) -> list[Problem]:
     for path, reason in sorted(reasons.items()):
         message = f"this cannot be opened ({reason}), so a task list or a log may have been missed"
         fix = "make it readable; or, for a folder that holds no task list, add it to .gitignore or `exclude`"
+        if reason.startswith("it is a link"):
+            fix = "put the folder itself in place of the link; or add the link to .gitignore or `exclude`"
         problems.append(Problem(printable(path), None, "a place cannot be opened", message, fix))
     return problems
 

@@ -129,6 +129,8 @@ _UNKNOWN_WITH_THE_CODE = {
     "all_are_skipped": "all are skipped",
     "file_was_not_loaded": "the tests did not load {path} from the scratch copy: {cause}",
     "something_stands_in": "an installed copy, a build or a mock may stand in for it",
+    "is_a_browser_test": "it is a {suite} test, and proving starts no browser",
+    "only_a_browser_test": "its only test seems to be the {suite} test {test}, and proving starts no browser",
     "only_a_doctest": "only a doctest may check it, and no check runs `cargo test --doc`",
 }
 
@@ -159,12 +161,11 @@ _OF_THE_CHANGE = {
     "new_test_is_not_run": "no check runs the new test {test}",
     "unowned_code_is_unnoticed": "no test notices this code, which is no one task's own: {places:5}",
     "check_writes_no_report": (
-        'check "{check}" writes no report, so it proves nothing: '
-        "have it write a JUnit report to {{junit}}; jest needs the jest-junit package for that"
+        'check "{check}" writes no report, so it proves nothing: have it write a JUnit report to {{report}}'
     ),
     "check_cannot_be_narrowed": (
         'check "{check}" cannot be narrowed to some tests: '
-        "have its `run` start go test or cargo test, or pytest, vitest, jest or node --test with a report"
+        "have its `run` start pytest, unittest, manage.py test, vitest, jest, mocha, node --test, go test or cargo test"
     ),
 }
 

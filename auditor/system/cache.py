@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import sys
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -16,12 +17,15 @@ _MOST_FILES = 500
 def _folders(namespace: str) -> list[Path]:
     """The usual place, then one for sandboxes in which the home folder is read-only."""
     usual = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
+    if sys.platform == "win32":
+        return [Path(os.environ.get("LOCALAPPDATA") or usual, "closure-auditor", namespace)]
     spare = Path(os.environ.get("TMPDIR") or "/tmp", f"closure-auditor-{os.getuid()}")
     return [home / namespace for home in (Path(usual, "closure-auditor"), spare) if home.is_absolute()]
 
 
 def _is_ours(namespace: Path) -> bool:
-    return namespace.parent.lstat().st_uid == os.getuid()  # anyone may have made a folder of that name in /tmp
+    """Anyone may have made a folder of that name in /tmp."""
+    return sys.platform == "win32" or namespace.parent.lstat().st_uid == os.getuid()
 
 
 def key(*parts: object) -> str:

@@ -18,6 +18,7 @@ _READ_ONLY = ["git", "--no-optional-locks", "--no-replace-objects", "-c", "core.
 _ENV = {"GIT_NO_LAZY_FETCH": "1", "LC_ALL": "C"}  # in English, because warnings are read below
 _MOST_CHARACTERS = 600
 _SUBMODULE = "160000"
+_LINK = "120000"
 
 FETCH_EVERYTHING = "run `git fetch --refetch --no-filter`, or clone again without --filter"
 # Words in git's message, and the fix. For dubious ownership, git prints the command itself.
@@ -105,17 +106,25 @@ class Listing(NamedTuple):
     files: list[str]  # tracked ones may have been deleted since
     sparse: set[str]  # those that a sparse checkout may have left out
     not_opened: dict[str, str]  # folders and .gitignore files, each with the reason
+    links: list[str]
 
 
 def files(folder: Path) -> Listing | None:
     """Tracked and unignored files, or None outside git."""
     if not governs(folder):
         return None
-    done = _run(folder, "ls-files", "-z", "-t", "--cached", "--others", "--exclude-standard")
-    records = _records(done.stdout)
-    paths = [record[2:] for record in records]
-    sparse = {record[2:] for record in records if record[0] == "S"}
-    return Listing(paths, sparse, _not_opened(folder, done.stderr))
+    done = _run(folder, "ls-files", "-z", "-t", "--stage", "--cached", "--others", "--exclude-standard")
+    listing = Listing([], set(), _not_opened(folder, done.stderr), [])
+    for record in _records(done.stdout):
+        is_tracked = record[0] != "?"
+        path = record.partition("\t")[2] if is_tracked else record[2:]  # after "TAG MODE OBJECT-ID STAGE", or "? "
+        listing.files.append(path)
+        if record[0] == "S":
+            listing.sparse.add(path)
+        is_link = record.startswith(_LINK, 2) if is_tracked else os.path.islink(f"{folder}/{path}")
+        if is_link:
+            listing.links.append(path)
+    return listing
 
 
 def _is_in_repository(top: Path, path: Path) -> bool:

@@ -1,7 +1,20 @@
 import os
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+
+from auditor.system import cache
+
+
+def _open_to_lock(path: Path) -> int:
+    if sys.platform != "win32":
+        return os.open(path, os.O_RDONLY)
+    # Windows cannot open a folder, and a lock there keeps even readers out. So a file in the cache stands for it.
+    folder = cache.lasting_folder("locks", cache.key(path))
+    if folder is None:
+        raise PermissionError(f"{path} cannot be locked, since the cache folder cannot be written")
+    return os.open(folder / "lock", os.O_RDWR | os.O_CREAT)
 
 
 @contextmanager
@@ -12,7 +25,7 @@ def locked(path: Path, on_wait: Callable[[], None] = lambda: None) -> Iterator[N
     """
     from filelock import lock_descriptor
 
-    descriptor = os.open(path, os.O_RDONLY)
+    descriptor = _open_to_lock(path)
     try:
         if not lock_descriptor(descriptor, blocking=False):
             on_wait()

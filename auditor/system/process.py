@@ -11,6 +11,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NoReturn
 
+from auditor.errors import UsageError
 from auditor.system.offspring import new_mark, offspring
 from auditor.system.signals import signals_held
 
@@ -33,6 +34,15 @@ _STEP_S = 0.05
 
 Sink = Callable[[bytes], None]
 MustStop = Callable[[int], bool]  # given the command's process ID, many times a second
+
+if sys.platform == "win32":  # or Windows would look for git in the project first
+    os.environ["NODEFAULTCURRENTDIRECTORYINEXEPATH"] = "1"
+
+
+def refuse_on_windows() -> None:
+    """Ending all that a command started, and confining it, both need a POSIX system."""
+    if sys.platform == "win32":
+        raise UsageError("this runs the project's commands, which the auditor cannot do on Windows; run it in WSL")
 
 
 def _leave_hook_environment(variables: dict[str, str]) -> None:
@@ -123,6 +133,7 @@ def started(
     argv: Sequence[str], cwd: Path, env: Mapping[str, str], conversing: bool = False
 ) -> Iterator[subprocess.Popen[bytes]]:
     """A project's command, which ends with the block, as does all it starts. To converse, it gets stdin for stderr."""
+    refuse_on_windows()
     started_at = time.monotonic()
     mark = new_mark()
     try:

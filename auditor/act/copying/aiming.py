@@ -15,6 +15,7 @@ _NO_INSTALLS = {
     "UV_NO_SYNC": "1",
     "pnpm_config_verify_deps_before_run": "false",
     "POETRY_VIRTUALENVS_CREATE": "false",
+    "npm_config_yes": "false",  # or npx would fetch a program that is missing
     "npm_config_logs_max": "0",
     "npm_config_update_notifier": "false",
 }

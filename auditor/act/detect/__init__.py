@@ -7,13 +7,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from auditor.act.detect import cmake, go, java, javascript, python, rust
-from auditor.act.detect.javascript import JEST_PROPERTIES
 from auditor.act.detect.packages import Packages
 from auditor.act.detect.rust import NEXTEST_CONFIG
 from auditor.act.detect.shape import Ecosystem, Found, TestFolder
 from auditor.read.discover import project_files
 
-__all__ = ["JEST_PROPERTIES", "NEXTEST_CONFIG", "Detected", "Found", "detect", "detect_checks"]
+__all__ = ["NEXTEST_CONFIG", "Detected", "Found", "detect", "detect_checks"]
 
 # The first found at the root is called `tests`. Python comes late, since any project may hold a stray Python test.
 _ECOSYSTEMS = (
@@ -30,6 +29,7 @@ _ECOSYSTEMS = (
 class Detected(NamedTuple):
     checks: dict[str, Found]
     without_check: list[str]  # the packages in which no tests, or no runner, were found
+    browser_suites: list[tuple[str, str]]  # each with its folder
 
 
 def _below(folder: str, paths: Collection[str]) -> list[str]:
@@ -48,8 +48,9 @@ def _paths(root: Path, folders: Sequence[str]) -> list[str]:
     return globs
 
 
-def _find_in_packages(root: Path, files: Sequence[str], ecosystem: Ecosystem) -> dict[str, Found | None]:
-    packages = Packages(root, files, ecosystem)
+def _find_in_packages(
+    root: Path, files: Sequence[str], ecosystem: Ecosystem, packages: Packages
+) -> dict[str, Found | None]:
     by_folder: dict[str, Found | None] = {}
     # The deepest come first: a folder needs a check only for the tests that they leave over.
     for folder in sorted(packages.workspace_of, reverse=True):
@@ -77,13 +78,19 @@ def _name(folder: str, runner: str, taken: Collection[str]) -> str:
 
 def detect(root: Path) -> Detected:
     files = project_files(root)
-    places = [place for ecosystem in _ECOSYSTEMS for place in _find_in_packages(root, files, ecosystem).items()]
+    places: list[tuple[str, Found | None]] = []
+    browser_suites = []
+    for ecosystem in _ECOSYSTEMS:
+        packages = Packages(root, files, ecosystem)
+        places += _find_in_packages(root, files, ecosystem, packages).items()
+        for folder in packages.workspace_of:
+            browser_suites += [(suite, folder) for suite in packages.browser_suites(folder)]
     checks: dict[str, Found] = {}
     for folder, found in sorted(places, key=lambda place: place[0]):
         if found:
             checks[_name(folder, found.runner, checks)] = found
     with_check = {folder for folder, found in places if found}
-    return Detected(checks, sorted({folder for folder, _ in places if folder} - with_check))
+    return Detected(checks, sorted({folder for folder, _ in places if folder} - with_check), browser_suites)
 
 
 def detect_checks(root: Path) -> dict[str, Found]:

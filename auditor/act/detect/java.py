@@ -14,8 +14,16 @@ def _maven(place: TestFolder) -> Found | None:
     return Found("maven", Check([program, "--batch-mode", "test"], junit="**/target/surefire-reports/TEST-*.xml"))
 
 
+def _is_shell_of_an_app(place: TestFolder) -> bool:
+    """React Native, Capacitor and Flutter generate `android`. The app's own tests are in the folder above."""
+    beside = [place.folder.parent / name for name in ("package.json", "pubspec.yaml")]
+    return place.folder != place.root and place.folder.name == "android" and any(file.exists() for file in beside)
+
+
 def _gradle(place: TestFolder) -> Found | None:
     if not any((place.folder / name).exists() for name in _GRADLE_FILES):
+        return None
+    if _is_shell_of_an_app(place):
         return None
     program = "./gradlew" if find_program("./gradlew", place.folder) else "gradle"
     # Gradle skips a test task that is up to date or in its cache, and then writes no report.

@@ -1,12 +1,21 @@
-"""npm, pnpm and yarn. `npm test` runs a package's script whichever of them installed its node_modules."""
+"""Chooses the check of a package.json: its own test script where we can, and else its runner itself."""
 
-import json
 import os
 import re
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from fnmatch import fnmatchcase
 from pathlib import Path
-from typing import Any
 
+from auditor.act.detect.javascript_runners import (
+    BROWSER_SUITES,
+    NODE_TEST,
+    flags_for,
+    flags_to_run_once,
+    runner_in,
+    starts_a_browser_suite,
+)
+from auditor.act.detect.package_json import dependencies_of, package_json, scripts_of
+from auditor.act.detect.package_managers import manager_of, script_check
 from auditor.act.detect.shape import (
     EXIT_CODE_ONLY,
     Ecosystem,
@@ -20,12 +29,14 @@ from auditor.act.detect.shape import (
 from auditor.model.config import Check
 from auditor.model.run import SCRIPT_ENDING
 
-JEST_PROPERTIES = "jest-junit-properties.cjs"
-
-_NODE_TEST = re.compile(r"\b(?:node|tsx) (?:[^&|;]* )?--test(?![\w-])")
 _TEST_FILE = re.compile(r"(?:^|[/._-])(?:tests?|specs?|__tests__)[/.-]")
 _PNPM_PACKAGES = re.compile(r"^packages:(.*(?:\n(?:[ \t#\]-].*)?$)*)", re.MULTILINE)
 _DEPENDENCY_TABLES = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
+_USUAL_SCRIPTS = ("test", "test:run", "test:ci", "test:unit")
+_SCRIPT_NAME = re.compile(r"[\w:.*-]+")
+# A script with one of these would not pass our flags on, or would defeat them.
+_TAKES_NO_FLAGS = re.compile(r"[;|]|--ui\b|--outputFile|--reporter-options?\b")
+_INSTALLS = re.compile(r"\b(?:npm|pnpm|yarn) (?:install|i|ci|add|dlx)\b|\bnpx (?:-y|--yes)\b")
 
 # `npm test --` would put these after the script's file arguments, where node does not read them as flags.
 _NODE_REPORTERS = (
@@ -34,64 +45,35 @@ _NODE_REPORTERS = (
 )
 
 
-def _package_json(folder: Path) -> dict[str, Any]:
-    with suppress(ValueError):
-        return table_at(json.loads(text_of(folder / "package.json")))
-    return {}
+def _called_by(script: str, scripts: Mapping[str, str]) -> Iterator[str]:
+    """The scripts that this one may start, as `npm run test:unit` and `run-s test:*` do."""
+    if re.search(r"\b(?:npm|pnpm|yarn|run-[sp]|concurrently|start-server-and-test)\b", script):
+        for word in _SCRIPT_NAME.findall(script):
+            yield from (name for name in scripts if fnmatchcase(name, word.removeprefix("npm:")))
 
 
-def _dependencies(folder: Path, tables: tuple[str, ...] = ("dependencies", "devDependencies")) -> dict[str, str]:
-    package = _package_json(folder)
-    return {name: str(version) for table in tables for name, version in table_at(package, table).items()}
+def _all_started_by(name: str, scripts: Mapping[str, str]) -> list[str]:
+    """The script itself comes first."""
+    found = [name]
+    for one in found:
+        others = [f"pre{one}", *_called_by(scripts[one], scripts), f"post{one}"]
+        found += [other for other in dict.fromkeys(others) if other in scripts and other not in found]
+    return found
 
 
-def _installed_program(place: TestFolder, name: str) -> str:
-    """npm and yarn move a member's programs up to the workspace, and pnpm does not."""
+def _may_be_started(name: str, scripts: Mapping[str, str]) -> bool:
+    commands = [scripts[one] for one in _all_started_by(name, scripts)]
+    return not any(starts_a_browser_suite(command) or _INSTALLS.search(command) for command in commands)
+
+
+def _installed_program(place: TestFolder, manager: str, name: str) -> list[str]:
+    """npm moves a member's programs up to the workspace, and pnpm does not. yarn may keep no node_modules."""
+    if manager == "yarn":
+        return ["yarn", "run", name]
     program = f"node_modules/.bin/{name}"
     homes = [home for home in place.upwards if (home / program).exists()]
     home = homes[0] if homes else place.workspace or place.folder
-    return os.path.relpath(home / program, place.folder)
-
-
-def _command(place: TestFolder, runner: str, script: str) -> tuple[list[str], list[str]]:
-    """How to start vitest or jest so that it takes our flags, and the notes on that."""
-    # The project's own script may hold flags that its tests need, but npm adds ours only to its last command.
-    last_command = script.rpartition("&&")[2]
-    if runner in last_command and not re.search(r"[;|]|--watch|--outputFile", script):
-        return ["npm", "test", "--"], []
-    notes = []
-    if script:
-        notes.append(f"it does not use the test script ({script!r}); add what that needs")
-    return [_installed_program(place, runner)], notes
-
-
-def _vitest(place: TestFolder, script: str) -> Found:
-    command, notes = _command(place, "vitest", script)
-    run = [*command, "--run", "--reporter=default", "--reporter=junit", "--outputFile.junit={junit}"]
-    return Found("vitest", Check(run), "; ".join(notes) or None)
-
-
-def _jest(place: TestFolder, script: str) -> Found:
-    command, notes = _command(place, "jest", script)
-    if not any("jest-junit" in _dependencies(home) for home in place.upwards):
-        notes.append(f"without jest-junit, {EXIT_CODE_ONLY}; install jest-junit")
-        return Found("jest", Check([*command, "--ci"]), "; ".join(notes))
-    env = {
-        "JEST_JUNIT_OUTPUT_FILE": "{junit}",
-        "JEST_JUNIT_ADD_FILE_ATTRIBUTE": "true",
-        "JEST_JUNIT_REPORT_TEST_SUITE_ERRORS": "true",
-    }
-    # jest-junit reads one properties file, so ours would displace the project's own.
-    has_own_file = (place.folder / "junitTestCaseProperties.js").exists()
-    if has_own_file or "testCaseProperties" in text_of(place.folder / "package.json"):
-        notes.append(
-            "test.todo and test.failing count as passes until your jest-junit case properties"
-            ' include "jest.status": test.status and "jest.failing": Boolean(test.failing)'
-        )
-    else:
-        env["JEST_JUNIT_TEST_CASE_PROPERTIES_JSON_FILE"] = JEST_PROPERTIES
-    run = [*command, "--ci", "--reporters=default", "--reporters=jest-junit"]
-    return Found("jest", Check(run, env=env), "; ".join(notes) or None)
+    return [Path(os.path.relpath(home / program, place.folder)).as_posix()]
 
 
 def _tests_are_plain_scripts(place: TestFolder) -> bool:
@@ -100,23 +82,50 @@ def _tests_are_plain_scripts(place: TestFolder) -> bool:
     return bool(test_files) and not any("node:test" in text_of(place.folder / path) for path in test_files)
 
 
-def _node(place: TestFolder, script: str) -> Found:
+def _node(place: TestFolder, check: Check, script: str) -> Found:
     if "--test-reporter" in script or "NODE_OPTIONS" in script:
         obstacle = "the test script sets its own reporter or NODE_OPTIONS"
-    elif len(_NODE_TEST.findall(script)) > 1:
+    elif len(NODE_TEST.findall(script)) > 1:
         obstacle = "the test script starts node --test more than once"
     elif _tests_are_plain_scripts(place):
         obstacle = "no test file uses node:test"
     else:
-        return Found("node", Check(["npm", "test"], env={"NODE_OPTIONS": _NODE_REPORTERS}))
-    return Found("node", Check(["npm", "test"]), f"{obstacle}, so {EXIT_CODE_ONLY}")
+        return Found("node", check._replace(env={**check.env, "NODE_OPTIONS": _NODE_REPORTERS}))
+    return Found("node", check, f"{obstacle}, so {EXIT_CODE_ONLY}")
 
 
-def _other_runner(script: str) -> Found:
-    cure = "have it write a JUnit report to {junit}"
-    if "mocha" in script:
-        cure = f"install mocha-junit-reporter, and {cure}"
-    return Found("npm", Check(["npm", "test"]), f"{EXIT_CODE_ONLY}; {cure}")
+def _through_script(place: TestFolder, manager: str, name: str, script: str) -> Found | None:
+    """The project's own script may hold flags that its tests need, but ours reach only its last command."""
+    if runner_in(script) == "node":
+        return _node(place, script_check(manager, name, script, []), script)
+    last_command = script.rpartition("&&")[2]
+    runner = runner_in(last_command)
+    if runner and not _TAKES_NO_FLAGS.search(script):
+        return Found(runner, script_check(manager, name, script, flags_for(runner, last_command)))
+    if flags := flags_to_run_once(last_command):
+        return Found(manager, script_check(manager, name, script, flags), EXIT_CODE_ONLY)
+    return None
+
+
+def _through_any_script(place: TestFolder, manager: str, scripts: Mapping[str, str]) -> Found | None:
+    called = _all_started_by("test", scripts) if "test" in scripts else []
+    names = [*called, *(name for name in _USUAL_SCRIPTS if name in scripts)]
+    if sum(runner_in(scripts[name]) is not None for name in called) > 1:  # any one of them would leave tests out
+        names = ["test"]
+    for name in names:
+        if _may_be_started(name, scripts) and (found := _through_script(place, manager, name, scripts[name])):
+            return found
+    return None
+
+
+def _without_script(place: TestFolder, manager: str, script: str) -> Found | None:
+    """What the script runs counts for more than what is installed."""
+    dependencies = dependencies_of(place.folder)
+    installed = [runner for runner in ("vitest", "jest", "mocha") if runner in dependencies]
+    runner = runner_in(script) or next(iter(installed), None)
+    if runner is None or runner == "node":
+        return None
+    return Found(runner, Check([*_installed_program(place, manager, runner), *flags_for(runner, "")]))
 
 
 def _find(place: TestFolder) -> Found | None:
@@ -124,22 +133,28 @@ def _find(place: TestFolder) -> Found | None:
     has_tests = any(_TEST_FILE.search(path) and SCRIPT_ENDING.search(path) for path in place.files)
     if is_one_of_several and not has_tests:  # a runner fails where it finds no test
         return None
-    script = str(table_at(_package_json(place.folder), "scripts").get("test", ""))
-    dependencies = _dependencies(place.folder)
-    # What the script runs counts for more than what is installed.
-    if "vitest" in script:
-        return _vitest(place, script)
-    if "jest" in script:
-        return _jest(place, script)
-    if _NODE_TEST.search(script):
-        return _node(place, script)
-    if "vitest" in dependencies:
-        return _vitest(place, script)
-    if "jest" in dependencies:
-        return _jest(place, script)
-    if script and "no test specified" not in script:
-        return _other_runner(script)
-    return None
+    scripts = scripts_of(place.folder)
+    script = scripts.get("test", "")
+    if "no test specified" in script:
+        script = ""
+    manager = manager_of(place.folder, place.root)
+    found = _through_any_script(place, manager, scripts) or _without_script(place, manager, script)
+    if found and script and "test" not in found.check.run[:3]:
+        notes = [f"it does not use the test script ({script!r}); add what that needs", found.note]
+        return found._replace(note="; ".join(filter(None, notes)))
+    if found or not script or not _may_be_started("test", scripts):
+        return found
+    note = f"{EXIT_CODE_ONLY}; have it write a JUnit report to {{report}}"
+    return Found(manager, script_check(manager, "test", script, []), note)
+
+
+def _browser_suites(folder: Path) -> list[str]:
+    commands = " ; ".join(scripts_of(folder).values())
+    dependencies = dependencies_of(folder)
+    suites = [suite for package, suite in BROWSER_SUITES.items() if package in dependencies]
+    if starts_a_browser_suite(commands):
+        suites += [suite for suite in BROWSER_SUITES.values() if suite.lower() in commands]
+    return list(dict.fromkeys(suites))
 
 
 def _pnpm_members(folder: Path) -> list[str]:
@@ -153,10 +168,10 @@ def _pnpm_members(folder: Path) -> list[str]:
 
 
 def _read(folder: Path) -> Manifest:
-    package = _package_json(folder)
+    package = package_json(folder)
     workspaces = package.get("workspaces")
     members = [*strings_in(workspaces), *strings_in(table_at(workspaces).get("packages")), *_pnpm_members(folder)]
-    dependencies = _dependencies(folder, _DEPENDENCY_TABLES)
+    dependencies = dependencies_of(folder, _DEPENDENCY_TABLES)
     names = list(dependencies)
     folders = []
     for version in dependencies.values():
@@ -165,7 +180,8 @@ def _read(folder: Path) -> Manifest:
             folders.append(target)
         elif protocol == "workspace":  # as in "workspace:its-real-name@*"
             names.append(target.rpartition("@")[0])
-    return Manifest(str(package.get("name", "")), members, names, folders)
+    return Manifest(str(package.get("name", "")), members, names, folders, _browser_suites(folder))
 
 
-ECOSYSTEM = Ecosystem(("package.json",), _find, _read)
+_LOCK_FILES = ("package-lock.json", "pnpm-lock.yaml", "yarn.lock")
+ECOSYSTEM = Ecosystem(("package.json",), _find, _read, own_installs=_LOCK_FILES)

@@ -9,7 +9,10 @@ from auditor.act.detect.shape import Ecosystem, is_member
 
 # Beside a manifest at the root, another folder with one is more often an example, a tool or the docs.
 _USUAL_NAMES = ("backend", "frontend", "server", "client", "api", "web", "ui", "app")
-_NOT_PACKAGES = ("docs", "doc", "examples", "example", "tests", "test", "vendor", "third_party", "node_modules")
+_NOT_PACKAGES = (
+    *("docs", "doc", "examples", "example", "samples", "demo", "templates", "template"),
+    *("tests", "test", "fixtures", "testdata", "vendor", "third_party", "node_modules"),
+)
 _HOMES_OF_PACKAGES = ("apps", "packages", "services", "libs")
 
 
@@ -23,6 +26,9 @@ class Packages:
         self._with_manifest = {posixpath.dirname(path) for path in manifests}
         self._only_requirements = self._with_manifest - {
             posixpath.dirname(path) for path in manifests if not path.endswith("requirements.txt")
+        }
+        self._installed_apart = {
+            posixpath.dirname(path) for path in files if posixpath.basename(path) in ecosystem.own_installs
         }
         self.workspace_of: dict[str, str | None] = {"": None}  # it has every package, and the root
         self._add_members("")
@@ -41,6 +47,9 @@ class Packages:
                 self.workspace_of[folder] = workspace
 
     def _stands_alone(self, folder: str) -> bool:
+        is_aside = any(name.startswith((".", "_")) or name in _NOT_PACKAGES for name in folder.lower().split("/"))
+        if folder in self._installed_apart and not is_aside:
+            return True
         if "" in self._with_manifest:
             is_part_of_root = self._ecosystem.builds_subfolders or folder in self._only_requirements
             return folder in _USUAL_NAMES and not is_part_of_root
@@ -65,3 +74,6 @@ class Packages:
                 if needed not in found:
                     found.append(needed)
         return found
+
+    def browser_suites(self, folder: str) -> Sequence[str]:
+        return self._manifest(folder).browser_suites

@@ -42,6 +42,7 @@ class Manifest(NamedTuple):
     members: Sequence[str] = ()  # globs; one that starts with "!" leaves folders out
     needed_names: Sequence[str] = ()
     needed_folders: Sequence[str] = ()  # from the manifest's folder
+    browser_suites: Sequence[str] = ()  # such as "Playwright". No check that we write starts one.
 
 
 def _no_manifest(folder: Path) -> Manifest:
@@ -53,6 +54,7 @@ class Ecosystem(NamedTuple):
     find: Callable[[TestFolder], Found | None]
     read: Callable[[Path], Manifest] = _no_manifest
     builds_subfolders: bool = False  # whether a manifest below another is a part of that one's build
+    own_installs: Sequence[str] = ()  # the files that make a folder a package of its own, wherever it is
 
 
 def text_of(file: Path) -> str:

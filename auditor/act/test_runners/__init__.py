@@ -4,15 +4,17 @@ import os
 import re
 from pathlib import Path
 
-from auditor.act.test_runners import cargo_test, go_test, jest, node_test, pytest, vitest
-from auditor.act.test_runners.package_scripts import package_scripts
+from auditor.act.detect.package_json import scripts_of
+from auditor.act.test_runners import cargo_test, go_test, jest, mocha, node_test, pytest, unittest, vitest
 from auditor.act.test_runners.shape import TestRunner
 from auditor.model.config import Check
 
 TEST_RUNNERS: list[TestRunner] = [
     pytest.RUNNER,
+    unittest.RUNNER,
     vitest.RUNNER,
     jest.RUNNER,
+    mocha.RUNNER,
     node_test.RUNNER,
     go_test.RUNNER,
     cargo_test.RUNNER,
@@ -26,7 +28,7 @@ def command_words(check: Check, folder: Path) -> list[str]:
     """The words of the command that gets the check's last arguments: its own, and those of a script that it calls."""
     words = list(check.run)
     if os.path.basename(check.run[0]) in _PACKAGE_MANAGERS:
-        scripts = package_scripts(folder)
+        scripts = scripts_of(folder)
         script = next((scripts[word] for word in check.run[1:] if word in scripts), "")
         words += re.split(r"&&|;", script)[-1].split()
     return words

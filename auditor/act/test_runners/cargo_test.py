@@ -17,7 +17,7 @@ from auditor.act.test_runners.shape import Launch, Printed, Selection, Settings,
 from auditor.model.config import Check
 from auditor.model.run import Case
 from auditor.read.files import Unreadable
-from auditor.read.junit import read_cases
+from auditor.read.runner_report import read_cases
 
 _EVERY_TARGET = ("--tests",)  # but for the doctests
 _MODULE_FILE = re.compile(r"(?:^|/)src/(?!bin/|lib\.rs|main\.rs)(?:.*/)??(\w+?)(?:_tests?|/mod|/tests(?:/.*)?)?\.rs$")
@@ -125,7 +125,7 @@ def _read_output(launch: Launch, printed: Printed) -> list[Case]:
         return cases_in(printed.stdout)
     if not (launch.scratch / _NEXTEST_REPORT).exists():
         raise Unreadable("comes with no JUnit report")
-    return read_cases([launch.scratch / _NEXTEST_REPORT])
+    return read_cases([launch.scratch / _NEXTEST_REPORT], launch.folder)
 
 
 def _in_copy(check: Check, scratch: Path) -> tuple[Check, list[Path]]:

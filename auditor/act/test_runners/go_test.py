@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from auditor.act.test_runners.go_cases import IDENTIFIER, read_failure
 from auditor.act.test_runners.shape import Launch, Printed, Selection, TestRunner
-from auditor.model.config import JUNIT_PLACEHOLDER, Check
+from auditor.model.config import REPORT_PLACEHOLDER, Check
 from auditor.model.limits import LIST_BYTES
 from auditor.model.run import Case
 from auditor.read.files import Unreadable, read_bytes
@@ -181,7 +181,7 @@ def _narrow(launch: Launch, selection: Selection) -> Check:
     command = _read_command(check.run)
     packages = _packages(command, selection.files, launch.folder)
     flags = [*command.flags, *_flags(command, selection, launch.folder)]
-    env = {name: value for name, value in check.env.items() if JUNIT_PLACEHOLDER not in value}
+    env = {name: value for name, value in check.env.items() if not REPORT_PLACEHOLDER.search(value)}
     return check._replace(run=[*command.start, *packages, *flags, *command.for_the_binary], env=env, junit=None)
 
 

@@ -6,8 +6,9 @@ import re
 from collections.abc import Collection
 
 from auditor.act.detect import javascript
+from auditor.act.detect.package_json import scripts_of
+from auditor.act.detect.package_managers import manager_of
 from auditor.act.detect.packages import Packages
-from auditor.act.test_runners.package_scripts import package_scripts
 from auditor.act.test_runners.shape import Sources
 from auditor.model.config import Check
 from auditor.model.run import SCRIPT_ENDING
@@ -63,10 +64,12 @@ def _packages_to_build(sources: Sources, check_folder: str) -> list[str]:
     for package in sorted(needed, key=lambda package: (len(workspace.needed_by(package)), package)):
         if posixpath.join(package, "package.json") not in sources.paths:
             continue
-        if "build" in package_scripts(sources.root / package) and _tests_use_built_code(sources, package):
+        if "build" in scripts_of(sources.root / package) and _tests_use_built_code(sources, package):
             builds.append(package)
     return builds
 
 
 def builds(check: Check, sources: Sources) -> list[Check]:
-    return [Check(["npm", "run", "build"], cwd=package) for package in _packages_to_build(sources, check.cwd)]
+    packages = _packages_to_build(sources, check.cwd)
+    managers = [manager_of(sources.root / package, sources.root) for package in packages]
+    return [Check([manager, "run", "build"], cwd=package) for package, manager in zip(packages, managers, strict=True)]

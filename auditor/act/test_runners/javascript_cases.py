@@ -1,4 +1,4 @@
-"""Reads the cases in the reports of vitest, jest and `node --test`."""
+"""Reads the cases in the reports of vitest, jest, mocha and `node --test`."""
 
 import posixpath
 import re
@@ -9,7 +9,10 @@ from auditor.model.run import NODE_CLASSNAME, SCRIPT_ENDING, Case, Failure, Fail
 
 _PLACEHOLDER = re.compile(r"\$\{[^}]*\}|%[sdifjoOpc#$]|\$[\w#]+(?:\.\w+)*|\\u\w{4}|\\[nt]")
 _REPEAT = re.compile(r" #\d+$")
-_TIMEOUT = re.compile(r"(Error: )?((Test|Hook) timed out (in|after) \d|thrown: \"Exceeded timeout of)", re.IGNORECASE)
+_TIMEOUT = re.compile(
+    r"(Error: )?((Test|Hook) timed out (in|after) \d|thrown: \"Exceeded timeout of|Timeout of \d+ms exceeded)",
+    re.IGNORECASE,
+)
 _MISSING_NAME = re.compile(
     r"ReferenceError|Cannot find (module|package)|ERR_MODULE_NOT_FOUND|Failed to (resolve import|load url)"
     r"|does not provide an export named|No \"[^\"\n]*\" export is defined|Named export '[^'\n]*' not found"

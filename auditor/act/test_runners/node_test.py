@@ -46,4 +46,5 @@ RUNNER = TestRunner(
     identify=IDENTIFIER,
     read_failure=read_failure,
     builds=builds,
+    narrowing_adds_files=True,
 )

@@ -1,4 +1,4 @@
-"""Reads the cases in pytest's JUnit report."""
+"""Reads the cases in pytest's JUnit report, and in the one that we write for unittest."""
 
 import re
 from collections import defaultdict
@@ -12,6 +12,8 @@ from auditor.model.run import Case, Failure, FailureKind
 _ERROR_LINE = re.compile(r"^(?:E +| *\| )(\S.*)", re.MULTILINE)
 _FIXTURE_PHASE = re.compile(r'^failed on (?:setup|teardown) with "')
 _ASSERTION = re.compile(r"assert\b|(?:[\w.]+\.)?(?:\w*AssertionError|Failed)\b|\[XPASS\(strict\)\]")
+_DOCTEST_LISTING = re.compile(r"\d{3,} |EXAMPLE LOCATION UNKNOWN")  # how the failure of a doctest starts
+_DOCTEST_ERROR = re.compile(r"^UNEXPECTED EXCEPTION: (\w+)\(?(.*)", re.MULTILINE)
 _GROUP = re.compile(r"[\w.]*ExceptionGroup\b")
 _TIMEOUT = re.compile(r"Failed: Timeout\b|[\w.]*(?:TimeoutExpired|TimeoutError|DeadlineExceeded)\b")
 _MISSING_NAME = re.compile(
@@ -71,10 +73,18 @@ def _is_case_of(case: Case, test_name: str) -> bool:
     return not is_in_class
 
 
+def _headline(case: Case) -> str:
+    """The line that says what went wrong. A doctest has none, so it gets one."""
+    if not _DOCTEST_LISTING.match(case.failure):
+        return _FIXTURE_PHASE.sub("", case.failure.partition("\n")[0])
+    error = _DOCTEST_ERROR.search(case.failure)
+    return f"{error[1]}: {error[2]}" if error else "AssertionError"
+
+
 def _kind_of(case: Case) -> FailureKind:
     if case.failure.startswith("collection"):
         return "not_loaded"
-    headline = _FIXTURE_PHASE.sub("", case.failure.partition("\n")[0])
+    headline = _headline(case)
     errors = _ERROR_LINE.findall(case.failure)
     if _TIMEOUT.match(headline):
         return "timeout"
@@ -90,7 +100,7 @@ def _kind_of(case: Case) -> FailureKind:
 
 def _error_type(case: Case) -> str:
     """pytest starts an error with its type, but for a plain `assert`."""
-    line = _FIXTURE_PHASE.sub("", case.failure.partition("\n")[0])
+    line = _headline(case)
     if case.failure.startswith("collection"):
         line = next((error for error in _ERROR_LINE.findall(case.failure) if _TYPE.match(error)), "")
     if line.startswith("assert "):
@@ -100,7 +110,7 @@ def _error_type(case: Case) -> str:
 
 
 def read_failure(case: Case) -> Failure:
-    missing = _NAME_THAT_IS_MISSING.search(case.failure.partition("\n")[0])
+    missing = _NAME_THAT_IS_MISSING.search(_headline(case))
     return Failure(_kind_of(case), _error_type(case), missing[1] if missing else "", blames_surroundings(case))
 
 

@@ -17,8 +17,10 @@ def _full_name(node_id: str) -> str:
     """The test's name as its JUnit report spells it."""
     address, bracket, parameters = node_id.partition("[")
     path, *groups = address.split("::")
-    module = os.path.splitext(path)[0].replace("/", ".")
-    return ".".join([module, *groups[:-1]]) + "::" + "".join(groups[-1:]) + bracket + parameters
+    module = (path[: -len(".py")] if path.endswith(".py") else path).replace("/", ".")
+    classname = ".".join([module, *groups[:-1]])
+    name = "".join(groups[-1:]) + bracket + parameters
+    return name if classname == name else f"{classname}::{name}"
 
 
 def _name_in_file(node_id: str) -> str:

@@ -103,10 +103,13 @@ class TestRunner(NamedTuple):
     narrow: Callable[[Launch, Selection], Check]
     identify: Identifier
     read_failure: Callable[[Case], Failure]
+    prepare: Callable[[Launch], Check] = lambda launch: launch.check  # for every run, narrowed or not
+    with_report: Callable[[Check], Check] | None = None  # makes a check that declares no report write one
     open: Callable[[Check, Sources, Copy], Session] = plain_session
     # What must be built before a check tests a copy's own code, in order.
     builds: Callable[[Check, Sources], list[Check]] = lambda check, sources: []
     runs_doctests: Callable[[Check], bool] = lambda check: False
+    narrowing_adds_files: bool = False  # whether it runs a file that it is given, though the check leaves that out
     settings: Settings | None = None
     fixture_files: tuple[str, ...] = ()  # the names of those that it loads for tests, unasked
     runs_folders_whole: bool = False  # whether a folder's tests share a process, so that one may need another file's

@@ -30,6 +30,7 @@ from auditor.model.limits import LIST_BYTES
 from auditor.model.phrases import count
 from auditor.read.files import Unreadable, read_bytes
 from auditor.read.hidden import can_read, hidden_folders
+from auditor.system.process import refuse_on_windows
 
 _NOTHING_TO_COMPARE = (
     "the base already passes every test, so there is nothing to compare; write a test that fails until the work is "
@@ -104,7 +105,7 @@ def _notes(start: Start, attempts: Sequence[Attempt], checks: Mapping[str, Check
             yield f"{attempt.name} ran without its changes to {count(left_out, 'file')} of tests or their config"
     for name, check in checks.items():
         if not check.reports_tests:
-            yield f'check "{name}" writes no JUnit report, so it counts as one test'
+            yield f'check "{name}" writes no test report, so it counts as one test'
         if not check.sandbox and not check.hidden:
             yield f'check "{name}" ran with no sandbox, so an attempt could reach all that you can'
 
@@ -139,6 +140,7 @@ def compare(
     progress: Progress | None = None,
 ) -> Comparison:
     """Rank the attempts, which are refs, by how many of the base's tests they pass."""
+    refuse_on_windows()
     key_file = Path(key) if key else None
     review_folder = Path(review) if review else None
     _check_outputs(key_file, review_folder)

@@ -4,9 +4,9 @@ import os
 from collections.abc import Iterable, Iterator, Mapping
 
 from auditor.act.known_failures import KnownFailureGuard
+from auditor.act.on_base import BaseRuns
 from auditor.act.runner import Guard, Progress, Runner
 from auditor.commands.gate.handed import Handed
-from auditor.commands.gate.on_base import BaseRuns
 from auditor.commands.gate.scope import Scope
 from auditor.commands.gate.untouched import untouched_checks
 from auditor.judge.closure import observed_in_replay
@@ -43,7 +43,7 @@ def replay_claims(
     on_base = None
     untouched: set[str] = set()
     if scope.base:
-        on_base = BaseRuns(runner, scope.base, progress)
+        on_base = BaseRuns(runner, scope.base.tip, scope.base.fork.sha, progress)
         reports = {os.path.relpath(file, root) for report in handed.values() for file in report.files}
         untouched = untouched_checks(runner, scope.base, tasks.values(), scope.facts.seals, reports) - handed.keys()
     if any(check.known_failures for check in config.checks.values()):
@@ -52,6 +52,10 @@ def replay_claims(
     checks = [name for name in needed if name not in untouched]
     # Handed reports come first, since a run may write over them.
     runs = {name: runner.take_report(name, report.files, report.shown_as) for name, report in handed.items()}
+    if runs:
+        from auditor.commands.gate.left_out_files import held_to_all_files  # it loads the parsers
+
+        runs = {name: held_to_all_files(run, runner, progress) for name, run in runs.items()}
     for name in checks:
         if name in config.checks and name not in runs:
             runs[name] = runner.run(name)

@@ -29,7 +29,7 @@ class Kind:
     """Every kind gives `record` and `is_shown`. The rest have defaults."""
 
     names_a_check = False  # the tag's value is a check, which must pass too
-    needs_test_report = False  # some check of the task must write a JUnit report
+    needs_test_report = False  # some check of the task must write a test report
     is_replayed = True  # the gate finds it out again; otherwise only the log can show it
 
     def obstacle(self, tag: Tag, status: TaskStatus, ref: str) -> str | None:

@@ -53,7 +53,8 @@ def _definitions(outlines: Outlines) -> Iterator[Located]:
 def _identity(located: Located) -> tuple[str, str]:
     """A statement has no name to be known by, so it is known by what it does."""
     definition = located.definition
-    return located.path, definition.digest if definition.kind == "statement" else definition.name
+    is_nameless = definition.kind == "statement" and not definition.is_template
+    return located.path, definition.digest if is_nameless else definition.name
 
 
 def _are_of_one_kind(new: Located, old: Located) -> bool:

@@ -40,7 +40,8 @@ class Files:
         files = {path: about for path, about in listing.items() if not about.startswith(_SUBMODULE)}
         if self.top == self.root:
             return files
-        return {os.path.relpath(self.top / path, self.root): about for path, about in files.items()}
+        from_root = {os.path.relpath(self.top / path, self.root): about for path, about in files.items()}
+        return {path.replace(os.sep, "/"): about for path, about in from_root.items()}
 
     @cached_property
     def now(self) -> Listing:

@@ -14,7 +14,7 @@ from auditor.knockout.change.steps import Step
 from auditor.knockout.languages import language_of
 from auditor.knockout.languages.conventions import makes_a_package
 from auditor.knockout.languages.file_kinds import foreign_language, kind_of, may_hold_tests
-from auditor.knockout.languages.shape import OldText, Unparsable
+from auditor.knockout.languages.shape import OldText, Outline, Unparsable
 from auditor.knockout.model import Change, ChangedFile, ChangedTest, LeftOut, Piece
 from auditor.knockout.wording.naming import files_called
 from auditor.read.discover import is_record
@@ -64,6 +64,11 @@ def _differs_only_in_tests(files: Files, base: Listing, path: str) -> bool:
     return len(digests) == 1
 
 
+def _first_unread_change(old: Outline, new: Outline) -> int | None:
+    old_texts = {code.text for code in old.unread}
+    return next((code.line for code in new.unread if code.text not in old_texts), None)
+
+
 def _how(
     path: str, base: Listing, now: Listing, moved: Collection[str]
 ) -> Literal["added", "deleted", "edited", "moved"]:
@@ -91,9 +96,9 @@ def _changed_files(files: Files, base: Listing, lists: Sequence[str]) -> dict[st
         is_in_specs = kind in ("prose", "config") and path.startswith(spec_places)
         file = ChangedFile(path, kind, _how(path, base, files.now, moved), is_in_specs)
         try:
-            files.outline(files.now, path)
-            files.outline(base, path)
-            if _differs_only_in_comments(files, base, path):
+            if line := _first_unread_change(files.outline(base, path), files.outline(files.now, path)):
+                file = file._replace(fault=f"has code that our parser cannot read, on line {line}")
+            elif _differs_only_in_comments(files, base, path):
                 file = file._replace(only_comments=True)
             elif _differs_only_in_tests(files, base, path):
                 file = file._replace(kind="test")

@@ -37,8 +37,6 @@ _FOREIGN_LANGUAGES = {
     "SQL": ".sql",
     "Nix": ".nix",
     "Terraform": ".tf",
-    "Vue": ".vue",
-    "Svelte": ".svelte",
     "Astro": ".astro",
     "HTML": ".html",
     "CSS": ".css .scss .less",

@@ -38,6 +38,7 @@ class Definition(NamedTuple):
     stub_text: str = ""  # the stub's comments and strings, which may name the task that is to fill it in
     is_interface: bool = False  # it does no work, being abstract, an overload, or in a protocol or a base class
     is_class: bool = False  # a class's first line, of either kind. Its old text can be put back.
+    is_template: bool = False  # a component's markup. It is a statement that keeps its name when it changes.
     constant: str = ""  # the literal that is all a function returns, or all a value is
     # Code that is seldom what a task is about: a text for people such as `__repr__`, logging, or a plain getter.
     incidental: Literal["text", "logging", "getter"] | None = None
@@ -56,6 +57,14 @@ class Test(NamedTuple):
     # `skip` is unconditional, on it or on what holds it. `stop` is a mark that it is expected to fail, or an `only`
     # on another test.
     mark: Literal["skip", "stop"] | None = None
+    browser_suite: str = ""  # "Playwright" or "Cypress", for a test that drives a browser. Proving runs none.
+
+
+class UnreadCode(NamedTuple):
+    """Lines outside any function that the grammar could not read."""
+
+    line: int
+    text: bytes
 
 
 class Outline(NamedTuple):
@@ -64,6 +73,7 @@ class Outline(NamedTuple):
     tests: Sequence[Test] = ()
     imports: Sequence[str] = ()  # as written, with those made at run time and `-m module`
     named_files: Sequence[str] = ()  # strings that may name a script or a module, to start it or only to read it
+    unread: Sequence[UnreadCode] = ()
 
 
 class OldText(NamedTuple):
@@ -107,7 +117,7 @@ class Language(NamedTuple):
     It reads `plan.json`, a list of the numbers that are on.
     It appends `[NUMBER, KEY]` as one line to `reached.jsonl`, once for each pair, when the file loads or a switch is
     passed. KEY is the test that is running, as `key_of` spells it, or "" where that cannot be told.
-    Python adds a third element, `true`, while pytest sets that test up or tears it down.
+    Python adds a third element, `true`, while that test is set up or torn down.
     """
 
     name: str

@@ -35,7 +35,7 @@ def _is_below(path: str, folder: str) -> bool:
 
 
 def _names_its_tests(check: Check, runner: TestRunner) -> bool:
-    return check.reports_tests or runner.read_output is not None
+    return check.reports_tests or runner.with_report is not None or runner.read_output is not None
 
 
 def suites_of(config: Config, names: Sequence[str], files: Files) -> dict[str, Suite]:

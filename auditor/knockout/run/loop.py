@@ -70,8 +70,7 @@ class Loop:
             if related := [path for path in self._suite.related_to(self._open_pieces()) if path not in done][:most]:
                 done.update(related)
                 yield related
-        # Doctests run only with the whole suite.
-        is_all_done = done and done >= self._suite.test_files and not self._suite.language.has_tests_in_sources
+        is_all_done = done and done >= self._suite.test_files and not self._suite.may_run_doctests(self._usable.check)
         if self._open_pieces() and not is_all_done:
             yield []
 

@@ -138,7 +138,12 @@ class _Measuring:
             for goal in goals:
                 self._outcomes[goal].insert(0, given_up)
 
+    def _has_run(self, goal: TestGoal) -> bool:
+        return any(isinstance(outcome, Caught | Unnoticed) for outcome in self._outcomes[goal])
+
     def _outcome_of(self, goal: Goal) -> Outcome:
+        if isinstance(goal, TestGoal) and goal.test.test.browser_suite and not self._has_run(goal):
+            return NotTried(because("is_a_browser_test", suite=goal.test.test.browser_suite))
         language = language_of(goal.path)
         assert language
         checks = [usable for usable in self._usable if usable.suite.language is language]
@@ -156,6 +161,7 @@ class _Measuring:
     def _new_tests_not_run(self) -> list[ChangedTest]:
         """Nothing is said of a package whose report was not read."""
         new = [test for test in self._job.change.tests if test.is_new and test.test.mark is None]
+        new = [test for test in new if not test.test.browser_suite]
         ran: set[str] = set()
         reported_on: set[str] = set()
         for name, _, suite, real_run in self._usable if new else ():

@@ -13,6 +13,7 @@ from auditor.knockout.languages.shape import Outline
 from auditor.knockout.model import Piece
 from auditor.knockout.run.record import CaseId, CaseResult, case_id, files_holding
 from auditor.knockout.wording.naming import own_name
+from auditor.model.config import Check
 from auditor.model.run import Case
 
 _MOST_IMPORTED_FILES = 150
@@ -47,6 +48,14 @@ class Suite:
     @cached_property
     def _test_files_from_folder(self) -> frozenset[str]:
         return frozenset(path.removeprefix(self._prefix) for path in self.test_files)
+
+    def may_run_doctests(self, check: Check) -> bool:
+        """They are in no test file, so only a run of the whole suite has them."""
+        settings = self.runner.settings
+        names = [path for path in self._paths if settings and settings.file_name.fullmatch(posixpath.basename(path))]
+        is_asked_to = any("doctest" in word for word in (*check.run, *check.env.values()))
+        is_set_up_to = any(b"doctest" in self._files.text(path) for path in names)
+        return self.language.has_tests_in_sources or is_asked_to or is_set_up_to
 
     def tests_in(self, paths: Iterable[str]) -> list[LocatedTest]:
         return [LocatedTest(path, test) for path in sorted(paths) for test in self.outline_of(path).tests]

@@ -1,12 +1,13 @@
 """The backing of a task whose code was taken out."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
-from auditor.knockout.model import Caught, Outcome, Piece, RedTest, Unnoticed, Unviable
+from auditor.knockout.languages.file_kinds import stem_of
+from auditor.knockout.model import Caught, ChangedTest, Outcome, Piece, RedTest, Unnoticed, Unviable
 from auditor.knockout.owners.ownership import Work
 from auditor.knockout.plan import worth_trying
 from auditor.knockout.status.shape import Judgement, TaskEvidence, first_of, with_unchecked
-from auditor.knockout.wording.naming import is_named, own_name
+from auditor.knockout.wording.naming import is_named, own_name, stems
 from auditor.model.backing import BackingStatus
 from auditor.model.reason import Reason, because
 
@@ -70,6 +71,16 @@ def _before_any_run(evidence: TaskEvidence, pieces: list[Piece]) -> tuple[Reason
     return reason, tests
 
 
+def _browser_test_of(evidence: TaskEvidence, pieces: Collection[Piece]) -> ChangedTest | None:
+    """One of the change that is the task's own, or that speaks of the same thing. Such a test names no function."""
+    subject = stems(" ".join([evidence.task.title, *(piece.definition.name for piece in pieces)]))
+    for test in evidence.ownership.change.tests:
+        shares_a_word = not subject.isdisjoint(stems(f"{stem_of(test.path)} {test.test.name}"))
+        if test.test.browser_suite and (test in evidence.work.tests or shares_a_word):
+            return test
+    return None
+
+
 def row(evidence: TaskEvidence) -> Judgement:
     if contradicted := _for_failing_test(evidence):
         return contradicted
@@ -86,6 +97,9 @@ def row(evidence: TaskEvidence) -> Judgement:
         missed = [piece.place for piece in untested]
         return Judgement(status, reason, at.place if at else None, code, missed, tests, may_point=is_shared)
 
+    if evidence.measured.outcomes and not caught and (test := _browser_test_of(evidence, outcomes)):
+        reason = because("only_a_browser_test", suite=test.test.browser_suite, test=test.key)
+        return as_row("unknown", reason, next(iter(outcomes)))._replace(untested=[], tests=[test.key])
     # If no other task could own what is left, and no test notices any of it, it does not matter which part is whose.
     has_peers = any(other is not evidence.task for piece in outcomes for other in evidence.ownership.holders(piece))
     if untested and (not is_shared or not (has_peers or caught)):

@@ -10,6 +10,7 @@ from auditor.knockout.languages.go.paths import OWN_PACKAGE, role
 from auditor.knockout.languages.go.tests import tests_in
 from auditor.knockout.languages.kit.functions import with_body
 from auditor.knockout.languages.kit.names import with_unique_names
+from auditor.knockout.languages.kit.recovery import with_unread_code
 from auditor.knockout.languages.kit.syntax import field, field_text, fields, line_of, name_of, parts, required, text
 from auditor.knockout.languages.kit.walks import comments_in, walk
 from auditor.knockout.languages.shape import Definition, Outline
@@ -21,15 +22,16 @@ _COMMAND_FIELDS = ("Run", "RunE", "Action")  # of cobra and urfave/cli
 
 
 def outline(path: str, source: bytes) -> Outline:
-    root = syntax.parse(source)
+    root, gaps = syntax.read(source)
     directives = [comment for comment in comments_in(root) if comment.startswith("//go:")]
     definitions = [definition for node in syntax.top_level(root) for definition in _definitions_in(node)]
-    return Outline(
+    found = Outline(
         syntax.digest(root.children, seed="\n".join(directives)),
         with_unique_names(definitions),
         tests_in(root) if role(path) == "test" else [],
         [OWN_PACKAGE, *map(imports.path_of, imports.specs(root))],
     )
+    return with_unread_code(found, source, gaps)
 
 
 def _definitions_in(node: Node) -> Iterator[Definition]:

@@ -9,7 +9,8 @@ from tree_sitter import Language, Node
 
 from auditor.knockout.languages.kit.digests import Spelling, hashed, tokens_of
 from auditor.knockout.languages.kit.helpers import Scope, scope_of
-from auditor.knockout.languages.kit.parsing import first_error, node_at, tree_of
+from auditor.knockout.languages.kit.parsing import first_error, node_at
+from auditor.knockout.languages.kit.recovery import Recovered, recovered
 from auditor.knockout.languages.kit.syntax import (
     field,
     field_text,
@@ -17,7 +18,6 @@ from auditor.knockout.languages.kit.syntax import (
     first_part,
     parts,
     required,
-    syntax_error,
     text,
 )
 from auditor.knockout.languages.kit.walks import find_all, is_made_of, walk
@@ -38,16 +38,23 @@ _DATA_MAKERS = ("errors.New", "fmt.Errorf", "time.Duration", "[]byte")
 _SAME_AS = {"NEW": "new", "interface{}": "any"}
 
 
-@lru_cache(maxsize=32)
-def parse(source: bytes) -> Node:
+def _is_sound(root: Node) -> bool:
     """The grammar wants a line end after a last declaration. Go does not, and no node shows that error."""
-    root = tree_of(_GRAMMAR, source)
-    if first_error(root):
-        # Since Go 1.26 `new` takes a value too. The grammar allows that only of a function with another name.
-        root = tree_of(_GRAMMAR, _NEW_OF_A_VALUE.sub(b"NEW(", source))
-    if error := first_error(root):
-        raise syntax_error(error)
-    return root
+    return first_error(root) is None
+
+
+def _mended(text: bytes) -> bytes:
+    """Since Go 1.26 `new` takes a value too. The grammar allows that only of a function with another name."""
+    return _NEW_OF_A_VALUE.sub(b"NEW(", text)
+
+
+@lru_cache(maxsize=32)
+def read(source: bytes) -> Recovered:
+    return recovered(_GRAMMAR, source, _is_sound, _mended)
+
+
+def parse(source: bytes) -> Node:
+    return read(source).root
 
 
 def statements(function: Node) -> list[Node]:

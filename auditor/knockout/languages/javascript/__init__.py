@@ -1,4 +1,4 @@
-"""JavaScript and TypeScript, as vitest, jest and `node --test` run them."""
+"""JavaScript and TypeScript, in scripts and in Vue and Svelte components."""
 
 from auditor.knockout.languages.javascript import outline, paths, rewriting, switches
 from auditor.knockout.languages.shape import Language

@@ -5,14 +5,15 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from auditor.knockout.languages.javascript import syntax
+from auditor.knockout.languages.javascript import components, parsing, syntax
 from auditor.knockout.languages.javascript.pieces import ScriptPiece, find_pieces
-from auditor.knockout.languages.kit.edits import Edit, insertion, replacing, written
+from auditor.knockout.languages.kit.edits import Edit, edited, insertion, replacing, written
 from auditor.knockout.languages.kit.syntax import parts
 from auditor.knockout.languages.shape import Definition, Unparsable
 
 
 class Parsed(NamedTuple):
+    path: str
     source: bytes
     root: Node
     pieces: dict[tuple[int, int, str], ScriptPiece]
@@ -34,9 +35,9 @@ class Parsed(NamedTuple):
 
 @lru_cache(maxsize=8)
 def parsed(path: str, source: bytes) -> Parsed:
-    root = syntax.parse(path, source)
+    root = parsing.read(path, source).root
     pieces = {(piece.start, piece.node.end_byte, str(piece.kind)): piece for piece in find_pieces(root)}
-    return Parsed(source, root, pieces)
+    return Parsed(path, source, root, pieces)
 
 
 def _first_line_start(file: Parsed) -> int:
@@ -48,6 +49,9 @@ def _first_line_start(file: Parsed) -> int:
 
 
 def no_type_check(file: Parsed) -> list[Edit]:
+    if components.is_component(file.path):
+        scripts = [script for script in components.scripts_in(file.source) if script.start < script.end]
+        return [insertion(script.start, b"\n// @ts-nocheck\n") for script in scripts]
     start = _first_line_start(file)
     lacks_line_end = start > 3 and not file.source[:start].endswith(b"\n")
     edits = [insertion(start, b"\n// @ts-nocheck\n" if lacks_line_end else b"// @ts-nocheck\n")]
@@ -63,3 +67,17 @@ def code_start(file: Parsed) -> int:
         if node.type != "hash_bang_line" and not syntax.is_directive(node):
             return node.start_byte
     return len(file.source)
+
+
+def code_end(file: Parsed, node: Node) -> int:
+    """Where a last statement can go, in the script that holds this node."""
+    scripts = components.scripts_in(file.source) if components.is_component(file.path) else []
+    return next((script.end for script in scripts if node.start_byte < script.end), len(file.source))
+
+
+def with_helpers(file: Parsed, changes: list[Edit], helpers: bytes, at_load: bytes = b"") -> bytes:
+    """The edited file, with hoisted functions that all of its code can call, and a statement to run as it loads."""
+    if components.is_component(file.path):
+        added = components.with_module_code(file.path, file.source, at_load + helpers)
+        return edited(file.source, [*changes, *added])
+    return edited(file.source, [*changes, insertion(code_start(file), at_load)]) + helpers

@@ -2,11 +2,12 @@
 
 import hashlib
 import re
+from collections.abc import Collection
 from functools import partial
 
 from tree_sitter import Node
 
-from auditor.knockout.languages.javascript import bodies, paths, syntax
+from auditor.knockout.languages.javascript import bodies, components, parsing, paths, syntax
 from auditor.knockout.languages.javascript.digests import body_items, digest, names_in
 from auditor.knockout.languages.javascript.emptying import emptying_of
 from auditor.knockout.languages.javascript.pieces import (
@@ -21,6 +22,7 @@ from auditor.knockout.languages.javascript.pieces import (
 from auditor.knockout.languages.javascript.tests import find_tests
 from auditor.knockout.languages.kit.functions import with_body
 from auditor.knockout.languages.kit.incidental import only_logs
+from auditor.knockout.languages.kit.recovery import with_unread_code
 from auditor.knockout.languages.kit.syntax import field, fields, first_part, has_word, kind_of, line_of, parts, text
 from auditor.knockout.languages.kit.walks import find_all, walk
 from auditor.knockout.languages.shape import Definition, Outline, Unparsable
@@ -28,6 +30,8 @@ from auditor.knockout.languages.shape import Definition, Outline, Unparsable
 _BASE_CLASS = re.compile(r"(Base|Abstract)([A-Z_]\w*)?")
 _SCRIPT_PATH = re.compile(r"[\w@~./-]+\.[cm]?[jt]sx?\b")
 _IMPORTERS = frozenset({"require", "import", "importActual", "requireActual"})
+_TAKES_A_PAGE = re.compile(rb"""\btest\(\s*["'`][^\n]{0,300},\s*async\s*\(\{[^{}]{0,200}\bpage\b""")
+_DRIVES_CYPRESS = re.compile(rb"^[ \t]*+cy\.(?:visit|get|contains|mount|request)\(", re.MULTILINE)
 _LONGEST_COMMAND = 300
 _SMALLEST_BUNDLE = 20_000  # bytes
 _MINIFIED_LINE = 500  # bytes, on average
@@ -36,7 +40,7 @@ _MINIFIED_LINE = 500  # bytes, on average
 def outline(path: str, source: bytes) -> Outline:
     if _is_minified(source):
         return Outline(hashlib.sha256(source).hexdigest(), [], [], [])
-    root = syntax.parse(path, source)
+    root, gaps = parsing.read(path, source)
     try:
         pieces = find_pieces(root)
         nested = ids_of_functions(pieces)
@@ -45,7 +49,21 @@ def outline(path: str, source: bytes) -> Outline:
         tests = find_tests(root) if paths.role(path) in ("test", "support") else []
     except RecursionError:
         raise Unparsable("is nested too deeply") from None
-    return Outline(digest(parts(root), with_types=True), definitions, tests, *_imports_and_named_files(root))
+    whole = digest(parts(root), with_types=True)
+    if components.is_component(path):
+        whole += components.digest_outside_scripts(source)
+        definitions = sorted([*definitions, *components.template_of(path, source)], key=lambda found: found.start)
+    imports, named_files = _imports_and_named_files(root)
+    if suite := _browser_suite(path, source, imports):
+        tests = [test._replace(browser_suite=suite) for test in tests]
+    return with_unread_code(Outline(whole, definitions, tests, imports, named_files), source, gaps)
+
+
+def _browser_suite(path: str, source: bytes, imports: Collection[str]) -> str:
+    """Playwright's `test` may come from a file of the project's own, so the `page` that it hands over counts too."""
+    if "@playwright/test" in imports or "playwright/test" in imports or _TAKES_A_PAGE.search(source):
+        return "Playwright"
+    return "Cypress" if ".cy." in path or _DRIVES_CYPRESS.search(source) else ""
 
 
 def _is_minified(source: bytes) -> bool:

@@ -5,13 +5,14 @@ import re
 from collections.abc import Collection, Iterator
 from functools import lru_cache
 
+from auditor.knockout.languages.javascript import components
 from auditor.knockout.languages.shape import Role
 
-ENDINGS = (".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts")
+ENDINGS = (".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts", *components.ENDINGS)
 
 _CONFIG = re.compile(r".*\.(config|conf|workspace)(\.\w+)?|.*\.d|\..*rc|gulpfile|gruntfile|jest-junit-properties")
 _TEST_NAME = re.compile(r".+(\.(test|spec|e2e|e2e-spec|cy)|[_-]test)")
-_TEST_FOLDERS = frozenset({"test", "tests", "__tests__", "e2e"})
+_TEST_FOLDERS = frozenset({"test", "tests", "__tests__", "e2e", "cypress"})
 _SUPPORT_FOLDERS = frozenset({"__mocks__", "__fixtures__", "test-utils", "test-helpers", ".storybook"})
 _SUPPORT_NAME = re.compile(r"(vitest|jest|test)[.-]setup|setup-?tests|test-?(utils|helpers)|.*\.(stories|mock)")
 _SUPPORT_IN_TESTS = re.compile(r"helper|util|fixture|mock|fake|setup|teardown|support|factor(y|ies)|common|harness")
@@ -34,7 +35,7 @@ def role(path: str) -> Role:
     for index, folder in enumerate(folders):
         if folder in _TEST_FOLDERS or (folder == "spec" and index == 0):
             below = "/".join([*folders[index + 1 :], name])
-            return "support" if _SUPPORT_IN_TESTS.search(below) else "test"
+            return "support" if _SUPPORT_IN_TESTS.search(below) or components.is_component(path) else "test"
     return "source"
 
 
@@ -52,7 +53,7 @@ class _Index:
     def at(self, place: str) -> list[str]:
         stem = _stem(posixpath.normpath(place))
         stems = [stem, _BUILD_FOLDER.sub(r"\1src/", stem), _BUILD_FOLDER.sub(r"\1", stem)]
-        found = []
+        found = list(self.by_stem.get(f"{stem}.svelte", ())) if place.endswith(".svelte") else []  # a.svelte.ts
         for candidate in dict.fromkeys(stems):
             index_file = posixpath.normpath(f"{candidate}/index")
             found += self.by_stem.get(candidate) or self.by_stem.get(index_file, [])
@@ -79,7 +80,7 @@ def resolve(importer: str, written: str, paths: Collection[str]) -> list[str]:
     elif "/" not in written and not is_script:  # a package
         return []
     # An alias, or a script that is started from some folder above.
-    rest = re.sub(r"^([@~#]/|#|(\.{0,2}/)+)", "", written)
+    rest = re.sub(r"^([@~#]/|[#$]|(\.{0,2}/)+)", "", written)
     for folder in _folders_above(importer):
         found = index.at(posixpath.join(folder, rest)) or index.at(posixpath.join(folder, "src", rest))
         if found:

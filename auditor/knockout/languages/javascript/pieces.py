@@ -16,9 +16,10 @@ _VERBS = frozenset({"get", "post", "put", "patch", "delete", "head", "options", 
 # Calls that give back the function that they are given. `items.map(…)` does not.
 _WRAPPER = re.compile(
     r"memo|memoize|forwardRef|useCallback|useEvent|observer|debounce|throttle|once|cache|curry|catchAsync|wrap"
-    r"|(with|wrap)[A-Z]\w*|\w*(Handler|Middleware)"
+    r"|computed|(with|wrap)[A-Z]\w*|\w*(Handler|Middleware)"
 )
 _EXPORTS = re.compile(r"(module\.)?exports\b\.?")
+_VUE_DECLARATIONS = ("defineProps", "defineEmits", "defineSlots", "defineOptions")  # the compiler takes them out
 _NAMESPACES = ("internal_module", "module")
 _ERRORS = ("Error", "Exception")  # to extend one only declares a type
 
@@ -309,6 +310,9 @@ def _variables(declaration: Node, owner: str) -> Iterator[ScriptPiece]:
 def _statement(node: Node, owner: str, taken: set[int]) -> Iterator[ScriptPiece]:
     expression = first_part(node) if node.type == "expression_statement" else None
     if syntax.is_directive(node) or _is_import(expression):
+        return
+    if syntax.called_name(expression) in _VUE_DECLARATIONS:
+        yield ScriptPiece("declaration", _within(owner, syntax.called_name(expression)), node)
         return
     if kind_of(expression) != "assignment_expression":
         yield ScriptPiece("statement", _within(owner, _opening_words(node)), node)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from tree_sitter import Node
 
-from auditor.knockout.languages.javascript import edits, scopes, syntax
+from auditor.knockout.languages.javascript import components, edits, parsing, scopes, syntax
 from auditor.knockout.languages.javascript.edits import Parsed
 from auditor.knockout.languages.javascript.emptying import in_place_of
 from auditor.knockout.languages.javascript.pieces import ScriptPiece, decorators_of, extended_by, value_of, with_export
@@ -24,17 +24,20 @@ def knocked_out(path: str, source: bytes, knockouts: Sequence[Knockout]) -> byte
     changes = edits.no_type_check(file)
     helpers = _GoneHelpers(file)
     for knockout in knockouts:
-        piece = file.piece(knockout.definition)
-        if knockout.kind == "drop":
-            changes += _dropped(path, piece)
+        if knockout.definition.is_template:
+            old_source = knockout.replacement.source if knockout.replacement else None
+            changes += components.with_template_of(path, source, old_source)
+        elif knockout.kind == "drop":
+            changes += _dropped(path, file.piece(knockout.definition))
         elif knockout.kind == "empty":
             function = file.function(knockout.definition)
             # The body stays, since TypeScript infers from it the type that other files use.
             changes += guarded(function, f"if (true) return {empty_result(function, _NAME)};".encode())
         else:
             changes += _put_back(file, knockout, helpers)
-    code = edited(source, changes + helpers.insertions())
-    return code + blank_maker(_NAME) if _NAME.encode() in code else code
+    changes += helpers.insertions()
+    code = edited(source, changes)
+    return edits.with_helpers(file, changes, blank_maker(_NAME)) if _NAME.encode() in code else code
 
 
 def _put_back(file: Parsed, knockout: Knockout, helpers: "_GoneHelpers") -> list[Edit]:
@@ -62,7 +65,7 @@ def _dropped(path: str, piece: ScriptPiece) -> list[Edit]:
     # A value's name has to stay, or the files that import it would not load. They are checked against its type too.
     value = value_of(piece.node) or piece.node
     empty = as_code(in_place_of(value), _NAME)
-    return [replacing(value, f"{empty} as any" if syntax.is_typescript(path) else empty)]
+    return [replacing(value, f"{empty} as any" if parsing.is_typescript(path) else empty)]
 
 
 def _with_header(node: Node, decorators: Sequence[bytes], parent: str) -> list[Edit]:
@@ -161,7 +164,7 @@ class _GoneHelpers:
     def _latest_place(self, old: Node, new: Node) -> int:
         """A value needs its helpers at once. A function needs them only when it is called."""
         is_called_later = bool(find_all(old, *syntax.FUNCTIONS))
-        return len(self._file.source) if is_called_later else top_statement(new).start_byte
+        return edits.code_end(self._file, new) if is_called_later else top_statement(new).start_byte
 
     def _place_for(self, node: Node, old_declared: dict[str, Node]) -> int:
         """As early as it can be: after the last of today's declarations that it may use."""

@@ -40,7 +40,12 @@ function SWITCH_start() {
   Object.defineProperty(globalThis, shared, { value: state, configurable: true });
   return state;
 }
+function SWITCH_spelt(path, title) {
+  return path.split("/").pop() + "::" + title.split(/\\s+/).filter((word) => word && word !== ">").join(" ");
+}
 function SWITCH_key(state) {
+  const mocha = globalThis[globalThis.Symbol.for("auditor.runningTest")];
+  if (mocha) return SWITCH_spelt(mocha.file, mocha.title);
   const vitest = globalThis.__vitest_worker__;
   const jest = state.jest && globalThis[state.jest];
   const test = vitest ? vitest.current : jest && jest.currentlyRunningTest;
@@ -55,8 +60,7 @@ function SWITCH_key(state) {
     for (let block = test; block.parent; block = block.parent) titles.unshift(block.name);
     path = globalThis[globalThis.Symbol.for("$$jest-matchers-object")].state.testPath;
   }
-  const words = titles.join(" ").split(/\\s+/).filter((word) => word && word !== ">");
-  state.key = path.split("/").pop() + "::" + words.join(" ");
+  state.key = SWITCH_spelt(path, titles.join(" "));
   state.test = test;
   return state.key;
 }

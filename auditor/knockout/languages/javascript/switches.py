@@ -5,14 +5,14 @@ from pathlib import Path
 
 from tree_sitter import Node
 
-from auditor.knockout.languages.javascript import edits, scopes, syntax
+from auditor.knockout.languages.javascript import edits, parsing, scopes, syntax
 from auditor.knockout.languages.javascript.digests import body_items, digest
 from auditor.knockout.languages.javascript.edits import Parsed
 from auditor.knockout.languages.javascript.emptying import BLANK, emptying_of, returned_by
 from auditor.knockout.languages.javascript.outline import sort_of
 from auditor.knockout.languages.javascript.pieces import ids_of_functions
 from auditor.knockout.languages.javascript.runtime import runtime, switch_name
-from auditor.knockout.languages.kit.edits import Edit, edited, insertion
+from auditor.knockout.languages.kit.edits import Edit, insertion
 from auditor.knockout.languages.kit.syntax import field, has_word, kind_of, parts
 from auditor.knockout.languages.kit.walks import find_all, walk
 from auditor.knockout.languages.shape import Knockout
@@ -84,11 +84,10 @@ def with_switches(
         condition = f'typeof {switch} === "function" && {switch}({number})'.encode()
         guards.setdefault(function, []).append(b"if (%b) return %b;" % (condition, _cast(path, function, result)))
     changes = edits.no_type_check(file)
-    changes.append(insertion(edits.code_start(file), f"\n;{switch}({file_number}, true);\n".encode()))
     # Inner functions first: where two end at one place, the inner one must be closed first.
     for function in sorted(guards, key=lambda node: -node.start_byte):
         changes += guarded(function, b" ".join(guards[function])) + _in_own_block(function)
-    return edited(source, changes) + runtime(switch, control)
+    return edits.with_helpers(file, changes, runtime(switch, control), f"\n;{switch}({file_number}, true);\n".encode())
 
 
 def guarded(function: Node, guards: bytes) -> list[Edit]:
@@ -144,7 +143,7 @@ def _cast(path: str, function: Node, result: bytes) -> bytes:
     kind = b"void" if _is_void(function) else b"never"
     if kind == b"void" and result == b"undefined":
         return b""
-    if not syntax.is_typescript(path):
+    if not parsing.is_typescript(path):
         return b"/** @type {%b} */ (%b)" % (kind, result)
     if result.startswith(b"yield* "):
         result = b"yield* (%b as never[])" % result.removeprefix(b"yield* ")

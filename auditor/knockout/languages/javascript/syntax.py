@@ -1,13 +1,10 @@
-"""Parsing, and small questions about a node."""
+"""Small questions about a node."""
 
 import re
-from functools import cache
 
-from tree_sitter import Language, Node
+from tree_sitter import Node
 
-from auditor.knockout.languages.kit.parsing import first_error, tree_of
-from auditor.knockout.languages.kit.syntax import field, field_text, first_part, kind_of, parts, syntax_error, text
-from auditor.knockout.languages.shape import Unparsable
+from auditor.knockout.languages.kit.syntax import field, field_text, first_part, kind_of, parts, text
 
 FUNCTION_VALUES = frozenset({"arrow_function", "function_expression", "generator_function"})
 FUNCTION_DECLARATIONS = frozenset({"function_declaration", "generator_function_declaration"})
@@ -28,71 +25,6 @@ WRAPPINGS = frozenset(
 )
 VARIABLE_NAMES = frozenset({"identifier", "shorthand_property_identifier"})
 NAMES = VARIABLE_NAMES | {"property_identifier", "private_property_identifier", "shorthand_property_identifier_pattern"}
-
-# Types that the grammar cannot read: `typeof import("x")`, `import("x").Name` and `export type *`.
-_IMPORTED_TYPE = re.compile(rb"""(?<=typeof )import\(\s*["'][^"'\n]*["']\s*\)|import\(["'][^"'\n]*["']\)(?=\.[A-Z])""")
-_TYPE_STAR = re.compile(rb"(?<=export )type(?= \*)")
-# Where lines end in no semicolon, the grammar reads the start of `in_stock: number` as the operator `in`.
-_STARTS_LIKE_AN_OPERATOR = re.compile(rb"^([ \t]*+)i(?=n(?:stanceof)?[_$\d])", re.MULTILINE)
-
-
-def is_typescript(path: str) -> bool:
-    return path.lower().endswith((".ts", ".tsx", ".mts", ".cts"))
-
-
-@cache
-def _grammar(ending: str) -> Language:
-    if not is_typescript(f".{ending}"):
-        import tree_sitter_javascript
-
-        return Language(tree_sitter_javascript.language())
-    import tree_sitter_typescript
-
-    if ending == "tsx":
-        return Language(tree_sitter_typescript.language_tsx())
-    return Language(tree_sitter_typescript.language_typescript())
-
-
-def parse(path: str, source: bytes) -> Node:
-    if source.startswith((b"\xff\xfe", b"\xfe\xff")):
-        raise Unparsable("is saved as UTF-16, not as UTF-8")
-    grammar = _grammar(path.rpartition(".")[2].lower())
-    root = tree_of(grammar, source)
-    if root.has_error:
-        root = tree_of(grammar, _with_members_renamed(_without_grammar_gaps(source), grammar))
-    if error := first_error(root, _is_harmless):
-        raise syntax_error(error)
-    return root
-
-
-def _without_grammar_gaps(source: bytes) -> bytes:
-    """Every byte keeps its place."""
-    source = _IMPORTED_TYPE.sub(lambda match: re.sub(rb"[^\w\n]", b"_", match[0]), source)
-    source = _TYPE_STAR.sub(b"    ", source)
-    return source.replace(b"\0", b"0")
-
-
-def _with_members_renamed(source: bytes, grammar: Language) -> bytes:
-    """Only members of types are renamed, so that the code that runs keeps its text."""
-    if not _STARTS_LIKE_AN_OPERATOR.search(source):
-        return source
-    root = tree_of(grammar, _STARTS_LIKE_AN_OPERATOR.sub(rb"\1_", source))
-
-    def renamed(match: re.Match[bytes]) -> bytes:
-        name = root.descendant_for_byte_range(match.end() - 1, match.end())
-        is_member = name is not None and kind_of(name.parent) in ("property_signature", "method_signature")
-        return match[1] + b"_" if is_member else match[0]
-
-    return _STARTS_LIKE_AN_OPERATOR.sub(renamed, source)
-
-
-def _is_harmless(node: Node) -> bool:
-    """An `&` in markup, or a type. But a type that lacks its last bracket may have swallowed the code after it."""
-    if node.is_error:
-        return text(node).startswith("&") and kind_of(node.parent) in ("jsx_element", "string")
-    if node.type not in TYPES or node.is_missing:
-        return False
-    return all(text(node).count(opening) == text(node).count(closing) for opening, closing in ("{}", "()", "[]"))
 
 
 def wrapped_by(wrapping: Node) -> Node:

@@ -9,10 +9,11 @@ COMMENTS = ("comment", "line_comment", "block_comment")
 _FILLERS = frozenset({*COMMENTS, "line_continuation", "empty_statement", "attribute_item", "inner_attribute_item"})
 
 
-def syntax_error(node: Node) -> Unparsable:
+def not_understood(node: Node) -> Unparsable:
+    """It may well be valid code, so this does not call it an error."""
     while broken := [child for child in node.children if child.has_error]:
         node = broken[0]
-    return Unparsable(f"has a syntax error on line {line_of(node)}")
+    return Unparsable(f"has code that our parser cannot read, on line {line_of(node)}")
 
 
 def text(node: Node | None) -> str:
@@ -35,7 +36,7 @@ def required(node: Node, name: str) -> Node:
     """A field that the grammar says is there."""
     child = field(node, name)
     if child is None:
-        raise syntax_error(node)
+        raise not_understood(node)
     return child
 
 

@@ -1,4 +1,4 @@
-"""Python, tested with pytest."""
+"""Python, tested with pytest or unittest."""
 
 from auditor.knockout.languages.python.outline import outline
 from auditor.knockout.languages.python.paths import resolve, role

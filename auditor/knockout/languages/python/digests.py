@@ -27,7 +27,7 @@ def digest_of_work(
     return hashed(tokens_of([seed, *nodes], spell, left_out), separator="")
 
 
-def digest_of_all(nodes: Iterable[Node]) -> str:
+def digest_of_all(nodes: Iterable[Node | str]) -> str:
     return hashed(tokens_of(nodes, lambda node: _spell(node, keeps_all=True, own_names=())), separator="")
 
 

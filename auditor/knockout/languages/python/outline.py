@@ -9,6 +9,7 @@ from tree_sitter import Node
 from auditor.knockout.languages.kit.functions import with_body
 from auditor.knockout.languages.kit.incidental import only_logs
 from auditor.knockout.languages.kit.names import with_unique_names
+from auditor.knockout.languages.kit.recovery import with_unread_code
 from auditor.knockout.languages.kit.syntax import field, field_text, line_of, name_of, parts, required, text
 from auditor.knockout.languages.kit.walks import ancestors, find_all
 from auditor.knockout.languages.python import bodies, emptying, headers, names, syntax
@@ -34,9 +35,17 @@ _LONGEST_NAME = 60
 
 
 def outline(path: str, source: bytes) -> Outline:
-    root = syntax.parse(source)
+    root, gaps = syntax.read(source)
     tests = tests_in(root) if role(path) == "test" else []
-    return Outline(digest_of_all(root.children), _Reader(root).read(), tests, imports_in(root), files_named_in(root))
+    digest = digest_of_all([*root.children, *_doctests(root, source)])
+    found = Outline(digest, _Reader(root).read(), tests, imports_in(root), files_named_in(root))
+    return with_unread_code(found, source, gaps)
+
+
+def _doctests(root: Node, source: bytes) -> list[str]:
+    """A docstring that holds one is more than a comment."""
+    strings = find_all(root, "string") if b">>> " in source else []
+    return [" ".join(text(string).split()) for string in strings if ">>> " in text(string)]
 
 
 class _Reader:

@@ -16,7 +16,7 @@ def role(path: str) -> Role:
     *folders, name = path.split("/")
     if name.endswith(".pyi") or name in _TOOL_FILES:
         return "config"
-    if name.startswith("test_") or name.endswith("_test.py") or name == "tests.py":
+    if name.startswith(("test_", "tests_")) or name.endswith("_test.py") or name == "tests.py":
         return "test"
     if name == "conftest.py" or _TEST_FOLDERS.intersection(folder.lower() for folder in folders):
         return "support"

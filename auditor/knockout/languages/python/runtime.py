@@ -15,7 +15,8 @@ class Switches:
         self.reached: set[tuple[int, bytes]] = set()
 
     def is_on(self, number: int) -> bool:
-        self.record(number, environ.get(b"PYTEST_CURRENT_TEST", b""))
+        under_pytest = environ.get(b"PYTEST_CURRENT_TEST", b"")
+        self.record(number, environ.get(b"AUDITOR_RUNNING_TEST", under_pytest))
         return number in self.on
 
     def record(self, number: int, current_test: bytes = b"") -> None:

@@ -6,15 +6,16 @@ from functools import lru_cache
 import tree_sitter_python
 from tree_sitter import Language, Node
 
-from auditor.knockout.languages.kit.parsing import node_at, tree_of
+from auditor.knockout.languages.kit.parsing import node_at
+from auditor.knockout.languages.kit.recovery import Recovered, blanked, recovered
 from auditor.knockout.languages.kit.syntax import (
     field,
     fields,
     first_part,
     name_of,
+    not_understood,
     parts,
     required,
-    syntax_error,
     text,
 )
 from auditor.knockout.languages.kit.walks import ancestors, find_all, is_made_of, walk
@@ -36,15 +37,25 @@ _DATA_MAKER = re.compile(
 )
 
 
+# The grammar lacks the defaults of type parameters, as in `class Box[T = int]`.
+_TYPE_PARAMETERS = re.compile(rb"\b((?:class|def|type) +\w+)(\[(?:[^][]|\[(?:[^][]|\[[^][]*\])*\])+\])")
+
+
+def _mended(text: bytes) -> bytes:
+    return _TYPE_PARAMETERS.sub(lambda found: found[1] + b"[_" + blanked(found[2][2:-1]) + b"]", text)
+
+
 @lru_cache(maxsize=16)
-def parse(source: bytes) -> Node:
-    root = tree_of(_GRAMMAR, source)
-    if root.has_error:
-        raise syntax_error(root)
-    for block in find_all(root, "block"):
+def read(source: bytes) -> Recovered:
+    file = recovered(_GRAMMAR, source, mend=_mended)
+    for block in find_all(file.root, "block"):
         if not parts(block):  # the grammar allows this, and Python does not
-            raise syntax_error(block)
-    return root
+            raise not_understood(block)
+    return file
+
+
+def parse(source: bytes) -> Node:
+    return read(source).root
 
 
 def unwrap(node: Node) -> Node:

@@ -6,6 +6,7 @@ from functools import partial
 
 from auditor.knockout.languages.kit.functions import with_body
 from auditor.knockout.languages.kit.names import unique
+from auditor.knockout.languages.kit.recovery import with_unread_code
 from auditor.knockout.languages.kit.syntax import field, line_of, parts, required, text
 from auditor.knockout.languages.rust import bodies, emptying, syntax
 from auditor.knockout.languages.rust.items import Item, imported_paths, items_in
@@ -23,7 +24,9 @@ def outline(path: str, source: bytes) -> Outline:
     kinds = ("function_item", "macro_invocation", *_VALUES, *_DECLARATIONS)
     code = [item for item in items if item.kind in kinds and not item.is_test_code]
     definitions = [_definition(item, name) for item, name in zip(code, _unique_names(code), strict=True)]
-    return Outline(syntax.digest([syntax.parse(source)]), definitions, tests_in(items), _imports(items))
+    root, gaps = syntax.read(source)
+    found = Outline(syntax.digest([root]), definitions, tests_in(items), _imports(items))
+    return with_unread_code(found, source, gaps)
 
 
 def _plain_name(item: Item) -> str:

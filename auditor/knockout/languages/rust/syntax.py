@@ -9,8 +9,8 @@ import tree_sitter_rust
 from tree_sitter import Language, Node
 
 from auditor.knockout.languages.kit.digests import Spelling, hashed, tokens_of
-from auditor.knockout.languages.kit.parsing import tree_of
-from auditor.knockout.languages.kit.syntax import COMMENTS, field, has_word, kind_of, parts, syntax_error, text
+from auditor.knockout.languages.kit.recovery import Recovered, recovered
+from auditor.knockout.languages.kit.syntax import COMMENTS, field, has_word, kind_of, parts, text
 from auditor.knockout.languages.kit.walks import find_all, walk
 from auditor.knockout.languages.shape import Unparsable
 
@@ -27,17 +27,18 @@ _CONTINUED_LINE = re.compile(r"\\\n\s*")
 
 
 @lru_cache(maxsize=64)
-def parse(source: bytes) -> Node:
+def read(source: bytes) -> Recovered:
     try:
         source.decode()
     except UnicodeDecodeError:
         raise Unparsable("is not UTF-8") from None
     if source.startswith(codecs.BOM_UTF8):  # spaces keep every offset as it is
         source = b"   " + source.removeprefix(codecs.BOM_UTF8)
-    root = tree_of(_GRAMMAR, source)
-    if root.has_error:
-        raise syntax_error(root)
-    return root
+    return recovered(_GRAMMAR, source)
+
+
+def parse(source: bytes) -> Node:
+    return read(source).root
 
 
 def unwrap(node: Node) -> Node:

@@ -16,7 +16,7 @@ from auditor.judge.case_names import is_known_failure, whole_name
 from auditor.model.config import Config
 from auditor.model.phrases import count, join_limited
 from auditor.model.run import Case, Run
-from auditor.read.base import Base
+from auditor.read.commit import Commit
 
 
 class NoAnswer(Exception):
@@ -24,9 +24,11 @@ class NoAnswer(Exception):
 
 
 class BaseRuns:
-    def __init__(self, runner: Runner, base: Base, progress: Progress | None) -> None:
+    def __init__(self, runner: Runner, tip: Commit, fork: str, progress: Progress | None) -> None:
+        """`tip` has the base's config, and the tests run at the commit `fork`."""
         self._runner = runner
-        self._base = base
+        self._tip = tip
+        self._fork = fork
         self._progress = progress
 
     def _name_of(self, case: Case) -> str:
@@ -34,10 +36,10 @@ class BaseRuns:
 
     def _failing(self, name: str, cases: Sequence[Case]) -> set[str]:
         project = self._runner.project
-        tick = ticker(self._progress, f"running {count(len(cases), 'failing test')} on {self._base.tip.name}")
+        tick = ticker(self._progress, f"running {count(len(cases), 'failing test')} on {self._tip.name}")
         try:
             with ExitStack() as cleanup:
-                copy = ScratchCopy(project, cleanup, "no_code", self._base.fork.sha)
+                copy = ScratchCopy(project, cleanup, "no_code", self._fork)
                 result = copy.run(project.config.checks[name], None, tick, Selection(cases=cases))
         except (Unstartable, OSError, Refused, UsageError) as error:
             raise NoAnswer(str(error)) from error
@@ -49,7 +51,7 @@ class BaseRuns:
         """The run, saying which of its failures the base has too."""
         if run.entry["outcome"] != "failed" or run.entry.get("void") or not run.tests.failed:
             return run
-        ref = self._base.tip.name
+        ref = self._tip.name
         wanted = set(run.tests.failed)
         failed = [case for case in run.cases if case.status == "failed" and self._name_of(case) in wanted]
         try:
@@ -68,11 +70,11 @@ class BaseRuns:
         return run._replace(reason=f"{run.reason}; {remark}", fail_on_base=shared)
 
     def guarding(self, guard: Guard) -> Guard:
-        """A change that claims nothing is judged by its own config. It may list only what fails without it."""
-        policy = self._base.tip.config
+        """Where a change is judged by its own config, it may list only what fails without it."""
+        policy = self._tip.config
         base_checks = policy.checks if isinstance(policy, Config) else {}
         files = self._runner.tree.endings
-        ref = self._base.tip.name
+        ref = self._tip.name
 
         def objections(name: str, listed: Sequence[Case], cases: Sequence[Case]) -> list[tuple[Case, str]]:
             found = list(guard(name, listed, cases))
