@@ -571,7 +571,7 @@ def test_a_runner_that_dies_is_described_and_not_quoted(project):
     project.write(".env", SECRET)
     project.write("conftest.py", "raise KeyError(open('.env').read())\n")
     reason = backing(project)["reason"]
-    assert reason.endswith("it wrote no fresh JUnit report; it exited 4, after KeyError")
+    assert reason.endswith("it wrote no fresh report; it exited 4, after KeyError")
 
 
 @pytest.mark.parametrize("ignored", [None, "*.bak\n", "*\n"])

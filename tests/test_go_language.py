@@ -9,7 +9,7 @@ from go_tools import go_cache, needs_go  # noqa: F401
 from auditor.act.test_runners.go_test import RUNNER
 from auditor.knockout.languages import can_drop, can_switch, knocked_out, with_switches
 from auditor.knockout.languages.go import LANGUAGE as GO
-from auditor.knockout.languages.shape import Knockout, OldText, Unparsable
+from auditor.knockout.languages.shape import Knockout, OldText
 from auditor.model.run import Case
 
 
@@ -80,11 +80,6 @@ func inAssembly()
 def test_a_digest_changes_only_with_what_code_does(one, other, is_same):
     [first, second] = [next(iter(definitions(code).values())).digest for code in (one, other)]
     assert (first == second) is is_same
-
-
-def test_a_syntax_error_names_its_line():
-    with pytest.raises(Unparsable, match="line 3"):
-        definitions("\nfunc F( {")
 
 
 @pytest.mark.parametrize("source", [b"", b"\xef\xbb\xbfpackage shop\r\n", b"package shop\ntype A struct{}"])

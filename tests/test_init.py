@@ -125,3 +125,51 @@ def test_init_keeps_a_config_that_stands_over_several_repositories(folder):
     inner.tasks("- [ ] T1 One")
     assert inner.cli("init").returncode == 0
     assert not (inner.root / "auditor.toml").exists()
+
+
+def scripts(more=(), **named):
+    return {"package.json": json.dumps({"scripts": {k.replace("_", ":"): v for k, v in named.items()}, **dict(more)})}
+
+
+UNITTEST = "import unittest\nclass A(unittest.TestCase):\n    def test_a(self): pass\n"
+
+
+@pytest.mark.parametrize(
+    ("files", "commands"),
+    [
+        (scripts(test="vitest --run"), ["npm test -- --reporter=default"]),
+        (scripts(test="react-scripts test"), ["npm test -- --ci --watchAll=false --json"]),
+        (scripts({"devDependencies": {"vitest": "*"}}, test="ng test"), ["npm test -- --watch=false"]),
+        (scripts(test="vitest --ui", test_run="vitest run"), ["npm run test:run -- --run"]),
+        (scripts(test="playwright test", test_unit="jest"), ["npm run test:unit -- --ci"]),
+        (scripts(test="run-s lint e2e:*", e2e_all="cypress run"), []),
+        (scripts(test="jest", posttest="npx playwright test"), ["node_modules/.bin/jest --ci"]),
+        (scripts(test="jest", pretest="npm install"), ["node_modules/.bin/jest --ci"]),
+        ({**scripts(test="jest"), "yarn.lock": ""}, ["yarn run test --ci"]),
+        ({**scripts(test="jest"), "package-lock.json": "", "node_modules/.modules.yaml": ""}, ["pnpm run test --ci"]),
+        (scripts({"packageManager": "pnpm@9.1.0"}, test="jest; echo"), ["node_modules/.bin/jest --ci"]),
+        ({**scripts(test="jest"), "android/build.gradle": ""}, ["npm test"]),
+        ({"tests/test_a.py": UNITTEST}, ["-m unittest discover -s tests"]),
+        ({"tests/__init__.py": "", "tests/a_test.py": UNITTEST}, ["-m unittest discover -p *test*.py"]),
+        ({"tests.py": UNITTEST, "requirements.txt": "pytest"}, ["-m unittest discover"]),
+        ({"test_a.py": UNITTEST, "requirements-dev.txt": "pytest"}, ["-m pytest"]),
+        ({"test_a.py": UNITTEST, "test_b.py": "def test_b(): pass"}, ["-m pytest"]),
+        ({"requirements.txt": "", "site/manage.py": "", "site/a/tests.py": UNITTEST}, ["manage.py test"]),
+        ({"manage.py": "", "test_a.py": UNITTEST, "requirements.txt": "pytest-django"}, ["-m pytest"]),
+        ({"requirements.txt": "pytest", "a.py": '""">>> 1"""'}, ["--doctest-modules"]),
+        (
+            {"requirements.txt": "pytest-playwright", "test_a.py": "", "test_ui.py": "def test_ui(page): pass"},
+            ["--ignore=test_ui.py"],
+        ),
+    ],
+)
+def test_the_check_runs_the_projects_own_tests_once(project, tmp_path, monkeypatch, files, commands):
+    for program in ("pnpm", "yarn"):
+        (tmp_path / program).touch(0o755)
+    monkeypatch.setenv("PATH", f"{tmp_path}:{os.environ['PATH']}")
+    for path, content in files.items():
+        project.write(path, content)
+    found = [" ".join(found.check.run) for found in detect_checks(project.root).values()]
+    assert len(found) == len(commands), found
+    for command, part in zip(found, commands, strict=True):
+        assert part in command

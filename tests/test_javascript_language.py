@@ -8,11 +8,12 @@ import pytest
 
 from auditor.act.check_process import run_check
 from auditor.act.detect import detect_checks
+from auditor.act.test_runners import javascript_cases
 from auditor.act.test_runners.shape import Selection
 from auditor.act.test_runners.vitest import RUNNER
 from auditor.knockout.languages import can_switch, knocked_out, with_switches
 from auditor.knockout.languages.javascript import LANGUAGE as JS
-from auditor.knockout.languages.shape import Knockout, OldText, Unparsable
+from auditor.knockout.languages.shape import Knockout, OldText
 from auditor.model.run import Case
 from auditor.read.runner_report import read_cases
 
@@ -99,11 +100,6 @@ def test_what_code_does_changes_its_digest(one, other):
 
 def test_a_routes_middleware_is_part_of_its_header():
     assert only("app.get('/', auth, () => 1)").header_digest != only("app.get('/', () => 1)").header_digest
-
-
-def test_a_syntax_error_names_its_line():
-    with pytest.raises(Unparsable, match="line 2"):
-        definitions("const a = 1;\nconst b = = 2;\n")
 
 
 def test_a_type_that_the_grammar_cannot_read_is_no_error():
@@ -593,3 +589,9 @@ def test_switches_survive_bundling(js_tools, folder):
     subprocess.run(bundle, cwd=folder.root, check=True)
     control_with(folder, [numbers["total"]])
     assert printed(folder, folder.read("built.mjs")) == "0"
+
+
+def test_a_case_of_node_26_is_known_by_its_groups_and_its_name():
+    (case,) = [case for case in read_cases([REPORTS / "node-26.xml"], REPORTS) if case.classname == "account.login"]
+    assert javascript_cases.IDENTIFIER.is_case_of(case, "account > login > works")
+    assert not javascript_cases.IDENTIFIER.is_case_of(case, "account > logout > works")

@@ -2,6 +2,7 @@ import json
 import os
 
 import pytest
+from sample import Sample
 
 import auditor
 
@@ -126,3 +127,24 @@ def test_an_ignored_list_is_named_when_there_is_no_other(project):
     project.tasks("- [ ] T1 A")
     project.write(".gitignore", "specs/")
     assert "git ignores specs/login/tasks.md" in project.findings("L-1")[0].message
+
+
+@pytest.mark.parametrize("is_committed", [True, False])
+def test_a_link_to_a_folder_with_a_list_is_named(project, tmp_path, is_committed):
+    project.tasks("- [ ] T1 A")
+    Sample(tmp_path / "elsewhere").tasks("- [x] T1 B", path="tasks.md")
+    (project.root / "specs/b").symlink_to(tmp_path / "elsewhere")
+    (project.root / "specs/gone").symlink_to(tmp_path / "nowhere")
+    (project.root / "specs/current").symlink_to("login")
+    (project.root / "data").symlink_to(tmp_path / "home")
+    if is_committed:
+        project.commit()
+    assert [finding.path for finding in project.findings("L-1")] == ["specs/b", "specs/gone"]
+    assert project.cli("gate").returncode == 1
+
+
+def test_an_archived_change_is_found_by_its_old_name(project):
+    project.tasks("- [ ] 1.1 Add the tax", path="openspec/changes/archive/2026-01-02-add-tax/tasks.md")
+    assert "Add the tax" in project.cli("show", "add-tax:1.1").stdout
+    project.tasks("- [ ] 1.1 Add it again", path="openspec/changes/add-tax/tasks.md")
+    assert "Add it again" in project.cli("show", "add-tax:1.1").stdout

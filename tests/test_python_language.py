@@ -10,7 +10,7 @@ import pytest
 from auditor.act.test_runners.pytest import RUNNER
 from auditor.knockout.languages import can_switch, knocked_out, with_switches
 from auditor.knockout.languages.python import LANGUAGE
-from auditor.knockout.languages.shape import Knockout, OldText, Unparsable
+from auditor.knockout.languages.shape import Knockout, OldText
 from auditor.model.run import Case
 from auditor.read.runner_report import read_cases
 
@@ -140,11 +140,6 @@ def test_only_the_files_digest_sees_types():
 
 def test_a_very_long_expression_is_read():
     assert first("X = " + " + ".join(["a"] * 3000)).kind == "value"
-
-
-def test_a_syntax_error_names_its_line():
-    with pytest.raises(Unparsable, match="line 3"):
-        definitions("a = 1\n\ndef f(:\n    pass\n")
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ import subprocess
 import sys
 
 import pytest
-from sample import BAD_CODE, GOOD_CODE, NOW, PYTEST, Sample, writes_report
+from sample import BAD_CODE, GOOD_CODE, LIST, NOW, PYTEST, Sample, writes_report
 
 import auditor
 from auditor.errors import UsageError
@@ -114,8 +114,8 @@ def test_a_change_cannot_excuse_its_own_failure(project, tick):
     suite(project, PASS + MENDED)
     project.write("cases.txt", PASS + FAIL)
     project.configure(more=KNOWN, tests=FROM_FILE)
-    if tick == "x":
-        assert project.finish("T1").ok
+    assert "this change lists it, and it does not fail on main" in project.refusal("T1")
+    project.edit(LIST, "[ ] T1", f"[{tick}] T1")
     assert "none of them fails on main" in reasons(gate(project))
 
 
@@ -123,6 +123,7 @@ def test_a_change_that_claims_nothing_may_list_what_the_base_fails(project):
     suite(project, PASS + FAIL)
     project.configure(more=KNOWN, tests=FROM_FILE)
     assert gate(project).decision == "pass"
+    assert project.finish("T1").ok
 
 
 def test_a_known_failure_that_passes_again_is_named(project):
@@ -371,3 +372,20 @@ def test_vitest_in_a_package_with_a_test_that_is_red_on_main(project, js_tools):
     assert gate(project).runs[0].fail_on_base == ["tz.test.js::zones > legacy"]
     project.configure(more='cwd = "api"\nknown_failures = ["tz.test.js::zones > legacy"]', tests=vitest)
     assert project.finish("T1").ok
+
+
+def test_a_handed_report_may_lack_only_the_files_that_the_check_leaves_out(project, tmp_path):
+    project.tasks("- [ ] T1 Add")
+    project.with_pytest()
+    project.write(".gitignore", "__pycache__")
+    project.write("pytest.ini", "[pytest]\ntestpaths = tests\n")
+    project.write("tests/test_more.py", "def test_more():\n    assert True\n")
+    project.write("manual/test_by_hand.py", "def test_by_hand():\n    assert False\n")
+    branch_off(project)
+
+    def gate_with_shard(name):
+        subprocess.run([*PYTEST[:-1], f"tests/{name}.py", f"--junitxml={tmp_path / name}.xml"], cwd=project.root)
+        return gate(project, junit={"tests": tmp_path / "*.xml"})
+
+    assert "lacks 1 test file of this check: tests/test_more.py" in reasons(gate_with_shard("test_calc"))
+    assert gate_with_shard("test_more").decision == "pass"

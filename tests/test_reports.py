@@ -64,6 +64,8 @@ for parent in list(report.iter()):
     for case in parent.findall("testcase"):
         if case.get("name").strip() in {sorted(OUTCOMES[runner][1])!r}:
             parent.remove(case)
+    for total in ("tests", "failures", "errors"):
+        parent.attrib.pop(total, None)
 report.write(sys.argv[1])
 """
     project.configure(tests=code)
@@ -328,3 +330,38 @@ def test_a_sealed_node_todo_that_fails_has_to_pass(project):
     project.write("auditor.toml", project.read("auditor.toml") + '[seal]\npaths = ["test/"]\n')
     assert project.json("seal")["uncollected"] == []
     assert "is expected to fail: test::divides" in project.refusal("T1")
+
+
+ONE_PASS = '<testcase classname="c" name="a"/>'
+JEST_TOTALS = {"numTotalTests": 0, "numFailedTests": 0, "numFailedTestSuites": 0, "testResults": []}
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (f'<testsuite tests="1" failures="1">{ONE_PASS}</testsuite>', "counts a failure, and lists none"),
+        (f'<testsuites><testsuite errors="2">{ONE_PASS}</testsuite></testsuites>', "counts a failure"),
+        (f'<testsuites tests="3"><testsuite>{ONE_PASS}</testsuite></testsuites>', "counts 3 tests, and lists 1"),
+        (json.dumps(JEST_TOTALS | {"numTotalTests": 2}), "counts 2 tests, and lists 0"),
+        (json.dumps(JEST_TOTALS | {"numFailedTestSuites": 1}), "counts a failure"),
+        (json.dumps(JEST_TOTALS | {"wasInterrupted": True}), "interrupted"),
+        ('{"stats": {"tests": 0, "failures": 1}, "passes": [], "pending": [], "failures": []}', "counts a failure"),
+        ('{"testResults": [3]}', "not the JSON report of jest or mocha"),
+        ('\ufeff {"tests": ', "not the JSON report of jest or mocha"),
+    ],
+)
+def test_a_report_that_contradicts_itself_is_refused(folder, content, cause):
+    with pytest.raises(Unreadable, match=cause):
+        read_report(folder, content)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        f'<testsuite name="pytest" tests="4">{ONE_PASS}</testsuite>',
+        f'<testsuites tests="2" skipped="1"><testsuite tests="2">{ONE_PASS}</testsuite></testsuites>',
+        f'<testsuite tests="many" failures="">{ONE_PASS}</testsuite>',
+    ],
+)
+def test_subtests_and_skips_may_be_counted_and_not_listed(folder, content):
+    assert [case.status for case in read_report(folder, content)] == ["passed"]

@@ -40,7 +40,7 @@ def test_a_run_records_what_was_seen(project):
         ("import os; os.abort()", "failed", "signal 6"),
         (["no-such-program"], "unstartable", "could not start"),
         (["./auditor.toml"], "unstartable", "not runnable"),
-        (["true", "{junit}"], "failed", "no fresh JUnit report"),
+        (["true", "{junit}"], "failed", "no fresh report"),
         (writes_report(""), "failed", "no test ran"),
         (writes_report("<"), "failed", "not JUnit XML"),
         (

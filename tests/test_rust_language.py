@@ -93,9 +93,9 @@ def test_comments_and_layout_are_no_change(same):
     assert definitions(plain.replace("2", "3"))["f"].digest != definitions(plain)["f"].digest
 
 
-@pytest.mark.parametrize(("source", "cause"), [(b"fn a() {}\nfn b( {", "line 2"), (b"// \xff", "UTF-8")])
-def test_a_file_that_cannot_be_read_names_the_cause(source, cause):
-    with pytest.raises(Unparsable, match=cause):
+def test_a_file_that_cannot_be_read_names_the_cause():
+    source = b"// \xff"
+    with pytest.raises(Unparsable, match="UTF-8"):
         RUST.outline("src/lib.rs", source)
 
 

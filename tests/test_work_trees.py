@@ -64,13 +64,13 @@ calls = itertools.count()
 def dying(real):
     def call(*args, **options):
         if next(calls) == int(sys.argv[1]):
-            if real.__name__ == "pwrite":  # a kill can end a write after any page
-                real(args[0], args[1][:4096], args[2])
+            if real.__name__ == "write":  # a kill can end a write after any page
+                real(args[0], args[1][:4096])
             os._exit(9)
         return real(*args, **options)
     return call
 
-for name in ("pwrite", "ftruncate", "fsync", "replace", "link", "unlink"):
+for name in ("write", "ftruncate", "fsync", "replace", "link", "unlink"):
     setattr(os, name, dying(getattr(os, name)))
 [task] = boxes.parse_list(Path(sys.argv[2]).read_text(encoding="utf-8"), sys.argv[2])[0]
 boxes.set_boxes(Path.cwd(), sys.argv[2], [task], ticked=not task.ticked)
@@ -93,7 +93,7 @@ def test_a_kill_at_any_step_leaves_a_list_as_it_was_or_as_it_should_be(project, 
 
 
 @pytest.mark.parametrize("box", ["[ ]", "[]"])
-@pytest.mark.parametrize("moment", ["patch_file", "fsync", "pwrite"])
+@pytest.mark.parametrize("moment", ["patch_file", "fsync", "write"])
 def test_a_list_that_is_saved_by_rename_meanwhile_keeps_the_edit_and_gets_the_tick(project, monkeypatch, moment, box):
     project.tasks(f"- {box} T1 One")
     tasks = boxes.parse_list(project.read(LIST), LIST)[0]

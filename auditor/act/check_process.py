@@ -77,11 +77,11 @@ def _stamps(check: Check, folder: Path, own_report: Path) -> dict[Path, FileStam
         raise Unstartable(f"its report {error}") from error
 
 
-def _with_cases(result: ProcessResult, fresh_reports: Sequence[Path], folder: Path) -> ProcessResult:
+def _with_cases(result: ProcessResult, fresh_reports: Sequence[Path], root: Path) -> ProcessResult:
     if not fresh_reports:
         return result._replace(report_fault="it wrote no fresh report")
     try:
-        cases = read_cases(fresh_reports, folder)
+        cases = read_cases(fresh_reports, root)
     except Unreadable as error:
         return result._replace(report_fault=f"its report {error}")
     return result._replace(cases=with_runners_retries(cases) if result.exit_code == 0 else cases)
@@ -143,4 +143,4 @@ def run_check(
             return _with_printed_cases(result, test_runner, launch)
         stamps_after = _stamps(check, folder, own_report)
         fresh_reports = [file for file, stamp in stamps_after.items() if stamps_before.get(file) != stamp]
-        return _with_cases(result, fresh_reports, folder)
+        return _with_cases(result, fresh_reports, root)

@@ -37,11 +37,11 @@ def _removed_after(report_time_ns: int, root: Path) -> str | None:
     return None
 
 
-def read_handed_report(files: Sequence[Path], root: Path, cwd: str, tree: Tree) -> list[Case]:
+def read_handed_report(files: Sequence[Path], root: Path, tree: Tree) -> list[Case]:
     """Unreadable for one that cannot be about this content."""
     if not files:
         raise Unreadable("is missing")
-    cases = read_cases(files, root / cwd)
+    cases = read_cases(files, root)
     for file in files:
         in_real_folder = file.parent.resolve() / file.name
         if git.tracks(root, in_real_folder) or git.tracks(root, file.resolve()):

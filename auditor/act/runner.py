@@ -90,7 +90,7 @@ class Runner:
     def take_report(self, name: str, files: Sequence[Path], shown_as: str) -> Run:
         """Judges a check by a report that somebody else's run wrote."""
         try:
-            cases = read_handed_report(files, self.project.root, self.project.config.checks[name].cwd, self.tree)
+            cases = read_handed_report(files, self.project.root, self.tree)
         except Unreadable as error:
             return Run(self._entry(name, "failed"), f"failed: the report {shown_as} {error}", report=shown_as)
         result = ProcessResult("", 0, Output(), 0, cases, only_tests_failed=True)

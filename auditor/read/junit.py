@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
-from auditor.model.run import NODE_CLASSNAME, SCRIPT_ENDING, Case, Status
+from auditor.model.run import NODE_CLASSNAME, Case, Status
 from auditor.read.files import Unreadable
 
 if TYPE_CHECKING:
@@ -33,7 +33,6 @@ _FORBIDDEN_IN_XML = (
 
 def junit_cases(data: bytes, file_name: str) -> list[Case]:
     root = _parse(data, file_name)
-    _undo_nodes_classnames(root)
     cases = list(_cases_in(root, suites=[], depth=0))
     _hold_to_totals(root, may_list_fewer=root.get("name") == "pytest tests")
     return cases
@@ -63,15 +62,6 @@ def _parse(data: bytes, file_name: str) -> "Element":
     if root.tag not in _SUITE_TAGS:
         raise Unreadable(f"is not JUnit XML ({file_name} starts with neither <testsuites> nor <testsuite>)")
     return root
-
-
-def _undo_nodes_classnames(root: "Element") -> None:
-    """Since 26.10, Node puts a test's groups where it had put "test". Seals and `known_failures` rest on the name."""
-    if root.tag == "testsuites" and not root.attrib:
-        for element in root.iter("testcase"):
-            file = element.get("file", "")
-            if file.startswith("/") and SCRIPT_ENDING.search(file):
-                element.set("classname", NODE_CLASSNAME)
 
 
 def _total(suite: "Element", *names: str) -> int:

@@ -18,8 +18,8 @@ def _cases_in(report: Path) -> list[Case]:
     return junit_cases(data, report.name)
 
 
-def read_cases(reports: Iterable[Path], folder: Path) -> list[Case]:
-    """A test's file is spelt from `folder`, where the check ran, so that it is the same in a copy of the project."""
-    start = f"{folder.resolve()}/"
+def read_cases(reports: Iterable[Path], root: Path) -> list[Case]:
+    """A test's file is spelt from the project's root, so that it is the same in a copy of the project."""
+    start = f"{root.resolve()}/"
     cases = (case for report in reports for case in _cases_in(report))
     return merge_repeats(case._replace(file=case.file.removeprefix(start)) for case in cases)

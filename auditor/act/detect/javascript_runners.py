@@ -22,7 +22,7 @@ def wraps_jest(words: Sequence[str]) -> bool:
 
 
 def runner_in(command: str) -> str | None:
-    words = command.split()
+    words = re.split(r"[\s;&|]+", command)
     for word in words:
         program = re.sub(r"\.[cm]?js$", "", os.path.basename(word))
         if program in _PROGRAMS:

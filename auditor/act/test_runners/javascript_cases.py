@@ -38,7 +38,10 @@ def _plain(title: str) -> str:
 
 
 def _is_from_node(case: Case) -> bool:
-    return case.classname == NODE_CLASSNAME and case.name != NODE_CLASSNAME
+    """Since 26.10, Node gives a test's groups as its class. vitest gives its file, and jest its whole name."""
+    has_groups_as_class = case.classname == ".".join(case.groups) and not SCRIPT_ENDING.search(case.classname)
+    is_nodes_class = case.classname == NODE_CLASSNAME or (bool(case.groups) and has_groups_as_class)
+    return is_nodes_class and case.name != case.classname
 
 
 def _file_of(case: Case) -> str:
