@@ -12,7 +12,6 @@ import re
 import subprocess
 import sys
 import tempfile
-import tomllib
 from pathlib import Path
 
 AUDITOR = [sys.executable, "-m", "auditor"]
@@ -20,16 +19,17 @@ OFFLINE = ["unshare", "--net", "--map-root-user", "sh", "-c", 'ip link set lo up
 TIMEOUT_S = 300
 
 
-def ran_tests(clone: Path, name: str) -> bool:
-    """A check with no report counts if it exits 0. A test may well fail here, for lack of a network."""
+def runs_of_gate(clone: Path) -> list[dict]:
     with tempfile.TemporaryDirectory() as home:
-        argv = [*OFFLINE, *AUDITOR, "run", name, "--format", "json"]
-        env = os.environ | {"HOME": home}
-        done = subprocess.run(argv, cwd=clone, env=env, capture_output=True, text=True, check=False)
-    run = json.loads(done.stdout or "{}")
-    counts = run.get("counts")
-    print(f"    {name}: {counts} {run.get('message', done.stderr)[:150]}", flush=True)
-    return counts["passed"] > 0 if counts else done.returncode == 0
+        argv = [*OFFLINE, *AUDITOR, "gate", "--format", "json"]
+        done = subprocess.run(argv, cwd=clone, env=os.environ | {"HOME": home}, capture_output=True, check=False)
+    return json.loads(done.stdout)["runs"]
+
+
+def ran_tests(run: dict) -> bool:
+    """A check with no report counts if it exits 0. A test may well fail here, for lack of a network."""
+    print(f"    {run['counts']} {run['message'][:150]}")
+    return run["counts"]["passed"] > 0 if run["counts"] else run["outcome"] == "passed"
 
 
 def main(clones: list[Path]) -> None:
@@ -40,7 +40,7 @@ def main(clones: list[Path]) -> None:
         config.unlink(missing_ok=True)
         subprocess.run([*AUDITOR, "init"], cwd=clone, capture_output=True, check=True)
         config.write_text(re.sub(r"(?m)^\[checks\..*", rf"\g<0>\ntimeout_s = {TIMEOUT_S}", config.read_text()))
-        results = [ran_tests(clone, name) for name in tomllib.loads(config.read_text()).get("checks", {})]
+        results = list(map(ran_tests, runs_of_gate(clone)))
         print(f"    {sum(results)} of {len(results)} checks ran tests", flush=True)
         working += any(results)
     print(f"tests ran in {working} of {len(clones)} projects")

@@ -17,6 +17,7 @@ from test_prove_projects import TASK, TEST, add_fee, make_environment, start_bra
 
 from auditor.act.copying.folders import remove
 from auditor.act.copying.same_files import SameFiles
+from auditor.act.copying.yarn_pnp import map_for_copy
 from auditor.system.confinement.probe import working_mechanism
 
 pytestmark = pytest.mark.slow
@@ -269,3 +270,18 @@ def test_pnpm_installs_nothing(project, js_tools, monkeypatch, flags):
     before = contents(project.root / "node_modules")
     assert backing(project, *flags)["status"] == "proved"
     assert contents(project.root / "node_modules") == before
+
+
+@pytest.mark.parametrize(
+    ("location", "from_copy"),
+    [
+        ("../.yarn/cache/a.zip/node_modules/a/", "../../../home/.yarn/cache/a.zip/node_modules/a/"),
+        ("./.yarn/__virtual__/b-1/2/.yarn/cache/b.zip/", "./.yarn/__virtual__/b-1/4/home/.yarn/cache/b.zip/"),
+        ("./.yarn/__virtual__/ui-1/1/packages/ui/", "./.yarn/__virtual__/ui-1/1/packages/ui/"),
+        ("./packages/ui/", "./packages/ui/"),
+    ],
+)
+def test_yarns_map_leads_from_a_copy_to_the_same_cache(location, from_copy):
+    top = Path("/home/shop")
+    moved = map_for_copy(f'"packageLocation": "{location}"'.encode(), top, Path("/tmp/copy/shop"), top)
+    assert moved == f'"packageLocation": "{from_copy}"'.encode()

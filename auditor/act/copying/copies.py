@@ -14,6 +14,7 @@ from pathlib import Path
 from auditor.act.copying.ignored import Wanted, ignored_to_bring
 from auditor.act.copying.node_modules import mirror_modules, set_up_packages
 from auditor.act.copying.surroundings import folders_above, mirror_neighbours
+from auditor.act.copying.yarn_pnp import MAP_NAMES, map_for_copy
 from auditor.errors import Refused
 from auditor.read.discover import project_files
 from auditor.read.files import inside
@@ -162,6 +163,14 @@ class Copies:
     def _mirror_modules(self, source: Path, target: Path, copy: Path) -> None:
         mirror_modules(source, target, self._top, copy, self._set_up_packages)
 
+    def _aim_yarn_maps(self, copy: Path) -> None:
+        for path in (*self._files, *self._ignored):
+            if posixpath.basename(path) in MAP_NAMES and (self._top / path).is_file():
+                original = self._top / path
+                text = map_for_copy(original.read_bytes(), original.parent, (copy / path).parent, self._top)
+                write_in_copy(copy, path, text)
+                self.sources.pop(f"{copy}/{path}", None)
+
     def make(self, copy: Path, commit: str | None, overlay: Sequence[str] = (), ignored: Wanted = "none") -> None:
         """A copy of the commit, or of the work tree, with the `overlay` files and the checkout's dependencies."""
         if commit is None:
@@ -171,6 +180,7 @@ class Copies:
         for path in overlay:
             _put(self._top, copy, path)
         self._bring_ignored(copy, ignored)
+        self._aim_yarn_maps(copy)
         for folder in self.dependencies:
             if posixpath.basename(folder) != "node_modules":
                 self._link(copy, folder)
