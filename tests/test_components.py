@@ -86,6 +86,23 @@ def markup(kind, text):
 
 
 @pytest.mark.parametrize("kind", SOURCES)
+@pytest.mark.parametrize(
+    ("text", "status"),
+    [
+        ("TODO: the form", "contradicted"),
+        ("Not implemented", "contradicted"),
+        ("TODO", "unknown"),
+        ("TODO: <A/>", "unknown"),
+    ],
+)
+def test_a_template_that_only_says_that_it_is_not_done_is_a_stub(project, kind, text, status):
+    start(project, f"Add the settings form in Settings.{kind}")
+    project.write(f"Settings.{kind}", markup(kind, text))
+    tick(project, "T1")
+    assert statuses(project) == {"T1": status}
+
+
+@pytest.mark.parametrize("kind", SOURCES)
 def test_scripts_and_templates_are_proved_with_no_config(project, js_tools, kind):
     link_modules(project, js_tools)
     environment = "happy-dom" if kind == "vue" else "node"

@@ -222,3 +222,13 @@ def test_every_module_of_a_go_workspace_gets_a_check(project):
     project.cli("init")
     assert 'cwd = "internal/core"' in project.read("auditor.toml")
     assert 'paths = ["svc/**", "internal/core/**"]' in project.read("auditor.toml")
+
+
+def test_a_runner_in_the_middle_of_a_script_keeps_its_settings(project, js_tools):
+    link_modules(project, js_tools)
+    before = package("TZ=Asia/Tokyo mocha --recursive spec && tsc")
+    test = MOCHA_TEST.replace("4)", "4 + new Date().getTimezoneOffset() + 540)")
+    titles = [*TITLES, "Run the mocha tests", "Run the e2e tests", "Run `npm run test:e2e`", "Run Cypress tests"]
+    found = prove(project, before, {"shop.js": SCRIPT, "spec/shop.js": test}, titles)
+    assert_statuses(found, "proved", "untested", "present", "unknown", "unknown", "unknown")
+    assert "it runs only the mocha tests" in project.cli("prove", "T3").stdout

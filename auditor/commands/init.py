@@ -94,7 +94,7 @@ def _with_other_tools_lists(project: Project, notes: list[str], steps: list[str]
 def _config_edits(project: Project, notes: list[str], steps: list[str]) -> list[FileEdit]:
     root = project.root
     checks, without_check, browser_suites = detect(root)
-    for name, (runner, check, note) in checks.items():
+    for name, (runner, check, note, _) in checks.items():
         place = f" in {check.cwd}" if check.cwd else ""
         notes.append(f'check "{name}" runs {runner}{place}: {shlex.join(check.run)}')
         if note:
@@ -146,7 +146,7 @@ def init(root: str | Path = ".", *, agents: Sequence[str] = (), dry_run: bool = 
         edits.extend(_config_edits(project, notes, steps))
         adopting = [spec for spec in specs if _old_ticks(spec)]
     elif not project.config.checks:
-        for runner, check, _ in detect_checks(base).values():
+        for runner, check, *_ in detect_checks(base).values():
             keys = f"run = {json.dumps(check.run)}"
             if check.cwd:
                 keys += f" and cwd = {json.dumps(check.cwd, ensure_ascii=False)}"

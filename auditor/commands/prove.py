@@ -35,11 +35,13 @@ def _command_line(check: Check) -> str:
 
 def _as_init_would_set_up(project: Project) -> tuple[Project, str]:
     """The project with the checks that were found, and a note that says so."""
-    checks = {name: found.check for name, found in detect_checks(project.root).items()}
+    detected = detect_checks(project.root)
+    checks = {name: found.check for name, found in detected.items()}
     config = project.config._replace(require=list(checks), checks=checks, prove="on")
     if checks:
         commands = "; ".join(map(_command_line, checks.values()))
         note = f"there is no config, so this used the checks that `auditor init` would write ({commands})"
+        note += "".join(f'; check "{name}": {found.note}' for name, found in detected.items() if found.is_partial)
     else:
         note = "there is no config, and no test runner was found; run `auditor init`, and add a check"
     return project._replace(config=config), note

@@ -310,6 +310,7 @@ class Measured(NamedTuple):
     red: Sequence[RedTest] = ()
     crashed_checks: Sequence[str] = ()  # those that end with no report, with nothing taken out
     passed_checks: Mapping[str, bool] = {}
+    runners: Mapping[str, str] = {}  # the name of each check's runner, which its command may not show
     not_run: Sequence[ChangedTest] = ()  # new tests that no check runs
     notes: Sequence[Reason] = ()
     timed_out: bool = False

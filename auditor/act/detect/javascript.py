@@ -9,10 +9,13 @@ from pathlib import Path
 from auditor.act.detect.javascript_runners import (
     BROWSER_SUITES,
     NODE_TEST,
+    RunnerCall,
+    call_in,
     flags_for,
     flags_to_run_once,
     runner_in,
     starts_a_browser_suite,
+    takes_our_flags,
 )
 from auditor.act.detect.package_json import dependencies_of, package_json, scripts_of
 from auditor.act.detect.package_managers import manager_of, script_check
@@ -34,8 +37,6 @@ _PNPM_PACKAGES = re.compile(r"^packages:(.*(?:\n(?:[ \t#\]-].*)?$)*)", re.MULTIL
 _DEPENDENCY_TABLES = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
 _USUAL_SCRIPTS = ("test", "test:run", "test:ci", "test:unit")
 _SCRIPT_NAME = re.compile(r"[\w:.*-]+")
-# A script with one of these would not pass our flags on, or would defeat them.
-_TAKES_NO_FLAGS = re.compile(r"[;|]|--ui\b|--outputFile|--reporter-options?\b")
 _INSTALLS = re.compile(r"\b(?:npm|pnpm|yarn) (?:install|i|ci|add|dlx)\b|\bnpx (?:-y|--yes)\b")
 
 # `npm test --` would put these after the script's file arguments, where node does not read them as flags.
@@ -100,7 +101,7 @@ def _through_script(place: TestFolder, manager: str, name: str, script: str) -> 
         return _node(place, script_check(manager, name, script, []), script)
     last_command = script.rpartition("&&")[2]
     runner = runner_in(last_command)
-    if runner and not _TAKES_NO_FLAGS.search(script):
+    if runner and takes_our_flags(script):
         return Found(runner, script_check(manager, name, script, flags_for(runner, last_command)))
     if flags := flags_to_run_once(last_command):
         return Found(manager, script_check(manager, name, script, flags), EXIT_CODE_ONLY)
@@ -125,7 +126,10 @@ def _without_script(place: TestFolder, manager: str, script: str) -> Found | Non
     runner = runner_in(script) or next(iter(installed), None)
     if runner is None or runner == "node":
         return None
-    return Found(runner, Check([*_installed_program(place, manager, runner), *flags_for(runner, "")]))
+    call = call_in(script) or RunnerCall({}, [runner])
+    program, *arguments = call.words
+    start = [program] if program == "node" or "/" in program else _installed_program(place, manager, program)
+    return Found(runner, Check([*start, *arguments, *flags_for(runner, " ".join(call.words))], env=call.env))
 
 
 def _find(place: TestFolder) -> Found | None:
@@ -140,8 +144,8 @@ def _find(place: TestFolder) -> Found | None:
     manager = manager_of(place.folder, place.root)
     found = _through_any_script(place, manager, scripts) or _without_script(place, manager, script)
     if found and script and "test" not in found.check.run[:3]:
-        notes = [f"it does not use the test script ({script!r}); add what that needs", found.note]
-        return found._replace(note="; ".join(filter(None, notes)))
+        notes = [f"it runs only the {found.runner} tests, and not the whole test script ({script!r})", found.note]
+        return found._replace(note="; ".join(filter(None, notes)), is_partial=True)
     if found or not script or not _may_be_started("test", scripts):
         return found
     note = f"{EXIT_CODE_ONLY}; have it write a JUnit report to {{report}}"

@@ -2,8 +2,10 @@
 
 import os
 import re
+import shlex
 from collections.abc import Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
 JEST_REPORT = ("--json", "--outputFile={report}")
 MOCHA_REPORT = ("--reporter=json", "--reporter-option=output={report}")
@@ -14,6 +16,8 @@ BROWSER_SUITES = {"@playwright/test": "Playwright", "cypress": "Cypress"}  # by 
 
 _PROGRAMS = {"vitest": "vitest", "jest": "jest", "mocha": "mocha", "_mocha": "mocha", "ts-mocha": "mocha"}
 _WRAPPERS_OF_JEST = ("react-scripts", "craco", "react-app-rewired")
+_DEFEATS_OUR_FLAGS = re.compile(r"--ui\b|--(?:outputFile\S*?|reporter-options?)[= ]\S+")
+_VARIABLE = re.compile(r"[A-Za-z_]\w*=")
 _STARTS_A_BROWSER_SUITE = re.compile(r"(?<![\w-])(?:playwright(?:@\S+)? test|cypress (?:run|open))\b")
 
 
@@ -30,6 +34,33 @@ def runner_in(command: str) -> str | None:
     if wraps_jest(words):
         return "jest"
     return "node" if NODE_TEST.search(command) else None
+
+
+class RunnerCall(NamedTuple):
+    env: dict[str, str]
+    words: list[str]  # from the program on
+
+
+def call_in(script: str) -> RunnerCall | None:
+    """How a script starts its runner. None if it does so more than once, or in a way that only a shell can follow."""
+    commands = [command for command in re.split(r"&&|\|\|?|;", script) if runner_in(command)]
+    if len(commands) != 1 or re.search(r"[$`<>]|\bcd ", script):
+        return None
+    try:
+        words = shlex.split(_DEFEATS_OUR_FLAGS.sub("", commands[0]))
+    except ValueError:
+        return None
+    env = {}
+    while words and (words[0] in ("cross-env", "env", "npx") or _VARIABLE.match(words[0])):
+        name, is_variable, value = words.pop(0).partition("=")
+        if is_variable:
+            env[name] = value
+    return RunnerCall(env, words) if words and (words[0] == "node" or runner_in(" ".join(words[:2]))) else None
+
+
+def takes_our_flags(script: str) -> bool:
+    """They are put after its last command."""
+    return not re.search(r"[;|]", script) and not _DEFEATS_OUR_FLAGS.search(script)
 
 
 def starts_a_browser_suite(command: str) -> bool:

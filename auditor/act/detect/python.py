@@ -89,15 +89,27 @@ def _is_found_from(start: str, path: str, files: Collection[str]) -> bool:
     return folder == start
 
 
+def _start_flags(start: str, files: Collection[str]) -> list[str]:
+    top = start  # where the names of modules start
+    while f"{top}/__init__.py" in files:
+        top = posixpath.dirname(top)
+    if top != start:
+        return ["-s", start, "-t", top or "."]
+    return ["-s", start] if start else []
+
+
 def _unittest(place: TestFolder, tests: Collection[str]) -> Found:
     files = set(place.files)
-    starts = ["", *sorted({posixpath.dirname(path) for path in tests})]
+    # It imports each package that it enters, so the folder that just holds all the tests comes first.
+    starts = [posixpath.commonpath([posixpath.dirname(path) for path in tests])]
+    starts += sorted({posixpath.dirname(path) for path in tests})
     missed = {start: [path for path in tests if not _is_found_from(start, path, files)] for start in starts}
     start = min(starts, key=lambda start: len(missed[start]))
-    flags = [*(["-s", start] if start else []), *_pattern_flags(tests)]
+    flags = [*_start_flags(start, files), *_pattern_flags(tests)]
     check = Check([*_python(place, "unittest"), "-m", "unittest", "discover", *flags], env=UNITTEST_REPORT)
     if missed[start]:
-        return Found("unittest", check, f"it does not find {join_limited(missed[start])}, for lack of an __init__.py")
+        note = f"it does not find {join_limited(missed[start])}, for lack of an __init__.py"
+        return Found("unittest", check, note, is_partial=True)
     return Found("unittest", check)
 
 

@@ -20,6 +20,7 @@ class Found(NamedTuple):
     runner: str
     check: Check
     note: str | None = None
+    is_partial: bool = False  # it is not all that the project itself runs, as the note says
 
 
 class TestFolder(NamedTuple):

@@ -9,7 +9,7 @@ from auditor.knockout.languages.file_kinds import stem_of
 
 PROGRAM_NAMES = (
     r"ruff|mypy|pyright|flake8|pylint|black|eslint|prettier|biome|tsc|pytest|vitest|jest|playwright|tox|clippy"
-    r"|golangci-lint|gofmt|shellcheck|pre-commit"
+    r"|mocha|cypress|golangci-lint|gofmt|shellcheck|pre-commit"
 )
 LAUNCHERS = "npm|pnpm|yarn|cargo|make|go"
 REGISTRIES = "npm|pypi"
@@ -19,6 +19,7 @@ DOC_COMMENTS = "jsdoc|godoc"
 # Words in a check's name or command that show what it runs.
 TOOL_WORDS = {
     "tests": ("test", "jest"),
+    "end-to-end tests": ("e2e", "end-to-end", "playwright", "cypress"),
     "lint": ("lint", "ruff", "flake8", "clippy", "biome"),
     "types": ("type", "mypy", "pyright", "tsc"),
 }

@@ -180,6 +180,7 @@ class _Measuring:
             red=[red for loop in self._loops.values() for red in loop.baselines.red.values()],
             crashed_checks=[name for name, loop in self._loops.items() if loop.baselines.held_back.has_crashed],
             passed_checks=self._passed_checks,
+            runners={usable.name: usable.suite.runner.name for usable in self._usable},
             not_run=self._new_tests_not_run(),
             notes=list(why_unusable(self._project.config, self._names, self._files, unassigned)),
             timed_out=self._timed_out,

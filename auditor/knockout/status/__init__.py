@@ -17,7 +17,7 @@ def _by_kind(evidence: TaskEvidence, config: Config) -> Judgement:
         if task.part.kind == "manual":
             return unknown(because("manual_step"))
         if task.part.kind == "check":
-            return of_checks.row(task, config, evidence.measured.passed_checks)
+            return of_checks.row(task, config, evidence.measured)
         if task.is_late:
             return unknown(because("done_before_base"))
     if evidence.goals.tests:

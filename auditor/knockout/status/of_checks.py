@@ -1,27 +1,26 @@
 """The backing of a task that only asks to run a check."""
 
-from collections.abc import Mapping
-
 from auditor.knockout.languages.conventions import TOOL_WORDS
-from auditor.knockout.model import ChangeTask
+from auditor.knockout.model import ChangeTask, Measured
 from auditor.knockout.status.shape import Judgement, unknown
 from auditor.model.config import Config
 from auditor.model.reason import because
 
 
-def _runs(tool: str, name: str, config: Config) -> bool:
+def _runs(tool: str, name: str, runner: str, config: Config) -> bool:
     check = config.checks[name]
     if tool == "tests" and check.reports_tests:
         return True
-    text = " ".join([name, *check.run]).lower()
+    text = " ".join([name, runner, *check.run]).lower()
     return any(word in text for word in TOOL_WORDS.get(tool, (tool.lower(),)))
 
 
-def row(task: ChangeTask, config: Config, passed: Mapping[str, bool]) -> Judgement:
+def row(task: ChangeTask, config: Config, measured: Measured) -> Judgement:
+    passed = measured.passed_checks
     if not passed:
         return unknown(because("no_check_has_run"))
     for tool in task.part.tools:
-        if not any(_runs(tool, name, config) for name in passed):
+        if not any(_runs(tool, name, measured.runners.get(name, ""), config) for name in passed):
             return unknown(because("no_check_runs_tool", tool=tool))
     for name, has_passed in passed.items():
         if not has_passed:

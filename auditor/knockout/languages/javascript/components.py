@@ -7,6 +7,7 @@ from typing import NamedTuple
 from auditor.knockout.languages.kit.digests import hashed
 from auditor.knockout.languages.kit.edits import Edit, insertion
 from auditor.knockout.languages.kit.recovery import blanked
+from auditor.knockout.languages.kit.stubs import shows_only_a_todo
 from auditor.knockout.languages.shape import Definition
 
 ENDINGS = (".vue", ".svelte")
@@ -19,6 +20,7 @@ _BLOCK = re.compile(
     re.DOTALL,
 )
 _LANGUAGE = re.compile(rb"""\blang=["']?(tsx?|typescript)\b""")
+_PLAIN_TAG = re.compile(r"""</?(?:template|div|p|span|section|main|h\d)(?: class="[^"]*")?>""")
 _NAME = re.compile(r"[A-Za-z_$][\w$]*")
 _EMPTY_VUE_TEMPLATE = b"<template><div></div></template>"
 
@@ -95,6 +97,12 @@ def digest_outside_scripts(source: bytes) -> str:
     return hashed(_words(bytes(rest)))
 
 
+def _is_placeholder(markup: str) -> bool:
+    """It has nothing but plain boxes around a few words, which say that it is not done."""
+    shown = _PLAIN_TAG.sub(" ", markup)
+    return not re.search(r"[<{]", shown) and shows_only_a_todo(" ".join(shown.split()))
+
+
 def template_of(path: str, source: bytes) -> list[Definition]:
     """One, or none."""
     spans = _markup(path, source)
@@ -112,6 +120,7 @@ def template_of(path: str, source: bytes) -> list[Definition]:
             digest=hashed(words),
             called_as=(component,),
             mentions=frozenset(filter(_NAME.fullmatch, words)),
+            stub="todo" if _is_placeholder(_markup_text(path, source).decode(errors="replace")) else None,
             is_template=True,
         )
     ]

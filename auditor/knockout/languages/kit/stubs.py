@@ -20,6 +20,8 @@ _ANY_CASE_OR_LINE = re.IGNORECASE | re.MULTILINE
 _UNFINISHED_CODE = re.compile(_NOT_IMPLEMENTED, _ANY_CASE_OR_LINE)
 _UNFINISHED_ERROR = re.compile(f"{_NOT_IMPLEMENTED}|{_TODO}", _ANY_CASE_OR_LINE)
 _UNFINISHED_OUTPUT = re.compile(f"{_NOT_IMPLEMENTED}|{_TODO_LABEL}", _ANY_CASE_OR_LINE)
+_UNFINISHED_PAGE = re.compile(rf"^(?:{_NOT_IMPLEMENTED})|^(?-i:TODO|FIXME) ?[:：-]", re.IGNORECASE)
+_LONGEST_TODO = 80
 _UNFINISHED_HEADING = re.compile(f"{_TODO}|待实现|未实现|待實現|未實現|未実装", _ANY_CASE_OR_LINE)
 _UNFINISHED_NOTE = re.compile(
     rf"{_NOT_IMPLEMENTED}|{_TODO}|placeholder|\bfor now\b|\bstub\b|占位|仮実装", _ANY_CASE_OR_LINE
@@ -77,3 +79,8 @@ def _prints_a_todo(statement: Node, body: Body) -> bool:
     if not set(re.findall(r"\w+", text(statement))).isdisjoint(["self", "this", *body.parameters]):
         return False
     return any(map(_UNFINISHED_OUTPUT.search, body.dialect.strings_in(statement)))
+
+
+def shows_only_a_todo(words: str) -> bool:
+    """For all the text that a piece of markup shows."""
+    return len(words) <= _LONGEST_TODO and bool(_UNFINISHED_PAGE.search(words))
