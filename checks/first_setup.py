@@ -8,7 +8,6 @@ which takes Linux, `unshare` and `ip`. They can still write your files, so use a
 
 import json
 import os
-import re
 import subprocess
 import sys
 import tempfile
@@ -16,7 +15,6 @@ from pathlib import Path
 
 AUDITOR = [sys.executable, "-m", "auditor"]
 OFFLINE = ["unshare", "--net", "--map-root-user", "sh", "-c", 'ip link set lo up && exec "$@"', "sh"]
-TIMEOUT_S = 300
 
 
 def runs_of_gate(clone: Path) -> list[dict]:
@@ -29,17 +27,18 @@ def runs_of_gate(clone: Path) -> list[dict]:
 def ran_tests(run: dict) -> bool:
     """A check with no report counts if it exits 0. A test may well fail here, for lack of a network."""
     print(f"    {run['counts']} {run['message'][:150]}")
-    return run["counts"]["passed"] > 0 if run["counts"] else run["outcome"] == "passed"
+    if run["counts"] is None:
+        return run["outcome"] == "passed"
+    # A file or a package that does not load is listed as a failure too, but under a name with no test in it.
+    return run["counts"]["passed"] > 0 or any("::" in name for name in run["failed_tests"])
 
 
 def main(clones: list[Path]) -> None:
     working = 0
     for clone in clones:
         print(clone.name, flush=True)
-        config = clone / "auditor.toml"
-        config.unlink(missing_ok=True)
+        (clone / "auditor.toml").unlink(missing_ok=True)
         subprocess.run([*AUDITOR, "init"], cwd=clone, capture_output=True, check=True)
-        config.write_text(re.sub(r"(?m)^\[checks\..*", rf"\g<0>\ntimeout_s = {TIMEOUT_S}", config.read_text()))
         results = list(map(ran_tests, runs_of_gate(clone)))
         print(f"    {sum(results)} of {len(results)} checks ran tests", flush=True)
         working += any(results)

@@ -85,7 +85,8 @@ def test_a_script_is_run_by_its_own_package_manager(project, js_tools, monkeypat
     link_modules(project, js_tools)
     monkeypatch.setenv("PATH", f"{js_tools / '.bin'}{os.pathsep}{os.environ['PATH']}")
     before = package(script, devEngines={"packageManager": {"name": manager}})
-    found = prove(project, before, {"shop.js": SCRIPT, "test/shop.test.js": test})
+    never_ends = "setInterval(() => {}, 1000);\nrequire('net').createServer().listen(0, '127.0.0.1');\n"
+    found = prove(project, before, {"shop.js": SCRIPT, "test/shop.test.js": never_ends + test})
     assert_statuses(found, "proved", "untested")
     assert found[0].tests == ["test/shop.test.js::shop > doubles"]
     assert f": {manager} " in project.cli("init").stdout

@@ -68,19 +68,22 @@ def starts_a_browser_suite(command: str) -> bool:
 
 
 def flags_for(runner: str, command: str) -> list[str]:
-    """For vitest, jest or mocha. `command` is what the project's script already says."""
+    """For vitest, jest or mocha. `command` is what the project's script already says.
+
+    After their last test, jest and mocha wait for any timer or server that is left, unless they are told to exit.
+    """
     words = command.split()
     given = {word.partition("=")[0] for word in words}
     if runner == "vitest":  # it refuses a flag that comes twice
         return [*([] if "--run" in given else ["--run"]), *_VITEST_REPORT]
     if runner == "mocha":  # its config may ask it to watch
-        return ["--no-watch", *MOCHA_REPORT]
+        return ["--no-watch", *MOCHA_REPORT, "--exit"]
     run_once = []
     if "--watch" in given:
         run_once.append("--watch=false")
     if "--watchAll" in given or wraps_jest(words):
         run_once.append("--watchAll=false")
-    return ["--ci", *run_once, *JEST_REPORT]
+    return ["--ci", *run_once, *JEST_REPORT, "--forceExit"]
 
 
 def flags_to_run_once(command: str) -> list[str]:

@@ -29,7 +29,7 @@ def _with_report(check: Check) -> Check:
 
 
 def _narrow(launch: Launch, selection: Selection) -> Check:
-    arguments = ["--bail=0"]
+    arguments = ["--bail=0", "--forceExit"]  # code that we took out may have been what stops a timer
     if selection.titles:
         arguments.append(f"--testNamePattern=(?:{'|'.join(map(js_pattern, selection.titles))})$")
     # These come after a flag of ours, since a flag such as --reporters would take them for its own values.

@@ -31,7 +31,7 @@ def _narrow(launch: Launch, selection: Selection) -> Check:
     shutil.copy(Path(__file__).with_name(_HOOKS), launch.scratch)
     wanted = {"files": list(selection.files), "titles": selection.titles}
     (launch.scratch / "mocha_selection.json").write_text(json.dumps(wanted), encoding="utf-8")
-    return with_arguments(launch.check, [f"--require={launch.scratch / _HOOKS}"])
+    return with_arguments(launch.check, ["--exit", f"--require={launch.scratch / _HOOKS}"])
 
 
 RUNNER = TestRunner(
