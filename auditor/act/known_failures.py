@@ -1,6 +1,6 @@
 """Holds `known_failures` to tests that are not tagged, sealed or new."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 
 from auditor.judge.known_failures import is_sealed, is_written_by_change, tagged_cases
@@ -25,19 +25,18 @@ class KnownFailureGuard:
         tree: Tree,
         tasks: Sequence[Task],
         seals: Sequence[Seal],
-        find_base: Callable[[], str | None],
+        base: str | None,
     ) -> None:
-        """`find_base` gives the commit since which a test is new, if there is one."""
+        """`base` is the commit since which a test is new, if there is one."""
         self._project = project
         self._tree = tree
         self._tasks = tasks
         self._seals = seals
-        self._find_base = find_base
+        self._base = base
 
     @cached_property
     def _change(self) -> ChangedFiles | None:
-        commit = self._find_base()
-        return ChangedFiles(self._project, commit) if commit else None
+        return ChangedFiles(self._project, self._base) if self._base else None
 
     @cached_property
     def _owners(self) -> Owners:

@@ -10,7 +10,6 @@ from auditor.system import git, git_content
 
 _PLAIN = "100644"
 _REGULAR = (_PLAIN, "100755")
-_LINK = "120000"
 
 
 def _lfs_pointer_id(file: Path, algorithm: str) -> str | None:
@@ -26,8 +25,8 @@ def _lfs_pointer_id(file: Path, algorithm: str) -> str | None:
 
 
 def _mode(on_disk: str, indexed: str, settings: git_content.Settings) -> str:
-    if indexed == _LINK and not settings.has_links:
-        return _LINK
+    if indexed == git.LINK_MODE and not settings.has_links:
+        return git.LINK_MODE
     if settings.trusts_modes:
         return on_disk
     return indexed if indexed in _REGULAR else _PLAIN

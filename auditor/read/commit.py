@@ -20,8 +20,6 @@ from auditor.read.spec import load_spec
 from auditor.read.tree import describe_file
 from auditor.system import git
 
-_LINK = "120000"
-
 
 class Commit:
     def __init__(self, root: Path, sha: str, name: str) -> None:
@@ -58,7 +56,7 @@ class Commit:
         data = self._blobs[name]
         if data is None:
             raise over_limit(limit)
-        if mode == _LINK:
+        if mode == git.LINK_MODE:
             target = posixpath.join(posixpath.dirname(path), os.fsdecode(data))
             return self.load(posixpath.normpath(target), limit, links - 1)
         return data

@@ -24,6 +24,8 @@ _NOT_SPECS = TOOL_FOLDERS | {
 _PROMPT_FOLDERS = frozenset({"commands", "command", "prompts", "workflows"})
 _SPEC_HOMES = frozenset({"specs", "kitty-specs", "changes", "archive"})
 _DEPTH_BEHIND_A_LINK = 4
+LINK_TO_A_FOLDER = "it is a link to a folder, and links are not followed"
+LINK_TO_NOTHING = "it is a link to nothing"
 
 
 class Discovery(NamedTuple):
@@ -147,9 +149,9 @@ def _links_that_hide_lists(
     for link in links:
         behind = select_lists(_files_behind(root, link), config, asked_for) if os.path.isdir(root / link) else []
         if any(os.path.realpath(root / path) not in found for path in behind):
-            hiding[link] = "it is a link to a folder, and links are not followed"
+            hiding[link] = LINK_TO_A_FOLDER
         elif not os.path.exists(root / link) and not _SPEC_HOMES.isdisjoint(link.lower().split("/")[-2:]):
-            hiding[link] = "it is a link to nothing"
+            hiding[link] = LINK_TO_NOTHING
     return {link: reason for link, reason in hiding.items() if link not in lists and not is_absent(root / link)}
 
 

@@ -11,6 +11,7 @@ from typing import Any
 
 from auditor.model.run import JEST_FILE_FAILURE, Case, Status
 from auditor.read.files import Unreadable
+from auditor.read.report_totals import unlisted_failure, unlisted_tests
 
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _JEST_STATUSES: dict[str, Status] = {"passed": "passed", "failed": "failed"}  # any other did not run
@@ -41,9 +42,9 @@ def _case(title: str, file: str, status: Status, failure: str, milliseconds: flo
 
 def _hold_to_totals(cases: list[Case], tests: int, failures: int) -> None:
     if tests > len(cases):
-        raise Unreadable(f"contradicts its own totals: it counts {tests} tests, and lists {len(cases)}")
+        raise unlisted_tests(tests, len(cases))
     if failures and not any(case.status == "failed" for case in cases):
-        raise Unreadable("contradicts its own totals: it counts a failure, and lists none")
+        raise unlisted_failure()
 
 
 def _jest_test(test: dict[str, Any], file: str) -> Case:

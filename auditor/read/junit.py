@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from auditor.model.run import NODE_CLASSNAME, Case, Status
 from auditor.read.files import Unreadable
+from auditor.read.report_totals import unlisted_failure, unlisted_tests
 
 if TYPE_CHECKING:
     from xml.etree.ElementTree import Element
@@ -69,22 +70,28 @@ def _total(suite: "Element", *names: str) -> int:
     return sum(int(number) for number in numbers if re.fullmatch(r"[0-9]{1,12}", number))
 
 
+def _lists_a_failure(suite: "Element") -> bool:
+    if any(element.tag in (*_FAILURE_TAGS, *_RETRY_TAGS) for element in suite.iter()):
+        return True
+    return any(_stated(element) & _FAILED for element in suite.iter("testcase"))
+
+
 def _hold_to_totals(suite: "Element", may_list_fewer: bool) -> None:
     """Runners count in their own ways, so this refuses only what none of those ways explains."""
-    tags = Counter(element.tag for element in suite.iter())
-    retries = sum(tags[tag] for tag in _RETRY_TAGS)
-    states_a_failure = any(_stated(element) & _FAILED for element in suite.iter("testcase"))
-    lists_a_failure = retries or states_a_failure or any(tags[tag] for tag in _FAILURE_TAGS)
-    if _total(suite, "failures", "errors") and not lists_a_failure:
-        raise Unreadable("contradicts its own totals: it counts a failure, and lists none")
+    if _total(suite, "failures", "errors") and not _lists_a_failure(suite):
+        raise unlisted_failure()
     # pytest counts subtests that it does not list, and some runners count skipped tests that they do not list.
     may_list_fewer = may_list_fewer or suite.get("name") == "pytest"
-    counted = _total(suite, "tests")
-    if counted > tags["testcase"] + retries + _total(suite, "skipped", "disabled") and not may_list_fewer:
-        raise Unreadable(f"contradicts its own totals: it counts {counted} tests, and lists {tags['testcase']}")
+    skipped = _total(suite, "skipped", "disabled")
+    if not may_list_fewer:
+        tags = Counter(element.tag for element in suite.iter())
+        retries = sum(tags[tag] for tag in _RETRY_TAGS)
+        counted = _total(suite, "tests")
+        if counted > tags["testcase"] + retries + skipped:
+            raise unlisted_tests(counted, tags["testcase"])
     for child in suite:
         if child.tag in _SUITE_TAGS:
-            _hold_to_totals(child, may_list_fewer or bool(_total(suite, "skipped", "disabled")))
+            _hold_to_totals(child, may_list_fewer or skipped > 0)
 
 
 def _cases_in(parent: "Element", suites: list[str], depth: int) -> Iterator[Case]:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from auditor.model.config import Config
 from auditor.model.phrases import join_limited, printable
 from auditor.model.snapshot import Problem, Snapshot, Spec
-from auditor.read.discover import discover, select_lists, spec_names
+from auditor.read.discover import LINK_TO_A_FOLDER, LINK_TO_NOTHING, discover, select_lists, spec_names
 from auditor.read.layouts import find_layouts
 from auditor.read.project import Project
 from auditor.read.spec import read_spec
@@ -30,7 +30,7 @@ def not_opened_problems(reasons: Mapping[str, str]) -> list[Problem]:
     for path, reason in sorted(reasons.items()):
         message = f"this cannot be opened ({reason}), so a task list or a log may have been missed"
         fix = "make it readable; or, for a folder that holds no task list, add it to .gitignore or `exclude`"
-        if reason.startswith("it is a link"):
+        if reason in (LINK_TO_A_FOLDER, LINK_TO_NOTHING):
             fix = "put the folder itself in place of the link; or add the link to .gitignore or `exclude`"
         problems.append(Problem(printable(path), None, "a place cannot be opened", message, fix))
     return problems

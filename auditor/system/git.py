@@ -18,7 +18,7 @@ _READ_ONLY = ["git", "--no-optional-locks", "--no-replace-objects", "-c", "core.
 _ENV = {"GIT_NO_LAZY_FETCH": "1", "LC_ALL": "C"}  # in English, because warnings are read below
 _MOST_CHARACTERS = 600
 _SUBMODULE = "160000"
-_LINK = "120000"
+LINK_MODE = "120000"
 
 FETCH_EVERYTHING = "run `git fetch --refetch --no-filter`, or clone again without --filter"
 # Words in git's message, and the fix. For dubious ownership, git prints the command itself.
@@ -121,7 +121,7 @@ def files(folder: Path) -> Listing | None:
         listing.files.append(path)
         if record[0] == "S":
             listing.sparse.add(path)
-        is_link = record.startswith(_LINK, 2) if is_tracked else os.path.islink(f"{folder}/{path}")
+        is_link = record.startswith(LINK_MODE, 2) if is_tracked else os.path.islink(f"{folder}/{path}")
         if is_link:
             listing.links.append(path)
     return listing

@@ -1,9 +1,8 @@
 import glob
-import os
 import re
 from pathlib import Path
 
-from auditor.act.detect.shape import EXIT_CODE_ONLY, Ecosystem, Found, Manifest, TestFolder, text_of
+from auditor.act.detect.shape import EXIT_CODE_ONLY, Ecosystem, Found, Manifest, TestFolder, text_of, way_to
 from auditor.model.config import Check
 from auditor.system.process import find_program
 
@@ -31,7 +30,7 @@ def _fellow_modules(folder: Path) -> list[str]:
     home = next((home for home in (folder, *folder.parents) if (home / "go.work").exists()), None)
     if home is None:
         return []
-    return [Path(os.path.relpath(home / module, folder)).as_posix() for module in _workspace_modules(home)]
+    return [way_to(home / module, folder) for module in _workspace_modules(home)]
 
 
 def _read(folder: Path) -> Manifest:

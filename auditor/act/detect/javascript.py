@@ -1,6 +1,5 @@
 """Chooses the check of a package.json: its own test script where we can, and else its runner itself."""
 
-import os
 import re
 from collections.abc import Iterator, Mapping
 from fnmatch import fnmatchcase
@@ -28,6 +27,7 @@ from auditor.act.detect.shape import (
     strings_in,
     table_at,
     text_of,
+    way_to,
 )
 from auditor.model.config import Check
 from auditor.model.run import SCRIPT_ENDING
@@ -74,7 +74,7 @@ def _installed_program(place: TestFolder, manager: str, name: str) -> list[str]:
     program = f"node_modules/.bin/{name}"
     homes = [home for home in place.upwards if (home / program).exists()]
     home = homes[0] if homes else place.workspace or place.folder
-    return [Path(os.path.relpath(home / program, place.folder)).as_posix()]
+    return [way_to(home / program, place.folder)]
 
 
 def _tests_are_plain_scripts(place: TestFolder) -> bool:

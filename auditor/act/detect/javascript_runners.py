@@ -14,7 +14,8 @@ _VITEST_REPORT = ("--reporter=default", "--reporter=junit", "--outputFile.junit=
 NODE_TEST = re.compile(r"\b(?:node|tsx) (?:[^&|;]* )?--test(?![\w-])")
 BROWSER_SUITES = {"@playwright/test": "Playwright", "cypress": "Cypress"}  # by their packages
 
-_PROGRAMS = {"vitest": "vitest", "jest": "jest", "mocha": "mocha", "_mocha": "mocha", "ts-mocha": "mocha"}
+MOCHA_PROGRAMS = ("mocha", "_mocha", "ts-mocha")
+_PROGRAMS = {"vitest": "vitest", "jest": "jest", **dict.fromkeys(MOCHA_PROGRAMS, "mocha")}
 _WRAPPERS_OF_JEST = ("react-scripts", "craco", "react-app-rewired")
 _DEFEATS_OUR_FLAGS = re.compile(r"--ui\b|--(?:outputFile\S*?|reporter-options?)[= ]\S+")
 _VARIABLE = re.compile(r"[A-Za-z_]\w*=")

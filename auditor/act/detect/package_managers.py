@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from auditor.act.detect.package_json import package_json
-from auditor.act.detect.shape import table_at
+from auditor.act.detect.shape import table_at, up_to_root
 from auditor.model.config import Check
 from auditor.system.process import find_program
 
-_MANAGERS = ("npm", "pnpm", "yarn")
+PACKAGE_MANAGERS = ("npm", "pnpm", "yarn")
 # What an install left says more than a lock file, since many projects have a stale one beside the true one.
 _SIGNS = {
     "node_modules/.modules.yaml": "pnpm",
@@ -38,8 +38,8 @@ def _named_in(folder: Path) -> Iterator[str]:
 
 def manager_of(folder: Path, root: Path) -> str:
     """The project's own. Where that is not installed, npm stands in, if it can."""
-    homes = [home for home in (folder, *folder.parents) if home.is_relative_to(root)]
-    own = next((name for home in homes for name in _named_in(home) if name in _MANAGERS), "npm")
+    homes = up_to_root(folder, root)
+    own = next((name for home in homes for name in _named_in(home) if name in PACKAGE_MANAGERS), "npm")
     npm_cannot = any(_demanded_in(home) or (home / ".pnp.cjs").exists() for home in homes)
     return own if npm_cannot or find_program(own, folder) else "npm"
 

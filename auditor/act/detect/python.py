@@ -15,6 +15,7 @@ from auditor.act.detect.shape import (
     table_at,
     text_of,
     toml_of,
+    way_to,
 )
 from auditor.model.config import Check
 from auditor.model.phrases import join_limited
@@ -44,7 +45,7 @@ def _python(place: TestFolder, module: str) -> list[str]:
     for home in place.upwards:
         for own_python in _OWN_PYTHONS:
             if find_program(own_python, home):
-                return [Path(os.path.relpath(home / own_python, place.folder)).as_posix()]
+                return [way_to(home / own_python, place.folder)]
     for name in ("python", "python3"):
         if capture([name, "-I", "-c", f"import {module}"], place.folder).returncode == 0:
             return [name]
@@ -58,6 +59,10 @@ def _settings_in(folder: Path) -> str:
     return "\n".join(f"{file.name}\n{text_of(file)}" for file in wanted)
 
 
+def _has_conftest(place: TestFolder) -> bool:
+    return any(os.path.basename(path) == "conftest.py" for path in place.files)
+
+
 def _has_doctests(place: TestFolder) -> bool:
     return any(">>> " in text_of(place.folder / path) for path in place.files if path.endswith(".py"))
 
@@ -68,7 +73,7 @@ def _pytest(place: TestFolder, tests: Mapping[str, str], settings: str) -> Found
         flags += [f"--ignore={path}" for path, text in tests.items() if _USES_A_BROWSER.search(text)]
     if not any(map(_PYTEST_FILE.search, tests)):
         is_alone = place.folder == place.root and not place.inner
-        is_set_up = "pytest" in settings or any(os.path.basename(path) == "conftest.py" for path in place.files)
+        is_set_up = "pytest" in settings or _has_conftest(place)
         if not is_set_up or not (is_alone or "python_files" in settings):  # pytest fails where it finds no test
             return None
         if not tests and "doctest" not in settings and _has_doctests(place):
@@ -89,10 +94,15 @@ def _is_found_from(start: str, path: str, files: Collection[str]) -> bool:
     return folder == start
 
 
+def above_packages(folder: str, files: Collection[str]) -> str:
+    """The nearest folder, from this one upwards, that is no package. The names of modules start there."""
+    while f"{folder}/__init__.py" in files:
+        folder = posixpath.dirname(folder)
+    return folder
+
+
 def _start_flags(start: str, files: Collection[str]) -> list[str]:
-    top = start  # where the names of modules start
-    while f"{top}/__init__.py" in files:
-        top = posixpath.dirname(top)
+    top = above_packages(start, files)
     if top != start:
         return ["-s", start, "-t", top or "."]
     return ["-s", start] if start else []
@@ -121,13 +131,12 @@ def _django(place: TestFolder, tests: Collection[str]) -> Found:
 def _find(place: TestFolder) -> Found | None:
     tests = {path: text_of(place.folder / path) for path in place.files if _TEST_FILE.search(path)}
     settings = "\n".join(map(_settings_in, place.upwards))
-    has_conftest = any(os.path.basename(path) == "conftest.py" for path in place.files)
     # Django gives each new app a tests.py with no test in it.
     with_tests = [path for path, text in tests.items() if "def test" in text]
     may_do_without_pytest = (
         any("TestCase" in text for text in tests.values())
         and not any(map(_NEEDS_PYTEST.search, tests.values()))
-        and not has_conftest
+        and not _has_conftest(place)
     )
     if with_tests and may_do_without_pytest:
         if "manage.py" in place.files and not re.search(r"pytest.django|\[(tool\W)?pytest", settings):

@@ -1,5 +1,6 @@
 """What each ecosystem's module answers, and what they all use to read manifests."""
 
+import os
 import posixpath
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
@@ -34,8 +35,7 @@ class TestFolder(NamedTuple):
 
     @property
     def upwards(self) -> list[Path]:
-        """This folder, and then each above it as far as the root."""
-        return [folder for folder in (self.folder, *self.folder.parents) if folder.is_relative_to(self.root)]
+        return up_to_root(self.folder, self.root)
 
 
 class Manifest(NamedTuple):
@@ -56,6 +56,16 @@ class Ecosystem(NamedTuple):
     read: Callable[[Path], Manifest] = _no_manifest
     builds_subfolders: bool = False  # whether a manifest below another is a part of that one's build
     own_installs: Sequence[str] = ()  # the files that make a folder a package of its own, wherever it is
+
+
+def up_to_root(folder: Path, root: Path) -> list[Path]:
+    """This folder, and then each above it as far as the root."""
+    return [home for home in (folder, *folder.parents) if home.is_relative_to(root)]
+
+
+def way_to(target: Path, folder: Path) -> str:
+    """With forward slashes, as a config spells it on any system."""
+    return Path(os.path.relpath(target, folder)).as_posix()
 
 
 def text_of(file: Path) -> str:

@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 
 from auditor.act.detect.package_json import scripts_of
+from auditor.act.detect.package_managers import PACKAGE_MANAGERS
 from auditor.act.test_runners import cargo_test, go_test, jest, mocha, node_test, pytest, unittest, vitest
 from auditor.act.test_runners.shape import TestRunner
 from auditor.model.config import Check
@@ -20,14 +21,13 @@ TEST_RUNNERS: list[TestRunner] = [
     cargo_test.RUNNER,
 ]
 
-_PACKAGE_MANAGERS = ("npm", "pnpm", "yarn")
 _TESTS_FAILED_ELSEWHERE = (0, 1, 8, 100)  # Maven that ignores failures, most runners, CTest, nextest
 
 
 def command_words(check: Check, folder: Path) -> list[str]:
     """The words of the command that gets the check's last arguments: its own, and those of a script that it calls."""
     words = list(check.run)
-    if os.path.basename(check.run[0]) in _PACKAGE_MANAGERS:
+    if os.path.basename(check.run[0]) in PACKAGE_MANAGERS:
         scripts = scripts_of(folder)
         script = next((scripts[word] for word in check.run[1:] if word in scripts), "")
         words += re.split(r"&&|;", script)[-1].split()

@@ -6,7 +6,7 @@ import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
-from auditor.act.detect.javascript_runners import MOCHA_REPORT
+from auditor.act.detect.javascript_runners import MOCHA_PROGRAMS, MOCHA_REPORT
 from auditor.act.test_runners.javascript_builds import builds
 from auditor.act.test_runners.javascript_cases import IDENTIFIER, read_failure
 from auditor.act.test_runners.shape import Launch, Selection, Settings, TestRunner, starts, with_arguments
@@ -20,7 +20,7 @@ _SETTINGS = Settings(
 
 
 def _recognises(check: Check, words: Sequence[str]) -> bool:
-    return starts("mocha", words) or starts("ts-mocha", words) or starts("_mocha", words)
+    return any(starts(program, words) for program in MOCHA_PROGRAMS)
 
 
 def _with_report(check: Check) -> Check:

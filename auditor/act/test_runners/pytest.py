@@ -1,6 +1,5 @@
 """A plugin does the narrowing, so that it holds whatever paths the check names, and through a wrapper script."""
 
-import json
 import os
 import re
 import shutil
@@ -8,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from auditor.act.test_runners.pytest_cases import IDENTIFIER, read_failure
-from auditor.act.test_runners.python_session import open_session
+from auditor.act.test_runners.python_session import open_session, write_selection
 from auditor.act.test_runners.shape import (
     Launch,
     Selection,
@@ -34,12 +33,7 @@ def _recognises(check: Check, words: Sequence[str]) -> bool:
 def _narrow(launch: Launch, selection: Selection) -> Check:
     check = launch.check
     shutil.copy(Path(__file__).with_name("pytest_plugin.py"), launch.scratch / f"{_PLUGIN}.py")
-    wanted = {
-        "files": list(selection.files),
-        "cases": [case.full_name for case in selection.cases],
-        "tests": list(selection.tests),
-    }
-    (launch.scratch / f"{_PLUGIN}.json").write_text(json.dumps(wanted), encoding="utf-8")
+    write_selection(launch.scratch / f"{_PLUGIN}.json", selection)
     check = with_first_in_variable(check, "PYTHONPATH", str(launch.scratch), os.pathsep)
     return with_first_in_variable(check, "PYTEST_PLUGINS", _PLUGIN, ",")
 

@@ -1,21 +1,31 @@
-"""Makes a Python check import the code of a copy."""
+"""What the Python runners share: telling one which tests to run, and making it import the code of a copy."""
 
+import json
 import os
 import posixpath
 import sys
 from collections.abc import Collection
+from pathlib import Path
 
-from auditor.act.test_runners.shape import Copy, Session, Sources, with_first_in_variable
+from auditor.act.detect.python import above_packages
+from auditor.act.test_runners.shape import Copy, Selection, Session, Sources, with_first_in_variable
 from auditor.model.config import Check
+
+
+def write_selection(file: Path, selection: Selection) -> None:
+    wanted = {
+        "files": list(selection.files),
+        "cases": [case.full_name for case in selection.cases],
+        "tests": list(selection.tests),
+    }
+    file.write_text(json.dumps(wanted), encoding="utf-8")
 
 
 def _import_root(path: str, paths: Collection[str]) -> str | None:
     folder = posixpath.dirname(path)
     if f"{folder}/__init__.py" not in paths:
         return folder if posixpath.basename(folder) == "src" else None
-    while f"{folder}/__init__.py" in paths:
-        folder = posixpath.dirname(folder)
-    return folder
+    return above_packages(folder, paths)
 
 
 def _hides_standard_library(root: str, paths: Collection[str]) -> bool:

@@ -1,6 +1,5 @@
 """unittest, and Django's runner on top of it. Neither writes a report, so a launcher of ours starts them."""
 
-import json
 import os
 import shutil
 from collections.abc import Sequence
@@ -9,7 +8,7 @@ from pathlib import Path
 
 from auditor.act.detect.python import UNITTEST_REPORT
 from auditor.act.test_runners.pytest_cases import IDENTIFIER, read_failure
-from auditor.act.test_runners.python_session import open_session
+from auditor.act.test_runners.python_session import open_session, write_selection
 from auditor.act.test_runners.shape import Launch, Selection, TestRunner
 from auditor.model.config import Check
 
@@ -36,12 +35,7 @@ def _with_report(check: Check) -> Check:
 
 
 def _narrow(launch: Launch, selection: Selection) -> Check:
-    wanted = {
-        "files": list(selection.files),
-        "cases": [case.full_name for case in selection.cases],
-        "tests": list(selection.tests),
-    }
-    (launch.scratch / f"{_LAUNCHER}.json").write_text(json.dumps(wanted), encoding="utf-8")
+    write_selection(launch.scratch / f"{_LAUNCHER}.json", selection)
     return launch.check
 
 

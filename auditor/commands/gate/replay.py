@@ -23,7 +23,7 @@ from auditor.read.named_files import hash_tagged
 def _guard(runner: Runner, scope: Scope, tasks: Iterable[Task], on_base: BaseRuns | None) -> Guard:
     claimed = [*claimed_tasks(scope.facts.specs), *tasks]
     fork = scope.base.fork.sha if scope.base else None
-    guard = KnownFailureGuard(runner.project, runner.tree, claimed, scope.facts.seals, lambda: fork).objections
+    guard = KnownFailureGuard(runner.project, runner.tree, claimed, scope.facts.seals, fork).objections
     return on_base.guarding(guard) if on_base else guard
 
 

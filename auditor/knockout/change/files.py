@@ -16,7 +16,6 @@ from auditor.system import git
 Listing = Mapping[str, str]  # each path, with its "mode object-id"
 
 _SUBMODULE = "160000"
-_LINK = "120000"
 
 
 def differing(before: Listing, after: Listing) -> list[str]:
@@ -61,7 +60,7 @@ class Files:
 
     def content(self, listing: Listing, path: str) -> bytes:
         """Raises Unreadable."""
-        if listing[path].startswith(_LINK):
+        if listing[path].startswith(git.LINK_MODE):
             raise Unreadable("is a link")
         if listing is self.now:
             return read_bytes(self.root / path, LIST_BYTES)

@@ -79,8 +79,8 @@ def _markup(path: str, source: bytes) -> list[_Span]:
     return [_Span(openings[0], closings[-1] + len(b"</template>"))] if openings and closings else []
 
 
-def _markup_text(path: str, source: bytes) -> bytes:
-    return b"\n".join(source[span.start : span.end] for span in _markup(path, source))
+def _text_of(spans: list[_Span], source: bytes) -> bytes:
+    return b"\n".join(source[span.start : span.end] for span in spans)
 
 
 def _words(text: bytes) -> list[str]:
@@ -108,7 +108,8 @@ def template_of(path: str, source: bytes) -> list[Definition]:
     spans = _markup(path, source)
     if not spans:
         return []
-    words = _words(_markup_text(path, source))
+    markup = _text_of(spans, source)
+    words = _words(markup)
     component = posixpath.basename(path).partition(".")[0]
     return [
         Definition(
@@ -120,7 +121,7 @@ def template_of(path: str, source: bytes) -> list[Definition]:
             digest=hashed(words),
             called_as=(component,),
             mentions=frozenset(filter(_NAME.fullmatch, words)),
-            stub="todo" if _is_placeholder(_markup_text(path, source).decode(errors="replace")) else None,
+            stub="todo" if _is_placeholder(markup.decode(errors="replace")) else None,
             is_template=True,
         )
     ]
@@ -130,7 +131,7 @@ def with_template_of(path: str, source: bytes, other: bytes | None) -> list[Edit
     """Puts another version's markup in place of this one's, or else none."""
     empty = _EMPTY_VUE_TEMPLATE if _is_vue(path) else b""
     first, *rest = _markup(path, source)
-    markup = empty if other is None else _markup_text(path, other)
+    markup = empty if other is None else _text_of(_markup(path, other), other)
     return [Edit(first.start, first.end, markup), *(Edit(span.start, span.end, b"") for span in rest)]
 
 

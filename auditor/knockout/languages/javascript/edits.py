@@ -6,7 +6,8 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from auditor.knockout.languages.javascript import components, parsing, syntax
-from auditor.knockout.languages.javascript.pieces import ScriptPiece, find_pieces
+from auditor.knockout.languages.javascript.pieces import ScriptPiece
+from auditor.knockout.languages.javascript.top_level import find_pieces
 from auditor.knockout.languages.kit.edits import Edit, edited, insertion, replacing, written
 from auditor.knockout.languages.kit.syntax import parts
 from auditor.knockout.languages.shape import Definition, Unparsable

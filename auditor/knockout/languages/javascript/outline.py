@@ -14,12 +14,12 @@ from auditor.knockout.languages.javascript.pieces import (
     ScriptPiece,
     decorators_before,
     extended_by,
-    find_pieces,
     ids_of_functions,
     value_of,
     with_export,
 )
 from auditor.knockout.languages.javascript.tests import find_tests
+from auditor.knockout.languages.javascript.top_level import find_pieces
 from auditor.knockout.languages.kit.functions import with_body
 from auditor.knockout.languages.kit.incidental import only_logs
 from auditor.knockout.languages.kit.recovery import with_unread_code

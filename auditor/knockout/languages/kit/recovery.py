@@ -163,7 +163,10 @@ def recovered(
     texts = []
     gaps = []
     for block in _blocks(_lines(source, root)):
-        text, found = recovery.read(block if recovery.parses(_text(block)) else _mended(block, mend))
+        if recovery.parses(_text(block)):
+            texts.append(_text(block))
+            continue
+        text, found = recovery.read(_mended(block, mend))
         texts.append(text)
         gaps += found
         if len(gaps) > _MOST_GAPS:
