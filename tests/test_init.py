@@ -177,3 +177,8 @@ def test_the_check_runs_the_projects_own_tests_once(project, tmp_path, monkeypat
     assert len(found) == len(commands), found
     for command, part in zip(found, commands, strict=True):
         assert part in command
+
+
+def test_a_check_that_is_not_the_whole_script_says_so_whatever_its_arguments(project):
+    project.write("package.json", scripts(test="mocha test && tsc")["package.json"])
+    assert "it runs only the mocha tests" in detect_checks(project.root)["tests"].note

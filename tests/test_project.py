@@ -148,3 +148,17 @@ def test_an_archived_change_is_found_by_its_old_name(project):
     assert "Add the tax" in project.cli("show", "add-tax:1.1").stdout
     project.tasks("- [ ] 1.1 Add it again", path="openspec/changes/add-tax/tasks.md")
     assert "Add it again" in project.cli("show", "add-tax:1.1").stdout
+
+
+def test_a_link_to_a_folder_that_cannot_be_opened_is_named(project, tmp_path, monkeypatch):
+    project.tasks("- [ ] T1 A")
+    (project.root / "specs/b").symlink_to(tmp_path / "home")
+    plain_scandir = os.scandir
+
+    def refusing(path):  # root may open any folder
+        if str(path).endswith("specs/b"):
+            raise PermissionError(13, "Permission denied", path)
+        return plain_scandir(path)
+
+    monkeypatch.setattr(os, "scandir", refusing)
+    assert [finding.path for finding in project.findings("L-1")] == ["specs/b"]

@@ -389,3 +389,18 @@ def test_a_handed_report_may_lack_only_the_files_that_the_check_leaves_out(proje
 
     assert "lacks 1 test file of this check: tests/test_more.py" in reasons(gate_with_shard("test_calc"))
     assert gate_with_shard("test_more").decision == "pass"
+
+
+def test_a_run_that_breaks_off_does_not_clear_the_files_that_a_report_lacks(project, tmp_path):
+    project.tasks("- [ ] T1 Add")
+    project.with_pytest()
+    project.write(".gitignore", "__pycache__")
+    project.write("tests/test_a.py", "def test_a():\n    raise KeyboardInterrupt\n")
+    branch_off(project)
+    shard = tmp_path / "shard.xml"
+    shard.write_text('<testsuite><testcase classname="tests.test_calc" name="test_add"/></testsuite>')
+    assert "lacks tests/test_a.py" in reasons(gate(project, junit={"tests": shard}))
+    project.write("tests/test_a.py", "def test_a():\n    assert False\n")
+    project.write("conftest.py", "def pytest_collection_finish():\n    raise KeyError\n")
+    shard.touch()
+    assert "lacks tests/test_a.py" in reasons(gate(project, junit={"tests": shard}))

@@ -94,3 +94,18 @@ def test_only_unread_lines_that_changed_put_a_task_in_doubt(project):
     assert backings(project)["T1"]["reason"].startswith("only a run can tell")
     assert backings(project)["T2"]["reason"] == "new.ts has code that our parser cannot read, on line 2"
     assert statuses(project)["T3"] == "contradicted"
+
+
+def test_old_code_that_could_not_be_read_is_not_taken_for_no_code(project):
+    start(project, "Round in `half()`", files={"a.ts": "export function half(n |> %) {\n  return n / 2\n}\n"})
+    project.write("a.ts", "export function half(n) {\n  return Math.round(n / 2)\n}\n")
+    tick(project, "T1")
+    assert backings(project)["T1"]["reason"] == "a.ts had code that our parser cannot read, on line 1 of its old text"
+
+
+def test_a_task_for_tests_is_in_doubt_while_some_of_them_are_unread(project):
+    start(project, "Write tests for `half()`", files={"a.ts": "export const half = (n) => n / 2\n"})
+    tests = 'test("one", () => { expect(half(2)).toBe(1) })\ntest("two", () => { 4 |> half(%) })\n'
+    project.write("a.test.ts", tests)
+    tick(project, "T1")
+    assert backings(project)["T1"]["reason"] == "a.test.ts has code that our parser cannot read, on line 2"

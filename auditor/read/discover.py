@@ -133,10 +133,12 @@ def _places_that_matter(
     return places
 
 
-def _files_behind(root: Path, link: str) -> list[str]:
+def _walk_behind(root: Path, link: str) -> Walk:
     """Near the top only, since a link may lead to a whole disk."""
+    if not os.path.isdir(root / link):
+        return Walk([], [], {}, [])
     depth = link.count("/") + _DEPTH_BEHIND_A_LINK
-    return walk_below(root, link, is_ignored=lambda path: path.count("/") > depth).files
+    return walk_below(root, link, is_ignored=lambda path: path.count("/") > depth)
 
 
 def _links_that_hide_lists(
@@ -147,8 +149,9 @@ def _links_that_hide_lists(
     links = [link for link in links if _may_hold_a_list(link, config, asked_for)]
     found = {os.path.realpath(root / path) for path in lists} if links else set()
     for link in links:
-        behind = select_lists(_files_behind(root, link), config, asked_for) if os.path.isdir(root / link) else []
-        if any(os.path.realpath(root / path) not in found for path in behind):
+        behind = _walk_behind(root, link)
+        lists_behind = select_lists(behind.files, config, asked_for)
+        if behind.not_opened or any(os.path.realpath(root / path) not in found for path in lists_behind):
             hiding[link] = LINK_TO_A_FOLDER
         elif not os.path.exists(root / link) and not _SPEC_HOMES.isdisjoint(link.lower().split("/")[-2:]):
             hiding[link] = LINK_TO_NOTHING

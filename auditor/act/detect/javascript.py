@@ -143,13 +143,14 @@ def _find(place: TestFolder) -> Found | None:
         script = ""
     manager = manager_of(place.folder, place.root)
     found = _through_any_script(place, manager, scripts) or _without_script(place, manager, script)
-    if found and script and "test" not in found.check.run[:3]:
+    whole_script = script_check(manager, "test", script, [])
+    if found and script and found.check.run[: len(whole_script.run)] != whole_script.run:
         notes = [f"it runs only the {found.runner} tests, and not the whole test script ({script!r})", found.note]
         return found._replace(note="; ".join(filter(None, notes)), is_partial=True)
     if found or not script or not _may_be_started("test", scripts):
         return found
     note = f"{EXIT_CODE_ONLY}; have it write a JUnit report to {{report}}"
-    return Found(manager, script_check(manager, "test", script, []), note)
+    return Found(manager, whole_script, note)
 
 
 def _browser_suites(folder: Path) -> list[str]:

@@ -6,7 +6,8 @@ Reading cannot tell those from files that the runner's settings exclude, so the 
 from collections.abc import Collection, Iterable, Sequence
 
 from auditor.act.check_command import Unstartable
-from auditor.act.check_process import run_check
+from auditor.act.check_process import ProcessResult, run_check
+from auditor.act.run_verdict import failures
 from auditor.act.runner import Progress, Runner, ticker
 from auditor.act.test_runners import runner_of
 from auditor.act.test_runners.shape import Selection, TestRunner
@@ -32,6 +33,11 @@ def _files_of(cases: Iterable[Case], test_files: Collection[str], test_runner: T
     return {path for case in cases for path in test_runner.identify.files_of(case, test_files)}
 
 
+def _ran_to_its_end(result: ProcessResult) -> bool:
+    """Only then does a file's absence show that the check leaves it out."""
+    return bool(result.cases) and (result.exit_code == 0 or (result.only_tests_failed and bool(failures(result))))
+
+
 def _what_it_lacks(runner: Runner, name: str, cases: Sequence[Case], progress: Progress | None) -> str | None:
     """A phrase that can follow the report's name. Nothing can be said of a runner that we do not know."""
     project = runner.project
@@ -52,12 +58,12 @@ def _what_it_lacks(runner: Runner, name: str, cases: Sequence[Case], progress: P
         result = run_check(check, project.root, hidden, tick, Selection(files, needs_cases=True))
     except Unstartable as error:
         return f"lacks {join_limited(in_doubt, 5)}, and the check could not start to see whether it should: {error}"
-    if result.cases is None:
-        return f"lacks {join_limited(in_doubt, 5)}, and a run to see whether it should gave no report"
-    ran = [case for case in result.cases if case.status != "skipped"]
+    ran = [case for case in result.cases or () if case.status != "skipped"]
     lacking = sorted(_files_of(ran, test_files, test_runner) - reported)
-    if not lacking:
+    if not lacking and _ran_to_its_end(result):
         return None
+    if not lacking:
+        return f"lacks {join_limited(in_doubt, 5)}, and a run to see whether it should gave no result"
     return f"lacks {count(len(lacking), 'test file')} of this check: {join_limited(lacking, 5)}; hand in every shard"
 
 

@@ -64,9 +64,19 @@ def _differs_only_in_tests(files: Files, base: Listing, path: str) -> bool:
     return len(digests) == 1
 
 
-def _first_unread_change(old: Outline, new: Outline) -> int | None:
-    old_texts = {code.text for code in old.unread}
-    return next((code.line for code in new.unread if code.text not in old_texts), None)
+def _first_unread_line(outline: Outline, other: Outline) -> int | None:
+    """Of the unread code that the other version lacks."""
+    in_other = {code.text for code in other.unread}
+    return next((code.line for code in outline.unread if code.text not in in_other), None)
+
+
+def _why_unread(old: Outline, new: Outline) -> str | None:
+    """Unread old code counts too: what replaced it would look new, and be emptied in place of being put back."""
+    if line := _first_unread_line(new, old):
+        return f"has code that our parser cannot read, on line {line}"
+    if line := _first_unread_line(old, new):
+        return f"had code that our parser cannot read, on line {line} of its old text"
+    return None
 
 
 def _how(
@@ -96,8 +106,8 @@ def _changed_files(files: Files, base: Listing, lists: Sequence[str]) -> dict[st
         is_in_specs = kind in ("prose", "config") and path.startswith(spec_places)
         file = ChangedFile(path, kind, _how(path, base, files.now, moved), is_in_specs)
         try:
-            if line := _first_unread_change(files.outline(base, path), files.outline(files.now, path)):
-                file = file._replace(fault=f"has code that our parser cannot read, on line {line}")
+            if fault := _why_unread(files.outline(base, path), files.outline(files.now, path)):
+                file = file._replace(fault=fault)
             elif _differs_only_in_comments(files, base, path):
                 file = file._replace(only_comments=True)
             elif _differs_only_in_tests(files, base, path):

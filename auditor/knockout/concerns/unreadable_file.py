@@ -24,7 +24,9 @@ def why_unreadable(paths: Iterable[str], change: Change, with_markup: bool) -> R
 def of_task(task: ChangeTask, ownership: Ownership) -> Iterator[Concern]:
     change = ownership.change
     paths = [path for name in task.part.work_paths for path in files_called(name, change.files)]
-    paths += [piece.path for piece in ownership.of(task).own if piece.path in change.files]
+    work = ownership.of(task)
+    paths += [piece.path for piece in work.pieces if piece.path in change.files]
+    paths += [test.path for test in work.tests]
     if task.writes_code and sum(other.writes_code for other in ownership.claiming) == 1:
         paths += [file.path for file in change.work if file.kind == "source"]
     if reason := why_unreadable(paths, change, with_markup=False):
