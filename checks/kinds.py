@@ -10,7 +10,7 @@ import random
 from collections import Counter
 from pathlib import Path
 
-from auditor.knockout.model import Part
+from auditor.knockout.model import Part, TaskText
 from auditor.knockout.wording.parts import read_part
 from auditor.read.details import details_of
 from auditor.read.task_list import parse_list
@@ -23,7 +23,7 @@ def read_corpus(corpus: Path) -> list[tuple[str, Part]]:
         text = path.read_text(encoding="utf-8-sig", errors="replace")
         tasks, _ = parse_list(text, str(path))
         details = details_of(text, tasks)
-        asks += [(task.title, read_part(task.title, details[task.line])) for task in tasks if not task.children]
+        asks += [(task.title, read_part(TaskText(task.title, details[task.line]))) for task in tasks if not task.children]
     return asks
 
 

@@ -57,7 +57,7 @@ class Pretended(NamedTuple):
         return CaseResult(case, self.name, self.name, [self.path], [self.located], failure)
 
     def goal(self, title):
-        return model.TestGoal(model.ChangedTest(*self.located), read_part(title))
+        return model.TestGoal(model.ChangedTest(*self.located), read_part(model.TaskText(title)))
 
 
 def checking(name, *functions, kind="assertion", **more):

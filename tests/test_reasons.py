@@ -25,8 +25,8 @@ def test_the_reasons_and_the_sentences_fit_each_other():
 
 
 def test_reasons_nest_and_count_and_list():
-    reason = because("and_unnoticed", reason=because("shared_code", pieces=1200), places=list("abcde"))
-    assert in_words(reason).startswith("1,200 functions, none told apart")
+    reason = because("and_unnoticed", reason=because("so_many_functions", number=1200), places=list("abcde"))
+    assert in_words(reason).startswith("1,200 functions;")
     assert in_words(reason).endswith("; no test notices a, b, c and 2 more")
 
 

@@ -2,9 +2,15 @@ import random
 
 import pytest
 
-from auditor.knockout.wording.parts import read_part
+from auditor.knockout.model import TaskText
+from auditor.knockout.wording import parts
 from auditor.read.details import details_of
 from auditor.read.task_list import parse_list
+
+
+def read_part(title, bullets=(), **around):
+    return parts.read_part(TaskText(title, bullets, **around))
+
 
 PLAIN = {
     "code": [

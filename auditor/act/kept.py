@@ -50,12 +50,13 @@ class Kept:
         heading = f"# {code}; {how}; exit code {result.exit_code}\n"
         self._next_file("runs", ".txt").write_bytes(heading.encode(errors="replace") + result.output.kept)
 
-    def save_diff(self, knockout_id: str, path: str, before: bytes, after: bytes) -> None:
+    def save_diff(self, knockout_id: str, path: str, before: bytes, after: bytes | None) -> None:
         """`git apply` takes it, so the knock-out can be tried by hand."""
         name = os.fsencode(path)
         old_lines = io.BytesIO(before).readlines()
-        new_lines = io.BytesIO(after).readlines()
-        lines = difflib.diff_bytes(difflib.unified_diff, old_lines, new_lines, b"a/" + name, b"b/" + name)
+        new_lines = io.BytesIO(after or b"").readlines()
+        new_name = b"/dev/null" if after is None else b"b/" + name
+        lines = difflib.diff_bytes(difflib.unified_diff, old_lines, new_lines, b"a/" + name, new_name)
         diff = b"".join(line if line.endswith(b"\n") else line + b"\n\\ No newline at end of file\n" for line in lines)
         label = re.sub(r"[^A-Za-z0-9]+", "-", knockout_id)[-_LONGEST_NAME:].strip("-")
         heading = f"# {knockout_id}\n".encode(errors="replace")

@@ -10,6 +10,9 @@ from auditor.commands.prove import prove
 @click.argument("tasks", nargs=-1, metavar="[TASK]...")
 @click.option("--base", metavar="REF", help="Start from the merge base with REF, not with the default branch.")
 @click.option("--spec", metavar="SPEC", help="The spec of each TASK. With no TASK, examine only this spec.")
+@click.option(
+    "--all-ticks", is_flag=True, help="Examine old ticks too, from just before their list was first committed."
+)
 @click.option("--no-run", is_flag=True, help="Only read: show each task's code and tests, and start no check.")
 @click.option("--keep", metavar="DIR", help="Also save the report, each knock-out's diff and each run's output there.")
 @unconfined_option
@@ -18,6 +21,7 @@ def command(
     tasks: tuple[str, ...],
     base: str | None,
     spec: str | None,
+    all_ticks: bool,
     no_run: bool,
     keep: str | None,
     unconfined: bool,
@@ -34,7 +38,15 @@ def command(
     """
     with shown_progress() as progress:
         report = prove(
-            *tasks, base=base, spec=spec, no_run=no_run, unconfined=unconfined, keep=keep, now=now, progress=progress
+            *tasks,
+            base=base,
+            spec=spec,
+            all_ticks=all_ticks,
+            no_run=no_run,
+            unconfined=unconfined,
+            keep=keep,
+            now=now,
+            progress=progress,
         )
     publish(report, format_name, outputs, verbose)
     return report.exit_code()

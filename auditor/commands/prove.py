@@ -7,6 +7,7 @@ from auditor.act.detect import detect_checks
 from auditor.act.kept import Kept
 from auditor.act.runner import Progress
 from auditor.act.turns import own_turn
+from auditor.errors import UsageError
 from auditor.judge.backing import claim_of
 from auditor.judge.facts import Facts
 from auditor.judge.fresh_backing import with_fresh_backing
@@ -71,15 +72,19 @@ def prove(
     root: str | Path = ".",
     now: int | None = None,
     progress: Progress | None = None,
+    all_ticks: bool = False,
 ) -> ProveReport:
     """Take each task's change out in a scratch copy, and see whether a test fails. The project is only read.
 
     With no `tasks`, it examines every one that is newly ticked since the base, or those in `spec`.
+    `all_ticks` starts the change just before the lists were first committed, so that old ticks are examined too.
     `no_run` gives all that reading can tell, and starts no check. `unconfined` gives altered code all your rights.
     `keep` is a folder in which to save the report, a diff for each knock-out, and the output of each run.
     """
     from auditor.knockout.prove import Prover  # it loads the parsers
 
+    if all_ticks and base is not None:
+        raise UsageError("--all-ticks chooses the base itself, so leave out --base")
     lookup = Lookup(root)
     project = lookup.project
     specs = lookup.specs()
@@ -97,7 +102,8 @@ def prove(
     kept = None if keep is None else Kept(Path(keep))
 
     with nullcontext() if no_run else own_turn(project, progress):
-        prover = Prover(project, specs, base, is_closing=False)
+        with_ticks = [owner.path for owner in in_scope if any(status.claims_done for status in owner.tasks)]
+        prover = Prover(project, specs, base, is_closing=False, from_start_of=with_ticks if all_ticks else ())
         if not tasks:
             paths = {owner.path for owner in in_scope}
             wanted = {(path, task_id) for path, task_id in prover.new_claims if path in paths}

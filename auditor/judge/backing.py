@@ -3,10 +3,10 @@
 import json
 from collections.abc import Iterator
 
-from auditor.model.backing import WORST_FIRST, Backing, ChangeFinding, Claim, Place, TaskProof
+from auditor.model.backing import WORST_FIRST, Backing, ChangeFinding, Claim, Concern, Place, TaskProof
 from auditor.model.config import Config
 from auditor.model.entry import TRACES, Entry
-from auditor.model.log_format import LoggedPlace
+from auditor.model.log_format import LoggedConcern, LoggedPlace
 from auditor.model.phrases import shorten
 from auditor.model.status import SpecStatus, TaskStatus
 
@@ -23,12 +23,24 @@ def _places(logged: list[LoggedPlace]) -> list[Place]:
     return [Place(place["path"], place["line"], place["name"]) for place in logged]
 
 
+def _concerns(logged: list[LoggedConcern]) -> list[Concern]:
+    return [Concern(found["kind"], found["path"], found["line"], found["message"]) for found in logged]
+
+
 def logged_backing(closure: Entry) -> Backing | None:
     logged = closure.get("backing")
     if logged is None or logged["status"] not in WORST_FIRST:  # a later release may know more of them
         return None
-    code = _places(logged["code"])
-    return Backing(logged["status"], logged["reason"], code, _places(logged["untested"]), logged["tests"])
+    return Backing(
+        logged["status"],
+        logged["reason"],
+        _places(logged["code"]),
+        _places(logged["untested"]),
+        logged["tests"],
+        _concerns(logged.get("concerns", [])),
+        _concerns(logged.get("notes", [])),
+        logged.get("code_is_a_guess", False),
+    )
 
 
 def would_block(proof: TaskProof, config: Config) -> bool:

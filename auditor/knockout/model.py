@@ -3,10 +3,10 @@
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, Protocol
 
 from auditor.knockout.languages.file_kinds import FileKind
-from auditor.knockout.languages.shape import Definition, Knockout, OldText, Outline, Test
+from auditor.knockout.languages.shape import Definition, Knockout, OldText, Outline, Statement, Test
 from auditor.model.backing import Claim, Links, Place, Strength
 from auditor.model.gate import TaskKey
 from auditor.model.reason import Reason
@@ -14,6 +14,17 @@ from auditor.model.reason import Reason
 TaskKind = Literal[
     "code", "tests", "refactor", "docs", "config", "types", "removal", "move", "setup", "check", "manual"
 ]
+
+
+class TaskText(NamedTuple):
+    """All that a list says of one task."""
+
+    title: str
+    bullets: Sequence[str] = ()
+    below: Sequence[str] = ()  # the other lines up to the next task or heading, without fenced code
+    parent: str = ""
+    heading: str = ""
+    is_alone_under_heading: bool = False
 
 
 class Part(NamedTuple):
@@ -26,13 +37,23 @@ class Part(NamedTuple):
     is_about_specs: bool = False  # its work lies in the specs' folders: a design note, research, the list itself
     skip_remark: str | None = None  # as its own line has it: "(skipped: no device)"
     work_paths: tuple[str, ...] = ()  # files and folders that its own line says the work is in
-    other_paths: tuple[str, ...] = ()  # those that it only mentions, and those in its sub-bullets
     documents: tuple[str, ...] = ()  # well-known files that it names in words, in lower case: "readme", "changelog"
     tools: tuple[str, ...] = ()  # what a `check` task asks to run: "tests", "lint", "types", "build", or a program
     calls: tuple[str, ...] = ()  # written as `name()` in its own line
     new_routes: tuple[str, ...] = ()  # as in "Add GET /health"
     names: tuple[str, ...] = ()  # all that is written as code, sub-bullets included: identifiers, `A.b`, routes
     words: tuple[str, ...] = ()  # the other words of its own line, as written, without its leading verb and fillers
+    # Where its work may be, by no rule of any one language: the paths of its own line, or else those below it.
+    places: tuple[str, ...] = ()
+    other_paths: tuple[str, ...] = ()  # every other path that it gives
+    title_paths: tuple[str, ...] = ()  # the places that its own line gives
+    title_names: tuple[str, ...] = ()  # of its own line, with words such as "Cart" that may be names
+    made: tuple[str, ...] = ()  # the names and paths that it says it makes, as in "Create X"
+    used: tuple[str, ...] = ()  # the names that it only calls, or takes as a model
+    names_above: tuple[str, ...] = ()  # in its parent and its heading
+    literals: tuple[str, ...] = ()  # quoted texts
+    properties: tuple[str, ...] = ()  # the numbers in Kiro's "Property N"
+    text: TaskText = TaskText("")  # without paths, labels and tags
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +72,7 @@ class ChangeTask:
     is_examined: bool = False
     is_skipped: bool = False
     is_reworded: bool = False  # it was done before this change, in other words
-    is_late: bool = False  # the files that it was to make were made after its list, and before this change
+    is_first_to_name_its_files: bool = True  # a file that was made for a task above it shows nothing of this one
 
     @property
     def key(self) -> TaskKey:
@@ -73,12 +94,24 @@ class ChangeTask:
         return {**self.logged_links.get("shared", {}), **self.logged_links.get("own", {})}
 
     @property
+    def logged_statements(self) -> dict[str, list[str]]:
+        return self.logged_links.get("statements", {})
+
+    @property
     def pointers(self) -> list[str]:
         return self.logged_links.get("pointed", [])
 
     @property
     def pointed_paths(self) -> list[str]:
         return [pointer.partition("::")[0] for pointer in self.pointers]
+
+    @property
+    def may_own_code(self) -> bool:
+        return self.part.kind not in ("tests", "docs", "check", "manual")
+
+    @property
+    def owns_nothing(self) -> bool:
+        return self.part.kind in ("check", "manual")
 
     @property
     def writes_code(self) -> bool:
@@ -96,6 +129,7 @@ class ChangedFile(NamedTuple):
     is_in_specs: bool = False
     only_comments: bool = False  # nothing but comments, docstrings and layout differ
     fault: str | None = None  # why its code could not be read, as a phrase that can follow its path
+    loaded_by: str | None = None  # for data, a source file that names it
 
     @property
     def place(self) -> Place:
@@ -111,6 +145,7 @@ class Piece:
     old: OldText | None = None  # at the base
     steps: Mapping[int, OldText | None] = field(default_factory=dict)  # each step that touched it, and its text before
     is_older: bool = False  # the change did not touch it: somebody pointed at it
+    text: str = ""  # the lines that the change added to it or took from it, with the comment above it
 
     @property
     def key(self) -> str:
@@ -139,6 +174,7 @@ class ChangedTest:
     test: Test
     old: Test | None = None
     steps: Collection[int] = ()
+    text: str = ""  # the lines that the change added to it or took from it, with the comment above it
 
     @property
     def key(self) -> str:
@@ -157,6 +193,45 @@ class ChangedTest:
         return self.old is None
 
 
+Role = Literal["code", "test", "docs", "comment", "config"]  # what sort of work some text is
+
+
+@dataclass(frozen=True, eq=False)
+class Passage:
+    """Changed text that is no piece and no test: a section of a document, a comment, or a hunk of any other file."""
+
+    path: str
+    line: int
+    name: str  # its heading, or the function that a comment is on, if any
+    role: Role
+    text: str  # the lines that were added or taken away
+    steps: Collection[int] = ()  # those that touched its file
+
+    @property
+    def place(self) -> Place:
+        return Place(self.path, self.line, self.name)
+
+
+Target = Piece | ChangedTest | Passage  # what a task can own
+
+
+class Tree(Protocol):
+    """The repository around a change. The specs' folders and files that are not text are no part of it."""
+
+    @property
+    def texts(self) -> Mapping[str, str]:
+        """In lower case, by path."""
+
+    @property
+    def texts_at_base(self) -> Mapping[str, str]: ...
+
+    def has_name(self, name: str) -> bool:
+        """Anywhere but in prose, in any letter case, and with any separators."""
+
+    def written_since_planned(self, list_path: str) -> Mapping[str, Literal["added", "edited"]]:
+        """The files that were written after this list was first committed, and before the base."""
+
+
 class LeftOut(NamedTuple):
     """A new line in a runner's settings that keeps tests from running."""
 
@@ -164,22 +239,38 @@ class LeftOut(NamedTuple):
     text: str
 
 
-class Change(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Change:
     files: Mapping[str, ChangedFile]
     paths: Collection[str]  # every file of the work tree
-    ignored: Collection[str]  # of the paths that tasks name, those that git ignores
+    tree: Tree
+    out_of_sight: Collection[str]  # of the paths that tasks name, those that git ignores or that are in a submodule
     sources: Mapping[str, bytes]  # of the changed files and of those that tasks name, if we can parse them
     outlines: Mapping[str, Outline]  # of the same files
     pieces: Sequence[Piece]
     moved: Sequence[Piece]  # the same code as before, in another file or under another name
     gone_names: Collection[str]  # of definitions that were removed or renamed
     tests: Sequence[ChangedTest]  # new, or doing something else than before
+    passages: Sequence[Passage]
     marked: Sequence[ChangedTest]  # those that gained a mark, whether changed or not
     deleted_tests: Sequence[ChangedTest]  # as the base had them
     left_out: Sequence[LeftOut]
     in_doctests: Collection[str]  # the keys of the definitions that a doctest may get to
 
-    @property
+    @cached_property
+    def names_of_pieces(self) -> set[str]:
+        return {piece.definition.name for piece in self.pieces}
+
+    @cached_property
+    def function_names(self) -> set[str]:
+        """What the changed functions and their classes are called."""
+        return {name for piece in self.pieces if piece.is_function for name in piece.definition.called_as}
+
+    @cached_property
+    def targets(self) -> list[Target]:
+        return [*self.pieces, *self.tests, *self.passages]
+
+    @cached_property
     def work(self) -> list[ChangedFile]:
         return [file for file in self.files.values() if not file.is_in_specs]
 
@@ -188,10 +279,11 @@ class Link(NamedTuple):
     """One rule's word that something is a task's work."""
 
     task: ChangeTask
-    target: Piece | ChangedTest | ChangedFile
+    target: Target
     rule: str
     strength: Strength
     is_shared: bool = False  # other tasks could as well have written it
+    statements: tuple[Statement, ...] = ()  # where only these, of a function, are the task's
 
 
 class CodeGoal(NamedTuple):
@@ -201,10 +293,12 @@ class CodeGoal(NamedTuple):
     knockouts: tuple[Knockout, ...]
     reverts_to_base: bool = False  # and not to a step in between
     only_tests: frozenset[str] | None = None  # where older tests are known to be about another task's work
+    loaded_by: str | None = None  # for a file of data
 
     @property
     def path(self) -> str:
-        return self.piece.path
+        """Of the code whose checks are to be asked."""
+        return self.loaded_by or self.piece.path
 
 
 class TestGoal(NamedTuple):
@@ -227,6 +321,7 @@ class Hit(NamedTuple):
     probe: str  # the function's key
     test: str  # as the runner names it at run time, or "" where that cannot be told
     is_set_up: bool = False  # the test was being set up or torn down
+    caller: str = ""  # the key of the nearest function with a probe that led to this one, when the test first got here
 
 
 @dataclass(frozen=True)
@@ -314,3 +409,4 @@ class Measured(NamedTuple):
     not_run: Sequence[ChangedTest] = ()  # new tests that no check runs
     notes: Sequence[Reason] = ()
     timed_out: bool = False
+    hits: Collection[Hit] = ()  # with nothing taken out

@@ -12,7 +12,7 @@ from auditor.judge.backing import claim_of
 from auditor.judge.change import match_tasks
 from auditor.judge.comparison import new_claims, outline
 from auditor.judge.status import compute_status
-from auditor.knockout.change.base import choose_base
+from auditor.knockout.change.base import before_first_commit, choose_base
 from auditor.knockout.change.files import Files
 from auditor.knockout.change.tasks import Claims, read_tasks_and_change
 from auditor.knockout.languages import knocked_out
@@ -35,12 +35,24 @@ from auditor.read.project import Project
 class Prover:
     """One change, from its base to the work tree. Where there is no git or no such base, that is a UsageError."""
 
-    def __init__(self, project: Project, specs: Sequence[SpecStatus], ref: str | None, is_closing: bool) -> None:
+    def __init__(
+        self,
+        project: Project,
+        specs: Sequence[SpecStatus],
+        ref: str | None,
+        is_closing: bool,
+        from_start_of: Sequence[str] = (),
+    ) -> None:
+        """`from_start_of` are lists. The change then starts just before the first of them was committed."""
+        self._is_closing = is_closing
         self._project = project
         self._specs = specs
         self._files = Files(project.root)
         self._lists = [spec.path for spec in specs]
-        self.base = choose_base(self._files, self._lists, ref, is_closing)
+        if from_start_of:
+            self.base = before_first_commit(self._files, from_start_of)
+        else:
+            self.base = choose_base(self._files, self._lists, ref, is_closing)
 
     @cached_property
     def _specs_at_base(self) -> list[SpecStatus]:
@@ -82,7 +94,7 @@ class Prover:
         ownership = self._ownership(claims)
         for task in ownership.tasks:
             if task.claim and (task.is_examined or task.claim.red):
-                new_tests = {test.key for test in ownership.of(task).tests if test.is_new}
+                new_tests = {test.key for test in ownership.of(task).tests if test.is_new and task.writes_tests}
                 if cases := [case for case, its_keys in zip(failed, keys, strict=True) if its_keys & new_tests]:
                     found[task.key] = cases
         for spec in self._specs:  # those that closed before the base
@@ -99,7 +111,7 @@ class Prover:
             for knockout in dict.fromkeys([*reading.planned_knockouts, *measured.knockouts]):
                 source = self._files.content(self._files.now, knockout.path)
                 kept.save_diff(knockout.id, knockout.path, source, knocked_out(knockout.path, source, [knockout]))
-        proving = report_on(self.base, reading, measured, self._project.config)
+        proving = report_on(self.base, reading, measured, self._project.config, self._is_closing)
         return replace(proving, parents=parents_backing(self._specs, claims, proving.tasks))
 
     def read(self, claims: Sequence[Claim], kept: Kept | None) -> Proving:
@@ -115,7 +127,10 @@ class Prover:
     ) -> Proving:
         """`runs` are the checks that have just run on this content, if any have."""
         reading = reading_of(self._ownership(claims))
-        test_tags = {tag for task in reading.concerns for tag in task.test_tags}
+        test_tags = {tag for task in reading.signs for tag in task.test_tags}
         job = Job(reading.ownership.change, reading.all_goals, test_tags, reading.needs_checks, runs)
         limits = Limits(self._project.config.prove_timeout_s, progress, kept)
-        return self._report(claims, reading, measure(job, self._project, self._files, limits), kept)
+        measured = measure(job, self._project, self._files, limits)
+        if any(hit.caller for hit in measured.hits):  # the run may show whose some code is
+            reading = reading_of(find_owners(reading.ownership.tasks, reading.ownership.change, measured.hits))
+        return self._report(claims, reading, measured, kept)

@@ -1,12 +1,16 @@
 """Puts a proof into words. No stage before this one has any English."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from typing import cast
 
 from auditor.judge.backing import logged_backing
 from auditor.knockout.change.base import ChangeBase
-from auditor.knockout.model import ChangeTask, Measured
+from auditor.knockout.concerns.shape import Sign
+from auditor.knockout.model import ChangeTask, Link, Measured
+from auditor.knockout.owners.goals import Goals, own_statements
 from auditor.knockout.owners.ownership import Ownership
-from auditor.knockout.status import of_change, row_of, shared_concerns_that_stand
+from auditor.knockout.status import concerns_of, of_change, row_of, shared_signs_that_stand
+from auditor.knockout.status.places import places_of
 from auditor.knockout.status.reading import ChangeReading
 from auditor.knockout.status.shape import Judgement
 from auditor.model.backing import (
@@ -14,8 +18,11 @@ from auditor.model.backing import (
     Backing,
     ChangeFinding,
     Claim,
+    Concern,
+    ConcernKind,
     Links,
     LostTest,
+    Place,
     Proving,
     ShownLink,
     TaskProof,
@@ -29,35 +36,73 @@ from auditor.render.reasons import in_words
 
 def _links_to_log(task: ChangeTask, ownership: Ownership) -> Links:
     work = ownership.of(task)
-    links = Links(own={piece.key: piece.digest for piece in work.own if not piece.is_older})
+    own = [piece for piece in work.own if not piece.is_older]
+    links = Links(own={piece.key: piece.digest for piece in own})
     # A code task notes the tests of its time, so that a later task on the same function needs tests of its own.
-    for test in ownership.change.tests if work.own else work.own_tests:
+    for test in ownership.change.tests if work.own and not task.writes_tests else work.own_tests:
         links["own"][test.key] = test.digest
     shared = {piece.key: piece.digest for piece in work.shared} | {test.key: test.digest for test in work.shared_tests}
     if shared:
         links["shared"] = shared
+    for piece in (piece for piece in own if piece.is_function):
+        digests = [statement.digest for statement in own_statements(task, piece, ownership)]
+        links.setdefault("statements", {})[piece.key] = digests
     if task.pointers:
         links["pointed"] = list(task.pointers)
     return links
 
 
-def _task_proof(task: ChangeTask, row: Judgement, ownership: Ownership) -> TaskProof:
-    links = ownership.of(task).links
+def _as_concern(sign: Sign, task: ChangeTask) -> Concern:
+    at = sign.at or task
+    return Concern(cast(ConcernKind, sign.kind), at.path, at.line, in_words(sign.reason))
+
+
+def _backing(task: ChangeTask, row: Judgement, reading: ChangeReading) -> Backing:
+    places = places_of(task, reading.goals.get(task, Goals()), reading.ownership)
+    # A task that is shown to have no work gets no guess at it.
+    code = [] if row.status == "contradicted" and places.are_a_guess else places.best_first
+    if row.at and (row.status == "contradicted" or task in reading.earlier):
+        code = list(dict.fromkeys([row.at, *code]))
+    return Backing(
+        status=row.status,
+        reason=in_words(row.reason),
+        code=code,
+        untested=list(row.untested),
+        tests=list(row.tests),
+        concerns=[_as_concern(sign, task) for sign in concerns_of(task, reading)],
+        notes=[_as_concern(sign, task) for sign in reading.signs[task] if sign.is_note],
+        code_is_a_guess=row.status != "contradicted" and (places.are_a_guess or task in reading.earlier),
+    )
+
+
+def _shown(link: Link) -> ShownLink:
+    place = link.target.place
+    at = Place(place.path, link.statements[0].line, place.name) if link.statements else place
+    return ShownLink(at, link.rule, link.strength, link.is_shared)
+
+
+def _task_proof(task: ChangeTask, row: Judgement, reading: ChangeReading, is_closing: bool) -> TaskProof:
     return TaskProof(
         path=task.path,
         line=task.line,
         task=task.id,
         title=task.title,
-        backing=Backing(row.status, in_words(row.reason), list(row.code), list(row.untested), list(row.tests)),
+        backing=_backing(task, row, reading),
         at=row.at,
         rule=row.rule,
         overrode=in_words(row.overrode) if row.overrode else None,
         may_vouch=row.may_vouch,
         may_point=row.may_point,
+        is_proved_together=row.is_proved_together,
         is_left_to_gate=row.is_left_to_gate,
-        links=_links_to_log(task, ownership),
-        shown_links=[ShownLink(link.target.place, link.rule, link.strength, link.is_shared) for link in links],
+        links=_links_to_log(task, reading.ownership) if is_closing else Links(),
+        shown_links=list(map(_shown, reading.ownership.of(task).links.values())),
     )
+
+
+def _badness(backing: Backing) -> tuple[int, bool]:
+    """The worst sorts first."""
+    return WORST_FIRST.index(backing.status), not backing.concerns
 
 
 def _worst_of_subtasks(spec: SpecStatus, parent: TaskStatus, known: Mapping[TaskKey, Backing]) -> Backing:
@@ -68,8 +113,9 @@ def _worst_of_subtasks(spec: SpecStatus, parent: TaskStatus, known: Mapping[Task
             backings[child.id] = backing
     if not backings:
         return Backing("unknown", in_words(because("subtasks_were_done_earlier")))
-    worst = min(backings, key=lambda child: WORST_FIRST.index(backings[child].status))
-    return Backing(backings[worst].status, in_words(because("as_subtask", task=worst, reason=backings[worst].reason)))
+    worst = min(backings, key=lambda child: _badness(backings[child]))
+    reason = in_words(because("as_subtask", task=worst, reason=backings[worst].reason))
+    return Backing(backings[worst].status, reason, concerns=backings[worst].concerns)
 
 
 def parents_backing(
@@ -86,19 +132,21 @@ def parents_backing(
 
 
 def _findings(reading: ChangeReading, config: Config) -> Iterator[ChangeFinding]:
-    for concern in shared_concerns_that_stand(reading, config):
-        assert concern.rule and concern.at
-        yield ChangeFinding(concern.rule, concern.at, in_words(concern.reason), [task.key for task in concern.owners])
+    for sign in shared_signs_that_stand(reading, config):
+        assert sign.rule and sign.at
+        yield ChangeFinding(sign.rule, sign.at, in_words(sign.reason), [task.key for task in sign.owners])
 
 
-def report_on(base: ChangeBase, reading: ChangeReading, measured: Measured, config: Config) -> Proving:
-    ownership = reading.ownership
-    proofs = [_task_proof(task, row_of(task, reading, measured, config), ownership) for task in reading.concerns]
+def report_on(
+    base: ChangeBase, reading: ChangeReading, measured: Measured, config: Config, is_closing: bool
+) -> Proving:
+    """Only a closure needs the links in the form that a log keeps."""
+    proofs = [_task_proof(task, row_of(task, reading, measured, config), reading, is_closing) for task in reading.signs]
     losses = of_change.lost_tests(reading, measured)
     return Proving(
         base=base.name,
         base_commit=base.commit,
-        tasks=sorted(proofs, key=lambda proof: WORST_FIRST.index(proof.backing.status)),
+        tasks=sorted(proofs, key=lambda proof: _badness(proof.backing)),
         findings=list(_findings(reading, config)),
         lost_tests=[LostTest(loss.at, loss.how, in_words(loss.reason)) for loss in losses],
         red=list(dict.fromkeys(red.name for red in measured.red)),

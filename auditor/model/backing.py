@@ -17,6 +17,9 @@ WORST_FIRST: tuple[BackingStatus, ...] = (
     "proved",
 )
 Strength = Literal["declared", "named", "observed", "matched", "guessed"]  # of a link, strongest first
+ConcernKind = Literal[
+    "missing", "hollow_test", "fake", "special_cased", "unwired", "weakened_test", "reopened", "reviewer"
+]
 HowLost = Literal["deleted", "stopped", "not_run", "skipped"]  # `skipped` only in a change that claims nothing
 ProofRule = Literal["P-1", "P-2", "P-3", "P-4"]
 
@@ -32,12 +35,30 @@ class Place:
 
 
 @dataclass(frozen=True)
+class Concern:
+    """Something specific that looks wrong with one task, and where to look."""
+
+    kind: ConcernKind
+    path: str
+    line: int
+    message: str
+
+
+@dataclass(frozen=True)
 class Backing:
     status: BackingStatus
     reason: str
     code: list[Place] = field(default_factory=list)
     untested: list[Place] = field(default_factory=list)
     tests: list[str] = field(default_factory=list)
+    concerns: list[Concern] = field(default_factory=list)
+    notes: list[Concern] = field(default_factory=list)  # these change no status
+    code_is_a_guess: bool = False
+
+    @property
+    def word(self) -> str:
+        """Its status, as people read it."""
+        return "doubtful" if self.status == "unknown" and self.concerns else self.status
 
 
 class Links(TypedDict, total=False):
@@ -46,6 +67,7 @@ class Links(TypedDict, total=False):
     pointed: list[str]  # each --code, as PATH or PATH::NAME from the root
     own: dict[str, str]  # each function and test, as PATH::NAME, with a digest of what it did then
     shared: dict[str, str]  # likewise, for those that it shares with other tasks
+    statements: dict[str, list[str]]  # for each function of its own, a digest of each statement that it wrote
 
 
 class Claim(NamedTuple):
@@ -82,8 +104,9 @@ class TaskProof:
     # A failing test of its own is `contradicted` under no rule of these: E-2 reports it.
     rule: ProofRule | None = None
     overrode: str | None = None  # the finding that --vouch or --code set aside
-    may_vouch: bool = False  # a manual step, or an empty change: only there do we offer --vouch
+    may_vouch: bool = False  # a manual step, an empty change, a concern, or what no edit could settle: we offer --vouch
     may_point: bool = False  # --code would help
+    is_proved_together: bool = False  # it is `shared`, and tests notice every piece
     is_left_to_gate: bool = False  # it is `unknown` since this machine can confine no altered code
     links: Links = field(default_factory=lambda: Links())
     shown_links: list[ShownLink] = field(default_factory=list)

@@ -8,7 +8,7 @@ from typing import Literal, NotRequired
 
 from typing_extensions import TypedDict
 
-from auditor.model.backing import BackingStatus, Links
+from auditor.model.backing import BackingStatus, ConcernKind, Links
 from auditor.model.receipt import Decision
 from auditor.model.result import Verdict
 
@@ -64,12 +64,22 @@ class LoggedPlace(TypedDict):
     name: str
 
 
+class LoggedConcern(TypedDict):
+    kind: ConcernKind
+    path: str
+    line: int
+    message: str
+
+
 class LoggedBacking(TypedDict):
     status: BackingStatus
     reason: str
     code: list[LoggedPlace]
     untested: list[LoggedPlace]
     tests: list[str]
+    concerns: NotRequired[list[LoggedConcern]]
+    notes: NotRequired[list[LoggedConcern]]
+    code_is_a_guess: NotRequired[bool]
 
 
 class StageLine(_Line):

@@ -1,6 +1,7 @@
-"""The sub-bullets of tasks."""
+"""What a list says of its tasks, beyond their titles."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from auditor.model.task import Task
 from auditor.read.boxes import LINE_START
@@ -50,3 +51,31 @@ def details_of(list_text: str, tasks: Sequence[Task]) -> dict[int, list[str]]:
             owner = enclosing[-1][1]
             bullets[owner].append(wrapping)
     return {line: [" ".join(parts) for parts in found] for line, found in bullets.items()}
+
+
+class Surroundings(NamedTuple):
+    """What stands around a task."""
+
+    heading: str
+    below: list[str]  # the lines up to the next task or heading, other than bullets and fenced code
+
+
+def surroundings_of(list_text: str, tasks: Sequence[Task]) -> dict[int, Surroundings]:
+    """By each task's line."""
+    task_lines = {task.line for task in tasks}
+    found = {}
+    heading = ""
+    below: list[str] = []
+    for number, line in enumerate(_visible_lines(list_text), 1):
+        start = LINE_START.match(line)
+        assert start
+        words = line[start.end() :].strip()
+        if number in task_lines:
+            below = []
+            found[number] = Surroundings(heading, below)
+        elif start["heading"]:
+            heading = words
+            below = []
+        elif words and not start["marker"]:
+            below.append(words)
+    return found

@@ -9,7 +9,7 @@ from auditor.model.gate import TaskKey
 from auditor.model.phrases import count, join_limited, shorten, shorten_title
 from auditor.model.report import GateReport, ProveReport, Report
 from auditor.render.gaps import GAPS, logged_gaps
-from auditor.render.headline import BACKING_ORDER, GOOD, doubted_tasks, new_claims, proving_of
+from auditor.render.headline import GOOD, WORDS, doubted_tasks, new_claims, proving_of, word_for
 from auditor.render.reasons import LINK_RULES
 from auditor.render.rows import Row, first_rows
 from auditor.render.words import bare_title, rule_title, vouch_command
@@ -95,8 +95,22 @@ def _way_out(proof: TaskProof, ref: str) -> str:
 
 
 def _task_row(proof: TaskProof, page: _Page) -> Row:
-    cause = proof.backing.reason + _blocks(proof, page) + _way_out(proof, page.ref(proof.path, proof.task))
-    return Row(proof.backing.status, page.titled(proof.path, proof.task, proof.title), proof.at, cause)
+    backing = proof.backing
+    cause = backing.reason
+    if backing.code_is_a_guess and proof.at is None:
+        cause += f" (probably at {backing.code[0]})"
+    cause += _blocks(proof, page) + _way_out(proof, page.ref(proof.path, proof.task))
+    return Row(word_for(proof), page.titled(proof.path, proof.task, proof.title), proof.at, cause)
+
+
+def _remark_rows(proof: TaskProof, page: _Page) -> Iterator[Row]:
+    """The concerns that the task's own row does not give, and its notes."""
+    for label, remarks in (("  concern", proof.backing.concerns), ("  note", proof.backing.notes)):
+        for remark in remarks:
+            if remark.message not in proof.backing.reason:
+                yield Row(
+                    label, page.short(proof.path, proof.task), Place(remark.path, remark.line, ""), remark.message
+                )
 
 
 def _link_rows(proof: TaskProof, page: _Page) -> Iterator[Row]:
@@ -107,21 +121,30 @@ def _link_rows(proof: TaskProof, page: _Page) -> Iterator[Row]:
 
 
 def _with_links(proofs: Sequence[TaskProof], page: _Page) -> list[Row]:
-    return [row for proof in proofs for row in (_task_row(proof, page), *_link_rows(proof, page))]
+    rows = []
+    for proof in proofs:
+        rows += [_task_row(proof, page), *_remark_rows(proof, page), *_link_rows(proof, page)]
+    return rows
+
+
+def _has_remarks(proof: TaskProof) -> bool:
+    """Such a task is never folded."""
+    return bool(proof.backing.concerns or proof.backing.notes)
 
 
 def _rows_of_one_status(proofs: Sequence[TaskProof], page: _Page) -> list[Row]:
     """Tasks that share their code are one row, and so are many that have one cause at one place."""
     groups: dict[object, list[TaskProof]] = {}
     for proof in proofs:
-        where = frozenset(proof.backing.code) if proof.backing.status == "shared" else proof.at
-        groups.setdefault((proof.backing.reason, where), []).append(proof)
+        where = tuple(proof.backing.tests) if proof.backing.status == "shared" else proof.at
+        alone = (proof.path, proof.task) if _has_remarks(proof) else None
+        groups.setdefault((proof.backing.reason, where, alone), []).append(proof)
     rows = []
     for group in groups.values():
         first = group[0]
         cause = first.backing.reason + _blocks(first, page)
-        if first.backing.status == "shared":
-            rows.append(Row("shared", page.several(_keys(group)), None, cause))
+        if first.backing.status == "shared" and len(group) > 1:
+            rows.append(Row(word_for(first), page.several(_keys(group)), None, cause))
             rows += [row for proof in group for row in _link_rows(proof, page)]
         elif len(group) > _FEW_ALIKE and not page.verbose:
             rows.append(
@@ -136,10 +159,12 @@ def _task_rows(proving: Proving, page: _Page) -> list[Row]:
     rows = _with_links([proof for proof in proving.tasks if proof.overrode], page)
     rest = [proof for proof in proving.tasks if not proof.overrode]
     is_long = sum(proof.backing.status in GOOD for proof in rest) > _FEW or len(rest) > _SCREENFUL
-    for status in BACKING_ORDER:
-        proofs = [proof for proof in rest if proof.backing.status == status]
-        if status in GOOD and is_long and not page.verbose and len(proofs) > 1:
-            rows.append(Row(status, page.several(_keys(proofs)), None, "-v shows each"))
+    for status in WORDS:
+        proofs = [proof for proof in rest if word_for(proof) == status]
+        plain = [proof for proof in proofs if not _has_remarks(proof)]
+        if status in GOOD and is_long and not page.verbose and len(plain) > 1:
+            rows += _with_links(list(filter(_has_remarks, proofs)), page)
+            rows.append(Row(status, page.several(_keys(plain)), None, "-v shows each"))
         elif status in GOOD:
             rows += _with_links(proofs, page)
         else:

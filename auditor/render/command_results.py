@@ -63,10 +63,11 @@ def render_run(run: CheckRun) -> str:
 
 
 def _backing_line(backing: Backing) -> str:
-    line = f"{backing.status}: {backing.reason}"
+    line = f"{backing.word}: {backing.reason}"
     places = backing.untested or backing.code
     if places and places[0].path not in backing.reason:
-        line += f" ({join_limited(map(str, places), 3)})"
+        probably = "probably " if backing.code_is_a_guess else ""
+        line += f" ({probably}{join_limited(map(str, places), 3)})"
     return line
 
 
@@ -79,10 +80,14 @@ def _finished_task(task: FinishedTask, root: Path, screen: Screen) -> str:
     reasons = [f"  {reason}" for reason in task.reasons]
     backing = task.backing
     if backing and reasons and backing.reason in reasons[0]:
-        reasons[0] = f"  {backing.status}: {task.reasons[0]}"
+        reasons[0] = f"  {backing.word}: {task.reasons[0]}"
     elif backing:
         reasons.append(f"  {_backing_line(backing)}")
-    notes = [f"  note: {note}" for note in task.notes]
+    concerns = backing.concerns if backing else []
+    reasons += [f"  concern: {found.message}" for found in concerns if backing and found.message not in backing.reason]
+    notes = [
+        f"  note: {note}" for note in (*(found.message for found in (backing.notes if backing else [])), *task.notes)
+    ]
     return f"{label} {lines([head, *reasons, *notes])}"
 
 

@@ -3,14 +3,15 @@
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 
-from auditor.model.backing import WORST_FIRST, BackingStatus, Proving
+from auditor.model.backing import BackingStatus, Proving, TaskProof
 from auditor.model.phrases import count
 from auditor.model.report import GateReport, ProveReport, Report
 from auditor.model.status import TaskStatus
 from auditor.render.gaps import GAPS, gap_of, logged_gaps
 
 GOOD: tuple[BackingStatus, ...] = ("proved", "present")
-BACKING_ORDER: tuple[BackingStatus, ...] = (*(status for status in WORST_FIRST if status not in GOOD), *GOOD)
+# What people read for a backing, worst first.
+WORDS = ("contradicted", "doubtful", "untested", "unknown", "shared", "proved together", "vouched", *GOOD)
 
 # Worst first. A closed task is counted by its backing, or with none by its proof.
 _STANDINGS = {
@@ -58,13 +59,13 @@ def tasks_by_standing(tasks: Iterable[tuple[str, TaskStatus]], doubted: Doubted)
     return ", ".join(f"{numbers[key]:,} {words}" for key, words in _STANDINGS.items() if numbers[key])
 
 
-def _by_backing(statuses: Iterable[BackingStatus]) -> str:
-    numbers = Counter(statuses)
-    parts = []
-    for status in BACKING_ORDER:
-        if numbers[status]:
-            words = "share code" if status == "shared" else status
-            parts.append(f"{numbers[status]:,} {words}")
+def word_for(proof: TaskProof) -> str:
+    return "proved together" if proof.is_proved_together else proof.backing.word
+
+
+def _by_backing(proofs: Iterable[TaskProof]) -> str:
+    numbers = Counter(map(word_for, proofs))
+    parts = (f"{numbers[word]:,} {'share code' if word == 'shared' else word}" for word in WORDS if numbers[word])
     return ", ".join(parts)
 
 
@@ -82,7 +83,7 @@ def _task_counts(report: Report) -> str:
         is_chosen = isinstance(report, ProveReport) and not report.is_whole_change
         which = "in the change" if is_chosen else "ticked"
         subject = f"{count(len(proving.tasks), 'task')} {which} since {proving.base}"
-        return _with_counts(subject, _by_backing(proof.backing.status for proof in proving.tasks))
+        return _with_counts(subject, _by_backing(proving.tasks))
     doubted = doubted_tasks(report)
     if isinstance(report, GateReport) and report.new_claims is not None:
         claims = new_claims(report)

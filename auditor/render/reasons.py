@@ -8,8 +8,6 @@ from string import Formatter
 from auditor.model.phrases import count, join_limited, shorten
 from auditor.model.reason import Reason
 
-_NOT_TOLD_APART = "none told apart, so this shows nothing of any one task"
-
 _AGAINST_A_TASK = {
     "file_never_made": "it names {name}, which does not exist, and nothing in the change could be it",
     "only_specs_changed": "the change holds nothing outside the specs' folders",
@@ -22,12 +20,31 @@ _AGAINST_A_TASK = {
     "new_test_is_skipped": "the new test {test} is now always skipped",
     "old_test_is_skipped": "the test {test} is now always skipped",
     "work_of_one_of": "{reason}; it is the work of one of {tasks}",
-    "came_with": "{reason}; it came with {tasks}",
+    "was_written_with": "{name} was written with {task}",
     "own_test_fails": "{test} fails with {error}",
     "it_fails": "it fails with {error}",
 }
 
+_CONCERNS = {
+    "file_is_absent": "it names {name}, which does not exist",
+    "file_has_another_name": "it names {name}, which does not exist; {path} may be that file",
+    "name_is_absent": "it names {name}, which is nowhere in the code",
+    "name_is_not_in_its_file": "it names {name}, which is not in {paths:2}",
+    "route_is_nowhere": "it names the route {route}, which is nowhere in the code",
+    "property_is_absent": "no changed test is marked Property {number}, though others have their numbers",
+    "changed_no_code": "it asks for code, and none was found for it, in the change or in the base",
+    "changed_no_test": "it asks for tests, and none was found for it, in the change or in the base",
+    "no_such_document": "it asks for docs, and none was found on its subject, in the change or in the base",
+    "only_a_constant": "{name} only returns a constant",
+}
+
 _FOR_A_TASK = {
+    "fails_without_statements": "{test} fails without its statements in {name}",
+    "and_all_are_noticed": "{reason}; tests notice each of its {pieces}",
+    "so_many_functions": "{number:function}",
+    "so_many_pieces": "{number:piece} of code",
+    "what_it_names_has_gone": "it asks for no new behaviour, and what it names has gone from its place",
+    "noticed_together": "they share {pieces}, and tests notice all of that; nothing shows which task wrote what",
     "fails_without_change": "{test} fails without this change",
     "fails_when_emptied": "{test} fails when {name} is emptied",
     "and_so_many_notice": "{reason}; {caught} of its {total} tests notice such a change",
@@ -57,8 +74,10 @@ _UNTESTED = {
     "test_has_no_subject": "{test} calls none of the code that it is to test, only its set-up or other code",
     "test_still_passes": "{test} still passes when the functions that it tests are emptied",
     "and_more": "{reason} (and {more} more)",
-    "shared_code": "{pieces:function}, " + _NOT_TOLD_APART,
-    "shared_tests": "{tests:test}, " + _NOT_TOLD_APART,
+    "still_pass_without_statements": "the tests still pass without its statements in {name}",
+    "notice_only_some": "tests notice {caught} of its {pieces}, but {reason}",
+    "shared_code": "they share {pieces}, and tests notice {caught}; nothing shows which task wrote what",
+    "shared_tests": "they share {tests:test}, and {caught} would fail; nothing shows which task wrote what",
     "and_unnoticed": "{reason}; no test notices {places:3}",
     "and_would_not_fail": "{reason}; {places:3} would not fail",
     "and_unchecked": "{reason}; {unchecked} could not be checked",
@@ -66,10 +85,13 @@ _UNTESTED = {
 
 _UNKNOWN_BY_READING = {
     "manual_step": "a manual step",
-    "done_before_base": "the change holds none of its work; give --base a commit from before that work",
+    "only_names_a_command": "it seems only to ask for a command to be run",
+    "done_before_base": "the change holds none of its work; to look further back, run `auditor prove --all-ticks`",
+    "is_in_the_base": "its work may be older than this change, at {place}; to check it, run `auditor prove --all-ticks`",
+    "only_a_guess": "nothing in the change is surely its own",
+    "and_may_be_its_own": "{reason}, and that may be this task's",
     "only_reworded": "it was done before this change, and is only reworded",
     "subtasks_were_done_earlier": "its subtasks were done earlier, and were not proved",
-    "file_is_absent": "it names {name}, which does not exist",
     "file_is_untouched": "it names {name}, where the change did no work",
     "document_is_untouched": "it names the {document}, and the change touches none",
     "call_is_absent": "it names {name}(), which its part of the change neither touches nor calls",
@@ -77,13 +99,12 @@ _UNKNOWN_BY_READING = {
     "file_is_unreadable": "{path} {fault}",
     "other_language": "{path} is {language}, and code in that language cannot be taken out",
     "code_lost_a_test": "its code lost a test: {test}",
-    "only_a_constant": "{name} only returns a constant",
-    "no_such_work": "it reads as a {kind} task, and the change shows no such work",
+    "no_such_work": "it reads as a {kind} task, and no such work in the change was found to be about it",
     "only_declarations_for_an_action": "it asks for behaviour, and its code is only types, constants or an interface",
     "runs_and_was_not_tried": "{name} runs when its file loads, and it was not taken out",
     "logged_work_has_gone": "what it was closed with is no longer in the change",
-    "no_own_test": "no test in the change could be its own",
-    "no_own_code": "no code in the change could be its own",
+    "no_own_test": "no test in the change was found to be its own",
+    "no_own_code": "no code in the change was found to be its own",
     "no_code_in_change": "the change holds no code that can be taken out, only {paths:2}",
     "needs_a_run": "only a run can tell",
     "code_needs_a_run": "only a run can tell whether a test notices {code:3}",
@@ -171,6 +192,7 @@ _OF_THE_CHANGE = {
 
 SENTENCES = {
     **_AGAINST_A_TASK,
+    **_CONCERNS,
     **_FOR_A_TASK,
     **_UNTESTED,
     **_UNKNOWN_BY_READING,
@@ -182,21 +204,27 @@ SENTENCES = {
 
 LINK_RULES = {
     "pointed_at": "--code points at it",
-    "logged": "the task was closed with it",
+    "tagged": "the task's tag names it",
+    "has_its_id": "it bears the task's ID, or its property's number",
     "named": "the task names it",
-    "named_file": "the task names this file",
-    "file_in_named_folder": "the task names its folder",
-    "like_named_file": "its name is like that of a file which the task names",
+    "named_above": "the task's heading or parent names it",
     "in_named_class": "the task names its class",
     "in_named_file": "the task names its file",
     "in_named_folder": "the task names its file's folder",
     "uses_named_code": "it uses code that the task names",
-    "helper": "the task's code uses it",
-    "in_own_step": "it was written in the step that ticked the task",
-    "clears_up": "it no longer uses what the task took away",
     "moved": "it was moved or renamed, and the task is a refactoring",
+    "logged": "the task was closed with it",
+    "in_own_step": "it was written in the step that ticked the task",
+    "helper": "the task's code uses it",
     "hooks_up": "it runs when its file loads, and uses the task's code",
-    "left_over": "no other task has a link to it",
+    "reached_through": "tests got to it only through the task's code",
+    "matched": "the task's words fit it best",
+    "matched_in_its_place": "of the tasks that name its place, this one's words fit it best",
+    "its_statements": "the task's words fit some of its statements",
+    "in_like_named_file": "its file's name is like one which the task names",
+    "in_its_new_file": "no other task has code in its new file",
+    "has_some_of_its_words": "it has some of the task's words",
+    "left_over": "no task has a firmer link to it",
 }
 
 

@@ -277,6 +277,12 @@ def files_in(folder: Path, commit: str, *only: str) -> dict[str, str]:
     return found
 
 
+def absent_objects(folder: Path, names: Iterable[str]) -> set[str]:
+    """Those that a partial clone lacks."""
+    headers = ask(folder, "cat-file", "--batch-check", stdin="\n".join(names).encode()).decode().splitlines()
+    return {header.removesuffix(" missing") for header in headers if header.endswith(" missing")}
+
+
 def blobs(folder: Path, limits: Mapping[str, int]) -> dict[str, bytes | None]:
     """The content of each object, or None for one over its limit."""
     if not limits:

@@ -11,10 +11,10 @@ from auditor.errors import UsageError
 from auditor.judge.backing import blocks_its_owners, cause_of, claim_of, ways_to_back, would_block
 from auditor.judge.fresh_backing import backings
 from auditor.load.lookup import Lookup
-from auditor.model.backing import Backing, Claim, Links, Place, Proving, TaskProof
+from auditor.model.backing import Backing, Claim, Concern, Links, Place, Proving, TaskProof
 from auditor.model.config import Config
 from auditor.model.gate import TaskKey
-from auditor.model.log_format import Evidence, LoggedPlace
+from auditor.model.log_format import Evidence, LoggedConcern, LoggedPlace
 from auditor.model.run import Case, Run
 from auditor.model.status import SpecStatus, TaskStatus
 
@@ -52,6 +52,15 @@ def _logged_places(places: Sequence[Place]) -> list[LoggedPlace]:
     return [LoggedPlace(path=place.path, line=place.line, name=place.name) for place in places]
 
 
+def _logged_concerns(concerns: Sequence[Concern], root: Path) -> list[LoggedConcern]:
+    return [
+        LoggedConcern(
+            kind=found.kind, path=found.path, line=found.line, message=without_local_paths(found.message, root)
+        )
+        for found in concerns
+    ]
+
+
 def _evidence(claim: Claim, backing: Backing, proof: TaskProof | None, root: Path) -> Evidence:
     tests = [without_local_paths(test.partition("[")[0], root) for test in backing.tests]
     reason = without_local_paths(backing.reason, root)
@@ -64,6 +73,12 @@ def _evidence(claim: Claim, backing: Backing, proof: TaskProof | None, root: Pat
             "tests": list(dict.fromkeys(tests)),
         }
     )
+    if backing.concerns:
+        evidence["backing"]["concerns"] = _logged_concerns(backing.concerns, root)
+    if backing.notes:
+        evidence["backing"]["notes"] = _logged_concerns(backing.notes, root)
+    if backing.code_is_a_guess:
+        evidence["backing"]["code_is_a_guess"] = True
     if proof and proof.links:
         evidence["links"] = proof.links
     if proof and proof.overrode:

@@ -11,7 +11,7 @@ from auditor.read.globs import anchored, as_typed, matcher
 
 
 def _logged_files(status: TaskStatus) -> set[str]:
-    if status.backing is None:
+    if status.backing is None or status.backing.code_is_a_guess:
         return set()
     code_files = {place.path for place in status.backing.code}
     test_files = {test.partition("::")[0] for test in status.backing.tests}

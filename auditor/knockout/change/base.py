@@ -1,5 +1,6 @@
 """Where a change starts."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -91,6 +92,21 @@ def _on_default_branch(files: Files, lists: list[str], head: str, is_closing: bo
         has_new_closures = any(LOG_FILE.fullmatch(Path(path).name) for path in uncommitted)
         return _before_committed_work(files, lists, is_closing or has_new_closures)
     return _before_last_tick(files, lists) or ChangeBase(head, "HEAD")
+
+
+def before_first_commit(files: Files, lists: Sequence[str]) -> ChangeBase:
+    """Just before the oldest of these lists was first committed, wherever it lay then."""
+    if git.is_shallow(files.root):
+        raise UsageError("this clone is shallow, so the change is unknown; run `git fetch --unshallow`")
+    head = git.commit_of(files.root)
+    if head is None:
+        return _named(None)
+    follow = ("--literal-pathspecs", "log", "--follow", "--no-show-signature", "--format=%H", "HEAD", "--")
+    first_commits = [commit for path in lists for commit in _text(files.root, *follow, path).split()[-1:]]
+    if not first_commits:
+        return ChangeBase(head, "HEAD")
+    oldest = _text(files.root, "merge-base", "--octopus", *first_commits)
+    return _named(git.commit_of(files.root, f"{oldest}^"))
 
 
 def choose_base(files: Files, lists: list[str], ref: str | None, is_closing: bool = False) -> ChangeBase:

@@ -35,16 +35,23 @@ class Files:
         self._contents: dict[str, bytes | None] = {}
         self._outlines: dict[tuple[str, str], Outline | Unparsable] = {}
 
+    def _from_top(self, path: str) -> str:
+        return path if self.top == self.root else os.path.relpath(self.top / path, self.root).replace(os.sep, "/")
+
     def _from_root(self, listing: Listing) -> Listing:
         files = {path: about for path, about in listing.items() if not about.startswith(_SUBMODULE)}
-        if self.top == self.root:
-            return files
-        from_root = {os.path.relpath(self.top / path, self.root): about for path, about in files.items()}
-        return {path.replace(os.sep, "/"): about for path, about in from_root.items()}
+        return files if self.top == self.root else {self._from_top(path): about for path, about in files.items()}
 
     @cached_property
     def now(self) -> Listing:
         return self._from_root(work_tree_files(self.top))
+
+    @cached_property
+    def submodules(self) -> tuple[str, ...]:
+        """Their folders, each with a slash at its end."""
+        head = git.commit_of(self.top)
+        committed = git.files_in(self.top, head) if head else {}
+        return tuple(f"{self._from_top(path)}/" for path, about in committed.items() if about.startswith(_SUBMODULE))
 
     def at(self, commit: str | None) -> Listing:
         if commit is None:
@@ -58,6 +65,13 @@ class Files:
         object_ids = {listing[path].split()[-1] for path in paths if path in listing}
         self._contents |= git.blobs(self.top, dict.fromkeys(object_ids - self._contents.keys(), LIST_BYTES))
 
+    def fetch_if_there(self, listing: Listing, paths: Iterable[str]) -> None:
+        """For files that only guide us. One that a partial clone lacks then counts as too large to read."""
+        paths = [path for path in paths if path in listing]
+        absent = git.absent_objects(self.top, {listing[path].split()[-1] for path in paths}) if paths else set()
+        self._contents |= dict.fromkeys(absent)
+        self.fetch(listing, paths)
+
     def content(self, listing: Listing, path: str) -> bytes:
         """Raises Unreadable."""
         if listing[path].startswith(git.LINK_MODE):
@@ -69,6 +83,9 @@ class Files:
         if data is None:
             raise over_limit(LIST_BYTES)
         return data
+
+    def is_empty(self, listing: Listing, path: str) -> bool:
+        return self._contents.get(listing[path].split()[-1]) == b""
 
     def text(self, path: str) -> bytes:
         """Of a file in the work tree, for a search that only guides us. It is empty if the file cannot be read."""

@@ -3,9 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from auditor.knockout.concerns.shape import Concern
-from auditor.knockout.model import ChangeTask
-from auditor.knockout.owners.ownership import Ownership
+from auditor.knockout.concerns.shape import Sign, Suspect
 from auditor.knockout.wording.naming import is_named
 from auditor.knockout.wording.remarks import PROMISES_TO_COMPUTE
 from auditor.model.reason import because
@@ -16,12 +14,13 @@ def _asks_for(constant: str, title: str) -> bool:
     return bool(value) and re.search(rf"(?<!\w){re.escape(value)}(?!\w)", title) is not None
 
 
-def of_task(task: ChangeTask, ownership: Ownership) -> Iterator[Concern]:
+def of_task(suspect: Suspect) -> Iterator[Sign]:
+    task, ownership = suspect.task, suspect.ownership
     if task.part.kind != "code" or task.part.wants_stub:
         return
     title = task.title.lower()
     work = ownership.of(task)
-    functions = [piece for piece in work.own or work.shared if piece.is_function]
+    functions = [piece for piece in work.own if piece.is_function]
     is_whole_answer = all(piece.definition.constant for piece in functions)
     for piece in functions:
         definition = piece.definition
@@ -29,4 +28,4 @@ def of_task(task: ChangeTask, ownership: Ownership) -> Iterator[Concern]:
             continue
         should_vary = definition.takes_arguments or re.search(PROMISES_TO_COMPUTE, title)
         if should_vary and (is_whole_answer or is_named(definition, task.part)):
-            yield Concern("constant_answer", because("only_a_constant", name=definition.name), piece.place)
+            yield Sign("fake", because("only_a_constant", name=definition.name), piece.place)

@@ -3,12 +3,11 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from auditor.knockout.concerns.shape import Concern
+from auditor.knockout.concerns.shape import Sign, Suspect
 from auditor.knockout.model import ChangedTest, ChangeTask, Piece
-from auditor.knockout.owners.by_step import possible_authors
 from auditor.knockout.owners.ownership import Ownership
-from auditor.knockout.plan import is_interface
-from auditor.knockout.wording.naming import files_called, is_named, own_name, spells_out
+from auditor.knockout.plan.pieces import is_interface
+from auditor.knockout.wording.naming import is_named, own_name
 from auditor.knockout.wording.remarks import WANTS_NOTHING_DONE
 from auditor.model.reason import Reason, because
 
@@ -30,7 +29,9 @@ def _is_placeholder(piece: Piece, holders: Sequence[ChangeTask], ownership: Owne
         return False
     if stub == "empty" and any(re.search(WANTS_NOTHING_DONE, task.title.lower()) for task in holders):
         return False
-    if any(is_named(piece.definition, task.part, lone_words_count=stub != "empty") for task in holders):
+    if stub == "empty" and piece.old and not piece.old.definition.stub:  # its work was taken away, or moved
+        return any(own_name(piece.definition) in task.part.made for task in holders)
+    if any(is_named(piece.definition, task.part) for task in holders):
         return True
     if stub == "empty":  # `close()` often has nothing to do, and a change may mean to switch something off
         functions = [held for task in holders for held in ownership.of(task).pieces if held.is_function]
@@ -54,52 +55,55 @@ def _stub_reason(piece: Piece) -> Reason:
 def _old_stubs(task: ChangeTask, ownership: Ownership) -> Iterator[Piece]:
     """Stubs that the task names as its work, and that the change left as they were."""
     outlines = ownership.change.outlines
-    changed = {own_name(piece.definition) for piece in ownership.change.pieces}
-    paths = [path for name in task.part.work_paths for path in files_called(name, outlines)]
+    paths = [
+        path for name in task.part.work_paths for path in ownership.places.everywhere.called(name) if path in outlines
+    ]
     if not paths and not ownership.of(task).pieces:
         paths = list(outlines)
     for path in paths:
         for definition in outlines[path].definitions:
-            is_left = definition.stub in ("not_implemented", "todo") and own_name(definition) not in changed
-            if is_left and is_named(definition, task.part, lone_words_count=False):
+            is_named_stub = definition.stub in ("not_implemented", "todo") and is_named(definition, task.part)
+            if is_named_stub and own_name(definition) not in {*task.part.used, *ownership.change.function_names}:
                 yield Piece(path, definition, is_older=True)
 
 
-def _sharers(piece: Piece, ownership: Ownership) -> list[ChangeTask]:
-    return [task for task in dict.fromkeys(ownership.holders(piece)) if piece in ownership.of(task).shared]
-
-
-def of_task(task: ChangeTask, ownership: Ownership) -> Iterator[Concern]:
+def _stubs_of(task: ChangeTask, ownership: Ownership) -> Iterator[tuple[Piece | ChangedTest, Reason]]:
     work = ownership.of(task)
-    if task.part.skip_remark:
-        yield Concern("placeholder", because("says_it_was_skipped", remark=task.part.skip_remark))
-    shared_stubs = [piece for piece in work.shared if piece.definition.stub]
-    pieces = [*work.own, *(piece for piece in shared_stubs if _sharers(piece, ownership) == [task])]
-    if task.part.kind == "code":
-        pieces += _old_stubs(task, ownership)
-    for piece in pieces:
+    old_stubs = _old_stubs(task, ownership) if task.part.kind == "code" else ()
+    for piece in (*work.own, *(() if ownership.has_own_code(task) else work.shared), *old_stubs):
         if _is_placeholder(piece, [task], ownership):
-            yield Concern("placeholder", _stub_reason(piece), piece.place)
-    for test in work.own_tests:
+            yield piece, _stub_reason(piece)
+    for test in work.own_tests or work.shared_tests:
         if _is_placeholder_test(test, [task]):
-            yield Concern("placeholder", because("stub_test", test=test.test.name), test.place)
+            yield test, because("stub_test", test=test.test.name)
 
 
-def _possible_owners(piece: Piece, ownership: Ownership) -> list[ChangeTask]:
-    """None, if it is one task's alone."""
-    if not ownership.holders(piece):
-        return possible_authors(piece, ownership) or []
-    sharers = [task for task in _sharers(piece, ownership) if task.claim]
-    return sharers if len(sharers) > 1 else []
+def of_task(suspect: Suspect) -> Iterator[Sign]:
+    """A stub blocks only the task that is known to own it."""
+    task = suspect.task
+    if task.part.skip_remark:
+        yield Sign("placeholder", because("says_it_was_skipped", remark=task.part.skip_remark))
+    for stub, reason in _stubs_of(task, suspect.ownership):
+        link = suspect.work.links.get(stub)
+        if link is None or suspect.work.answers_for(stub):
+            yield Sign("placeholder", reason, stub.place)
+        elif link.is_shared:
+            yield Sign("gap", because("and_may_be_its_own", reason=reason), stub.place)
+        else:
+            yield Sign("fake", reason, stub.place)
 
 
-def of_several(ownership: Ownership) -> Iterator[Concern]:
+def _named_by_several(target: Piece | ChangedTest, ownership: Ownership) -> list[ChangeTask]:
+    links = [link for link in ownership.links_to(target) if link.is_shared and link.strength in ("declared", "named")]
+    return [link.task for link in links] if all(link.task.claim for link in links) else []
+
+
+def of_several(ownership: Ownership) -> Iterator[Sign]:
     for piece in ownership.change.pieces:
-        owners = _possible_owners(piece, ownership) if piece.definition.stub else []
+        owners = _named_by_several(piece, ownership) if piece.definition.stub else []
         if owners and _is_placeholder(piece, owners, ownership):
-            owners.sort(key=lambda task: not spells_out(task.title, piece.definition))
-            yield Concern("placeholder", _stub_reason(piece), piece.place, owners)
+            yield Sign("placeholder", _stub_reason(piece), piece.place, owners)
     for test in ownership.change.tests:
-        owners = [task for task in ownership.holders(test) if task.claim and test in ownership.of(task).shared_tests]
+        owners = _named_by_several(test, ownership)
         if owners and _is_placeholder_test(test, owners):
-            yield Concern("placeholder", because("stub_test", test=test.test.name), test.place, owners)
+            yield Sign("placeholder", because("stub_test", test=test.test.name), test.place, owners)

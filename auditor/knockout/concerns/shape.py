@@ -1,35 +1,68 @@
 from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from auditor.knockout.model import ChangedTest, ChangeTask
-from auditor.knockout.owners.ownership import Work
+from auditor.knockout.owners.earlier import Earlier, earlier_work
+from auditor.knockout.owners.fit import roles_for
+from auditor.knockout.owners.ownership import Ownership, Work
 from auditor.knockout.wording.naming import own_name
-from auditor.model.backing import Place, ProofRule
+from auditor.model.backing import ConcernKind, Place, ProofRule
 from auditor.model.reason import Reason
 
-ConcernKind = Literal[
-    "no_work",
-    "placeholder",
-    "skipped_test",
-    "missing_file",
-    "missing_name",
-    "unreadable_file",
-    "lost_test",
-    "constant_answer",
-]
-_RULES: dict[ConcernKind, ProofRule] = {"no_work": "P-1", "placeholder": "P-2", "skipped_test": "P-3"}
+# The first three contradict a task. A `ConcernKind` makes it doubtful, and a `gap` leaves some of it unchecked.
+SignKind = Literal["no_work", "placeholder", "skipped_test", "gap"] | ConcernKind
+_RULES: dict[SignKind, ProofRule] = {"no_work": "P-1", "placeholder": "P-2", "skipped_test": "P-3"}
+_SOME = 0.2  # of the weight of a title's words
 
 
-class Concern(NamedTuple):
-    kind: ConcernKind
+class Sign(NamedTuple):
+    """Something that reading found against a task."""
+
+    kind: SignKind
     reason: Reason
     at: Place | None = None
     owners: Sequence[ChangeTask] = ()  # for one that is no single task's
+    is_note: bool = False  # it changes no status
+    needs_a_word: bool = False  # of a gap: no edit could close it
 
     @property
     def rule(self) -> ProofRule | None:
         """The rule under which it contradicts a task, if it does."""
         return _RULES.get(self.kind)
+
+
+@dataclass(frozen=True)
+class Suspect:
+    """A task, with what is known of its work."""
+
+    task: ChangeTask
+    ownership: Ownership
+
+    @property
+    def work(self) -> Work:
+        return self.ownership.of(self.task)
+
+    @cached_property
+    def earlier(self) -> Earlier | None:
+        """Its work in the base, if the change has none that is surely its own."""
+        if self.work.firm or self.task.owns_nothing:
+            return None
+        return earlier_work(self.task, self.ownership)
+
+    @cached_property
+    def may_be_in_the_change(self) -> bool:
+        """Whether its turn has work of the right sort that it may have done."""
+        task, ownership = self.task, self.ownership
+        if self.work.links or (task.writes_code and any(ownership.turns.wrote(task, one) for one in ownership.unowned)):
+            return True
+        for passage in ownership.unparsed_work:
+            if passage.role in roles_for(task.part) and ownership.turns.wrote(task, passage):
+                is_left = passage.role in ("code", "test") and not ownership.holders(passage)
+                if is_left or ownership.fits.between(task, passage).share >= _SOME:
+                    return True
+        return False
 
 
 def is_about(test: ChangedTest, work: Work) -> bool:

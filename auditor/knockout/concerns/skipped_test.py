@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from auditor.knockout.concerns.shape import Concern, is_about
+from auditor.knockout.concerns.shape import Sign, Suspect, is_about
 from auditor.knockout.model import ChangedTest, ChangeTask
 from auditor.knockout.owners.ownership import Ownership
 from auditor.model.reason import Reason, because
@@ -12,9 +12,9 @@ def _owners(test: ChangedTest, ownership: Ownership) -> list[ChangeTask]:
     in_step = [task for task in ownership.claiming if task.step in test.steps]
     candidates = in_step or ownership.claiming
     likeliest_first = [
-        [task for task in ownership.claiming if test in ownership.of(task).tests],
+        [task for task in ownership.claiming if test in ownership.of(task).firm],
         [task for task in candidates if is_about(test, ownership.of(task))],
-        [task for task in candidates if test.path in ownership.of(task).files],
+        [task for task in candidates if test.path in ownership.places.files_of(task)],
         [task for task in candidates if task.writes_code or task.writes_tests],
     ]
     return next((owners for owners in likeliest_first if owners), candidates)
@@ -26,15 +26,15 @@ def skip_reason(test: ChangedTest) -> Reason:
     return because("old_test_is_skipped", test=test.test.name)
 
 
-def _skips(ownership: Ownership) -> Iterator[Concern]:
+def _skips(ownership: Ownership) -> Iterator[Sign]:
     for test in ownership.change.marked:
         if test.test.mark == "skip":
-            yield Concern("skipped_test", skip_reason(test), test.place, _owners(test, ownership))
+            yield Sign("skipped_test", skip_reason(test), test.place, _owners(test, ownership))
 
 
-def of_task(task: ChangeTask, ownership: Ownership) -> Iterator[Concern]:
-    return (concern for concern in _skips(ownership) if concern.owners == [task])
+def of_task(suspect: Suspect) -> Iterator[Sign]:
+    return (sign for sign in _skips(suspect.ownership) if sign.owners == [suspect.task])
 
 
-def of_several(ownership: Ownership) -> Iterator[Concern]:
-    return (concern for concern in _skips(ownership) if len(concern.owners) > 1)
+def of_several(ownership: Ownership) -> Iterator[Sign]:
+    return (sign for sign in _skips(ownership) if len(sign.owners) > 1)

@@ -2,11 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 
-from auditor.knockout.concerns.shape import Concern
+from auditor.knockout.concerns.shape import Sign, Suspect
 from auditor.knockout.languages.file_kinds import MARKUP, foreign_language
-from auditor.knockout.model import Change, ChangeTask
-from auditor.knockout.owners.ownership import Ownership
-from auditor.knockout.wording.naming import files_called
+from auditor.knockout.model import Change
 from auditor.model.reason import Reason, because
 
 
@@ -21,13 +19,14 @@ def why_unreadable(paths: Iterable[str], change: Change, with_markup: bool) -> R
     return None
 
 
-def of_task(task: ChangeTask, ownership: Ownership) -> Iterator[Concern]:
+def of_task(suspect: Suspect) -> Iterator[Sign]:
+    task, ownership = suspect.task, suspect.ownership
     change = ownership.change
-    paths = [path for name in task.part.work_paths for path in files_called(name, change.files)]
+    paths = [path for name in task.part.work_paths for path in ownership.places.changed.called(name)]
     work = ownership.of(task)
     paths += [piece.path for piece in work.pieces if piece.path in change.files]
     paths += [test.path for test in work.tests]
-    if task.writes_code and sum(other.writes_code for other in ownership.claiming) == 1:
+    if task.writes_code and len(ownership.claiming_coders) == 1:
         paths += [file.path for file in change.work if file.kind == "source"]
     if reason := why_unreadable(paths, change, with_markup=False):
-        yield Concern("unreadable_file", reason)
+        yield Sign("gap", reason, needs_a_word=True)

@@ -5,9 +5,10 @@ from pathlib import Path
 
 from auditor.knockout.languages.go import LANGUAGE as GO
 from auditor.knockout.languages.javascript import LANGUAGE as JAVASCRIPT
+from auditor.knockout.languages.kit.edits import edited
 from auditor.knockout.languages.python import LANGUAGE as PYTHON
 from auditor.knockout.languages.rust import LANGUAGE as RUST
-from auditor.knockout.languages.shape import Knockout, Language
+from auditor.knockout.languages.shape import Definition, Knockout, Language, Statement
 
 LANGUAGES: list[Language] = [PYTHON, JAVASCRIPT, GO, RUST]
 
@@ -20,6 +21,11 @@ def _language(path: str) -> Language:
     language = language_of(path)
     assert language, f"no code can be taken out of {path}"
     return language
+
+
+def statements(path: str, source: bytes, function: Definition) -> list[Statement]:
+    """At any depth, those of the functions inside it included."""
+    return _language(path).statements(path, source, function)
 
 
 def can_switch(source: bytes, knockout: Knockout) -> bool:
@@ -45,8 +51,13 @@ def with_switches(
     return _language(path).with_switches(path, source, file_number, knockouts_by_number, control)
 
 
-def knocked_out(path: str, source: bytes, knockouts: Sequence[Knockout]) -> bytes:
-    """The file with these written in, and with the imports and helpers that old text still needs."""
+def knocked_out(path: str, source: bytes, knockouts: Sequence[Knockout]) -> bytes | None:
+    """The file with these written in, and with the imports and helpers that old text still needs. None is no file."""
+    match knockouts:
+        case [Knockout(kind="file")]:
+            return None
+        case [Knockout(kind="statement", edits=edits)]:
+            return _language(path).knocked_out(path, edited(source, edits), [])
     return _language(path).knocked_out(path, source, _outermost(knockouts))
 
 

@@ -12,6 +12,7 @@ PROGRAM_NAMES = (
     r"|mocha|cypress|golangci-lint|gofmt|shellcheck|pre-commit"
 )
 LAUNCHERS = "npm|pnpm|yarn|cargo|make|go"
+OTHER_LAUNCHERS = r"npx|bunx?|uvx?|poetry|python3?|dotnet|mvn|gradle|\./gradlew|openspec"
 REGISTRIES = "npm|pypi"
 RUNTIMES = "node|python"
 TYPE_SYSTEMS = "typescript"
@@ -41,6 +42,16 @@ CONFIG_PATH = re.compile(
     |\.(?:eslintrc|prettierrc|pre-commit-config|golangci|gitlab-ci)[\w.]{0,8})$""",
     re.VERBOSE,
 )
+_LITTER = re.compile(
+    r"(?:^|/)(?:\.DS_Store|Thumbs\.db|desktop\.ini|\._[^/]*|\.#[^/]*|#[^/]*#|\.[^/]*\.sw[op]|[^/]*~|[^/]*\.py[co])$",
+    re.IGNORECASE,
+)
+_WRITTEN_BY_A_TOOL = re.compile(r"[.-]lock(?:\.json|\.yaml|b)?$|go\.sum$|\.min\.\w+$|\.(?:map|svg|tsbuildinfo|log)$")
+# They have the shape of names in code, and in prose they are none.
+PLATFORM_WORDS = re.compile(
+    r"(?:Type|Java)Script|[JT]SDoc|Git(?:Hub|Lab)|PyPI|Open(?:API|AI|Spec)|GraphQL|PostgreSQL|MySQL|MongoDB|SQLite"
+    r"|OAuth2?|WebSockets?|macOS|iOS|YouTube|ESLint|DevOps"
+)
 _PRODUCT = re.compile(
     r"(?:node|next|nuxt|vue|react|express|nest|three|d3|chart|angular|ember|alpine|solid|moment|day|p5|fuse|highlight"
     r"|pdf|video|auth|discord|ethers|web3|anime|math|decimal|big|sql|hls|xterm|mermaid|cytoscape|passport)\.js",
@@ -63,6 +74,10 @@ def is_for_exports(path: str) -> bool:
     return stem_of(path) in ("__init__", "index", "mod")
 
 
+def is_named_by_its_folder(path: str) -> bool:
+    return is_for_exports(path) or stem_of(path) in ("page", "route", "layout", "main")
+
+
 def declares_types(path: str) -> bool:
     return path.endswith((".d.ts", ".pyi", "py.typed"))
 
@@ -74,3 +89,13 @@ def is_called_unasked(method: str) -> bool:
 
 def is_constructor(method: str) -> bool:
     return method in ("__init__", "__new__", "__post_init__", "constructor", "new", "default")
+
+
+def is_litter(path: str) -> bool:
+    """A file browser or an editor left it there."""
+    return _LITTER.search(path) is not None
+
+
+def is_written_by_a_tool(path: str) -> bool:
+    """It names every package or repeats other files, so its words show nothing of any task."""
+    return _WRITTEN_BY_A_TOOL.search(path) is not None

@@ -83,3 +83,13 @@ def kind_of(path: str) -> FileKind:
     ):
         return "prose"
     return "config"
+
+
+def is_for_readers(path: str) -> bool:
+    """Of prose. Code may name a README, but it does not work by it."""
+    return stem_of(path).lower() in _PROSE_NAMES or not {"doc", "docs"}.isdisjoint(path.split("/"))
+
+
+def may_be_data(path: str) -> bool:
+    """Whether code may load it as it runs."""
+    return language_of(path) is None and (kind_of(path) == "config" or foreign_language(path) in ("SQL", "CSS", "HTML"))

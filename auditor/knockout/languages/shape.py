@@ -4,6 +4,8 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from auditor.knockout.languages.kit.edits import Edit
+
 # `support` serves tests: conftest.py, helpers, mocks. `config` sets a tool up: setup.py, vite.config.ts, a .d.ts.
 Role = Literal["source", "test", "support", "config"]
 
@@ -19,10 +21,10 @@ class Definition(NamedTuple):
     A `value` is an assignment, and a `statement` anything else that runs, at the top of a file or of a class.
     A `header` is a class's first line that runs: it has a decorator, a base or a metaclass that brings behaviour.
     A `declaration` is any other class's first line, a field with no value, or a type.
-    Imports and exports are none of these.
+    Imports and exports are none of these. A `file` is a whole file of data, which no language reads.
     """
 
-    kind: Literal["function", "value", "statement", "header", "declaration"]
+    kind: Literal["function", "value", "statement", "header", "declaration", "file"]
     name: str  # unique in its file, with what holds it: `Ledger.add`, `create_app.health`, `GET /health`
     line: int
     start: int  # in bytes, with its decorators
@@ -45,6 +47,26 @@ class Definition(NamedTuple):
     # How a function ends when it is emptied, as a phrase: "returns []", "does nothing", or in Rust "panics".
     # It is "" where only the compiler knows. For a `constant`, that means that we know of no other value.
     empty_value: str = ""
+
+
+class Statement(NamedTuple):
+    """One statement or clause in a function, at any depth. Statements tell apart the tasks that edit one function."""
+
+    syntax: str  # its type in the grammar
+    # A `backbone` first sets a variable, or gives the result, so nearly any test of the function needs it.
+    # A `branch` only matters in some cases: an `if`, a handler, a `raise`, or a change to a variable that is set.
+    sort: Literal["backbone", "branch", "logging", "other"]
+    line: int
+    start: int
+    head_end: int  # where the first block inside it starts, or else its end
+    end: int
+    digest: str  # of its own tokens, without the statements inside it. A formatter leaves it alone.
+    text: str  # with the comment above it, and for a short branch with its body
+    sets: str = ""  # the variable or field
+    without: Edit | None = None  # what takes it out, if anything can
+
+    def holds(self, other: "Statement") -> bool:
+        return self.start <= other.start and other.end <= self.end
 
 
 class Test(NamedTuple):
@@ -88,12 +110,16 @@ class Knockout(NamedTuple):
     `revert_body`: its old body runs under its new header.
     `revert`: the whole old text of a function, a value, a statement or a class's first line.
     `drop`: a statement is left out, a value is empty under its name, or a class loses its decorators and bases.
+    `statement`: some of a function's statements are left out, or get their old text back.
+    `file`: the file is removed.
     """
 
     path: str
     definition: Definition
-    kind: Literal["empty", "revert_body", "revert", "drop"]
+    kind: Literal["empty", "revert_body", "revert", "drop", "statement", "file"]
     replacement: OldText | None = None  # for the two reverts
+    edits: tuple[Edit, ...] = ()  # for `statement`
+    lines: tuple[int, ...] = ()  # where those statements start
 
     @property
     def key(self) -> str:
@@ -102,7 +128,8 @@ class Knockout(NamedTuple):
 
     @property
     def id(self) -> str:
-        return f"{self.key}::{self.kind}"
+        lines = ",".join(map(str, self.lines))
+        return f"{self.key}::{self.kind} {lines}".rstrip()
 
     @property
     def old(self) -> OldText:
@@ -117,7 +144,8 @@ class Language(NamedTuple):
     It reads `plan.json`, a list of the numbers that are on.
     It appends `[NUMBER, KEY]` as one line to `reached.jsonl`, once for each pair, when the file loads or a switch is
     passed. KEY is the test that is running, as `key_of` spells it, or "" where that cannot be told.
-    Python adds a third element, `true`, while that test is set up or torn down.
+    A third element says whether that test is being set up or torn down. A fourth is the number of the nearest switch
+    further up the stack. A language that cannot tell leaves them out.
     """
 
     name: str
@@ -126,6 +154,7 @@ class Language(NamedTuple):
     outline: Callable[[str, bytes], Outline]  # from a path and its content; may raise Unparsable
     # The project's files that an import may mean. It takes the importing file, the import, and all paths.
     resolve: Callable[[str, str, Collection[str]], list[str]]
+    statements: Callable[[str, bytes, Definition], list[Statement]]  # of a function, in the order of the file
     # These four are called through the functions of the same names in `languages`, which say what they do.
     can_switch: Callable[[bytes, Knockout], bool]
     with_switches: Callable[[str, bytes, int, Mapping[int, Knockout], Path], bytes]

@@ -1,45 +1,47 @@
-"""Whose work is each file, piece and test of a change?
+"""Whose work is each piece, test and passage of a change?
 
 The rules are listed strongest first. Each sees the links of those before it, and never takes one back.
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
-from auditor.knockout.model import Change, ChangeTask
-from auditor.knockout.owners import by_name, by_step, of_files, of_tests
+from auditor.knockout.model import Change, ChangeTask, Hit
+from auditor.knockout.owners import by_name, by_place, by_statement, by_turn, by_use, by_words, of_passages, of_tests
+from auditor.knockout.owners.fit import Fits
+from auditor.knockout.owners.kinds import with_kinds_by_work
 from auditor.knockout.owners.ownership import LinkRule, Ownership
-from auditor.knockout.wording.naming import is_named
+from auditor.knockout.owners.places import NamedPlaces
+from auditor.knockout.owners.turns import Turns
 
 RULES: tuple[LinkRule, ...] = (
-    of_files.named_files,
-    of_files.like_named_files,
-    by_name.logged,
     by_name.named,
-    by_name.in_named_class,
-    by_name.helpers,
-    by_name.in_named_file,
-    by_name.new_in_named_class,
-    by_name.helpers,
-    by_name.in_named_folder,
-    by_step.in_own_step,
-    by_step.left_over,
-    by_name.hooks_up,
-    # These two add to what a task has, and take nothing from another. So they come when the rest is settled.
     by_name.pointed_at,
+    by_turn.logged,
+    by_words.matched,
+    by_name.named_in_passing,
+    by_use.helpers_in_same_file,
+    by_place.in_named_place,
+    by_use.helpers,
+    by_turn.in_own_step,
+    by_statement.of_its_turn,
+    by_statement.by_words,
+    by_use.helpers,
+    by_use.reached_through,
+    by_turn.in_its_new_file,
     by_name.moved,
     *of_tests.RULES,
+    *of_passages.RULES,
+    by_turn.left_over,
+    by_statement.in_anothers_function,
+    by_turn.in_its_files,
 )
 
 
-def _names_a_changed_function(task: ChangeTask, change: Change) -> bool:
-    functions = (piece.definition for piece in change.pieces if piece.is_function)
-    return any(is_named(function, task.part, lone_words_count=False) for function in functions)
-
-
-def find_owners(tasks: Sequence[ChangeTask], change: Change) -> Ownership:
+def find_owners(tasks: Sequence[ChangeTask], change: Change, hits: Collection[Hit] = ()) -> Ownership:
     # A skipped task may have left a stub behind. That stub is still its own, and no other task's.
-    tasks = [task for task in tasks if not task.is_skipped or _names_a_changed_function(task, change)]
-    ownership = Ownership(tasks, change)
+    tasks = with_kinds_by_work([task for task in tasks if not task.is_skipped or task.part.names], change)
+    places = NamedPlaces(tasks, change)
+    ownership = Ownership(tasks, change, places, Fits(tasks, change, places), Turns(tasks), hits)
     for rule in RULES:
         ownership = ownership.plus(rule(ownership))
     return ownership

@@ -1,160 +1,147 @@
-"""Rules that link a task to the code that it declares or names, and to what that code calls."""
+"""Rules that link a task to the code that it declares or names."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from enum import IntEnum
+from typing import NamedTuple
 
-from auditor.knockout.languages.conventions import is_called_unasked
+from auditor.knockout.languages.shape import Definition
 from auditor.knockout.model import Change, ChangeTask, Link, Piece
 from auditor.knockout.owners import rivals
-from auditor.knockout.owners.of_files import absent_routes
+from auditor.knockout.owners.by_place import task_of_its_place
+from auditor.knockout.owners.marks import tasks_marked_in
 from auditor.knockout.owners.ownership import Ownership
-from auditor.knockout.wording.naming import is_named, names_class_of, own_name, shares_a_word, spells_out
+from auditor.knockout.wording.naming import is_named, last_part, means, own_name
+from auditor.knockout.wording.words import folded, stems
 
 
-def _is_logged_helper(piece: Piece, task: ChangeTask, change: Change) -> bool:
-    callers = (other for other in change.pieces if other is not piece and other.key in task.logged_digests)
-    return any(own_name(piece.definition) in caller.definition.mentions for caller in callers)
+class Naming(IntEnum):
+    """How a task names a piece, the strongest first."""
+
+    MAKES_IT = 0  # "Create X"
+    IN_TITLE = 1
+    IS_TO_MAKE_IT = 2  # an open task says "Create X"
+    IN_BULLETS = 3
+    ABOVE = 4  # in its heading or its parent
+    BY_ITS_ID = 5  # in a comment in the piece
+    IS_TO_CHANGE_IT = 6  # an open task names it
+    ONLY_USES_IT = 7
 
 
-def logged(so_far: Ownership) -> Iterator[Link]:
-    """What `finish` found when it closed the task."""
-    tasks = [task for task in so_far.may_own_code if task.logged_digests]
+class Namer(NamedTuple):
+    task: ChangeTask
+    naming: Naming
+
+
+def _spellings(definition: Definition) -> set[str]:
+    return {folded(name) for name in (last_part(definition.name), *definition.called_as)}
+
+
+def _names_with_namings(task: ChangeTask) -> Iterator[tuple[str, Naming]]:
+    part = task.part
+    for name in part.made:
+        yield name, Naming.MAKES_IT
+    for names, naming in ((part.title_names, Naming.IN_TITLE), (part.names, Naming.IN_BULLETS)):
+        yield from ((name, Naming.ONLY_USES_IT if name in part.used else naming) for name in names)
+    for name in part.names_above:
+        yield name, Naming.ABOVE
+
+
+def _is_the_one_meant(name: str, piece: Piece, task: ChangeTask, so_far: Ownership) -> bool:
+    """Many classes may have a `run`. Where the task's own class or files have one, that is the one it means."""
+    definition = piece.definition
+    is_respelt = folded(name) == folded(own_name(definition)) and len(stems(name)) > 1
+    if not means(name, definition) and not is_respelt:
+        return False
+    holders = [holder for holder in task.part.title_names if f"{holder}.{last_part(name)}" in so_far.change.names_of_pieces]
+    if holders:
+        return definition.name.rpartition(".")[0] in holders
+    files = so_far.places.files_of(task)
+    if piece.path in files:
+        return True
+    outlines = [so_far.change.outlines[path] for path in files if path in so_far.change.outlines]
+    return not any(own_name(found) == own_name(definition) for outline in outlines for found in outline.definitions)
+
+
+def _as_it_stands(naming: Naming, task: ChangeTask, piece: Piece) -> Naming:
+    if naming == Naming.MAKES_IT and not piece.is_new:
+        naming = Naming.IN_TITLE
+    if task.claim or naming == Naming.ONLY_USES_IT:
+        return naming
+    return Naming.IS_TO_MAKE_IT if naming == Naming.MAKES_IT else Naming.IS_TO_CHANGE_IT
+
+
+def namers_by_piece(so_far: Ownership) -> Mapping[Piece, list[Namer]]:
+    by_spelling = defaultdict(list)
+    by_words = defaultdict(list)
     for piece in so_far.change.pieces:
-        owners = [task for task in tasks if piece.key in task.logged_links.get("own", {})]
-        for task in owners:
-            # Two closures never own the same text, unless one of them pointed at it or the log is forged.
-            twins = [other for other in owners if other.logged_digests[piece.key] == task.logged_digests[piece.key]]
-            has_pointed = any(twin.pointers for twin in twins)
-            is_alone = len(twins) == 1 or has_pointed or _is_logged_helper(piece, task, so_far.change)
-            yield Link(task, piece, "logged", "observed", is_shared=not is_alone)
-        for task in tasks:
-            if piece.key in task.logged_links.get("shared", {}):
-                yield Link(task, piece, "logged", "observed", is_shared=True)
+        for spelling in _spellings(piece.definition):
+            by_spelling[spelling].append(piece)
+        if piece.is_function and piece.is_new:
+            by_words[stems(own_name(piece.definition))].append(piece)
+    found: dict[Piece, dict[ChangeTask, Naming]] = defaultdict(dict)
+
+    def note(task: ChangeTask, piece: Piece, naming: Naming) -> None:
+        files = so_far.places.files_of(task) if task.part.title_paths else {}
+        if files and piece.path not in files and naming not in (Naming.MAKES_IT, Naming.BY_ITS_ID):
+            naming = Naming.ONLY_USES_IT  # it has said that its work is elsewhere
+        naming = _as_it_stands(naming, task, piece)
+        # Whatever a task calls itself, a function that it says it makes is its own.
+        if (task.may_own_code or naming == Naming.MAKES_IT) and not task.owns_nothing:
+            found[piece][task] = min(naming, found[piece].get(task, naming))
+
+    for task in so_far.tasks:
+        for name, naming in _names_with_namings(task):
+            for piece in by_spelling.get(folded(name if name.startswith("/") else last_part(name)), ()):
+                if _is_the_one_meant(name, piece, task, so_far):
+                    note(task, piece, naming)
+        if title := stems(task.part.text.title):  # "Implement the export" names `export` as well as backticks would
+            for piece in by_words.get(title, ()):
+                note(task, piece, Naming.IN_TITLE)
+    for task, piece in tasks_marked_in(so_far.change.pieces, so_far.tasks):
+        note(task, piece, Naming.BY_ITS_ID)
+    return {piece: [Namer(*item) for item in namers.items()] for piece, namers in found.items()}
 
 
-def _where(so_far: Ownership, rule: str, fits: Callable[[ChangeTask, Piece], bool]) -> Iterator[Link]:
-    for piece in so_far.change.pieces:
-        tasks = [task for task in so_far.may_own_code if fits(task, piece) and rivals.is_free_for(task, piece, so_far)]
-        claiming = [task for task in tasks if task.claim]
-        in_step = [task for task in claiming if rivals.is_in_step(task, piece, so_far)]
-        yield from rivals.links_to(piece, in_step or claiming or tasks, rule, "named")
+def _link(namer: Namer, piece: Piece, is_shared: bool) -> Link:
+    if namer.naming == Naming.BY_ITS_ID:
+        return Link(namer.task, piece, "has_its_id", "declared", is_shared)
+    return Link(namer.task, piece, "named_above" if namer.naming == Naming.ABOVE else "named", "named", is_shared)
 
 
-def _where_no_rival(so_far: Ownership, rule: str, fits: Callable[[ChangeTask, Piece], bool]) -> Iterator[Link]:
-    """For a task that names only what holds the piece."""
+def _strongest(namers: Sequence[Namer]) -> list[Namer]:
+    best = min(namer.naming for namer in namers)
+    strongest = [namer for namer in namers if namer.naming == best]
+    return [namer for namer in strongest if namer.task.writes_code] or strongest
 
-    def fits_best(task: ChangeTask, piece: Piece) -> bool:
-        if not fits(task, piece) or rivals.is_another_steps(task, piece, so_far):
-            return False
-        return not rivals.is_named_by_an_open_task(task, piece, so_far)
 
-    return _where(so_far, rule, fits_best)
+def _winners(piece: Piece, namers: Sequence[Namer], so_far: Ownership) -> list[list[Namer]]:
+    """Those of each turn. Where all the work was done in one task's turn, a stronger naming still wins it."""
+    by_turn = defaultdict(list)
+    for namer in namers:
+        by_turn[so_far.turns.turn_of(namer.task, piece)].append(namer)
+    in_no_turn = by_turn.pop(None, [])
+    winners = [_strongest(of_turn) for of_turn in by_turn.values()]
+    if in_no_turn and (not winners or (len(winners) == 1 and _strongest(in_no_turn)[0].naming < winners[0][0].naming)):
+        return [_strongest(in_no_turn)]
+    return winners
 
 
 def named(so_far: Ownership) -> Iterator[Link]:
-    return _where(so_far, "named", so_far.names)
+    for piece, namers in namers_by_piece(so_far).items():
+        namers = [namer for namer in namers if namer.naming < Naming.IS_TO_CHANGE_IT]
+        namers = [namer for namer in namers if not rivals.came_after_its_turn(namer.task, piece, so_far)]
+        for winners in _winners(piece, namers, so_far):
+            yield from (_link(namer, piece, is_shared=len(winners) > 1) for namer in winners)
 
 
-def in_named_class(so_far: Ownership) -> Iterator[Link]:
-    def fits(task: ChangeTask, piece: Piece) -> bool:
-        return task not in so_far.naming_a_function and names_class_of(piece.definition, task.part)
-
-    return _where_no_rival(so_far, "in_named_class", fits)
-
-
-def new_in_named_class(so_far: Ownership) -> Iterator[Link]:
-    def fits(task: ChangeTask, piece: Piece) -> bool:
-        return piece.is_new and names_class_of(piece.definition, task.part)
-
-    return _where_no_rival(so_far, "in_named_class", fits)
-
-
-def _going_by_place(so_far: Ownership) -> set[ChangeTask]:
-    """The tasks that name no code. Where a task's route is absent, what changed in its file is something else."""
-    tasks = set()
-    for task in so_far.may_own_code:
-        has_function = any(piece.is_function for piece in so_far.of(task).own) and not task.has_logged_links
-        if not (has_function or task in so_far.naming_a_function or absent_routes(task, so_far.change)):
-            tasks.add(task)
-    return tasks
-
-
-def in_named_file(so_far: Ownership) -> Iterator[Link]:
-    tasks = _going_by_place(so_far)
-
-    def fits(task: ChangeTask, piece: Piece) -> bool:
-        return task in tasks and piece.path in so_far.of(task).files
-
-    return _where_no_rival(so_far, "in_named_file", fits)
-
-
-def in_named_folder(so_far: Ownership) -> Iterator[Link]:
-    tasks = _going_by_place(so_far)
-
-    def fits(task: ChangeTask, piece: Piece) -> bool:
-        return task in tasks and piece.path in so_far.of(task).files_in_folders
-
-    return _where_no_rival(so_far, "in_named_folder", fits)
-
-
-class Needs:
-    """What some pieces use, so that their helpers can be found."""
-
-    def __init__(self, pieces: Sequence[Piece]) -> None:
-        self._names = {name for piece in pieces for name in piece.definition.mentions - {own_name(piece.definition)}}
-        self._new_holders = {(piece.path, piece.definition.name) for piece in pieces if piece.is_new}
-        self.paths = {piece.path for piece in pieces}
-
-    def include(self, helper: Piece) -> bool:
-        """Whether they call the helper, hold it, or use the class whose constructor or field it is."""
-        holder, _, last = helper.definition.name.rpartition(".")
-        is_implicit = is_called_unasked(last) or not helper.is_function
-        if own_name(helper.definition) in self._names or (is_implicit and holder in self._names):
-            return True
-        return (helper.path, holder) in self._new_holders
-
-
-def _may_be_wanted(piece: Piece, is_in_callers_file: bool, so_far: Ownership) -> bool:
-    """Whether a task that has no code yet speaks of this function, so that it is no mere helper."""
-    for task in so_far.tasks:
-        work = so_far.of(task)
-        if work.pieces or not task.writes_code:
-            continue
-        if spells_out(task.title, piece.definition):
-            return True
-        is_private = own_name(piece.definition).startswith("_")
-        names_its_file = piece.path in work.files and not is_private
-        if names_its_file and (not is_in_callers_file or shares_a_word(task.title, piece.definition)):
-            return True
-    return False
-
-
-def _direct_helpers(so_far: Ownership) -> Iterator[Link]:
-    needs = {task: Needs(so_far.of(task).own) for task in so_far.may_own_code if so_far.of(task).own}
-    for piece in so_far.unowned:
-        callers = [task for task in needs if needs[task].include(piece)]
-        callers = [task for task in callers if not rivals.is_another_steps(task, piece, so_far)]
-        is_in_callers_file = any(piece.path in needs[task].paths for task in callers)
-        if callers and not _may_be_wanted(piece, is_in_callers_file, so_far):
-            yield from (Link(task, piece, "helper", "observed") for task in callers)
-
-
-def helpers(so_far: Ownership) -> Iterator[Link]:
-    while links := list(_direct_helpers(so_far)):
-        yield from links
-        so_far = so_far.plus(links)
-
-
-def hooks_up(so_far: Ownership) -> Iterator[Link]:
-    """A statement such as `HANDLERS.append(pay)` goes with the code that it registers."""
-    for piece in so_far.unowned:
-        if piece.definition.kind != "statement":
-            continue
-        tasks = []
-        for task in so_far.may_own_code:
-            uses_its_code = any(own_name(own.definition) in piece.definition.mentions for own in so_far.of(task).own)
-            if uses_its_code and not rivals.is_another_steps(task, piece, so_far):
-                tasks.append(task)
-        yield from rivals.links_to(piece, tasks, "hooks_up", "observed")
+def named_in_passing(so_far: Ownership) -> Iterator[Link]:
+    """ "Round using `to_cents()`" is all that names that function. If it is new, it is that task's."""
+    for piece, namers in namers_by_piece(so_far).items():
+        if piece.is_new and not so_far.is_held_whole(piece):
+            tasks = [namer.task for namer in namers if namer.task.claim and not so_far.places.namers_of(piece.path)]
+            tasks = [task for task in tasks if not rivals.is_of_another_turn(task, piece, so_far)]
+            yield from rivals.links_to(piece, tasks, "named", "named")
 
 
 def _meant_by(pointer: str, change: Change) -> list[Piece]:
@@ -172,21 +159,33 @@ def _meant_by(pointer: str, change: Change) -> list[Piece]:
     return list(filter(is_meant, older))
 
 
+def pieces_pointed_at(task: ChangeTask, change: Change) -> list[Piece]:
+    return list({piece.key: piece for pointer in task.pointers for piece in _meant_by(pointer, change)}.values())
+
+
 def pointed_at(so_far: Ownership) -> Iterator[Link]:
+    """--code takes no code that is another task's by name, or that another task pointed at first."""
+    pointing = defaultdict(list)
     for task in so_far.tasks:
-        pieces = {piece.key: piece for pointer in task.pointers for piece in _meant_by(pointer, so_far.change)}
-        yield from (Link(task, piece, "pointed_at", "declared") for piece in pieces.values())
+        for piece in pieces_pointed_at(task, so_far.change):
+            by_place = task_of_its_place(piece, so_far)
+            is_anothers = by_place not in (None, task) and piece.path not in so_far.places.files_of(task)
+            is_own_edit = so_far.turns.wrote(task, piece) and by_place and by_place.step != task.step
+            if rivals.is_free_for(task, piece, so_far) and (not is_anothers or is_own_edit):
+                pointing[piece].append(Namer(task, Naming.IN_TITLE))
+    for piece, namers in pointing.items():
+        for winners in _winners(piece, namers, so_far):
+            yield from rivals.links_to(piece, [namer.task for namer in winners], "pointed_at", "declared")
 
 
 def moved(so_far: Ownership) -> Iterator[Link]:
     """Code that was only moved or renamed has not changed, but it is what a refactoring has to show for itself."""
     functions = [piece for piece in so_far.change.moved if piece.is_function]
-    for task in so_far.claiming:
-        if task.part.kind != "refactor":
-            continue
-        work = so_far.of(task)
-        meant = [piece for piece in functions if is_named(piece.definition, task.part) or piece.path in work.files]
+    refactorings = [task for task in so_far.claiming if task.part.kind == "refactor"]
+    for task in refactorings:
+        files = so_far.places.files_of(task)
+        meant = [piece for piece in functions if is_named(piece.definition, task.part) or piece.path in files]
         if meant:
             yield from (Link(task, piece, "moved", "named") for piece in meant)
-        elif not work.pieces:
-            yield from (Link(task, piece, "moved", "guessed") for piece in functions)
+        elif not so_far.of(task).pieces:
+            yield from (Link(task, piece, "moved", "guessed", len(refactorings) > 1) for piece in functions)

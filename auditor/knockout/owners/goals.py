@@ -4,9 +4,11 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from auditor.knockout.languages.shape import Knockout, Statement
 from auditor.knockout.model import Change, ChangeTask, CodeGoal, Goal, Piece, TestGoal
 from auditor.knockout.owners.ownership import Ownership
-from auditor.knockout.plan import knockouts_of, worth_trying
+from auditor.knockout.plan.pieces import file_as_piece, knockouts_of, worth_trying
+from auditor.knockout.plan.statements import knockout_of_statements, new_statements
 from auditor.knockout.wording.naming import is_named, own_name, spells_out
 from auditor.knockout.wording.remarks import INCIDENTAL
 
@@ -70,8 +72,7 @@ def _tests_since_earlier_closures(task: ChangeTask, piece: Piece, ownership: Own
     """Where another task closed with an earlier text of this function, its tests show nothing of this task."""
     if task.logged_digests.get(piece.key, piece.digest) != piece.digest:
         return None
-    others = ownership.others(task)
-    earlier = [other for other in others if other.logged_digests.get(piece.key, piece.digest) != piece.digest]
+    earlier = [other for other in ownership.turns.closed_with(piece) if other.logged_digests[piece.key] != piece.digest]
     if not earlier:
         return None
     old_tests = {item for other in earlier for item in other.logged_digests.items()}
@@ -82,8 +83,37 @@ def goal_since_base(piece: Piece, change: Change) -> CodeGoal:
     return CodeGoal(piece, knockouts_of(piece, piece.old, change), reverts_to_base=not piece.is_new)
 
 
+def own_statements(task: ChangeTask, piece: Piece, ownership: Ownership) -> list[Statement]:
+    """Those that are linked to it, or else the new ones that are linked to no other task."""
+    if linked := ownership.of(task).links[piece].statements:
+        return list(linked)
+    anothers = {statement for link in ownership.links_to(piece) for statement in link.statements}
+    return [statement for statement in new_statements(piece, piece.old, ownership.change) if statement not in anothers]
+
+
+def _goal_for_statements(task: ChangeTask, piece: Piece, ownership: Ownership) -> CodeGoal | None:
+    """For a function that several tasks edit."""
+    if not any(link.statements for link in ownership.links_to(piece)):
+        return None
+    statements = own_statements(task, piece, ownership)
+    at_work = [statement for statement in statements if statement.sort != "logging"]
+    logging = [statement for statement in statements if statement.sort == "logging"]
+    chosen = (logging if re.search(INCIDENTAL["logging"], task.title.lower()) else at_work) or statements
+    is_of_a_later_step = task.step is not None and task.step in piece.steps and task.step != min(piece.steps)
+    since = piece.steps[task.step or 0] if is_of_a_later_step else piece.old
+    knockout = knockout_of_statements(piece, chosen, since, ownership.change)
+    if knockout is None:
+        return None
+    # With no step to go back to, an edit of another task's statement takes that task's work out too.
+    may_hold_anothers = not is_of_a_later_step and any(statement.sort == "backbone" for statement in chosen)
+    only_tests = _tests_since_earlier_closures(task, piece, ownership) if may_hold_anothers else None
+    return CodeGoal(piece, (knockout,), only_tests=only_tests)
+
+
 def _goal_for(task: ChangeTask, piece: Piece, keeps_behaviour: bool, ownership: Ownership) -> CodeGoal:
     """A task answers for what its own step did. Code that keeps its behaviour is emptied, as old text would pass."""
+    if not keeps_behaviour and (goal := _goal_for_statements(task, piece, ownership)):
+        return goal
     old = piece.old
     only_tests = None
     if task.step is not None and task.step in piece.steps and task.step != min(piece.steps):
@@ -108,10 +138,25 @@ def _code_goals(task: ChangeTask, ownership: Ownership) -> list[CodeGoal]:
     return [_goal_for(task, piece, piece in tidied, ownership) for piece in pieces]
 
 
+def _goals_for_data(task: ChangeTask, ownership: Ownership) -> list[CodeGoal]:
+    """New files that the code loads. They mostly serve the functions beside them, so they are tried only if alone."""
+    files = [
+        ownership.change.files[path] for path in dict.fromkeys(found.path for found in ownership.of(task).passages)
+    ]
+    goals = []
+    for file in files:
+        if file.loaded_by and file.how == "added" and task.may_own_code:
+            piece = file_as_piece(file.path)
+            goals.append(CodeGoal(piece, (Knockout(file.path, piece.definition, "file"),), loaded_by=file.loaded_by))
+    return goals
+
+
 def goals_of(task: ChangeTask, ownership: Ownership) -> Goals:
     work = ownership.of(task)
-    tests = work.own_tests or work.shared_tests
+    tests = (work.own_tests or work.shared_tests) if task.writes_tests else []
     tests = [test for test in tests if test.is_new] or tests
     part = task.part if work.own_tests else None
     code = _code_goals(task, ownership) if is_tried_as_code(task, ownership) else []
+    if not any(goal.piece in work.own for goal in code):
+        code = _goals_for_data(task, ownership) or code
     return Goals(code, [TestGoal(test, part) for test in tests])

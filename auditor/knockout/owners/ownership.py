@@ -1,36 +1,36 @@
 """The links between tasks and a change, and what they add up to for each task."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import get_args
 
-from auditor.knockout.model import Change, ChangedFile, ChangedTest, ChangeTask, Link, Piece
-from auditor.knockout.wording.naming import is_named, own_name
+from auditor.knockout.model import Change, ChangedTest, ChangeTask, Hit, Link, Passage, Piece, Target
+from auditor.knockout.owners.fit import Fits
+from auditor.knockout.owners.places import NamedPlaces
+from auditor.knockout.owners.turns import Turns
+from auditor.model.backing import Strength
 
-_NO_CODE = ("tests", "docs", "check", "manual")
+STRONGEST_FIRST: tuple[Strength, ...] = get_args(Strength)
 
 
 @dataclass(frozen=True)
 class Work:
     """What is linked to one task."""
 
-    links: Sequence[Link] = ()
+    links: Mapping[Target, Link]
 
-    def _pieces(self, is_shared: bool) -> list[Piece]:
-        return [link.target for link in self.links if isinstance(link.target, Piece) and link.is_shared == is_shared]
-
-    def _tests(self, is_shared: bool) -> list[ChangedTest]:
-        targets = (link.target for link in self.links if link.is_shared == is_shared)
-        return [target for target in targets if isinstance(target, ChangedTest)]
+    def _targets(self, is_shared: bool) -> list[Target]:
+        return [target for target, link in self.links.items() if link.is_shared == is_shared]
 
     @cached_property
     def own(self) -> list[Piece]:
-        return self._pieces(is_shared=False)
+        return [target for target in self._targets(is_shared=False) if isinstance(target, Piece)]
 
     @cached_property
     def shared(self) -> list[Piece]:
-        return self._pieces(is_shared=True)
+        return [target for target in self._targets(is_shared=True) if isinstance(target, Piece)]
 
     @cached_property
     def pieces(self) -> list[Piece]:
@@ -38,36 +38,56 @@ class Work:
 
     @cached_property
     def own_tests(self) -> list[ChangedTest]:
-        return self._tests(is_shared=False)
+        return [target for target in self._targets(is_shared=False) if isinstance(target, ChangedTest)]
 
     @cached_property
     def shared_tests(self) -> list[ChangedTest]:
-        return self._tests(is_shared=True)
+        return [target for target in self._targets(is_shared=True) if isinstance(target, ChangedTest)]
 
     @cached_property
     def tests(self) -> list[ChangedTest]:
         return [*self.own_tests, *self.shared_tests]
 
     @cached_property
-    def files(self) -> list[str]:
-        """The changed files that the task names, or that stand in for those."""
-        links = (link for link in self.links if link.rule != "file_in_named_folder")
-        return [link.target.path for link in links if isinstance(link.target, ChangedFile)]
+    def passages(self) -> list[Passage]:
+        return [target for target in self._targets(is_shared=False) if isinstance(target, Passage)]
 
     @cached_property
-    def files_in_folders(self) -> list[str]:
-        return [link.target.path for link in self.links if link.rule == "file_in_named_folder"]
+    def firm(self) -> list[Target]:
+        """All that is more than a guess."""
+        return [target for target, link in self.links.items() if link.strength != "guessed" or not link.is_shared]
+
+    @cached_property
+    def paths_with_its_code(self) -> set[str]:
+        return {piece.path for piece in self.own}
+
+    @cached_property
+    def names_its_code(self) -> bool:
+        return any(self.links[piece].rule in ("named", "logged") for piece in self.pieces)
 
     @cached_property
     def has_pointed_code(self) -> bool:
         """Whether it has code that only --code gave it."""
-        return any(link.rule == "pointed_at" and isinstance(link.target, Piece) for link in self.links)
+        return any(self.links[piece].rule == "pointed_at" for piece in self.own)
+
+    def answers_for(self, target: Target) -> bool:
+        """Whether a fault in it can block the task. Words that match are not enough for that."""
+        link = self.links.get(target)
+        return link is not None and not link.is_shared and link.strength != "matched"
+
+
+def _weakness(link: Link) -> tuple[bool, bool, int]:
+    return link.is_shared, not link.statements, STRONGEST_FIRST.index(link.strength)
 
 
 @dataclass(frozen=True)
 class Ownership:
     tasks: Sequence[ChangeTask]
     change: Change
+    places: NamedPlaces
+    fits: Fits
+    turns: Turns
+    hits: Collection[Hit] = ()  # from a run, if there has been one
     links: Sequence[Link] = ()
 
     def plus(self, links: Iterable[Link]) -> "Ownership":
@@ -76,30 +96,44 @@ class Ownership:
 
     @cached_property
     def _work(self) -> Mapping[ChangeTask, Work]:
-        """Where two rules link a task to one thing, a link of its own wins over a shared one, and else the first."""
-        by_task: dict[ChangeTask, dict[object, Link]] = {task: {} for task in self.tasks}
+        """Where two rules link a task to one thing, the narrower link wins, and then the stronger."""
+        by_task: dict[ChangeTask, dict[Target, Link]] = {task: {} for task in self.tasks}
         for link in self.links:
             earlier = by_task[link.task].get(link.target)
-            if earlier is None or (earlier.is_shared and not link.is_shared):
+            if earlier is None or _weakness(link) < _weakness(earlier):
                 by_task[link.task][link.target] = link
-        return {task: Work(list(links.values())) for task, links in by_task.items()}
+        return {task: Work(links) for task, links in by_task.items()}
 
     def of(self, task: ChangeTask) -> Work:
         return self._work[task]
 
     @cached_property
-    def _holders(self) -> Mapping[object, list[ChangeTask]]:
-        holders: dict[object, list[ChangeTask]] = defaultdict(list)
-        for link in self.links:
-            holders[link.target].append(link.task)
-        return dict(holders)
+    def _links_by_target(self) -> Mapping[Target, list[Link]]:
+        by_target = defaultdict(list)
+        for work in self._work.values():
+            for target, link in work.links.items():
+                by_target[target].append(link)
+        return dict(by_target)
 
-    def holders(self, target: Piece | ChangedTest) -> list[ChangeTask]:
-        return self._holders.get(target, [])
+    def links_to(self, target: Target) -> list[Link]:
+        return self._links_by_target.get(target, [])
+
+    def holders(self, target: Target) -> list[ChangeTask]:
+        return [link.task for link in self.links_to(target)]
+
+    def is_held_whole(self, target: Target) -> bool:
+        """Of a function, some statements may be held while the rest are free."""
+        return any(not link.statements for link in self.links_to(target))
 
     @cached_property
     def unowned(self) -> list[Piece]:
-        return [piece for piece in self.change.pieces if not self.holders(piece)]
+        return [piece for piece in self.change.pieces if not self.is_held_whole(piece)]
+
+    @cached_property
+    def unparsed_work(self) -> list[Passage]:
+        """The passages outside the specs' folders, in files that have no pieces."""
+        work = (passage for passage in self.change.passages if not self.change.files[passage.path].is_in_specs)
+        return [passage for passage in work if passage.role == "comment" or not self.fits.is_beside_pieces(passage)]
 
     @cached_property
     def claiming(self) -> list[ChangeTask]:
@@ -107,25 +141,30 @@ class Ownership:
         return [task for task in self.tasks if task.claim]
 
     @cached_property
-    def may_own_code(self) -> list[ChangeTask]:
-        return [task for task in self.tasks if task.part.kind not in _NO_CODE]
-
-    def others(self, task: ChangeTask) -> list[ChangeTask]:
-        return [other for other in self.tasks if other is not task]
-
-    def names(self, task: ChangeTask, piece: Piece) -> bool:
-        """Many classes may have a `run`. Where the task's own files have one, that is the one it means."""
-        if not is_named(piece.definition, task.part):
-            return False
-        files = self.of(task).files
-        outlines = [self.change.outlines[path] for path in files if path in self.change.outlines]
-        names_there = {own_name(definition) for outline in outlines for definition in outline.definitions}
-        return piece.path in files or own_name(piece.definition) not in names_there
+    def claiming_coders(self) -> list[ChangeTask]:
+        return [task for task in self.claiming if task.writes_code]
 
     @cached_property
-    def naming_a_function(self) -> set[ChangeTask]:
-        functions = [piece for piece in self.change.pieces if piece.is_function]
-        return {task for task in self.may_own_code if any(self.names(task, piece) for piece in functions)}
+    def may_own_code(self) -> list[ChangeTask]:
+        return [task for task in self.tasks if task.may_own_code]
+
+    @cached_property
+    def _tests_by_name_used(self) -> Mapping[str, list[ChangedTest]]:
+        by_name = defaultdict(list)
+        for test in self.change.tests:
+            for name in test.test.mentions:
+                by_name[name].append(test)
+        return dict(by_name)
+
+    def tests_naming(self, name: str) -> list[ChangedTest]:
+        return self._tests_by_name_used.get(name, [])
+
+    def has_own_code(self, task: ChangeTask) -> bool:
+        return any(piece.is_function for piece in self.of(task).own)
+
+    def has_code(self, task: ChangeTask) -> bool:
+        """A constant that it names is not yet the work of a task."""
+        return any(piece.is_function or piece.definition.kind == "statement" for piece in self.of(task).pieces)
 
 
 LinkRule = Callable[[Ownership], Iterable[Link]]

@@ -1,63 +1,57 @@
-"""What keeps a task from taking a piece: another step, a stronger link, or a task that is still open."""
+"""What keeps a task from taking a piece: another task's turn, a stronger link, or words that fit another better."""
 
 from collections.abc import Iterator, Sequence
 
-from auditor.knockout.model import ChangeTask, Link, Piece
+from auditor.knockout.model import ChangeTask, Link, Piece, Target
+from auditor.knockout.owners.fit import CLEARLY_BETTER
 from auditor.knockout.owners.ownership import Ownership
 from auditor.model.backing import Strength
 
 
-def _claiming_code(so_far: Ownership) -> Iterator[ChangeTask]:
-    return (task for task in so_far.may_own_code if task.claim)
+def _says_its_work_is_elsewhere(task: ChangeTask, piece: Piece, so_far: Ownership) -> bool:
+    files = so_far.places.files_of(task)
+    return bool(files or so_far.of(task).names_its_code) and piece.path not in files
 
 
-def open_coders(so_far: Ownership) -> list[ChangeTask]:
-    return [task for task in so_far.tasks if task.claim is None and task.writes_code]
-
-
-def is_in_step(task: ChangeTask, piece: Piece, so_far: Ownership) -> bool:
-    """Whether the piece was written while this task was being worked on."""
-    if task.has_logged_links:
-        return piece.key in task.logged_digests
-    if task.step not in piece.steps:
+def is_of_another_turn(task: ChangeTask, piece: Piece, so_far: Ownership) -> bool:
+    """Whether it was written while another code task was being worked on, and not this one."""
+    turns = so_far.turns
+    if turns.wrote(task, piece):
         return False
-    return not any(other.logged_digests.get(piece.key) == piece.digest for other in _claiming_code(so_far))
+    if any(other.writes_code and piece.key in other.logged_links.get("own", {}) for other in turns.closed_with(piece)):
+        return True
+    writers = (other for step in piece.steps for other in turns.coders_in_step(step) if turns.wrote(other, piece))
+    # A task that was closed without it has had its turn, whatever the others say of their work.
+    return any(task.has_logged_links or not _says_its_work_is_elsewhere(other, piece, so_far) for other in writers)
 
 
-def is_another_steps(task: ChangeTask, piece: Piece, so_far: Ownership) -> bool:
-    if is_in_step(task, piece, so_far):
+def came_after_its_turn(task: ChangeTask, piece: Piece, so_far: Ownership) -> bool:
+    """Work is often done before its task's turn. What comes in a later task's turn is that task's."""
+    if not task.claim or not is_of_another_turn(task, piece, so_far):
         return False
-    for other in _claiming_code(so_far):
-        if other is task or not other.writes_code or not is_in_step(other, piece, so_far):
-            continue
-        # A task that says where its work is has no claim to what was committed with it elsewhere.
-        files = so_far.of(other).files
-        is_elsewhere = (files or other in so_far.naming_a_function) and piece.path not in files
-        if other.has_logged_links or not is_elsewhere:
-            return True
-    return False
+    return task.has_logged_links or all(step > (task.step or 0) for step in piece.steps)
 
 
 def is_free_for(task: ChangeTask, piece: Piece, so_far: Ownership) -> bool:
-    """A later step may change a function that an earlier one owns, and then it is the work of both."""
-    holders = so_far.holders(piece)
+    """A task may change a function that another wrote in an earlier turn, and then it is the work of both."""
+    holders = [link.task for link in so_far.links_to(piece) if link.task is not task and not link.statements]
     if not holders:
         return True
-    is_same_step = any(other.step == task.step and not other.has_logged_links for other in holders)
-    return not is_same_step and task not in holders and is_in_step(task, piece, so_far)
+    turn = so_far.turns.turn_of(task, piece)
+    their_turns = {so_far.turns.turn_of(holder, piece) for holder in holders}
+    return turn is not None and turn not in their_turns and their_turns != {None}
 
 
-def is_named_by_an_open_task(task: ChangeTask, piece: Piece, so_far: Ownership) -> bool:
-    """Then it is not this task's, unless this task has nothing else to go by: it may be the one that came first."""
-    has_other_code = so_far.of(task).pieces or task.part.new_routes or task in so_far.naming_a_function
-    if not has_other_code or so_far.names(task, piece) or piece.key in task.logged_digests:
-        return False
-    return any(so_far.names(rival, piece) for rival in open_coders(so_far))
+def clearly_best(tasks: Sequence[ChangeTask], target: Target, so_far: Ownership) -> ChangeTask | None:
+    """The one whose words fit it clearly better than the others' do."""
+    fits = {task: so_far.fits.between(task, target) for task in tasks}
+    ranks = {task: fit.share * fit.closeness for task, fit in fits.items()}
+    best = max(ranks, key=ranks.__getitem__, default=None)
+    if best is None or not (rank := ranks.pop(best)):
+        return None
+    return best if rank >= CLEARLY_BETTER * max(ranks.values(), default=0) else None
 
 
-def links_to(piece: Piece, takers: Sequence[ChangeTask], rule: str, strength: Strength) -> Iterator[Link]:
-    """Tasks of one step share a piece. Tasks of different steps each own what their step did to it."""
-    takers = [task for task in takers if task.writes_code] or takers
+def links_to(target: Target, takers: Sequence[ChangeTask], rule: str, strength: Strength) -> Iterator[Link]:
     for task in takers:
-        peers = [other for other in takers if other.step == task.step]
-        yield Link(task, piece, rule, strength, is_shared=len(peers) > 1)
+        yield Link(task, target, rule, strength, is_shared=len(takers) > 1)

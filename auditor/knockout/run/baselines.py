@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
 
-from auditor.knockout.model import CodeGoal, Flaky, NotReached, NotRun, NotTried, Outcome, RedTest, TestGoal
+from auditor.knockout.model import CodeGoal, Flaky, Hit, NotReached, NotRun, NotTried, Outcome, RedTest, TestGoal
 from auditor.knockout.run.checks import UsableCheck
 from auditor.knockout.run.copies import ProofCopies
 from auditor.knockout.run.held_back import HeldBack
@@ -30,6 +30,7 @@ class Baselines:
         self._suite = usable.suite
         self.held_back = HeldBack(copies, usable)
         self.results: list[CaseResult] = []
+        self.hits: list[Hit] = []
         self.red: dict[CaseId, RedTest] = {}
         self._loaded: set[str] = set()
         self._reached: dict[CaseId, set[str]] = {}  # by the tests that are no proof
@@ -42,6 +43,7 @@ class Baselines:
     def add(self, baseline: RunResult) -> list[CaseResult]:
         """Gives those of its results that may serve as proof."""
         self.results += baseline.results
+        self.hits += baseline.hits
         self._loaded |= baseline.loaded
         every_result = [*self.results, *(self.held_back.real_results or ())]
         ever_failed = {result.id for result in every_result if result.failure or "failed" in result.case.attempts}

@@ -13,7 +13,7 @@ from auditor.act.runner import Progress
 from auditor.act.test_runners.shape import Selection
 from auditor.model.config import Check
 
-Overrides = Mapping[str, bytes]  # files that have other content for one run
+Overrides = Mapping[str, bytes | None]  # files that have other content for one run, or are not there
 
 
 class OutOfTime(Exception):

@@ -56,7 +56,7 @@ class ProofCopies:
         self._altered = Bench(ScratchCopy(project, cleanup, "no_builds"), limits, is_altered=True)
         self._unaltered: dict[bool, Bench] = {}  # by whether it is built anew
         self.switches = Switches(self._altered.copy.lasting, self._source, self._altered.copy.write)
-        self.switches.put_in(knockouts)
+        self.switches.put_in(knockout for knockout in knockouts if knockout.kind != "file")
         self._builds: dict[Suite, list[Check]] = {}
         self._peak_memory = 0  # with nothing taken out
         self._always_refused: set[str] = set()  # the servers that tests try with nothing taken out
@@ -143,7 +143,7 @@ class ProofCopies:
             return _not_started(error)
         finally:
             for path in overrides:
-                self._altered.copy.write(path, self.switches.files[path])
+                self._altered.copy.write(path, self.switches.files.get(path) or self._source(path))
         if not knockouts:
             self._peak_memory = max(self._peak_memory, result.peak_memory)
             self._always_refused |= result.refused_servers

@@ -22,7 +22,7 @@ from auditor.knockout.model import (
     Unnoticed,
     surest,
 )
-from auditor.knockout.plan import reverts_of
+from auditor.knockout.plan.pieces import reverts_of
 from auditor.knockout.run.bench import Limits, OutOfTime
 from auditor.knockout.run.checks import UsableCheck, assign, check_names, suites_of, why_unusable
 from auditor.knockout.run.copies import ProofCopies
@@ -184,6 +184,7 @@ class _Measuring:
             not_run=self._new_tests_not_run(),
             notes=list(why_unusable(self._project.config, self._names, self._files, unassigned)),
             timed_out=self._timed_out,
+            hits=[hit for loop in self._loops.values() for hit in loop.baselines.hits],
         )
 
 

@@ -67,7 +67,9 @@ def _still_passes(goal: Goal, knockout: Knockout) -> Outcome:
         return Missed(because("test_still_passes", test=goal.test.test.name))
     if knockout.kind == "drop" and knockout.definition.is_class:
         return Missed(because("still_pass_as_plain_class", name=name))
-    if knockout.kind == "drop":
+    if knockout.kind == "statement":
+        return Missed(because("still_pass_without_statements", name=name))
+    if knockout.kind in ("drop", "file"):
         return Missed(because("still_pass_without", name=name))
     if knockout.kind != "empty":
         return Missed(because("still_pass_with_old", name=name))

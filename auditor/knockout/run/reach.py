@@ -37,7 +37,7 @@ class Reach:
     def _tests_reaching(self, knockout: Knockout) -> Collection[str]:
         if knockout.definition.kind == "function":
             return self._tests_by_probe.get(knockout.key, ())
-        return {""} if knockout.path in self._loaded else ()
+        return {""} if knockout.path in self._loaded or knockout.kind == "file" else ()  # data can have no probe
 
     def is_reached(self, knockout: Knockout) -> bool:
         return bool(self._tests_reaching(knockout))

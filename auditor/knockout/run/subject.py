@@ -7,7 +7,8 @@ from auditor.knockout.languages.conventions import is_constructor
 from auditor.knockout.languages.shape import Knockout
 from auditor.knockout.model import Part, TestGoal
 from auditor.knockout.run.reach import Reach
-from auditor.knockout.wording.naming import is_named, own_name, stems
+from auditor.knockout.wording.naming import is_named, own_name
+from auditor.knockout.wording.words import stems
 
 _MOST_FUNCTIONS = 6
 _FACTORY = re.compile(
@@ -65,7 +66,7 @@ def subject_of(goal: TestGoal, reach: Reach, functions: Mapping[str, Knockout]) 
     """The likeliest first. `functions` has the knock-out that empties each function with a probe, by its key."""
     reached = _reached(goal, reach, functions)
     part = goal.part
-    subject = [knockout for knockout in reached if part and is_named(knockout.definition, part, False)]
+    subject = [knockout for knockout in reached if part and is_named(knockout.definition, part)]
     # Where a task's own line says which function to test, no other function stands in for it.
     wanted = {call.rpartition(".")[2] for call in part.calls} if part else set()
     if not subject and not (wanted and any(own_name(known.definition) in wanted for known in functions.values())):

@@ -80,12 +80,13 @@ class Switches:
         with (self._control / "reached.jsonl").open(encoding="utf-8", errors="replace") as lines:
             for line in lines:
                 try:
-                    number, test, *is_set_up = json.loads(line)
+                    number, test, *more = json.loads(line)
                 except ValueError:
                     continue  # half a line, from a process that was ended
                 passed.add(number)
                 if number in probes:
-                    hits.append(Hit(probes[number], test, any(is_set_up)))
+                    is_set_up, caller = more or (False, -1)
+                    hits.append(Hit(probes[number], test, is_set_up, probes.get(caller, "")))
         files = self._file_numbers.items()
         loaded = [path for path, number in files if number in passed or not _language(path).reports_loading]
         return list(dict.fromkeys(hits)), frozenset(loaded)

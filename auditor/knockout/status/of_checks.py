@@ -16,12 +16,14 @@ def _runs(tool: str, name: str, runner: str, config: Config) -> bool:
 
 
 def row(task: ChangeTask, config: Config, measured: Measured) -> Judgement:
+    if not task.part.is_plain:
+        return unknown(because("only_names_a_command"), needs_a_word=True)
     passed = measured.passed_checks
     if not passed:
         return unknown(because("no_check_has_run"))
     for tool in task.part.tools:
         if not any(_runs(tool, name, measured.runners.get(name, ""), config) for name in passed):
-            return unknown(because("no_check_runs_tool", tool=tool))
+            return unknown(because("no_check_runs_tool", tool=tool), needs_a_word=True)
     for name, has_passed in passed.items():
         if not has_passed:
             return unknown(because("check_does_not_pass", check=name))

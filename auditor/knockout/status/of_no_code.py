@@ -5,25 +5,32 @@ from collections.abc import Sequence
 from auditor.knockout.concerns.unreadable_file import why_unreadable
 from auditor.knockout.languages.conventions import is_for_exports
 from auditor.knockout.languages.file_kinds import CODE_KINDS, kind_of
-from auditor.knockout.model import Change, ChangeTask, Piece
-from auditor.knockout.status.other_work import files_holding_its_work
+from auditor.knockout.model import Change, ChangeTask, Piece, Target
 from auditor.knockout.status.shape import Judgement, TaskEvidence, unknown
-from auditor.knockout.wording.naming import is_named, own_name
-from auditor.model.backing import Place
+from auditor.knockout.wording.naming import is_named, last_part, own_name
 from auditor.model.reason import Reason, because
 
 
-def _present_in(paths: Sequence[str]) -> Judgement:
-    places = [Place(path, 1, "") for path in paths]
-    return Judgement("present", because("work_is_in", paths=list(paths)), places[0], places)
+def _present_in(targets: Sequence[Target]) -> Judgement:
+    paths = list(dict.fromkeys(target.path for target in targets))
+    return Judgement("present", because("work_is_in", paths=paths), targets[0].place)
+
+
+def _has_taken_away_what_it_names(evidence: TaskEvidence) -> bool:
+    part = evidence.task.part
+    names = {last_part(name) for name in (*part.calls, *part.names)}
+    return part.kind in ("removal", "move") and not names.isdisjoint(evidence.ownership.change.gone_names)
 
 
 def row_of_other_work(evidence: TaskEvidence) -> Judgement:
-    if doubt := evidence.doubt("missing_file"):
-        return unknown(doubt.reason)
-    if paths := files_holding_its_work(evidence.task, evidence.ownership):
-        return _present_in(paths)
-    return unknown(because("no_such_work", kind=evidence.task.part.kind))
+    task, work = evidence.task, evidence.work
+    if gap := next((sign for sign in evidence.signs if sign.kind == "gap" and not sign.needs_a_word), None):
+        return unknown(gap.reason)
+    if own := [target for target in work.firm if not work.links[target].is_shared]:
+        return _present_in(own)
+    if _has_taken_away_what_it_names(evidence):
+        return Judgement("present", because("what_it_names_has_gone"))
+    return unknown(because("no_such_work", kind=task.part.kind), needs_a_word=True)
 
 
 def _may_ask_for_no_behaviour(task: ChangeTask) -> bool:
@@ -42,7 +49,7 @@ def _is_asked_for(piece: Piece, evidence: TaskEvidence) -> bool:
     part = evidence.task.part
     if is_named(piece.definition, part) or own_name(piece.definition) in part.words:
         return True
-    return piece.path in evidence.work.files and piece.definition.kind != "value"
+    return piece.path in evidence.ownership.places.files_of(evidence.task) and piece.definition.kind != "value"
 
 
 def _only_declares(piece: Piece) -> bool:
@@ -51,65 +58,67 @@ def _only_declares(piece: Piece) -> bool:
 
 
 def _as_declarations(evidence: TaskEvidence) -> Judgement | None:
-    declared = [piece for piece in evidence.work.pieces if not _is_empty_class(piece, evidence.ownership.change)]
+    declared = [piece for piece in evidence.work.own if not _is_empty_class(piece, evidence.ownership.change)]
     asked_for = [piece for piece in declared if _is_asked_for(piece, evidence)]
     if not asked_for and not (declared and _may_ask_for_no_behaviour(evidence.task)):
         return None
-    places = [piece.place for piece in declared]
     for piece in declared:
         if not _only_declares(piece):
-            return Judgement(
-                "unknown", because("runs_and_was_not_tried", name=piece.definition.name), piece.place, places
-            )
+            reason = because("runs_and_was_not_tried", name=piece.definition.name)
+            return Judgement("unknown", reason, piece.place, needs_a_word=True)
     first = (asked_for or declared)[0]
     if evidence.task.part.wants_action and not evidence.task.part.wants_stub:
-        return Judgement("unknown", because("only_declarations_for_an_action"), first.place, places)
-    return Judgement("present", because("only_declarations"), first.place, places)
+        return Judgement("unknown", because("only_declarations_for_an_action"), first.place)
+    return Judgement("present", because("only_declarations"), first.place)
 
 
 def _as_files(evidence: TaskEvidence) -> Judgement | None:
-    """The files that it names have changed, and hold data, fixtures or exports."""
+    """Its own lines are data, fixtures or exports."""
     task = evidence.task
-    paths = evidence.work.files
     change = evidence.ownership.change
-    if not paths or any(piece.is_function and piece.path in paths for piece in change.pieces):
+    named = evidence.ownership.places.files_of(task)
+    passages = evidence.work.passages
+    paths = {passage.path for passage in passages}
+    beside_them = (target for path in paths for target in evidence.ownership.fits.in_file(path))
+    if not paths or any(isinstance(target, Piece) and target.is_function for target in beside_them):
         return None
     kinds = {change.files[path].kind for path in paths}
-    is_data = kinds == {"config"} and {kind_of(name) for name in task.part.work_paths} == {"config"}
+    is_named_data = {kind_of(name) for name in task.part.title_paths} == {"config"}
+    is_data = kinds == {"config"} and (is_named_data or not task.part.is_plain)
     is_fixture = task.writes_tests and kinds <= {"prose", "config", "support"}
     only_exports = not evidence.work.pieces and all(map(is_for_exports, paths))
-    if is_data or is_fixture or only_exports or _may_ask_for_no_behaviour(task):
-        return _present_in(paths)
+    if is_data or (paths <= named.keys() and (is_fixture or only_exports or _may_ask_for_no_behaviour(task))):
+        return _present_in(passages)
     return None
 
 
-def _why_its_files_show_nothing(evidence: TaskEvidence) -> Reason | None:
+def _why_its_files_cannot_be_tried(evidence: TaskEvidence) -> Reason | None:
     ownership = evidence.ownership
     change = ownership.change
-    if doubt := evidence.doubt("missing_file"):
-        return doubt.reason
-    if evidence.work.files:
-        return why_unreadable(evidence.work.files, change, with_markup=True)
-    claimed = {path for task in ownership.claiming for path in ownership.of(task).files}
+    if paths := [*ownership.places.files_of(evidence.task), *(passage.path for passage in evidence.work.passages)]:
+        return why_unreadable(paths, change, with_markup=True)
     kinds = ("test", "foreign_test") if evidence.task.writes_tests else CODE_KINDS
-    unclaimed = [file.path for file in change.work if file.kind in kinds and file.path not in claimed]
-    return why_unreadable(unclaimed, change, with_markup=not change.pieces)
+    unnamed = [path for path in ownership.places.unnamed_work if change.files[path].kind in kinds]
+    return why_unreadable(unnamed, change, with_markup=not change.pieces)
 
 
 def row_with_nothing_to_try(evidence: TaskEvidence) -> Judgement:
     """For a task that was taken to ask for code or tests."""
     change = evidence.ownership.change
-    if reason := _why_its_files_show_nothing(evidence):
-        return unknown(reason)
-    doubt = evidence.doubt()
+    work = evidence.work
+    gap = evidence.row_for_gap()
+    if gap is None and (reason := _why_its_files_cannot_be_tried(evidence)):
+        return unknown(reason, needs_a_word=True)
     if row := _as_declarations(evidence) or _as_files(evidence):
-        return unknown(doubt.reason) if doubt else row
-    if evidence.task.logged_links.get("own") and not evidence.work.pieces and not evidence.work.tests:
+        return gap or row
+    if evidence.task.logged_links.get("own") and not work.pieces and not work.tests:
         return unknown(because("logged_work_has_gone"), may_point=True)
     if not change.work:
-        return unknown(because("done_before_base"))
+        return unknown(because("done_before_base"), needs_a_word=True)
+    if gap:
+        return gap._replace(may_point=not gap.needs_a_word)
     if evidence.task.writes_tests:
-        return unknown(doubt.reason if doubt else because("no_own_test"), may_point=True)
+        return unknown(because("no_own_test"), may_point=True)
     if not change.pieces:
-        return unknown(because("no_code_in_change", paths=[file.path for file in change.work]))
-    return unknown(doubt.reason if doubt else because("no_own_code"), may_point=True)
+        return unknown(because("no_code_in_change", paths=[file.path for file in change.work]), needs_a_word=True)
+    return unknown(because("no_own_code"), may_point=True)

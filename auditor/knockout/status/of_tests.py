@@ -45,10 +45,9 @@ def row(evidence: TaskEvidence) -> Judgement:
     is_shared = not evidence.work.own_tests
 
     def as_row(status: BackingStatus, reason: Reason, at: ChangedTest | None = None) -> Judgement:
-        places = [test.place for test in tests]
         untested = [test.place for test in hollow]
         keys = [test.key for test in tests]
-        return Judgement(status, reason, at.place if at else None, places, untested, keys, may_point=is_shared)
+        return Judgement(status, reason, at.place if at else None, untested, keys, may_point=is_shared)
 
     def about_first(status: BackingStatus, reasons: Mapping[ChangedTest, Reason]) -> Judgement:
         first = next(iter(reasons))
@@ -58,21 +57,27 @@ def row(evidence: TaskEvidence) -> Judgement:
     if claim and claim.red and evidence.measured.red and (failing or not_checked):
         first = next(iter(failing or not_checked))
         return as_row("present", because("written_first", test=first.test.name), first)
-    if failing and not is_shared:
-        return about_first("contradicted", failing)
-    if hollow and not is_shared:
+    if own_failing := {test: reason for test, reason in failing.items() if evidence.work.answers_for(test)}:
+        return about_first("contradicted", own_failing)
+    if hollow and not (is_shared and (caught or failing or not_checked)):
         first = next(iter(hollow))
         reason = hollow[first] if first.test.asserts else because("test_asserts_nothing", test=first.test.name)
-        return as_row("untested", first_of(reason, len(hollow)), first)
-    if doubt := evidence.doubt():
-        return as_row("unknown", doubt.reason)
+        reason = first_of(reason, len(hollow))
+        if caught:
+            reason = because("and_so_many_notice", reason=reason, caught=len(caught), total=len(tests))
+        return as_row("untested", reason, first)
+    if gap := evidence.row_for_gap():
+        return gap._replace(tests=[test.key for test in tests])
     if failing:
         return about_first("unknown", failing)
-    if is_shared and (caught or hollow):
-        reason = because("shared_tests", tests=len(tests))
+    if is_shared and caught and not evidence.is_one_of_several(tests):
+        return as_row("unknown", because("only_a_guess"))._replace(untested=[], tests=[])
+    if is_shared and caught:
+        reason = because("shared_tests", caught=len(caught), tests=len(tests))
         if hollow:
             reason = because("and_would_not_fail", reason=reason, places=[test.place for test in hollow])
-        return as_row("shared", with_unchecked(reason, len(not_checked)))
+        shared = as_row("shared", with_unchecked(reason, len(not_checked)))
+        return shared._replace(is_proved_together=not hollow and not not_checked)
     if not evidence.measured.outcomes:
         return as_row("unknown", because("tests_need_a_run", tests=[test.test.name for test in tests]), tests[0])
     if not_checked:

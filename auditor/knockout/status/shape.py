@@ -1,10 +1,11 @@
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from auditor.knockout.concerns.shape import Concern, ConcernKind
-from auditor.knockout.model import ChangeTask, Goal, Measured, NotTried, Outcome
+from auditor.knockout.concerns.shape import Sign
+from auditor.knockout.model import ChangeTask, Goal, Measured, NotTried, Outcome, Target
 from auditor.knockout.owners.goals import Goals
 from auditor.knockout.owners.ownership import Ownership, Work
+from auditor.knockout.wording.words import stems
 from auditor.model.backing import BackingStatus, Place, ProofRule
 from auditor.model.reason import Reason, because
 
@@ -15,13 +16,14 @@ class Judgement(NamedTuple):
     status: BackingStatus
     reason: Reason
     at: Place | None = None
-    code: Sequence[Place] = ()
     untested: Sequence[Place] = ()
     tests: Sequence[str] = ()
     rule: ProofRule | None = None
     overrode: Reason | None = None
     may_vouch: bool = False
     may_point: bool = False
+    needs_a_word: bool = False  # no edit is sure to settle it, so --vouch answers it even under `strict`
+    is_proved_together: bool = False
     is_left_to_gate: bool = False
 
 
@@ -30,7 +32,7 @@ class TaskEvidence(NamedTuple):
 
     task: ChangeTask
     ownership: Ownership
-    concerns: Sequence[Concern]
+    signs: Sequence[Sign]
     goals: Goals
     measured: Measured
 
@@ -41,14 +43,30 @@ class TaskEvidence(NamedTuple):
     def outcome_of(self, goal: Goal) -> Outcome:
         return self.measured.outcomes.get(goal) or NotTried(because("needs_a_run"))
 
-    def doubt(self, kind: ConcernKind | None = None) -> Concern | None:
-        """The first concern that keeps the task from counting as shown."""
-        doubts = (concern for concern in self.concerns if not concern.rule)
-        return next((concern for concern in doubts if kind in (None, concern.kind)), None)
+    def is_one_of_several(self, targets: Iterable[Target]) -> bool:
+        """Whether it shares some of these with other tasks, and no task is known to have written that.
+
+        Where the others' words are in it and none of this task's are, this task can be told from them.
+        """
+        for target in targets:
+            links = [link for link in self.ownership.links_to(target) if not link.statements]
+            if len(links) > 1 and all(link.is_shared for link in links):
+                with_words = [link.task for link in links if self._has_words_in(link.task, target)]
+                if self.task in with_words or not with_words:
+                    return True
+        return False
+
+    def _has_words_in(self, task: ChangeTask, target: Target) -> bool:
+        return not self.ownership.fits.between(task, target).title_words <= stems(task.part.text.heading)
+
+    def row_for_gap(self) -> Judgement | None:
+        """For the first thing that leaves some of the task unchecked."""
+        gap = next((sign for sign in self.signs if sign.kind == "gap"), None)
+        return Judgement("unknown", gap.reason, gap.at, needs_a_word=gap.needs_a_word) if gap else None
 
 
-def unknown(reason: Reason, may_point: bool = False) -> Judgement:
-    return Judgement("unknown", reason, may_point=may_point)
+def unknown(reason: Reason, may_point: bool = False, needs_a_word: bool = False) -> Judgement:
+    return Judgement("unknown", reason, may_point=may_point, needs_a_word=needs_a_word)
 
 
 def first_of(reason: Reason, how_many: int) -> Reason:

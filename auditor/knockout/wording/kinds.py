@@ -99,7 +99,7 @@ KINDS: tuple[tuple[TaskKind, str], ...] = (
     ("check", ends_on("品質(?:チェック|確認)(?:と.{1,10})?|最終(?:検証|確認)|^(?:最终|代码)*质量检查|^最终验证")),
     # Tests
     ("tests", verb_and_object(f"{MAKE}|implement|build|port", f"{TESTS}|<test>")),
-    ("tests", rf"^(?:{MAKE}) (?:(?:{TEST_SORTS}),? ){{1,3}}and (?:\w+ )?tests\b"),
+    ("tests", rf"^(?:{MAKE}) (?:[\w-]+ )?(?:(?:{TEST_SORTS}),? ){{1,3}}and (?:\w+ )?tests\b"),
     (
         "tests",
         rf"^(?:(?:{TEST_SORTS}) )+tests?\b"
@@ -200,7 +200,7 @@ KINDS: tuple[tuple[TaskKind, str], ...] = (
     ),
     (
         "config",
-        r"^bump .*version|^(?:bump|pin|upgrade) (?:\S+ ){1,2}(?:to|at) \W*v?\d|^(?:bump|pin"
+        r"^install .{1,60} (?:packages?|librar(?:y|ies))$|^bump .*version|^(?:bump|pin|upgrade) (?:\S+ ){1,2}(?:to|at) \W*v?\d|^(?:bump|pin"
         rf"|upgrade) .*<config>|^(?:require|target|drop) (?:{RUNTIMES}|<elsewhere>) ?\W*\d",
     ),
     (
@@ -270,3 +270,5 @@ MAY_BE_BY_HAND = (
 # What is then said of the file, such as "with Markdown sections", is about the program.
 WRITES_SOURCE = r"^(?:implement|create) <source>|^implement [^:;]{0,80} in <source>"
 CHANGES_CODE = r"^(?:update|modify|extend|enhance|change|make|replace|use|set|pass|call|apply)\b|^(?:修改|扩展|更新)"
+# As in "Refactor the search to return all matches".
+ASKS_FOR_MORE_THAN_TIDYING = rf"\b(?:to|and|so that it) (?:{BEHAVIOUR_VERBS}|change)s?\b(?! no\b)"

@@ -3,7 +3,13 @@
 import re
 from typing import Literal, NamedTuple
 
-from auditor.knockout.languages.conventions import CONFIG_PATH, SOURCE_PATH, TEST_PATH, is_a_products_name
+from auditor.knockout.languages.conventions import (
+    CONFIG_PATH,
+    PLATFORM_WORDS,
+    SOURCE_PATH,
+    TEST_PATH,
+    is_a_products_name,
+)
 
 Sort = Literal["source", "test", "doc", "config", "data", "folder", "name", "command", "elsewhere"]
 
@@ -57,12 +63,12 @@ def _read_token(token: str, is_code: bool) -> tuple[Sort, str] | None:
         return ("name" if _CALL.match(token) else "command"), token
     if _ELSEWHERE.search(token) or is_a_products_name(token):
         return "elsewhere", token
-    if token.startswith("/"):
+    if token.startswith("/") and not SOURCE_PATH.search(token):
         return ("name", token) if _ROUTE.match(token) else None
-    path = _PLACE_IN_FILE.split(token)[0].replace("\\", "/").removeprefix("./")
+    path = _PLACE_IN_FILE.split(token)[0].replace("\\", "/").removeprefix("./").lstrip("/")
     if sort := _sort_of_path(path):
         return sort, path
-    if is_code or (_IDENTIFIER.fullmatch(token) and _LOOKS_LIKE_CODE.search(token)):
+    if is_code or (_IDENTIFIER.fullmatch(token) and _LOOKS_LIKE_CODE.search(token) and not PLATFORM_WORDS.fullmatch(token)):
         return "name", token
     return None
 
@@ -105,13 +111,16 @@ def find_calls(text: str) -> list[tuple[str, int]]:
 
 
 def find_names(text: str) -> list[str]:
+    return [name for mention in find_mentions(text) for name in names_in(mention, text)]
+
+
+def names_in(mention: Mention, text: str) -> list[str]:
     names = []
-    for mention in find_mentions(text):
-        if mention.sort in PATH_SORTS:
-            _, _, inside = text[mention.start : mention.end].partition(":")  # PATH::NAME
-            names += _IDENTIFIER.findall(inside)[:1]
-        elif mention.sort in ("name", "command"):
-            names += _names_in_code(mention.text)
+    if mention.sort in PATH_SORTS:
+        _, _, inside = text[mention.start : mention.end].partition(":")  # PATH::NAME
+        names = _IDENTIFIER.findall(inside)[:1]
+    elif mention.sort in ("name", "command"):
+        names = _names_in_code(mention.text)
     return [name.replace("::", ".") for name in names]  # a definition's name has dots in every language
 
 

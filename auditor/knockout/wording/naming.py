@@ -2,47 +2,62 @@
 
 import posixpath
 import re
+from collections import defaultdict
 from collections.abc import Collection, Iterable
-from functools import lru_cache
+from functools import cache
 
+from auditor.knockout.languages.conventions import is_named_by_its_folder
 from auditor.knockout.languages.file_kinds import ending_of, stem_of
 from auditor.knockout.languages.shape import Definition
 from auditor.knockout.model import Part
-
-_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
-_ENDING = re.compile(r"(?<=...)(?:ing|ed|ers|er|es|e|s)$")
-# Too usual, in prose or in names, to tell one thing from another.
-_USUAL_WORDS = frozenset(
-    """a add all an and app as by check code create data do file for from function get handle implement in index init is
-    it main make method module new of on or return run self set spec src support test the to update use util value when
-    with""".split()  # noqa: SIM905
-)
+from auditor.knockout.wording.words import folded, stems
 
 
-@lru_cache(maxsize=16384)
-def stems(text: str) -> frozenset[str]:
-    """The telling words in a name or in prose: `parseRules` and "Parse the rule" both give pars and rul."""
-    words = (word.lower() for word in _WORD.findall(text))
-    telling = (word for word in words if word not in _USUAL_WORDS and word.rstrip("s") not in _USUAL_WORDS)
-    return frozenset(_ENDING.sub("", word) for word in telling)
+class Paths:
+    """Finds the files that a path in prose may mean. People leave leading folders out."""
+
+    def __init__(self, paths: Iterable[str]) -> None:
+        self._paths = sorted(paths)
+        self._by_file_name: dict[str, list[str]] = defaultdict(list)
+        for path in self._paths:
+            self._by_file_name[posixpath.basename(path).casefold()].append(path)
+        self.under = cache(self._under)
+
+    def with_file_name_of(self, name: str) -> list[str]:
+        return self._by_file_name.get(posixpath.basename(name).casefold(), [])
+
+    def called(self, name: str) -> list[str]:
+        name = name.removeprefix("./").lstrip("/")
+        paths = self.with_file_name_of(name)
+        if name in paths:
+            return [name]
+        return [path for path in paths if f"/{path}".casefold().endswith(f"/{name}".casefold())]
+
+    def _under(self, name: str) -> list[str]:
+        folder = f"/{name.removeprefix('./').strip('/')}/"
+        return [path for path in self._paths if folder in f"/{path}"]
 
 
-def files_called(name: str, paths: Collection[str]) -> list[str]:
-    """The files that a path in prose may mean. People leave leading folders out."""
-    name = name.removeprefix("./").lstrip("/")
-    if name in paths:
-        return [name]
-    ending = f"/{name}".casefold()
-    return sorted(path for path in paths if f"/{path}".casefold().endswith(ending))
-
-
-def files_under(name: str, paths: Iterable[str]) -> list[str]:
-    folder = f"/{name.removeprefix('./').strip('/')}/"
-    return sorted(path for path in paths if folder in f"/{path}")
+def documents_among(documents: Collection[str], paths: Iterable[str]) -> list[str]:
+    """The files that words such as "the changelog" mean."""
+    return [path for path in paths if stem_of(path).lower().startswith(tuple(documents))] if documents else []
 
 
 def is_file_name(name: str) -> bool:
     return bool(ending_of(name)) and not name.endswith("/") and not any(character in name for character in "*<{$")
+
+
+def file_name_in_words(path: str) -> str:
+    """Without its ending. A file such as `index.ts` goes by its folder."""
+    folder, name = posixpath.split(path)
+    without_ending = name.rpartition(".")[0] or name
+    return f"{posixpath.basename(folder)} {without_ending}" if is_named_by_its_folder(path) else without_ending
+
+
+def telling_name(path: str) -> str:
+    """It is the same for `UserCard.tsx` and `user-card.jsx`."""
+    without_groups = re.sub(r"\(\w+\)/", "", path)  # such a folder only sorts pages, and is no part of their address
+    return folded(file_name_in_words(without_groups)).replace(".spec", ".test")
 
 
 def has_a_like_name(name: str, path: str) -> bool:
@@ -58,30 +73,25 @@ def own_name(definition: Definition) -> str:
     return definition.called_as[0] if definition.called_as else definition.name
 
 
-def is_named(definition: Definition, part: Part, lone_words_count: bool = True) -> bool:
-    """Whether the task names this very definition, and not just its class."""
+def last_part(name: str) -> str:
+    return name.rpartition(".")[2]
+
+
+def means(name: str, definition: Definition) -> bool:
+    """Whether a name in a task means this very definition, and not just its class."""
     holder, _, last = definition.name.rpartition(".")
-    other_spellings = set(definition.called_as) - set(holder.split("."))
-    for name in (*part.calls, *part.names):
-        if name == definition.name or name in other_spellings:
-            return True
-        written_holder, _, written_last = name.rpartition(".")
-        is_of_another_class = written_holder[:1].isupper() and holder and not holder.endswith(written_holder)
-        if written_last == last and not is_of_another_class:
-            return True
-    return lone_words_count and definition.kind == "function" and last in part.words and bool(stems(last))
+    if name == definition.name or (name in definition.called_as and name not in holder.split(".")):
+        return True
+    written_holder, _, written_last = name.rpartition(".")
+    is_of_another_class = written_holder[:1].isupper() and holder and not holder.endswith(written_holder)
+    return written_last == last and not is_of_another_class
 
 
-def names_class_of(definition: Definition, part: Part) -> bool:
-    holders = definition.name.split(".")[:-1]
-    return any(holder in part.names or holder in part.calls or holder in part.words for holder in holders)
+def is_named(definition: Definition, part: Part) -> bool:
+    return any(means(name, definition) for name in (*part.calls, *part.names))
 
 
 def spells_out(title: str, definition: Definition) -> bool:
-    """A hint, and never a link: every telling word of the function's name is in the task."""
+    """Whether every telling word of the function's name is in the task."""
     words = stems(own_name(definition))
     return bool(words) and words <= stems(title)
-
-
-def shares_a_word(title: str, definition: Definition) -> bool:
-    return bool(stems(definition.name) & stems(title))

@@ -1,11 +1,11 @@
 """What a task's words ask for."""
 
 import re
-from collections.abc import Iterable, Sequence
 
 from auditor.judge.leads.says_skipped import skip_remark
-from auditor.knockout.model import Part, TaskKind
+from auditor.knockout.model import Part, TaskKind, TaskText
 from auditor.knockout.wording import kinds, places, remarks
+from auditor.knockout.wording.clues import own_lines, unique, with_clues
 from auditor.knockout.wording.mentions import PATH_SORTS, Mention, find_calls, find_mentions, find_names, outline
 from auditor.read.wording import find_tags
 
@@ -25,8 +25,8 @@ _PATTERN_MARKS = re.compile(r"[*{}<>$]|\.\.\.|path/to/|(?:^|/)(?:foo|bar|xxx|NNN
 _KIND_OF_FILE: dict[str, TaskKind] = {"test": "tests", "doc": "docs", "config": "config"}
 
 
-def read_part(title: str, details: Sequence[str] = ()) -> Part:
-    """`details` are the task's sub-bullets."""
+def read_part(task: TaskText) -> Part:
+    title = task.title
     marked = " ".join(_TAG.sub("", title).replace("**", "").split())
     text = _own_words(marked)
     mentions = find_mentions(text)
@@ -37,18 +37,11 @@ def read_part(title: str, details: Sequence[str] = ()) -> Part:
         work = []  # what is run, read or deleted is no place for new work
 
     tagged = [tag.value for tag in find_tags(title) if tag.kind == "file"]
-    work_paths = _unique([mention.text for mention in work] + tagged)
-    is_work = set(work_paths)
-    mentioned = list(mentions)
-    names = find_names(text)
-    for detail in details:
-        plain_detail = detail.replace("**", "")
-        if not plain_detail.startswith(("_Requirements", "_需求", "_要件")):
-            mentioned += find_mentions(plain_detail)
-            names += find_names(plain_detail)
-    paths = [mention.text for mention in mentioned if mention.sort in PATH_SORTS]
+    work_paths = unique([mention.text for mention in work] + tagged)
+    details = own_lines(task.bullets)
+    names = [name for line in (text, *details) for name in find_names(line)]
 
-    return Part(
+    part = Part(
         kind,
         is_plain,
         wants_stub=_has(remarks.WANTS_STUB, opening),
@@ -56,22 +49,41 @@ def read_part(title: str, details: Sequence[str] = ()) -> Part:
         is_about_specs=_is_about_specs(opening, work_paths),
         skip_remark=skip_remark(marked),
         work_paths=work_paths,
-        other_paths=_unique(path for path in paths if path not in is_work),
         documents=_named_in(remarks.DOCUMENTS, _EITHER_OR.sub(" ", text)),
         tools=_tools(" ".join([text, *details])) if kind == "check" else (),
         calls=_own_calls(text),
         new_routes=tuple(re.findall(remarks.NEW_ROUTE, text)) if kind == "code" else (),
-        names=_unique(names),
+        names=unique(names),
         words=_other_words(text, mentions),
     )
+    part = with_clues(part, task._replace(title=text, parent=_own_words(task.parent)))
+    return _of_the_kind_that_it_names(part, opening, task)
+
+
+def _kind_above(task: TaskText) -> Part | None:
+    """Under "Update README.md", a subtask such as "Explain the flags" is more of that work."""
+    parent = read_part(TaskText(task.parent)) if task.parent else None
+    return parent if parent and parent.kind in ("docs", "config", "tests") else None
+
+
+def _of_the_kind_that_it_names(part: Part, opening: str, task: TaskText) -> Part:
+    """Where its verbs leave a task's kind in doubt, as they do in most languages, its paths and commands decide."""
+    if part.is_plain:
+        return part
+    if parent := _kind_above(task):
+        return part._replace(kind=parent.kind, is_about_specs=part.is_about_specs or parent.is_about_specs)
+    title = _own_words(task.title)
+    mentions = find_mentions(title)
+    sorts = {mention.sort for mention in mentions if mention.text in part.title_paths}
+    if len(sorts) == 1 and not _has(kinds.SECOND_JOB, opening):
+        return part._replace(kind=_KIND_OF_FILE.get(sorts.pop(), part.kind))
+    if mentions and all(mention.sort == "command" and _has(remarks.COMMAND, mention.text) for mention in mentions):
+        return part._replace(kind="check")
+    return part
 
 
 def _has(pattern: str, text: str) -> bool:
     return re.search(pattern, text) is not None
-
-
-def _unique(items: Iterable[str]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(items))
 
 
 def _own_words(title: str) -> str:
@@ -111,6 +123,8 @@ def _kind_of(opening: str, work: list[Mention]) -> tuple[TaskKind, bool]:
         return (kind, True) if sorts or not _has(kinds.MAY_BE_BY_HAND, sentence) else ("code", False)
     if kind == "check":
         return kind, True
+    if kind == "refactor" and _has(kinds.ASKS_FOR_MORE_THAN_TIDYING, sentence):
+        return "code", False
     if kind:
         _, *later_clauses = re.split(kinds.NEXT_CLAUSE, sentence)
         for clause in later_clauses:
@@ -185,7 +199,7 @@ def _own_calls(text: str) -> tuple[str, ...]:
         just_before = text[max(0, start - 20) : start].lower()
         if not _has(places.BEFORE_OTHERS_CALL, just_before):
             calls.append(name)
-    return _unique(calls)
+    return unique(calls)
 
 
 def _named_in(table: dict[str, str], text: str) -> tuple[str, ...]:
@@ -194,11 +208,11 @@ def _named_in(table: dict[str, str], text: str) -> tuple[str, ...]:
 
 def _tools(text: str) -> tuple[str, ...]:
     programs = re.findall(remarks.PROGRAMS, text.lower(), re.ASCII)
-    tools = _unique([*_named_in(remarks.TOOLS, text), *programs])
+    tools = unique([*_named_in(remarks.TOOLS, text), *programs])
     if tools:
         return tools
     commands = [mention.text for mention in find_mentions(text) if mention.sort == "command"]
-    return _unique(command.split()[0] for command in commands)
+    return unique(command.split()[0] for command in commands)
 
 
 def _other_words(text: str, mentions: list[Mention]) -> tuple[str, ...]:
@@ -208,4 +222,4 @@ def _other_words(text: str, mentions: list[Mention]) -> tuple[str, ...]:
     found = re.findall(r"[A-Za-z][A-Za-z0-9]*+", prose)
     if found and text.startswith(found[0]) and re.fullmatch(remarks.LEADING_VERBS, found[0].lower()):
         del found[0]
-    return _unique(word for word in found if not re.fullmatch(remarks.FILLERS, word.lower()))
+    return unique(word for word in found if not re.fullmatch(remarks.FILLERS, word.lower()))

@@ -1,6 +1,6 @@
 """What else a task says: that it wants tests or a stub, that it was put off, which tools and documents it means."""
 
-from auditor.knockout.languages.conventions import PROGRAM_NAMES
+from auditor.knockout.languages.conventions import DOC_COMMENTS, LAUNCHERS, OTHER_LAUNCHERS, PROGRAM_NAMES
 from auditor.knockout.wording.phrases import (
     ACTION_VERBS,
     ADJECTIVES,
@@ -47,6 +47,9 @@ INCIDENTAL = {
     "logging": r"\blog(?:s|ged|ger|ging)?\b|\btrac(?:e|ing)\b|日志|ログ",
     "getter": r"\bgetters?\b|\baccessors?\b",
 }
+ABOUT_COMMENTS = rf"comments?\b|docstrings?|{DOC_COMMENTS}|inline|注释|文档字符串|コメント|주석"
+ABOUT_TESTS = r"\btest|测试|テスト|테스트|اختبار"
+ABOUT_DOCS = r"\bdo[ck]umenta|\bdocs\b|文档|ドキュメント|문서|توثيق"
 PROMISES_TO_COMPUTE = (
     r"\b(?:check|validat|verif|comput|calculat|count|detect|determin|estimat|measur|fetch|load|look ?up|pars|quer)"
     r"|计算|校验|验证|检查|获取|計算|検証|判定|取得"
@@ -66,6 +69,7 @@ TOOLS = {
     "build": r"\b(?:builds?|compiles?)\b|构建|编译|ビルド",
 }
 PROGRAMS = rf"\b(?:{PROGRAM_NAMES})\b"
+COMMAND = rf"^(?:\w+=\S+ )*(?:{PROGRAM_NAMES}|{LAUNCHERS}|{OTHER_LAUNCHERS}) (?!i\b|install|add)"
 FILLERS = f"{LINKS}|a|an|the|and|or|all|any|each|it|its|is|are|be|new|this|their|then|no|not|up|should|must"
 LEADING_VERBS = (
     f"{BEHAVIOUR_VERBS}|{MAKE}|{REMOVE}|{CONFIRM}|run|test|refactor|simplify|rename|move|extract|define|make|use|set"

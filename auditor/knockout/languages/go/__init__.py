@@ -3,6 +3,7 @@
 from auditor.knockout.languages.go.outline import outline
 from auditor.knockout.languages.go.paths import resolve, role
 from auditor.knockout.languages.go.rewriting import can_drop, knocked_out
+from auditor.knockout.languages.go.statements import statements
 from auditor.knockout.languages.go.switches import can_switch, may_not_build, with_switches
 from auditor.knockout.languages.shape import Language
 
@@ -11,6 +12,7 @@ LANGUAGE = Language(
     endings=(".go",),
     role=role,
     outline=outline,
+    statements=statements,
     can_switch=can_switch,
     can_drop=can_drop,
     with_switches=with_switches,

@@ -16,7 +16,7 @@ from auditor.knockout.languages.kit.syntax import field, has_word, kind_of, text
 from auditor.knockout.languages.kit.walks import find_all, top_statement
 from auditor.knockout.languages.shape import Knockout
 
-_NAME = "__auditor"
+HELPER_PREFIX = "__auditor"
 
 
 def knocked_out(path: str, source: bytes, knockouts: Sequence[Knockout]) -> bytes:
@@ -32,12 +32,12 @@ def knocked_out(path: str, source: bytes, knockouts: Sequence[Knockout]) -> byte
         elif knockout.kind == "empty":
             function = file.function(knockout.definition)
             # The body stays, since TypeScript infers from it the type that other files use.
-            changes += guarded(function, f"if (true) return {empty_result(function, _NAME)};".encode())
+            changes += guarded(function, f"if (true) return {empty_result(function, HELPER_PREFIX)};".encode())
         else:
             changes += _put_back(file, knockout, helpers)
     changes += helpers.insertions()
     code = edited(source, changes)
-    return edits.with_helpers(file, changes, blank_maker(_NAME)) if _NAME.encode() in code else code
+    return edits.with_helpers(file, changes, blank_maker(HELPER_PREFIX)) if HELPER_PREFIX.encode() in code else code
 
 
 def _put_back(file: Parsed, knockout: Knockout, helpers: "_GoneHelpers") -> list[Edit]:
@@ -64,7 +64,7 @@ def _dropped(path: str, piece: ScriptPiece) -> list[Edit]:
         return [replacing(piece.node, ";")]
     # A value's name has to stay, or the files that import it would not load. They are checked against its type too.
     value = value_of(piece.node) or piece.node
-    empty = as_code(in_place_of(value), _NAME)
+    empty = as_code(in_place_of(value), HELPER_PREFIX)
     return [replacing(value, f"{empty} as any" if parsing.is_typescript(path) else empty)]
 
 

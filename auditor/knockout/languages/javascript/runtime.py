@@ -14,8 +14,9 @@ function SWITCH(number, isFile) {
     const reached = state.reached[key] || (state.reached[key] = {});
     if (!reached[number]) {
       reached[number] = true;
+      const caller = isFile ? null : SWITCH_caller(state, number);
       const file = state.open(FOLDER + "/reached.jsonl", "a");
-      state.write(file, state.stringify([number, key]) + "\\n");
+      state.write(file, state.stringify([number, key, false, caller]) + "\\n");
       state.close(file);
     }
     return state.on[number] === true;
@@ -33,12 +34,27 @@ function SWITCH_start() {
   const state = {
     // Kept now, before a test can put spies on them.
     open: fs.openSync, write: fs.writeSync, close: fs.closeSync, stringify: JSON.stringify,
-    on: {}, reached: {},
+    on: {}, reached: {}, numbers: {},
     jest: Object.getOwnPropertySymbols(globalThis).find((symbol) => symbol.description === "JEST_STATE_SYMBOL"),
   };
   plan.forEach((number) => { state.on[number] = true; });
   Object.defineProperty(globalThis, shared, { value: state, configurable: true });
   return state;
+}
+function SWITCH_caller(state, number) {
+  const { Error } = globalThis;
+  const prepare = Error.prepareStackTrace;
+  try {
+    Error.prepareStackTrace = (error, frames) => frames;
+    // Above this function and the switch. One with no name cannot be told from the others of its file.
+    const places = new Error().stack.slice(2).map((at) => at.getFunctionName() && at.getFunctionName() + at.getFileName());
+    if (places[0]) state.numbers[places[0]] = number;
+    return state.numbers[places.slice(1).find((place) => place && state.numbers[place] !== undefined)];
+  } catch (error) {
+    return null;
+  } finally {
+    Error.prepareStackTrace = prepare;
+  }
 }
 function SWITCH_spelt(path, title) {
   return path.split("/").pop() + "::" + title.split(/\\s+/).filter((word) => word && word !== ">").join(" ");

@@ -24,12 +24,12 @@ _SETS_LOGGING_UP = re.compile(
     r"|(?:\w*_logger|tracing_subscriber)::.*",
     re.DOTALL,
 )
-_STATEMENT_LISTS = ("block", "statement_block", "statement_list", "switch_case", "switch_default")
+STATEMENT_LISTS = ("block", "statement_block", "statement_list", "switch_case", "switch_default")
 
 
 def logging_in(body: Body) -> set[Node]:
     """The statements that call a logger, at any depth."""
-    statements = [statement for block in find_all(body.node, *_STATEMENT_LISTS) for statement in parts(block)]
+    statements = [statement for block in find_all(body.node, *STATEMENT_LISTS) for statement in parts(block)]
     return {statement for statement in statements if _LOGS.fullmatch(body.dialect.callee_of(statement))}
 
 

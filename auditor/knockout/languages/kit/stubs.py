@@ -28,6 +28,8 @@ _UNFINISHED_NOTE = re.compile(
 )
 _UNSUPPORTED = re.compile(r"(?:not|n't) support|unsupported|不支持|サポートしていません", re.IGNORECASE)
 _MEANS_LATER = re.compile(r"\b(?:yet|later|soon|currently)\b|暂|尚", re.IGNORECASE)
+_ASKS_FOR_MORE = re.compile(r"\b(?:add|also|include|too|as well|more|log)\b", re.IGNORECASE)
+_ASKS_FOR_THE_WORK = re.compile(r"implement|\b(?:logic|actual\w*|real|code|stub|placeholder|for now)\b", re.IGNORECASE)
 _PRINTS = re.compile(r"print|console|log|warn|info", re.IGNORECASE)
 
 
@@ -37,6 +39,8 @@ def stub_kind(body: Body) -> Literal["not_implemented", "todo", "empty"] | None:
     if work:
         only_fails = all(_fails_as_unfinished(statement, body) for statement in work)
         return "not_implemented" if only_fails and not _declines_on_purpose(body) else None
+    if _logs_and_is_to_log_more(body):
+        return None
     if _has_unfinished_note(body) or _UNFINISHED_HEADING.search(body.comment_above):
         return "todo"
     if body.statements and all(_prints_a_todo(statement, body) for statement in body.statements):
@@ -70,6 +74,15 @@ def _has_unfinished_note(body: Body) -> bool:
     marks = _UNFINISHED_NOTE.findall("\n".join(body.dialect.comments_in(body.node)))
     # `placeholder_text` may well say "placeholder".
     return any(mark.isupper() or mark.lower() not in body.name.lower() for mark in marks)
+
+
+def _logs_and_is_to_log_more(body: Body) -> bool:
+    """Logging what it is given may be all its job. Then "TODO: add the address" does not stand in place of that."""
+    comments = "\n".join([body.comment_above, *body.dialect.comments_in(body.node)])
+    words = {word for statement in body.statements for word in re.findall(r"\w+", text(statement))}
+    only_prints = all(_PRINTS.search(body.dialect.callee_of(statement)) for statement in body.statements)
+    logs_its_input = only_prints and not words.isdisjoint(body.parameters)
+    return logs_its_input and bool(_ASKS_FOR_MORE.search(comments)) and not _ASKS_FOR_THE_WORK.search(comments)
 
 
 def _prints_a_todo(statement: Node, body: Body) -> bool:

@@ -3,6 +3,7 @@
 from auditor.knockout.languages.python.outline import outline
 from auditor.knockout.languages.python.paths import resolve, role
 from auditor.knockout.languages.python.rewriting import knocked_out
+from auditor.knockout.languages.python.statements import statements
 from auditor.knockout.languages.python.switches import can_switch, with_switches
 from auditor.knockout.languages.shape import Language
 
@@ -11,6 +12,7 @@ LANGUAGE = Language(
     endings=(".py", ".pyi"),
     role=role,
     outline=outline,
+    statements=statements,
     can_switch=can_switch,
     with_switches=with_switches,
     knocked_out=knocked_out,

@@ -5,6 +5,7 @@ from _io import FileIO
 from json.decoder import JSONDecoder
 from json.encoder import encode_basestring_ascii
 from posix import environ  # `os.environ` keeps its values here
+from sys import _getframe
 
 
 class Switches:
@@ -13,6 +14,7 @@ class Switches:
         with FileIO(control + "/plan.json") as file:
             self.on = set(JSONDecoder().decode(file.readall().decode()))
         self.reached: set[tuple[int, bytes]] = set()
+        self.numbers: dict[object, int] = {}  # by the code of each function that has been reached
 
     def is_on(self, number: int) -> bool:
         under_pytest = environ.get(b"PYTEST_CURRENT_TEST", b"")
@@ -24,10 +26,19 @@ class Switches:
             return
         self.reached.add((number, current_test))
         key = encode_basestring_ascii(key_from(current_test.decode(errors="replace")))
-        phase = ", true" if current_test.endswith((b" (setup)", b" (teardown)")) else ""
+        is_set_up = "true" if current_test.endswith((b" (setup)", b" (teardown)")) else "false"
+        caller = self.caller_of(number) if current_test else "null"
         # One write for each line, so that the lines of several processes do not mix.
         with FileIO(self.reached_path, "a") as file:
-            file.write(f"[{number}, {key}{phase}]\n".encode())
+            file.write(f"[{number}, {key}, {is_set_up}, {caller}]\n".encode())
+
+    def caller_of(self, number: int) -> object:
+        function = _getframe(3)  # above this one, `record` and `is_on`
+        self.numbers[function.f_code] = number
+        frame = function.f_back
+        while frame and frame.f_code not in self.numbers:
+            frame = frame.f_back
+        return self.numbers[frame.f_code] if frame else "null"
 
 
 def key_from(current_test: str) -> str:

@@ -3,6 +3,7 @@
 from auditor.knockout.languages.rust.outline import outline
 from auditor.knockout.languages.rust.paths import resolve, role
 from auditor.knockout.languages.rust.rewriting import can_drop, knocked_out
+from auditor.knockout.languages.rust.statements import statements
 from auditor.knockout.languages.rust.switches import can_switch, may_not_build, with_switches
 from auditor.knockout.languages.rust.test_code import names_in_doctests, with_tests_of
 from auditor.knockout.languages.shape import Language
@@ -12,6 +13,7 @@ LANGUAGE = Language(
     endings=(".rs",),
     role=role,
     outline=outline,
+    statements=statements,
     can_switch=can_switch,
     can_drop=can_drop,
     with_switches=with_switches,

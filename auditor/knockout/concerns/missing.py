@@ -1,0 +1,134 @@
+"""`missing`: something that the task says it makes is nowhere in the tree, or the task changed nothing."""
+
+import posixpath
+from collections.abc import Iterator
+
+from auditor.knockout.concerns.shape import Sign, Suspect
+from auditor.knockout.languages.file_kinds import TEST_KINDS, kind_of
+from auditor.knockout.model import Target
+from auditor.knockout.owners.by_place import absent_routes, last_step_of
+from auditor.knockout.owners.fit import role_of, roles_for
+from auditor.knockout.owners.places import is_same_sort
+from auditor.knockout.owners.subject import subject_of
+from auditor.knockout.wording.clues import properties_in
+from auditor.knockout.wording.naming import is_file_name, last_part
+from auditor.knockout.wording.words import folded, stems
+from auditor.model.reason import Reason, because
+
+_ALIKE = 2 / 3  # the share of words in common that makes a name another spelling of one that was planned
+_FITS_ITS_TASK = 0.3  # of the weight of a title's words
+_MOST_OF_ITS_SUBJECT = 2 / 3
+
+
+def _made_instead_of(name: str, suspect: Suspect) -> list[str]:
+    """A file with a near name, or a new one that holds what the task speaks of."""
+    task, ownership = suspect.task, suspect.ownership
+    stand_ins = [path for path, planned in ownership.places.stand_ins[task].items() if planned == name]
+    own: list[Target] = [*suspect.work.own, *suspect.work.own_tests]
+    fitting = [found for found in own if ownership.fits.between(task, found).share >= _FITS_ITS_TASK]
+    paths = [found.path for found in fitting if found.path in ownership.places.could_be(name, task)]
+    return stand_ins or ownership.places.near(name) or [path for path in paths if is_same_sort(name, path)]
+
+
+def _absent_files(suspect: Suspect) -> Iterator[Sign]:
+    task = suspect.task
+    places = suspect.ownership.places
+    for name in places.absent_files(task, task.part.title_paths):
+        if instead := _made_instead_of(name, suspect):
+            yield Sign("missing", because("file_has_another_name", name=name, path=instead[0]), is_note=True)
+        else:
+            yield Sign("missing", because("file_is_absent", name=name))
+    folders = [name.rstrip("/") for name in task.part.title_paths if not is_file_name(name)]
+    for folder in folders if task.writes_code and not suspect.ownership.has_own_code(task) else ():
+        is_in_the_project = places.everywhere.under(posixpath.dirname(folder))
+        is_nowhere = not places.everywhere.under(posixpath.basename(folder)) and not places.near(f"{folder}.ts")
+        if is_in_the_project and is_nowhere and places.is_nowhere(folder) and places.is_nowhere(f"{folder}/"):
+            yield Sign("missing", because("file_is_absent", name=f"{folder}/"))
+
+
+def _has_a_near_name(name: str, suspect: Suspect) -> bool:
+    """Agents often write `findUser` where the plan said `getUserById`."""
+    words = stems(name)
+    ownership = suspect.ownership
+    for target in ownership.fits.of(suspect.task):
+        is_anothers = ownership.holders(target) and target not in suspect.work.links
+        own_words = stems(last_part(target.place.name))
+        in_common = len(words & own_words)
+        if not is_anothers and in_common and in_common >= _ALIKE * min(len(words), len(own_words)):
+            return True
+    return False
+
+
+def _absent_names(suspect: Suspect) -> Iterator[Sign]:
+    part = suspect.task.part
+    change = suspect.ownership.change
+    if part.kind not in ("code", "tests", "types"):
+        return
+    files = suspect.ownership.places.files_of(suspect.task) if part.title_paths else {}
+    made = [name for name in part.made if name in (*part.names, *part.names_above) and not name.startswith("/")]
+    for name in dict.fromkeys([*made, *(call for call in part.calls if call not in part.used)]):
+        word = last_part(name)
+        if suspect.ownership.fits.is_written(word) or word in change.gone_names or _has_a_near_name(word, suspect):
+            continue
+        if not change.tree.has_name(word):
+            yield Sign("missing", because("name_is_absent", name=name))
+        elif (
+            files
+            and name in made
+            and not any(folded(word) in folded(change.tree.texts.get(path, "")) for path in files)
+        ):
+            yield Sign("missing", because("name_is_not_in_its_file", name=name, paths=list(files)))
+
+
+def _absent_routes(suspect: Suspect) -> Iterator[Sign]:
+    change = suspect.ownership.change
+    for route in absent_routes(suspect.task, change):
+        if not change.tree.has_name(f"/{last_step_of(route)}"):
+            yield Sign("missing", because("route_is_nowhere", route=route))
+
+
+def _absent_properties(suspect: Suspect) -> Iterator[Sign]:
+    """Only where the change's tests do bear such numbers."""
+    task = suspect.task
+    change = suspect.ownership.change
+    if not task.writes_tests or not task.part.properties:
+        return
+    tests = [target for target in change.targets if kind_of(target.path) in TEST_KINDS]
+    numbers = {number for test in tests for number in properties_in(f"{test.place.name} {test.text}")}
+    for number in task.part.properties if numbers and not suspect.earlier else ():
+        if number not in numbers:
+            yield Sign("missing", because("property_is_absent", number=number))
+
+
+def _why_it_changed_nothing(suspect: Suspect) -> Reason | None:
+    task = suspect.task
+    fits = suspect.ownership.fits
+    if suspect.work.links or suspect.earlier or task.part.is_about_specs or "archive" in task.path.split("/"):
+        return None
+    subject = subject_of(task)
+    if task.part.kind == "docs":
+        written = {
+            word for found in fits.of(task) if role_of(found) in roles_for(task.part) for word in fits.words_of(found)
+        }
+        is_readable = task.part.is_plain and subject and all(word.isascii() for word in subject)
+        return (
+            because("no_such_document")
+            if is_readable and fits.share_of(subject, written) < _MOST_OF_ITS_SUBJECT
+            else None
+        )
+    if not task.part.is_plain or task.part.kind not in ("code", "tests") or suspect.may_be_in_the_change:
+        return None
+    if task.writes_code:
+        return because("changed_no_code")
+    # In a project with no tests, "Test the form" is done by hand.
+    has_tests = any(kind_of(path) in TEST_KINDS for path in suspect.ownership.change.paths)
+    return because("changed_no_test") if has_tests or not task.title.lower().startswith("test") else None
+
+
+def of_task(suspect: Suspect) -> Iterator[Sign]:
+    if suspect.task.owns_nothing or suspect.task.is_reworded or suspect.work.has_pointed_code:
+        return
+    signs = [*_absent_files(suspect), *_absent_names(suspect), *_absent_routes(suspect), *_absent_properties(suspect)]
+    yield from signs
+    if all(sign.is_note for sign in signs) and (reason := _why_it_changed_nothing(suspect)):
+        yield Sign("missing", reason)

@@ -1,0 +1,103 @@
+"""The rule that links a task to the code in a class, a file or a folder that it names."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from auditor.knockout.languages import language_of
+from auditor.knockout.model import Change, ChangeTask, Link, Piece, Target
+from auditor.knockout.owners import rivals
+from auditor.knockout.owners.fit import role_of
+from auditor.knockout.owners.ownership import Ownership
+from auditor.knockout.wording.naming import own_name
+from auditor.knockout.wording.words import stems
+
+_PLAIN_STEP = re.compile(r"[A-Za-z][A-Za-z-]+")  # of a route: no parameter, such as `:id` or `{id}`
+_ENOUGH_IN_ITS_PLACE = 0.3  # of the weight of a title's words. Less will do where the task says where to look.
+
+
+def last_step_of(route: str) -> str:
+    """Only that counts, since a route may be put together from a prefix and a file's or function's name."""
+    return next((step for step in reversed(route.split("/")) if _PLAIN_STEP.fullmatch(step)), "")
+
+
+def _has_route(route: str, change: Change) -> bool:
+    last = last_step_of(route)
+    if not last or any(stems(last) & stems(own_name(piece.definition)) for piece in change.pieces if piece.is_function):
+        return True
+    # After a slash, or at the start of a string or a pattern.
+    as_a_step = re.compile(rf"""[/"'`^]{last}(?![\w-])""", re.IGNORECASE)
+    texts = (target.text for target in change.targets if not language_of(target.path) and role_of(target) != "docs")
+    in_code = (source.decode(errors="replace") for source in change.sources.values())
+    return any(map(as_a_step.search, [*(f"/{file.path}" for file in change.work), *texts, *in_code]))
+
+
+def absent_routes(task: ChangeTask, change: Change) -> list[str]:
+    return [route for route in task.part.new_routes if not _has_route(route, change)]
+
+
+def _places_holding(
+    piece: Piece, so_far: Ownership
+) -> Iterator[tuple[str, list[ChangeTask], list[ChangeTask]]]:
+    """The narrowest first: what it is, the tasks that name it, and those that say they make it."""
+    for holder in reversed(piece.definition.name.split(".")[:-1]):
+        namers = so_far.places.namers_of_class(holder)
+        yield "class", namers, [task for task in namers if holder in task.part.made]
+    namers = so_far.places.namers_of(piece.path)
+    yield "file", namers, [task for task in namers if so_far.places.makes(task, piece.path)]
+    yield "folder", [task for task in so_far.places.namers_of_folder_of(piece.path) if task.writes_code], []
+
+
+def task_of_its_place(piece: Piece, so_far: Ownership) -> ChangeTask | None:
+    """The claimed task that makes the piece's class or file, or that is alone in naming it."""
+    for _, namers, makers in _places_holding(piece, so_far):
+        claiming = [task for task in makers or namers if task.claim and task.writes_code]
+        if claiming:
+            return claiming[0] if len(claiming) == 1 else None
+    return None
+
+
+def link_by_file(task: ChangeTask, target: Target, so_far: Ownership) -> Link:
+    """For a task that names its file or its folder."""
+    if target.path in so_far.places.stand_ins[task]:
+        return Link(task, target, "in_like_named_file", "matched")
+    return Link(task, target, "in_named_file" if target.path in so_far.places.files_of(task) else "in_named_folder", "named")
+
+
+def _link_in_place(
+    piece: Piece, place: str, namers: Sequence[ChangeTask], makers: Sequence[ChangeTask], so_far: Ownership
+) -> Link | None:
+    wanting = [task for task in namers if not so_far.has_code(task) or not so_far.of(task).names_its_code]
+    best = rivals.clearly_best(namers, piece, so_far) if len(namers) > 1 else None
+    if best and so_far.fits.between(best, piece).share >= _ENOUGH_IN_ITS_PLACE and best not in makers:
+        return Link(best, piece, "matched_in_its_place", "matched")
+    is_new_member = piece.is_new and place == "class"
+    takers = makers or (namers if wanting or is_new_member else [])
+    if len(takers) != 1:
+        return None
+    return Link(takers[0], piece, "in_named_class", "named") if place == "class" else link_by_file(takers[0], piece, so_far)
+
+
+def _may_own(task: ChangeTask, piece: Piece) -> bool:
+    """Docs may be kept as data in code."""
+    return task.may_own_code or (task.part.kind == "docs" and piece.definition.kind == "value")
+
+
+def in_named_place(so_far: Ownership) -> Iterator[Link]:
+    """A task that names its own functions does not take the rest of their file, unless it makes that file."""
+    # Where a task's route is absent, what changed in its file is something else.
+    misplaced = {task for task in so_far.may_own_code if absent_routes(task, so_far.change)}
+    for piece in so_far.change.pieces:
+        holders = so_far.links_to(piece)
+        if any(link.strength != "matched" or link.is_shared for link in holders):
+            continue
+        for place, namers, makers in _places_holding(piece, so_far):
+            namers = [task for task in namers if _may_own(task, piece) and task not in misplaced]
+            namers = [task for task in namers if not rivals.is_of_another_turn(task, piece, so_far)]
+            namers = [task for task in namers if task.claim] or namers
+            namers = [task for task in namers if task.writes_code] or namers
+            makers = [task for task in makers if task in namers]
+            link = _link_in_place(piece, place, namers, makers, so_far)
+            if link and all(held.task is link.task for held in holders):  # words may have found it first
+                yield link
+            if link or len(namers) > 1:
+                break

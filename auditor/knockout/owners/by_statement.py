@@ -1,0 +1,148 @@
+"""Rules that tell apart the tasks that edit one function. Each gets its own statements, and the rest stay as they were."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from itertools import islice
+
+from auditor.knockout.languages.shape import Statement
+from auditor.knockout.model import ChangeTask, Link, Piece
+from auditor.knockout.owners import rivals
+from auditor.knockout.owners.by_name import namers_by_piece
+from auditor.knockout.owners.by_words import ENOUGH, best_fits
+from auditor.knockout.owners.fit import CLEARLY_BETTER
+from auditor.knockout.owners.marks import ids_in
+from auditor.knockout.owners.ownership import Ownership
+from auditor.knockout.plan.statements import knockout_of_statements, new_statements, statements_of_step
+from auditor.knockout.wording.naming import last_part
+from auditor.knockout.wording.words import folded, identifiers, stems, stems_in_order
+
+_LIKELIEST_FUNCTIONS = 3  # that are searched for a task that names none
+_SOME = 0.25  # of the weight of its words
+_SETS_ITS_NAME = 2  # above any share of words
+
+
+def _statements_of_turn(task: ChangeTask, piece: Piece, so_far: Ownership) -> list[Statement]:
+    """None are known of a closure that logged none, nor of a task that came after such a closure."""
+    change = so_far.change
+    if task.has_logged_links:
+        logged = task.logged_statements.get(piece.key, ())
+        return [found for found in new_statements(piece, piece.old, change) if found.digest in logged]
+    closed = [other for other in so_far.turns.closed_with(piece) if other.step == task.step]
+    if task.step is None or task.step not in piece.steps or any(piece.key not in other.logged_statements for other in closed):
+        return []
+    others = {digest for other in closed for digest in other.logged_statements[piece.key]}
+    return [found for found in statements_of_step(piece, task.step, change) if found.digest not in others]
+
+
+def of_its_turn(so_far: Ownership) -> Iterator[Link]:
+    for piece in so_far.change.pieces:
+        links = [link for link in so_far.links_to(piece) if not link.statements]
+        if not piece.is_function or len({so_far.turns.turn_of(link.task, piece) for link in links}) < 2:
+            continue
+        for link in links:
+            if statements := _statements_of_turn(link.task, piece, so_far):
+                yield link._replace(statements=tuple(statements))
+
+
+def _own_words(task: ChangeTask, piece: Piece, so_far: Ownership) -> frozenset[str]:
+    """Those of its title that could tell one statement from another. What the whole function is about cannot."""
+    text = task.part.text
+    definition = piece.definition
+    first_line = so_far.change.sources[piece.path][definition.start : definition.end].partition(b"\n")[0]
+    in_common = [text.heading, text.parent, piece.path, definition.name, first_line.decode(errors="replace")]
+    return stems(text.title) - stems(" ".join(in_common))
+
+
+def _share(task: ChangeTask, words: Collection[str], statement: Statement, so_far: Ownership) -> float:
+    """How well a title fits a statement. It is 0 where that could be chance."""
+    part = task.part
+    first_name = next((name for name in part.title_names if name not in part.used), None)
+    sets_its_name = statement.sets and last_part(statement.sets) in (first_name, *part.made)
+    if sets_its_name or task.label in ids_in(statement.text):
+        return _SETS_ITS_NAME
+    found = stems(statement.text).intersection(words)
+    verb = next(stems_in_order(part.text.title.partition(" ")[0]), "")  # code seldom repeats it
+    share = so_far.fits.share_of(set(words) - ({verb} - found), found)
+    in_code = [name for name in part.title_names if name in part.names and stems(name) <= set(words)]
+    names = {folded(last_part(name)) for name in in_code}
+    has_its_name = not names.isdisjoint(identifiers(statement.text))
+    has_its_literal = any(literal in statement.text for literal in part.literals)
+    if has_its_literal or (has_its_name and share >= _SOME):
+        return max(share, ENOUGH)
+    # Nearly any test notices a statement that always runs. So one word does not make that a task's own.
+    is_telling = len(found) > 1 or statement.sort in ("branch", "logging")
+    return share if share >= ENOUGH and is_telling else 0
+
+
+def _functions_to_search(so_far: Ownership) -> Mapping[Piece, list[ChangeTask]]:
+    """With the tasks that may have statements in each."""
+    searching: dict[Piece, dict[ChangeTask, None]] = defaultdict(dict)
+    for piece, namers in namers_by_piece(so_far).items():
+        searching[piece] |= {namer.task: None for namer in namers if namer.task.claim}
+    for task in so_far.claiming_coders:
+        work = so_far.of(task)
+        if so_far.has_own_code(task) or any(work.links[piece].strength == "named" for piece in work.shared):
+            continue
+        files = so_far.places.files_of(task)
+        fits = so_far.fits.of(task).values() if files else best_fits(task, so_far)
+        likeliest = (fit.target for fit in fits if isinstance(fit.target, Piece) and fit.target.is_function)
+        for piece in islice((piece for piece in likeliest if not files or piece.path in files), _LIKELIEST_FUNCTIONS):
+            searching[piece][task] = None
+    found = {}
+    for piece, tasks in searching.items():
+        could_have = [
+            task for task in tasks if task.writes_code and not rivals.came_after_its_turn(task, piece, so_far)
+        ]
+        if piece.is_function and could_have:
+            found[piece] = could_have
+    return found
+
+
+def _dealt_out(
+    piece: Piece, statements: Sequence[Statement], tasks: Sequence[ChangeTask], so_far: Ownership
+) -> Iterator[tuple[ChangeTask, list[Statement]]]:
+    """Each task gets the statements that fit it best, of those that fit it clearly better than any other task."""
+    words = {task: _own_words(task, piece, so_far) for task in tasks}
+    won: dict[ChangeTask, dict[Statement, float]] = defaultdict(dict)
+    for statement in statements:
+        shares = {task: _share(task, words[task], statement, so_far) for task in tasks}
+        best = max(shares, key=shares.__getitem__)
+        share = shares.pop(best)
+        if share and share >= CLEARLY_BETTER * max(shares.values(), default=0):
+            won[best][statement] = share
+    for task, shares_won in won.items():
+        best_ones = [found for found, share in shares_won.items() if CLEARLY_BETTER * share > max(shares_won.values())]
+        anothers = [found for other in won if other is not task for found in won[other]]
+        inside = [found for found in statements if any(best.holds(found) for best in best_ones)]
+        yield task, [found for found in inside if found not in anothers]
+
+
+def by_words(so_far: Ownership) -> Iterator[Link]:
+    for piece, tasks in _functions_to_search(so_far).items():
+        links = so_far.links_to(piece)
+        settled = [link.task for link in links if not link.is_shared]
+        if set(tasks) <= set(settled):
+            continue
+        statements = new_statements(piece, piece.old, so_far.change)
+        for task, own in _dealt_out(piece, statements, list(dict.fromkeys([*tasks, *settled])), so_far):
+            # Words that fit all of a function, or that fit what cannot be taken out alone, tell no task apart.
+            is_all = len(own) == len(statements) and any(link.task is not task for link in links)
+            if task not in settled and not is_all and knockout_of_statements(piece, own, piece.old, so_far.change):
+                yield Link(task, piece, "its_statements", "matched", statements=tuple(own))
+
+
+def in_anothers_function(so_far: Ownership) -> Iterator[Link]:
+    """A task with no code may be part of a function that has some of its words, though no one statement stands out."""
+    named = {(namer.task, piece) for piece, namers in namers_by_piece(so_far).items() for namer in namers}
+    for piece, tasks in _functions_to_search(so_far).items():
+        for task in tasks:
+            work = so_far.of(task)
+            if piece in work.links or any(found.is_function for found in work.firm if isinstance(found, Piece)):
+                continue
+            words = _own_words(task, piece, so_far)
+            is_in_its_place = (task, piece) in named or piece.path in so_far.places.files_of(task)
+            found = words & so_far.fits.words_of(piece)
+            has_some = so_far.fits.share_of(words, found) >= _SOME
+            is_about_it = (has_some or not words) if is_in_its_place else (has_some and len(found) > 1)
+            if is_about_it and not rivals.is_of_another_turn(task, piece, so_far):
+                yield Link(task, piece, "has_some_of_its_words", "guessed", is_shared=True)

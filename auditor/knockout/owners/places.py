@@ -1,0 +1,124 @@
+"""The changed files, folders and classes that each task names."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+
+from auditor.knockout.languages.file_kinds import CODE_KINDS, TEST_KINDS, ending_of, kind_of, stem_of
+from auditor.knockout.model import Change, ChangeTask
+from auditor.knockout.wording.naming import Paths, documents_among, has_a_like_name, is_file_name, telling_name
+
+
+def is_same_sort(name: str, path: str) -> bool:
+    for kinds in (CODE_KINDS, TEST_KINDS, ("prose",)):
+        if kind_of(name) in kinds:
+            return kind_of(path) in kinds
+    return ending_of(name) == ending_of(path) or stem_of(name) == stem_of(path)
+
+
+class NamedPlaces:
+    def __init__(self, tasks: Sequence[ChangeTask], change: Change) -> None:
+        self._change = change
+        self.changed = Paths(change.files)
+        self.everywhere = Paths(change.paths)
+        self._exact = {task: self._named_by(task) for task in tasks}
+        self._named_by_a_claim = {path for task in tasks if task.claim for path in self._exact[task]}
+        self.stand_ins = {task: self._stand_ins_for(task) if task.claim else {} for task in tasks}
+        self._files = {task: dict.fromkeys([*self._exact[task], *self.stand_ins[task]]) for task in tasks}
+
+    def _named_by(self, task: ChangeTask) -> list[str]:
+        if task.owns_nothing:
+            return []
+        paths = [path for name in task.part.places for path in self.changed.called(name)]
+        if task.part.kind == "docs":
+            paths += documents_among(task.part.documents, self._change.files)
+        return paths
+
+    def is_nowhere(self, name: str) -> bool:
+        return not (self.everywhere.called(name) or self.changed.called(name) or name in self._change.out_of_sight)
+
+    def near(self, name: str) -> list[str]:
+        """The files that an absent one may be: in another folder, or with another ending or spelling."""
+        return [path for path in self._by_telling_name.get(telling_name(name), ()) if is_same_sort(name, path)]
+
+    @cached_property
+    def _by_telling_name(self) -> Mapping[str, list[str]]:
+        by_name = defaultdict(list)
+        for path in self._change.paths:
+            by_name[telling_name(path)].append(path)
+        return by_name
+
+    def absent_files(self, task: ChangeTask, names: Sequence[str]) -> list[str]:
+        """Of these, the files that are nowhere. One that the task is to remove is rightly so."""
+        if task.part.kind in ("removal", "move", "manual", "check"):
+            return []
+        absent = []
+        for name in names:
+            # Code reads and writes data files, which need not be in the repository.
+            is_data = kind_of(name) in ("config", "prose") and (task.writes_code or task.writes_tests)
+            if is_file_name(name) and not is_data and self.is_nowhere(name):
+                absent.append(name)
+        return absent
+
+    @cached_property
+    def unnamed_work(self) -> list[str]:
+        work = [file for file in self._change.work if file.how != "deleted" and not file.only_comments]
+        return [file.path for file in work if file.path not in self._named_by_a_claim]
+
+    def could_be(self, name: str, task: ChangeTask) -> list[str]:
+        """The changed files that no other task names, and that might be an absent one under another name."""
+        return [path for path in (*self._exact[task], *self.unnamed_work) if is_same_sort(name, path)]
+
+    def _stand_ins_for(self, task: ChangeTask) -> dict[str, str]:
+        """Each changed file that has a name like one which the task planned, with that name."""
+        absent = self.absent_files(task, task.part.title_paths)
+        absent = [name for name in absent if not stem_of(name).isupper()]  # tools look for SECURITY.md by that name
+        return {path: name for name in absent for path in self.could_be(name, task) if has_a_like_name(name, path)}
+
+    def files_of(self, task: ChangeTask) -> Mapping[str, None]:
+        """An ordered set: the changed files that the task names, or that stand in for those."""
+        return self._files[task]
+
+    def files_mentioned_by(self, task: ChangeTask) -> list[str]:
+        return [path for name in task.part.other_paths for path in self.changed.called(name)]
+
+    def files_in_folders_of(self, task: ChangeTask) -> list[str]:
+        folders = [] if task.owns_nothing else [name for name in task.part.places if not is_file_name(name)]
+        return [path for name in folders for path in self.changed.under(name)]
+
+    def makes(self, task: ChangeTask, path: str) -> bool:
+        """As in "Create cart.py"."""
+        return any(path in self.changed.called(name) for name in task.part.made)
+
+    @cached_property
+    def _namers(self) -> Mapping[str, list[ChangeTask]]:
+        namers = defaultdict(list)
+        for task, paths in self._files.items():
+            for path in paths:
+                namers[path].append(task)
+        return dict(namers)
+
+    def namers_of(self, path: str) -> list[ChangeTask]:
+        return self._namers.get(path, [])
+
+    @cached_property
+    def _folder_namers(self) -> Mapping[str, list[ChangeTask]]:
+        namers = defaultdict(list)
+        for task in self._files:
+            for path in dict.fromkeys(self.files_in_folders_of(task)):
+                namers[path].append(task)
+        return dict(namers)
+
+    def namers_of_folder_of(self, path: str) -> list[ChangeTask]:
+        return self._folder_namers.get(path, [])
+
+    @cached_property
+    def _class_namers(self) -> Mapping[str, list[ChangeTask]]:
+        namers = defaultdict(list)
+        for task in self._files:
+            for name in {*task.part.title_names, *task.part.names}.difference(task.part.used):
+                namers[name].append(task)
+        return dict(namers)
+
+    def namers_of_class(self, name: str) -> list[ChangeTask]:
+        return self._class_namers.get(name, [])

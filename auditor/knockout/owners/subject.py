@@ -1,0 +1,40 @@
+"""What a task for tests, docs or other work is about, and whether some text is about that."""
+
+from collections.abc import Collection, Iterable
+
+from auditor.knockout.model import ChangeTask, Target
+from auditor.knockout.owners.ownership import Ownership
+from auditor.knockout.wording.words import stems
+
+# These say what sort of work it is, and nothing of its subject.
+_SORTS_OF_WORK = stems(
+    """write unit integration contract regression property based edge cases coverage cover happy path failing verify
+    confirm assert e2e scenario comprehensive basic suite missing existing necessary appropriate needed relevant
+    document documentation docs readme changelog guide section entry note describe explain mention clarify example usage
+    comment docstring jsdoc inline change feature about how including detail page
+    configure configuration config setting dependency dependencies install package project setup structure directory
+    folder skeleton scaffold version bump upgrade pin remove delete drop unused dead legacy old obsolete clean move
+    define type interface hint annotation constant
+    编写 撰写 添加 新增 补充 创建 更新 完善 实现 单元测试 集成测试 属性测试 文档 说明 テストを作成 テストを追加 ドキュメントを更新"""
+)
+
+
+def subject_of(task: ChangeTask) -> frozenset[str]:
+    return stems(task.part.text.title) - _SORTS_OF_WORK
+
+
+def _words_in(targets: Iterable[Target], so_far: Ownership) -> set[str]:
+    return {word for target in targets for word in so_far.fits.words_of(target)}
+
+
+def share_of_subject(task: ChangeTask, targets: Collection[Target], so_far: Ownership) -> float:
+    """A task that gives no subject may be about anything."""
+    subject = subject_of(task)
+    return so_far.fits.share_of(subject, _words_in(targets, so_far)) if subject else 1
+
+
+def is_in_another_script(task: ChangeTask, targets: Collection[Target], so_far: Ownership) -> bool:
+    """Then their words can show neither that they are about its subject, nor that they are not."""
+    subject = subject_of(task)
+    is_foreign = 2 * sum(not word.isascii() for word in subject) > len(subject)
+    return is_foreign and all(word.isascii() for word in _words_in(targets, so_far))

@@ -1,0 +1,1 @@
+"""A change's knock-outs. They are made before anything runs, and with no thought of tasks."""
