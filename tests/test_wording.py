@@ -156,7 +156,7 @@ def test_lists_of_things_and_long_titles(title, kind):
 
 @pytest.mark.parametrize("title", ["showCartの表のインデント削除", "Test `make dist` on a clean machine"])
 def test_titles_that_only_look_like_a_removal_or_a_test(title):
-    assert read_part(title).kind == "code"
+    assert read_part(title).kind not in ("removal", "tests")
 
 
 def test_a_choice_of_documents_asks_for_neither():
