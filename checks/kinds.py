@@ -23,7 +23,9 @@ def read_corpus(corpus: Path) -> list[tuple[str, Part]]:
         text = path.read_text(encoding="utf-8-sig", errors="replace")
         tasks, _ = parse_list(text, str(path))
         details = details_of(text, tasks)
-        asks += [(task.title, read_part(TaskText(task.title, details[task.line]))) for task in tasks if not task.children]
+        asks += [
+            (task.title, read_part(TaskText(task.title, details[task.line]))) for task in tasks if not task.children
+        ]
     return asks
 
 

@@ -315,7 +315,7 @@ def control_with(folder, on=()):
 
 
 def reached(folder):
-    return [tuple(json.loads(line)) for line in folder.read("control/reached.jsonl").splitlines()]
+    return [tuple(json.loads(line)[:2]) for line in folder.read("control/reached.jsonl").splitlines()]
 
 
 def printed_by_each(folder, modules):

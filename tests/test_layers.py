@@ -9,7 +9,7 @@ from sample import REPOSITORY
 
 import auditor
 
-PURE = "collections dataclasses functools hashlib itertools json math posixpath re shlex typing typing_extensions"
+PURE = "collections dataclasses enum functools hashlib itertools json math posixpath re shlex typing typing_extensions"
 # The model names paths and opens none.
 MAY_IMPORT_FROM_OUTSIDE = {
     "model": f"{PURE} unicodedata contextlib.suppress difflib pathlib.Path pathspec pydantic_core",
@@ -56,7 +56,7 @@ def test_rules_and_formats_do_no_io(package):
 
 
 PURE_STAGES = [
-    *("status", "concerns", "owners", "wording", "plan.py", "model.py"),
+    *("status", "concerns", "owners", "wording", "plan", "model.py"),
     *(f"run/{name}.py" for name in ("record", "reach", "subject", "confirm", "search", "schedule", "outcomes")),
 ]
 

@@ -97,7 +97,7 @@ def test_a_shared_word_with_an_open_task_does_not_cost_a_task_its_only_code(proj
 
 
 def test_a_stub_that_two_tasks_could_own_is_one_finding_that_names_both(project):
-    start(project, "Support discounts", "Support refunds")
+    start(project, "Give discounts in `second()`", "Give refunds in `second()`")
     project.write("shop.py", function("first") + function("second", "raise NotImplementedError"))
     tick(project, "T1", "T2")
     [finding] = [result for result in project.json("prove", "--no-run")["results"] if result["verdict"] == "unverified"]
@@ -295,7 +295,7 @@ def test_tasks_closed_one_by_one_leave_open_tasks_their_routes_and_functions(pro
         assert project.finish(task_id).ok
     assert code(project) == {
         "T1": ["remove"],
-        "T2": ["routes", "handle_total"],
+        "T2": ["handle_total", "routes"],
         "T3": ["routes.is_up"],
         "T4": ["total"],
     }

@@ -166,7 +166,8 @@ def test_work_that_was_pushed_before_its_tick_needs_an_earlier_base(main):
     write_function(main, "double")
     main.commit()
     clone = clone_of(main)
-    assert not clone.finish("T1").ok
+    assert clone.finish("T1").ok
+    assert statuses(clone.audit()) == {"T1": "unknown"}
     assert clone.finish("T1", base="HEAD~1").ok
     assert statuses(clone.audit()) == {"T1": "proved"}
 

@@ -157,7 +157,7 @@ def test_tests_added_to_a_source_file_are_test_work_and_no_code(project):
     change(project, {"src/lib.rs": NEW}, {"src/lib.rs": NEW + module(FEE_TEST, hollow)}, *titles)
     backings = prove(project)
     assert_statuses(backings, "proved", "untested", "unknown")
-    assert backings[2].reason == "it names src/lib.rs, where the change did no work"
+    assert [concern.kind for concern in backings[2].concerns] == ["missing"]
 
 
 def test_an_edited_test_beside_its_code_is_run_on_the_base_as_it_is_now(project):

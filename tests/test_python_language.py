@@ -312,13 +312,13 @@ def test_switches_fail_real_assertions_and_record_each_test_with_its_phase(tmp_p
     cases = run_pytest(tmp_path)
     assert set(cases) - failed(cases) == {"test_hollow"}
     assert {RUNNER.read_failure(cases[name]).kind for name in failed(cases)} == {"assertion"}
-    reached = [json.loads(line) for line in (tmp_path / "reached.jsonl").read_text().splitlines()]
-    assert [0, ""] in reached
+    reached = [json.loads(line)[:3] for line in (tmp_path / "reached.jsonl").read_text().splitlines()]
+    assert [0, "", False] in reached
     keys = {name: RUNNER.identify.key_of(case) for name, case in cases.items() if "program" not in name}
     assert {line[1] for line in reached} == {"", *keys.values()}
     in_set_up = [1, keys["test_with_fixture"], True]
-    assert [line for line in reached if len(line) == 3] == [in_set_up]
-    assert in_set_up[:2] in reached
+    assert [line for line in reached if line[2]] == [in_set_up]
+    assert [*in_set_up[:2], False] in reached
 
     chosen = "test_total[a::b/c.py (x)]"
     assert RUNNER.identify.files_of(cases[chosen], ["api/checks/test_app.py", "test_app.py"]) == [

@@ -60,6 +60,13 @@ class Backing:
         """Its status, as people read it."""
         return "doubtful" if self.status == "unknown" and self.concerns else self.status
 
+    @property
+    def further_concerns(self) -> list[Concern]:
+        """Those that its reason leaves unsaid. That a contradicted task lacks its work needs no second saying."""
+        is_contradicted = self.status == "contradicted"
+        unsaid = [concern for concern in self.concerns if concern.message not in self.reason]
+        return [concern for concern in unsaid if not (is_contradicted and concern.kind == "missing")]
+
 
 class Links(TypedDict, total=False):
     """What `finish` found to be a task's own. It is logged, so that a squash loses none of it."""

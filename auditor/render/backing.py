@@ -105,12 +105,9 @@ def _task_row(proof: TaskProof, page: _Page) -> Row:
 
 def _remark_rows(proof: TaskProof, page: _Page) -> Iterator[Row]:
     """The concerns that the task's own row does not give, and its notes."""
-    for label, remarks in (("  concern", proof.backing.concerns), ("  note", proof.backing.notes)):
+    for label, remarks in (("  concern", proof.backing.further_concerns), ("  note", proof.backing.notes)):
         for remark in remarks:
-            if remark.message not in proof.backing.reason:
-                yield Row(
-                    label, page.short(proof.path, proof.task), Place(remark.path, remark.line, ""), remark.message
-                )
+            yield Row(label, page.short(proof.path, proof.task), Place(remark.path, remark.line, ""), remark.message)
 
 
 def _link_rows(proof: TaskProof, page: _Page) -> Iterator[Row]:

@@ -83,11 +83,10 @@ def _finished_task(task: FinishedTask, root: Path, screen: Screen) -> str:
         reasons[0] = f"  {backing.word}: {task.reasons[0]}"
     elif backing:
         reasons.append(f"  {_backing_line(backing)}")
-    concerns = backing.concerns if backing else []
-    reasons += [f"  concern: {found.message}" for found in concerns if backing and found.message not in backing.reason]
-    notes = [
-        f"  note: {note}" for note in (*(found.message for found in (backing.notes if backing else [])), *task.notes)
-    ]
+    if backing:
+        reasons += [f"  concern: {concern.message}" for concern in backing.further_concerns]
+        reasons += [f"  note: {note.message}" for note in backing.notes]
+    notes = [f"  note: {note}" for note in task.notes]
     return f"{label} {lines([head, *reasons, *notes])}"
 
 

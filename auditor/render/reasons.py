@@ -27,7 +27,8 @@ _AGAINST_A_TASK = {
 
 _CONCERNS = {
     "file_is_absent": "it names {name}, which does not exist",
-    "file_has_another_name": "it names {name}, which does not exist; {path} may be that file",
+    "and_may_be": "{reason}; {other} may be what it means",
+    "pointer_was_refused": "--code cannot take {name}, which is the work of {tasks}",
     "name_is_absent": "it names {name}, which is nowhere in the code",
     "name_is_not_in_its_file": "it names {name}, which is not in {paths:2}",
     "route_is_nowhere": "it names the route {route}, which is nowhere in the code",
@@ -87,7 +88,7 @@ _UNKNOWN_BY_READING = {
     "manual_step": "a manual step",
     "only_names_a_command": "it seems only to ask for a command to be run",
     "done_before_base": "the change holds none of its work; to look further back, run `auditor prove --all-ticks`",
-    "is_in_the_base": "its work may be older than this change, at {place}; to check it, run `auditor prove --all-ticks`",
+    "is_in_the_base": "its work may be older than this change, at {place}; `auditor prove --all-ticks` looks there",
     "only_a_guess": "nothing in the change is surely its own",
     "and_may_be_its_own": "{reason}, and that may be this task's",
     "only_reworded": "it was done before this change, and is only reworded",

@@ -277,6 +277,12 @@ def files_in(folder: Path, commit: str, *only: str) -> dict[str, str]:
     return found
 
 
+def submodules(folder: Path) -> list[str]:
+    """Those below `folder`, checked out or not."""
+    records = _records(ask(folder, "ls-files", "-z", "--stage"))
+    return [record.partition("\t")[2] for record in records if record.startswith(_SUBMODULE)]
+
+
 def absent_objects(folder: Path, names: Iterable[str]) -> set[str]:
     """Those that a partial clone lacks."""
     headers = ask(folder, "cat-file", "--batch-check", stdin="\n".join(names).encode()).decode().splitlines()

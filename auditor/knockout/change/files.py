@@ -35,23 +35,16 @@ class Files:
         self._contents: dict[str, bytes | None] = {}
         self._outlines: dict[tuple[str, str], Outline | Unparsable] = {}
 
-    def _from_top(self, path: str) -> str:
-        return path if self.top == self.root else os.path.relpath(self.top / path, self.root).replace(os.sep, "/")
-
     def _from_root(self, listing: Listing) -> Listing:
         files = {path: about for path, about in listing.items() if not about.startswith(_SUBMODULE)}
-        return files if self.top == self.root else {self._from_top(path): about for path, about in files.items()}
+        if self.top == self.root:
+            return files
+        from_root = {os.path.relpath(self.top / path, self.root): about for path, about in files.items()}
+        return {path.replace(os.sep, "/"): about for path, about in from_root.items()}
 
     @cached_property
     def now(self) -> Listing:
         return self._from_root(work_tree_files(self.top))
-
-    @cached_property
-    def submodules(self) -> tuple[str, ...]:
-        """Their folders, each with a slash at its end."""
-        head = git.commit_of(self.top)
-        committed = git.files_in(self.top, head) if head else {}
-        return tuple(f"{self._from_top(path)}/" for path, about in committed.items() if about.startswith(_SUBMODULE))
 
     def at(self, commit: str | None) -> Listing:
         if commit is None:

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 _MOST_LINES_COMPARED = 10_000  # a longer file is taken for one that was written anew
 _BLOCK_COMMENT = re.compile(
-    r"""^[ \t]*+(?:\{?/\*.*?(?:\*/\}?|\Z)|<!--.*?(?:-->|\Z)|(?<=[ \t])r?\"\"\".*?(?:\"\"\"|\Z)|\A\"\"\".*?(?:\"\"\"|\Z))""",
+    r"^[ \t]*+(?:\{?/\*.*?(?:\*/\}?|\Z)|<!--.*?(?:-->|\Z))"
+    r'|(?:\A|(?<=:\n))[ \t]*+r?""".*?(?:"""|\Z)',  # a docstring
     re.DOTALL | re.MULTILINE,
 )
 _LINE_COMMENT = re.compile(r"\s*(?://|#(?:\s|$)|--(?:\s|$))")

@@ -91,7 +91,8 @@ def _text(files: Files, listing: Listing, path: str) -> str:
 def _out_of_sight(files: Files, named_paths: Iterable[str]) -> set[str]:
     """Those that git ignores, or that lie in a submodule."""
     plain = [path for path in named_paths if not path.startswith(("/", "../", "~")) and path not in files.now]
-    in_submodules = {path for path in plain if f"{path}/".startswith(files.submodules)}
+    submodules = tuple(f"{folder}/" for folder in git.submodules(files.root)) if plain else ()
+    in_submodules = {path for path in plain if f"{path}/".startswith(submodules)}
     others = [path for path in plain if path not in in_submodules]
     return in_submodules.union(git.ignored(files.root, others) if others else ())
 

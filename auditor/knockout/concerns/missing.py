@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from auditor.knockout.concerns.shape import Sign, Suspect
 from auditor.knockout.languages.file_kinds import TEST_KINDS, kind_of
-from auditor.knockout.model import Target
+from auditor.knockout.model import Passage, Target
+from auditor.knockout.owners.by_name import pieces_pointed_at
 from auditor.knockout.owners.by_place import absent_routes, last_step_of
 from auditor.knockout.owners.fit import role_of, roles_for
 from auditor.knockout.owners.places import is_same_sort
@@ -13,9 +14,9 @@ from auditor.knockout.owners.subject import subject_of
 from auditor.knockout.wording.clues import properties_in
 from auditor.knockout.wording.naming import is_file_name, last_part
 from auditor.knockout.wording.words import folded, stems
+from auditor.model.backing import Place
 from auditor.model.reason import Reason, because
 
-_ALIKE = 2 / 3  # the share of words in common that makes a name another spelling of one that was planned
 _FITS_ITS_TASK = 0.3  # of the weight of a title's words
 _MOST_OF_ITS_SUBJECT = 2 / 3
 
@@ -34,50 +35,56 @@ def _absent_files(suspect: Suspect) -> Iterator[Sign]:
     task = suspect.task
     places = suspect.ownership.places
     for name in places.absent_files(task, task.part.title_paths):
+        absent = because("file_is_absent", name=name)
         if instead := _made_instead_of(name, suspect):
-            yield Sign("missing", because("file_has_another_name", name=name, path=instead[0]), is_note=True)
+            yield Sign("missing", because("and_may_be", reason=absent, other=instead[0]), is_note=True)
         else:
-            yield Sign("missing", because("file_is_absent", name=name))
+            yield Sign("missing", absent)
     folders = [name.rstrip("/") for name in task.part.title_paths if not is_file_name(name)]
     for folder in folders if task.writes_code and not suspect.ownership.has_own_code(task) else ():
         is_in_the_project = places.everywhere.under(posixpath.dirname(folder))
-        is_nowhere = not places.everywhere.under(posixpath.basename(folder)) and not places.near(f"{folder}.ts")
+        is_nowhere = not places.everywhere.under(posixpath.basename(folder)) and not places.files_named_like(folder)
         if is_in_the_project and is_nowhere and places.is_nowhere(folder) and places.is_nowhere(f"{folder}/"):
             yield Sign("missing", because("file_is_absent", name=f"{folder}/"))
 
 
-def _has_a_near_name(name: str, suspect: Suspect) -> bool:
+def _near_name(name: str, suspect: Suspect) -> Place | None:
     """Agents often write `findUser` where the plan said `getUserById`."""
     words = stems(name)
     ownership = suspect.ownership
     for target in ownership.fits.of(suspect.task):
-        is_anothers = ownership.holders(target) and target not in suspect.work.links
-        own_words = stems(last_part(target.place.name))
-        in_common = len(words & own_words)
-        if not is_anothers and in_common and in_common >= _ALIKE * min(len(words), len(own_words)):
-            return True
-    return False
+        is_anothers = ownership.holders(target) and target not in suspect.work.firm
+        in_common = words & stems(last_part(target.place.name))
+        if not is_anothers and not isinstance(target, Passage) and in_common and 2 * len(in_common) >= len(words):
+            return target.place
+    return None
+
+
+def _why_absent(name: str, suspect: Suspect) -> Reason | None:
+    part = suspect.task.part
+    change = suspect.ownership.change
+    word = last_part(name)
+    if suspect.ownership.fits.is_written(word) or word in change.gone_names:
+        return None
+    if not change.tree.has_name(word):
+        return because("name_is_absent", name=name)
+    files = list(suspect.ownership.places.files_of(suspect.task)) if part.title_paths and name in part.made else []
+    if files and not any(folded(word) in folded(change.tree.texts.get(path, "")) for path in files):
+        return because("name_is_not_in_its_file", name=name, paths=files)
+    return None
 
 
 def _absent_names(suspect: Suspect) -> Iterator[Sign]:
     part = suspect.task.part
-    change = suspect.ownership.change
     if part.kind not in ("code", "tests", "types"):
         return
-    files = suspect.ownership.places.files_of(suspect.task) if part.title_paths else {}
     made = [name for name in part.made if name in (*part.names, *part.names_above) and not name.startswith("/")]
     for name in dict.fromkeys([*made, *(call for call in part.calls if call not in part.used)]):
-        word = last_part(name)
-        if suspect.ownership.fits.is_written(word) or word in change.gone_names or _has_a_near_name(word, suspect):
-            continue
-        if not change.tree.has_name(word):
-            yield Sign("missing", because("name_is_absent", name=name))
-        elif (
-            files
-            and name in made
-            and not any(folded(word) in folded(change.tree.texts.get(path, "")) for path in files)
-        ):
-            yield Sign("missing", because("name_is_not_in_its_file", name=name, paths=list(files)))
+        if reason := _why_absent(name, suspect):
+            if near := _near_name(last_part(name), suspect):
+                yield Sign("missing", because("and_may_be", reason=reason, other=near.name), near, is_note=True)
+            else:
+                yield Sign("missing", reason)
 
 
 def _absent_routes(suspect: Suspect) -> Iterator[Sign]:
@@ -125,10 +132,21 @@ def _why_it_changed_nothing(suspect: Suspect) -> Reason | None:
     return because("changed_no_test") if has_tests or not task.title.lower().startswith("test") else None
 
 
+def _refused_pointers(suspect: Suspect) -> Iterator[Sign]:
+    for piece in pieces_pointed_at(suspect.task, suspect.ownership.change):
+        owners = [owner.id for owner in suspect.ownership.holders(piece)]
+        if owners and piece not in suspect.work.firm:
+            reason = because("pointer_was_refused", name=piece.definition.name, tasks=owners)
+            yield Sign("missing", reason, piece.place, is_note=True)
+
+
 def of_task(suspect: Suspect) -> Iterator[Sign]:
-    if suspect.task.owns_nothing or suspect.task.is_reworded or suspect.work.has_pointed_code:
+    if suspect.task.owns_nothing or suspect.task.is_reworded:
         return
     signs = [*_absent_files(suspect), *_absent_names(suspect), *_absent_routes(suspect), *_absent_properties(suspect)]
+    if suspect.work.has_pointed_code:  # it has said where the work went instead
+        signs = [sign._replace(is_note=True) for sign in signs]
     yield from signs
     if all(sign.is_note for sign in signs) and (reason := _why_it_changed_nothing(suspect)):
         yield Sign("missing", reason)
+    yield from _refused_pointers(suspect)

@@ -53,7 +53,9 @@ def _is_the_one_meant(name: str, piece: Piece, task: ChangeTask, so_far: Ownersh
     is_respelt = folded(name) == folded(own_name(definition)) and len(stems(name)) > 1
     if not means(name, definition) and not is_respelt:
         return False
-    holders = [holder for holder in task.part.title_names if f"{holder}.{last_part(name)}" in so_far.change.names_of_pieces]
+    holders = [
+        holder for holder in task.part.title_names if f"{holder}.{last_part(name)}" in so_far.change.names_of_pieces
+    ]
     if holders:
         return definition.name.rpartition(".")[0] in holders
     files = so_far.places.files_of(task)

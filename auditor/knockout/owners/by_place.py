@@ -35,9 +35,7 @@ def absent_routes(task: ChangeTask, change: Change) -> list[str]:
     return [route for route in task.part.new_routes if not _has_route(route, change)]
 
 
-def _places_holding(
-    piece: Piece, so_far: Ownership
-) -> Iterator[tuple[str, list[ChangeTask], list[ChangeTask]]]:
+def _places_holding(piece: Piece, so_far: Ownership) -> Iterator[tuple[str, list[ChangeTask], list[ChangeTask]]]:
     """The narrowest first: what it is, the tasks that name it, and those that say they make it."""
     for holder in reversed(piece.definition.name.split(".")[:-1]):
         namers = so_far.places.namers_of_class(holder)
@@ -60,7 +58,9 @@ def link_by_file(task: ChangeTask, target: Target, so_far: Ownership) -> Link:
     """For a task that names its file or its folder."""
     if target.path in so_far.places.stand_ins[task]:
         return Link(task, target, "in_like_named_file", "matched")
-    return Link(task, target, "in_named_file" if target.path in so_far.places.files_of(task) else "in_named_folder", "named")
+    return Link(
+        task, target, "in_named_file" if target.path in so_far.places.files_of(task) else "in_named_folder", "named"
+    )
 
 
 def _link_in_place(
@@ -74,7 +74,11 @@ def _link_in_place(
     takers = makers or (namers if wanting or is_new_member else [])
     if len(takers) != 1:
         return None
-    return Link(takers[0], piece, "in_named_class", "named") if place == "class" else link_by_file(takers[0], piece, so_far)
+    return (
+        Link(takers[0], piece, "in_named_class", "named")
+        if place == "class"
+        else link_by_file(takers[0], piece, so_far)
+    )
 
 
 def _may_own(task: ChangeTask, piece: Piece) -> bool:

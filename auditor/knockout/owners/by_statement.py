@@ -1,8 +1,9 @@
-"""Rules that tell apart the tasks that edit one function. Each gets its own statements, and the rest stay as they were."""
+"""Rules that tell apart the tasks that edit one function. Each gets its own statements."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
+from typing import NamedTuple
 
 from auditor.knockout.languages.shape import Statement
 from auditor.knockout.model import ChangeTask, Link, Piece
@@ -14,7 +15,7 @@ from auditor.knockout.owners.marks import ids_in
 from auditor.knockout.owners.ownership import Ownership
 from auditor.knockout.plan.statements import knockout_of_statements, new_statements, statements_of_step
 from auditor.knockout.wording.naming import last_part
-from auditor.knockout.wording.words import folded, identifiers, stems, stems_in_order
+from auditor.knockout.wording.words import folded, identifiers, stems
 
 _LIKELIEST_FUNCTIONS = 3  # that are searched for a task that names none
 _SOME = 0.25  # of the weight of its words
@@ -28,7 +29,11 @@ def _statements_of_turn(task: ChangeTask, piece: Piece, so_far: Ownership) -> li
         logged = task.logged_statements.get(piece.key, ())
         return [found for found in new_statements(piece, piece.old, change) if found.digest in logged]
     closed = [other for other in so_far.turns.closed_with(piece) if other.step == task.step]
-    if task.step is None or task.step not in piece.steps or any(piece.key not in other.logged_statements for other in closed):
+    if (
+        task.step is None
+        or task.step not in piece.steps
+        or any(piece.key not in other.logged_statements for other in closed)
+    ):
         return []
     others = {digest for other in closed for digest in other.logged_statements[piece.key]}
     return [found for found in statements_of_step(piece, task.step, change) if found.digest not in others]
@@ -44,68 +49,76 @@ def of_its_turn(so_far: Ownership) -> Iterator[Link]:
                 yield link._replace(statements=tuple(statements))
 
 
-def _own_words(task: ChangeTask, piece: Piece, so_far: Ownership) -> frozenset[str]:
-    """Those of its title that could tell one statement from another. What the whole function is about cannot."""
+class _Seeker(NamedTuple):
+    """A task that may have statements in one function."""
+
+    task: ChangeTask
+    words: frozenset[str]  # those of its title that could tell one statement from another
+    is_in_its_place: bool  # it names the function or its file
+
+
+def _seeker(task: ChangeTask, piece: Piece, is_in_its_place: bool, so_far: Ownership) -> _Seeker:
     text = task.part.text
     definition = piece.definition
     first_line = so_far.change.sources[piece.path][definition.start : definition.end].partition(b"\n")[0]
-    in_common = [text.heading, text.parent, piece.path, definition.name, first_line.decode(errors="replace")]
-    return stems(text.title) - stems(" ".join(in_common))
+    of_it_all = [text.heading, text.parent, piece.path, definition.name, first_line.decode(errors="replace")]
+    return _Seeker(task, stems(text.title) - stems(" ".join(of_it_all)), is_in_its_place)
 
 
-def _share(task: ChangeTask, words: Collection[str], statement: Statement, so_far: Ownership) -> float:
+def _has_its_name_or_literal(seeker: _Seeker, statement: Statement) -> bool:
+    part = seeker.task.part
+    names = [name for name in part.title_names if name in part.names and stems(name) <= seeker.words]
+    has_a_name = not identifiers(statement.text).isdisjoint(folded(last_part(name)) for name in names)
+    return has_a_name or any(literal in statement.text for literal in part.literals)
+
+
+def _share(seeker: _Seeker, statement: Statement, so_far: Ownership) -> float:
     """How well a title fits a statement. It is 0 where that could be chance."""
-    part = task.part
+    part = seeker.task.part
     first_name = next((name for name in part.title_names if name not in part.used), None)
     sets_its_name = statement.sets and last_part(statement.sets) in (first_name, *part.made)
-    if sets_its_name or task.label in ids_in(statement.text):
+    if sets_its_name or seeker.task.label in ids_in(statement.text):
         return _SETS_ITS_NAME
-    found = stems(statement.text).intersection(words)
-    verb = next(stems_in_order(part.text.title.partition(" ")[0]), "")  # code seldom repeats it
-    share = so_far.fits.share_of(set(words) - ({verb} - found), found)
-    in_code = [name for name in part.title_names if name in part.names and stems(name) <= set(words)]
-    names = {folded(last_part(name)) for name in in_code}
-    has_its_name = not names.isdisjoint(identifiers(statement.text))
-    has_its_literal = any(literal in statement.text for literal in part.literals)
-    if has_its_literal or (has_its_name and share >= _SOME):
+    found = stems(statement.text) & seeker.words
+    verb = stems(part.text.title.partition(" ")[0])  # code seldom repeats it
+    share = so_far.fits.share_of(seeker.words - (verb - found), found)
+    if share >= _SOME and _has_its_name_or_literal(seeker, statement):
         return max(share, ENOUGH)
     # Nearly any test notices a statement that always runs. So one word does not make that a task's own.
-    is_telling = len(found) > 1 or statement.sort in ("branch", "logging")
-    return share if share >= ENOUGH and is_telling else 0
+    if statement.sort in ("branch", "logging") and seeker.is_in_its_place:
+        return share if share >= _SOME else 0
+    return share if share >= ENOUGH and len(found) > 1 else 0
 
 
-def _functions_to_search(so_far: Ownership) -> Mapping[Piece, list[ChangeTask]]:
-    """With the tasks that may have statements in each."""
-    searching: dict[Piece, dict[ChangeTask, None]] = defaultdict(dict)
-    for piece, namers in namers_by_piece(so_far).items():
-        searching[piece] |= {namer.task: None for namer in namers if namer.task.claim}
+def _likeliest_functions(task: ChangeTask, so_far: Ownership) -> Iterator[Piece]:
+    files = so_far.places.files_of(task)
+    fits = so_far.fits.of(task).values() if files else best_fits(task, so_far)
+    functions = (fit.target for fit in fits if isinstance(fit.target, Piece) and fit.target.is_function)
+    return islice((piece for piece in functions if not files or piece.path in files), _LIKELIEST_FUNCTIONS)
+
+
+def _seekers_by_function(so_far: Ownership) -> Iterator[tuple[Piece, list[_Seeker]]]:
+    is_in_its_place: dict[Piece, dict[ChangeTask, bool]] = defaultdict(dict)
     for task in so_far.claiming_coders:
         work = so_far.of(task)
-        if so_far.has_own_code(task) or any(work.links[piece].strength == "named" for piece in work.shared):
-            continue
-        files = so_far.places.files_of(task)
-        fits = so_far.fits.of(task).values() if files else best_fits(task, so_far)
-        likeliest = (fit.target for fit in fits if isinstance(fit.target, Piece) and fit.target.is_function)
-        for piece in islice((piece for piece in likeliest if not files or piece.path in files), _LIKELIEST_FUNCTIONS):
-            searching[piece][task] = None
-    found = {}
-    for piece, tasks in searching.items():
-        could_have = [
-            task for task in tasks if task.writes_code and not rivals.came_after_its_turn(task, piece, so_far)
-        ]
-        if piece.is_function and could_have:
-            found[piece] = could_have
-    return found
+        if not so_far.has_own_code(task) and not any(work.links[piece].strength == "named" for piece in work.shared):
+            for piece in _likeliest_functions(task, so_far):
+                is_in_its_place[piece][task] = bool(so_far.places.files_of(task))
+    for piece, namers in namers_by_piece(so_far).items():
+        is_in_its_place[piece] |= {namer.task: True for namer in namers if namer.task.claim and namer.task.writes_code}
+    for piece, places in is_in_its_place.items():
+        tasks = [task for task in places if piece.is_function and not rivals.came_after_its_turn(task, piece, so_far)]
+        if tasks:
+            yield piece, [_seeker(task, piece, places[task], so_far) for task in tasks]
 
 
 def _dealt_out(
-    piece: Piece, statements: Sequence[Statement], tasks: Sequence[ChangeTask], so_far: Ownership
+    statements: Sequence[Statement], seekers: Sequence[_Seeker], so_far: Ownership
 ) -> Iterator[tuple[ChangeTask, list[Statement]]]:
     """Each task gets the statements that fit it best, of those that fit it clearly better than any other task."""
-    words = {task: _own_words(task, piece, so_far) for task in tasks}
     won: dict[ChangeTask, dict[Statement, float]] = defaultdict(dict)
     for statement in statements:
-        shares = {task: _share(task, words[task], statement, so_far) for task in tasks}
+        shares = {seeker.task: _share(seeker, statement, so_far) for seeker in seekers}
         best = max(shares, key=shares.__getitem__)
         share = shares.pop(best)
         if share and share >= CLEARLY_BETTER * max(shares.values(), default=0):
@@ -118,13 +131,15 @@ def _dealt_out(
 
 
 def by_words(so_far: Ownership) -> Iterator[Link]:
-    for piece, tasks in _functions_to_search(so_far).items():
+    for piece, seekers in _seekers_by_function(so_far):
         links = so_far.links_to(piece)
         settled = [link.task for link in links if not link.is_shared]
-        if set(tasks) <= set(settled):
+        seekers = [seeker for seeker in seekers if seeker.task not in settled]
+        if not seekers:
             continue
         statements = new_statements(piece, piece.old, so_far.change)
-        for task, own in _dealt_out(piece, statements, list(dict.fromkeys([*tasks, *settled])), so_far):
+        keepers = [_seeker(task, piece, True, so_far) for task in settled]
+        for task, own in _dealt_out(statements, [*seekers, *keepers], so_far):
             # Words that fit all of a function, or that fit what cannot be taken out alone, tell no task apart.
             is_all = len(own) == len(statements) and any(link.task is not task for link in links)
             if task not in settled and not is_all and knockout_of_statements(piece, own, piece.old, so_far.change):
@@ -133,14 +148,11 @@ def by_words(so_far: Ownership) -> Iterator[Link]:
 
 def in_anothers_function(so_far: Ownership) -> Iterator[Link]:
     """A task with no code may be part of a function that has some of its words, though no one statement stands out."""
-    named = {(namer.task, piece) for piece, namers in namers_by_piece(so_far).items() for namer in namers}
-    for piece, tasks in _functions_to_search(so_far).items():
-        for task in tasks:
+    for piece, seekers in _seekers_by_function(so_far):
+        for task, words, is_in_its_place in seekers:
             work = so_far.of(task)
             if piece in work.links or any(found.is_function for found in work.firm if isinstance(found, Piece)):
                 continue
-            words = _own_words(task, piece, so_far)
-            is_in_its_place = (task, piece) in named or piece.path in so_far.places.files_of(task)
             found = words & so_far.fits.words_of(piece)
             has_some = so_far.fits.share_of(words, found) >= _SOME
             is_about_it = (has_some or not words) if is_in_its_place else (has_some and len(found) > 1)

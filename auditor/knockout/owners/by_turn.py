@@ -39,19 +39,21 @@ class _Wishes:
             for fit in so_far.fits.of(task).values():
                 if fit.share >= _A_FAIR_MATCH:
                     self._best_scores[fit.target] = max(self._best_scores[fit.target], fit.score)
+        self._has_real_code = any(piece.is_function and not piece.definition.stub for piece in so_far.change.pieces)
         namers = namers_by_piece(so_far)
         self._named = {piece for piece in namers if any(namer.task in self.tasks for namer in namers[piece])}
 
     def keep_from(self, task: ChangeTask, piece: Piece) -> bool:
         """Work is often all done first, and its tasks closed one by one. One that has its code must not take it all."""
-        if not self.tasks or not self._so_far.has_code(task):
+        so_far = self._so_far
+        fit = so_far.fits.between(task, piece)
+        if self.tasks and piece.definition.stub and not fit.share and self._has_real_code:
+            return True
+        if not self.tasks or not so_far.has_code(task):
             return False
-        fit = self._so_far.fits.between(task, piece)
         if piece in self._named or self._best_scores[piece] > CLEARLY_BETTER * fit.score:
             return True
-        has_nothing_of_it = piece not in self._so_far.fits.of(task) or (piece.definition.stub and not fit.share)
-        is_in_its_file = piece.path in self._so_far.of(task).paths_with_its_code
-        return bool(has_nothing_of_it and (piece.definition.stub or not is_in_its_file))
+        return piece not in so_far.fits.of(task) and piece.path not in so_far.of(task).paths_with_its_code
 
 
 def _open_tasks(so_far: Ownership) -> list[ChangeTask]:

@@ -124,7 +124,7 @@ def _callers(hits: Collection[Hit]) -> Mapping[str, set[str]]:
 
 
 def reached_through(so_far: Ownership) -> Iterator[Link]:
-    """No name shows a callback, or a handler that is looked up. A run does: every test got there from one task's code."""
+    """No name shows a callback, or a handler that is looked up. A run shows whose code leads there."""
     callers = _callers(so_far.hits)
     owners = defaultdict(set)
     for task in so_far.claiming:

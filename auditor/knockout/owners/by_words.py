@@ -12,7 +12,7 @@ from auditor.knockout.wording.naming import last_part
 from auditor.knockout.wording.words import folded, identifiers, stems
 
 ENOUGH = 0.5  # of the weight of a title's words
-_ENOUGH_IN_A_PASSAGE = 0.7
+_ENOUGH_IN_A_PASSAGE = 0.7  # no test bears such a link out
 _LEAST_SCORE = 1.5
 
 
@@ -37,7 +37,7 @@ def _brings_in_its_name(task: ChangeTask, target: Target) -> bool:
 
 
 def is_sure(task: ChangeTask, fit: Fit) -> bool:
-    """One word in common is chance, unless it is all that the title says. No test bears a passage out, so it needs more."""
+    """One word in common is chance, unless it is all that the title says."""
     if _brings_in_its_name(task, fit.target):
         return True
     enough = _ENOUGH_IN_A_PASSAGE if isinstance(fit.target, Passage) else ENOUGH

@@ -10,7 +10,8 @@ from auditor.knockout.wording.clues import properties_in
 
 # An ID such as 3.2 is a mark only after the word "task". `T012-T015` marks no one task.
 _ID = re.compile(
-    r"(?<![A-Za-z\d])(?<!\d[-–])(T\d{2,4}[a-z]?)(?![A-Za-z\d]|[-–]T?\d)|(?i:task|任务|タスク) ?#?(\d+(?:\.\d+)+)(?![.\d]\d)"
+    r"(?<![A-Za-z\d])(?<!\d[-–])(T\d{2,4}[a-z]?)(?![A-Za-z\d]|[-–]T?\d)"
+    r"|(?i:task|任务|タスク) ?#?(\d+(?:\.\d+)+)(?![.\d]\d)"
 )
 
 Marked = TypeVar("Marked", Piece, ChangedTest, Passage)

@@ -1,4 +1,4 @@
-"""Rules that link tests to tasks. A code task has only those that it declares or names, and keeps them from no other."""
+"""Rules that link tests to tasks. A code task has only those that it declares or names."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence

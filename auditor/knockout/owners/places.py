@@ -39,7 +39,10 @@ class NamedPlaces:
 
     def near(self, name: str) -> list[str]:
         """The files that an absent one may be: in another folder, or with another ending or spelling."""
-        return [path for path in self._by_telling_name.get(telling_name(name), ()) if is_same_sort(name, path)]
+        return [path for path in self.files_named_like(name) if is_same_sort(name, path)]
+
+    def files_named_like(self, name: str) -> list[str]:
+        return self._by_telling_name.get(telling_name(name), [])
 
     @cached_property
     def _by_telling_name(self) -> Mapping[str, list[str]]:
@@ -87,7 +90,7 @@ class NamedPlaces:
         return [path for name in folders for path in self.changed.under(name)]
 
     def makes(self, task: ChangeTask, path: str) -> bool:
-        """As in "Create cart.py"."""
+        """As in "Create" and then that path."""
         return any(path in self.changed.called(name) for name in task.part.made)
 
     @cached_property

@@ -15,7 +15,8 @@ _SORTS_OF_WORK = stems(
     configure configuration config setting dependency dependencies install package project setup structure directory
     folder skeleton scaffold version bump upgrade pin remove delete drop unused dead legacy old obsolete clean move
     define type interface hint annotation constant
-    编写 撰写 添加 新增 补充 创建 更新 完善 实现 单元测试 集成测试 属性测试 文档 说明 テストを作成 テストを追加 ドキュメントを更新"""
+    编写 撰写 添加 新增 补充 创建 更新 完善 实现 单元测试 集成测试 属性测试 文档 说明
+    テストを作成 テストを追加 ドキュメントを更新"""
 )
 
 

@@ -200,7 +200,8 @@ KINDS: tuple[tuple[TaskKind, str], ...] = (
     ),
     (
         "config",
-        r"^install .{1,60} (?:packages?|librar(?:y|ies))$|^bump .*version|^(?:bump|pin|upgrade) (?:\S+ ){1,2}(?:to|at) \W*v?\d|^(?:bump|pin"
+        r"^install .{1,60} (?:packages?|librar(?:y|ies))$"
+        r"|^bump .*version|^(?:bump|pin|upgrade) (?:\S+ ){1,2}(?:to|at) \W*v?\d|^(?:bump|pin"
         rf"|upgrade) .*<config>|^(?:require|target|drop) (?:{RUNTIMES}|<elsewhere>) ?\W*\d",
     ),
     (

@@ -68,7 +68,9 @@ def _read_token(token: str, is_code: bool) -> tuple[Sort, str] | None:
     path = _PLACE_IN_FILE.split(token)[0].replace("\\", "/").removeprefix("./").lstrip("/")
     if sort := _sort_of_path(path):
         return sort, path
-    if is_code or (_IDENTIFIER.fullmatch(token) and _LOOKS_LIKE_CODE.search(token) and not PLATFORM_WORDS.fullmatch(token)):
+    if is_code or (
+        _IDENTIFIER.fullmatch(token) and _LOOKS_LIKE_CODE.search(token) and not PLATFORM_WORDS.fullmatch(token)
+    ):
         return "name", token
     return None
 

@@ -48,14 +48,14 @@ def is_file_name(name: str) -> bool:
 
 
 def file_name_in_words(path: str) -> str:
-    """Without its ending. A file such as `index.ts` goes by its folder."""
+    """Without its ending. An index file or the like goes by its folder."""
     folder, name = posixpath.split(path)
     without_ending = name.rpartition(".")[0] or name
     return f"{posixpath.basename(folder)} {without_ending}" if is_named_by_its_folder(path) else without_ending
 
 
 def telling_name(path: str) -> str:
-    """It is the same for `UserCard.tsx` and `user-card.jsx`."""
+    """It is the same for files called `UserCard` and `user-card`, whatever their endings."""
     without_groups = re.sub(r"\(\w+\)/", "", path)  # such a folder only sorts pages, and is no part of their address
     return folded(file_name_in_words(without_groups)).replace(".spec", ".test")
 

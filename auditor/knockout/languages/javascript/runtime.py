@@ -47,7 +47,8 @@ function SWITCH_caller(state, number) {
   try {
     Error.prepareStackTrace = (error, frames) => frames;
     // Above this function and the switch. One with no name cannot be told from the others of its file.
-    const places = new Error().stack.slice(2).map((at) => at.getFunctionName() && at.getFunctionName() + at.getFileName());
+    const frames = new Error().stack.slice(2);
+    const places = frames.map((at) => at.getFunctionName() && at.getFunctionName() + at.getFileName());
     if (places[0]) state.numbers[places[0]] = number;
     return state.numbers[places.slice(1).find((place) => place && state.numbers[place] !== undefined)];
   } catch (error) {
