@@ -357,3 +357,8 @@ def test_every_new_line_of_any_text_is_in_a_passage(seed):
     in_passages = {line for passage in passages for line in passage.text.split("\n")}
     assert {line for line in lines if "w" in line and line not in old} <= in_passages
     assert all(1 <= passage.line <= len(lines) for passage in passages)
+
+
+def test_a_test_that_bears_its_subjects_name_does_not_make_a_code_task_one_for_tests(project):
+    after = {"a.js": "export const bold = (word) => `*${word}*`;\n", "a.test.js": "it('bold', () => bold('a'));\n"}
+    assert "a test notices bold" in ticked(project, ["Implement `bold()`"], after)["T1"]["reason"]

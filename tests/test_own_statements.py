@@ -125,7 +125,9 @@ def test_a_leftover_function_proves_no_task(project):
     test = "import shop\ndef test_it():\n    assert shop.first(1) == 2 and shop.second(1) == 3\n"
     titles = ["Add `first()` in shop.py", "Add gift wrapping in shop.py"]
     found = backings(project, titles, {}, {"shop.py": TWO, "test_shop.py": test})
-    assert statuses(found) == ["proved", "unknown"]
+    assert statuses(found) == ["proved", "shared"]
+    assert found[1].code_is_a_guess
+    assert "together" not in project.cli("prove").stdout
 
 
 def test_a_run_shows_whose_a_function_is_that_is_only_looked_up(project):

@@ -18,7 +18,6 @@ from auditor.model.backing import Place
 from auditor.model.reason import Reason, because
 
 _FITS_ITS_TASK = 0.3  # of the weight of a title's words
-_MOST_OF_ITS_SUBJECT = 2 / 3
 
 
 def _made_instead_of(name: str, suspect: Suspect) -> list[str]:
@@ -107,22 +106,23 @@ def _absent_properties(suspect: Suspect) -> Iterator[Sign]:
             yield Sign("missing", because("property_is_absent", number=number))
 
 
-def _why_it_changed_nothing(suspect: Suspect) -> Reason | None:
+def _no_new_docs_are_on_its_subject(suspect: Suspect) -> bool:
+    """Docs may put a thing in other words, so most of the task's must be absent."""
     task = suspect.task
     fits = suspect.ownership.fits
+    subject = subject_of(task)
+    docs = [target for target in fits.of(task) if role_of(target) in roles_for(task.part)]
+    written = {word for target in docs for word in fits.words_of(target)}
+    is_searchable = task.part.is_plain and all(word.isascii() for word in subject)
+    return is_searchable and 2 * len(subject & written) < len(subject)
+
+
+def _why_it_changed_nothing(suspect: Suspect) -> Reason | None:
+    task = suspect.task
     if suspect.work.links or suspect.earlier or task.part.is_about_specs or "archive" in task.path.split("/"):
         return None
-    subject = subject_of(task)
     if task.part.kind == "docs":
-        written = {
-            word for found in fits.of(task) if role_of(found) in roles_for(task.part) for word in fits.words_of(found)
-        }
-        is_readable = task.part.is_plain and subject and all(word.isascii() for word in subject)
-        return (
-            because("no_such_document")
-            if is_readable and fits.share_of(subject, written) < _MOST_OF_ITS_SUBJECT
-            else None
-        )
+        return because("no_such_document") if _no_new_docs_are_on_its_subject(suspect) else None
     if not task.part.is_plain or task.part.kind not in ("code", "tests") or suspect.may_be_in_the_change:
         return None
     if task.writes_code:

@@ -101,7 +101,7 @@ def in_its_new_file(so_far: Ownership) -> Iterator[Link]:
 
 
 def _is_likelier_elsewhere(task: ChangeTask, pieces: Sequence[Piece], so_far: Ownership) -> bool:
-    """As in a workflow or a document. A task that may ask for no code at all needs some reason to think that it did."""
+    """As in a workflow or a document."""
     fits = so_far.fits
     best_piece = max((fits.between(task, piece).score for piece in pieces), default=0)
     best = next(iter(fits.of(task).values()), None)
@@ -110,8 +110,7 @@ def _is_likelier_elsewhere(task: ChangeTask, pieces: Sequence[Piece], so_far: Ow
         is_work = best.target.role in roles and not so_far.change.files[best.target.path].is_in_specs
         if is_work and best.score > CLEARLY_BETTER * best_piece:
             return True
-    has_a_place = task.part.is_plain or so_far.places.files_of(task) or is_in_another_script(task, pieces, so_far)
-    return bool(so_far.of(task).passages) or not (has_a_place or best_piece)
+    return bool(so_far.of(task).passages)
 
 
 def left_over(so_far: Ownership) -> Iterator[Link]:

@@ -77,8 +77,9 @@ def _named(so_far: Ownership) -> Iterator[Link]:
         for name in () if task.owns_nothing else names:
             namers[name].append(task)
     for test in _free_tests(so_far):
-        # A group in JavaScript bears the name of its subject, so only a test's own title names it.
+        # A group of tests may bear the name of its subject, and so may a test. That does not name the test.
         titles = titles_of(test) if "::" in test.test.name else titles_of(test)[-1:]
+        titles = [title for title in titles if title not in test.test.mentions] or [""]
         tasks = list(dict.fromkeys(task for title in titles for task in namers.get(title, ())))
         tasks = [task for task in tasks if titles[-1] in task.part.made] or tasks
         yield from rivals.links_to(test, [task for task in tasks if task.writes_tests] or tasks, "named", "named")

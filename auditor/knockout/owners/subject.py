@@ -16,7 +16,7 @@ _SORTS_OF_WORK = stems(
     folder skeleton scaffold version bump upgrade pin remove delete drop unused dead legacy old obsolete clean move
     define type interface hint annotation constant
     编写 撰写 添加 新增 补充 创建 更新 完善 实现 单元测试 集成测试 属性测试 文档 说明
-    テストを作成 テストを追加 ドキュメントを更新"""
+    使用说明 単体テスト 作成 追加 追記 更新 ドキュメント"""
 )
 
 

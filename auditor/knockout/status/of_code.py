@@ -106,16 +106,16 @@ def row(evidence: TaskEvidence) -> Judgement:
     if not evidence.measured.outcomes:
         reason, tests = _before_any_run(evidence, list(outcomes))
         return as_row("unknown", reason, None if is_shared else next(iter(outcomes)))._replace(tests=tests)
-    if is_shared and caught and not evidence.is_one_of_several(outcomes):
+    if is_shared and caught and not any(map(evidence.may_have_written, outcomes)):
         return as_row("unknown", because("only_a_guess"))._replace(untested=[], tests=[])
-    if is_shared and len(caught) == len(outcomes):
-        reason = because("noticed_together", pieces=_counted(outcomes))
-        return as_row("shared", reason)._replace(is_proved_together=True)
     if is_shared and caught:
         reason = because("shared_code", caught=len(caught), pieces=_counted(outcomes))
         if untested:
             reason = because("and_unnoticed", reason=reason, places=[places[piece] for piece in untested])
-        return as_row("shared", with_unchecked(reason, len(not_checked)))
+        is_proved_together = len(caught) == len(outcomes) and evidence.has_sharers(outcomes)
+        return as_row("shared", with_unchecked(reason, len(not_checked)))._replace(
+            is_proved_together=is_proved_together
+        )
     if not_checked:
         first = next(iter(not_checked))
         return as_row("unknown", because("about", name=first.definition.name, reason=not_checked[first]), first)

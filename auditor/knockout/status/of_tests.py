@@ -70,14 +70,14 @@ def row(evidence: TaskEvidence) -> Judgement:
         return gap._replace(tests=[test.key for test in tests])
     if failing:
         return about_first("unknown", failing)
-    if is_shared and caught and not evidence.is_one_of_several(tests):
+    if is_shared and caught and not any(map(evidence.may_have_written, tests)):
         return as_row("unknown", because("only_a_guess"))._replace(untested=[], tests=[])
     if is_shared and caught:
         reason = because("shared_tests", caught=len(caught), tests=len(tests))
         if hollow:
             reason = because("and_would_not_fail", reason=reason, places=[test.place for test in hollow])
         shared = as_row("shared", with_unchecked(reason, len(not_checked)))
-        return shared._replace(is_proved_together=not hollow and not not_checked)
+        return shared._replace(is_proved_together=len(caught) == len(tests) and evidence.has_sharers(tests))
     if not evidence.measured.outcomes:
         return as_row("unknown", because("tests_need_a_run", tests=[test.test.name for test in tests]), tests[0])
     if not_checked:

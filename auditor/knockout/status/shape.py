@@ -43,21 +43,20 @@ class TaskEvidence(NamedTuple):
     def outcome_of(self, goal: Goal) -> Outcome:
         return self.measured.outcomes.get(goal) or NotTried(because("needs_a_run"))
 
-    def is_one_of_several(self, targets: Iterable[Target]) -> bool:
-        """Whether it shares some of these with other tasks, and no task is known to have written that.
-
-        Where the others' words are in it and none of this task's are, this task can be told from them.
-        """
-        for target in targets:
-            links = [link for link in self.ownership.links_to(target) if not link.statements]
-            if len(links) > 1 and all(link.is_shared for link in links):
-                with_words = [link.task for link in links if self._has_words_in(link.task, target)]
-                if self.task in with_words or not with_words:
-                    return True
-        return False
+    def may_have_written(self, target: Target) -> bool:
+        """Of something that it shares. Where a heading names it for several tasks, some of its words must be there."""
+        links = [link for link in self.ownership.links_to(target) if not link.statements]
+        if not all(link.is_shared for link in links):
+            return False
+        if self.work.links[target].rule != "named_above":
+            return True
+        return self._has_words_in(self.task, target) or not any(self._has_words_in(link.task, target) for link in links)
 
     def _has_words_in(self, task: ChangeTask, target: Target) -> bool:
         return not self.ownership.fits.between(task, target).title_words <= stems(task.part.text.heading)
+
+    def has_sharers(self, targets: Iterable[Target]) -> bool:
+        return any(len(self.ownership.links_to(target)) > 1 for target in targets)
 
     def row_for_gap(self) -> Judgement | None:
         """For the first thing that leaves some of the task unchecked."""

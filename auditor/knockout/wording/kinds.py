@@ -113,7 +113,7 @@ KINDS: tuple[tuple[TaskKind, str], ...] = (
     ("tests", rf"^(?:{MAKE}) (?:{TEST_SORTS}), (?:[^,;]{{1,30}}, ){{0,4}}(?:and )?{ADJECTIVES}tests{ENDS}"),
     ("tests", r"^(?:単体|ユニット|統合|結合|e2e) ?テストで.{1,40}(?:検証|確認)(?:する)?$"),
     ("tests", r"^tests (?:for|of|in|that)\b"),
-    ("tests", r"^cover .* with (?:\w+ )?tests"),
+    ("tests", r"^cover .* with (?:\w+ ){0,2}tests?\b"),
     ("tests", rf"^(?:为.{{1,40}}?)?(?:{ZH_MAKE}|实现)[^,:;(并]{{0,40}}测试(?:用例|文件)? ?(?:$|[,:;(。<])"),
     ("tests", r"^(?:单元|集成|属性|契约|端到端)测试|^测试(?!模式|环境|框架|数据|覆盖率)"),
     (

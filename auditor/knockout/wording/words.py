@@ -1,12 +1,12 @@
 """Cuts prose and code into words that can be compared, in any script."""
 
 import re
-from collections.abc import Iterator
 from functools import lru_cache
 
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"  # kana, Chinese characters and hangul
 _RUN = re.compile(rf"[{_UNSPACED}]+|[^\W\d_{_UNSPACED}]+")
 _IS_UNSPACED = re.compile(f"[{_UNSPACED}]")
+_HIRAGANA = re.compile("[\u3040-\u309f]")  # it spells particles and endings
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _ENDING = re.compile(r"(?<=...)(?:ations?|ators?|ating|ated|ates?|ions?|ings?|ie[sd]|ed|ers?|ors?|es|ly|[ey]|(?<!s)s)$")
 _DOUBLED = re.compile(r"(?<=..)([bdglmnprt])\1$")
@@ -24,26 +24,25 @@ def _stem(word: str) -> str:
     return _DOUBLED.sub(r"\1", _ENDING.sub("", word))
 
 
+_USUAL_STEMS = frozenset(map(_stem, _USUAL_WORDS))
+
+
 @lru_cache(maxsize=65536)
 def _stems_of_run(run: str) -> tuple[str, ...]:
     if is_unspaced(run):  # most words of these scripts are two characters long
-        return tuple(run[start : start + 2] for start in range(len(run) - 1))
+        pairs = (run[start : start + 2] for start in range(len(run) - 1))
+        return tuple(pair for pair in pairs if not _HIRAGANA.search(pair))
     words = (word.casefold() for word in _HUMP.split(run) if len(word) > 1)
-    return tuple(_stem(word) for word in words if word not in _USUAL_WORDS and word.rstrip("s") not in _USUAL_WORDS)
+    return tuple(stem for stem in map(_stem, words) if stem not in _USUAL_STEMS)
 
 
 def is_unspaced(word: str) -> bool:
     return _IS_UNSPACED.match(word) is not None
 
 
-def stems_in_order(text: str) -> Iterator[str]:
-    for run in _RUN.findall(text):
-        yield from _stems_of_run(run)
-
-
 def stems(text: str) -> frozenset[str]:
     """The telling words in a name or in prose: `parseRules` and "Parse the rule" both give pars and rul."""
-    return frozenset(stems_in_order(text))
+    return frozenset(stem for run in set(_RUN.findall(text)) for stem in _stems_of_run(run))
 
 
 def folded(name: str) -> str:
