@@ -163,6 +163,7 @@ def test_what_is_nowhere_is_missing(project, title, message):
         "Implement `find_user`",
         "Find users, e.g. in src/example.py",
         "Replace src/old.py with a search",
+        "输出 `src/YYYY-MM-DD-report.py`",
         "Zaimplementuj wyszukiwanie w `src/gen/made.py`",
     ],
 )
@@ -362,3 +363,16 @@ def test_every_new_line_of_any_text_is_in_a_passage(seed):
 def test_a_test_that_bears_its_subjects_name_does_not_make_a_code_task_one_for_tests(project):
     after = {"a.js": "export const bold = (word) => `*${word}*`;\n", "a.test.js": "it('bold', () => bold('a'));\n"}
     assert "a test notices bold" in ticked(project, ["Implement `bold()`"], after)["T1"]["reason"]
+
+
+def test_a_file_that_a_sparse_checkout_leaves_out_is_neither_deleted_nor_absent(project):
+    start(project, "Remove the old exporter", "Create lib/fax.py", files={"lib/fax.py": function("send")})
+    project.git("sparse-checkout", "set", "--no-cone", "/*", "!/lib")
+    tick(project, "T1", "T2")
+    assert statuses(project) == {"T1": "contradicted", "T2": "unknown"}
+
+
+def test_a_task_whose_file_is_untouched_gets_no_guess_at_other_code(project):
+    titles = ["Ensure `uuid` is in `package.json`", "Support refunds"]
+    found = ticked(project, titles, {"a.py": function("cut")}, {"package.json": '{"uuid": "1"}'})
+    assert "older than this change, at package.json:1" in found["T1"]["reason"]

@@ -277,6 +277,12 @@ def files_in(folder: Path, commit: str, *only: str) -> dict[str, str]:
     return found
 
 
+def sparse_files(folder: Path) -> dict[str, str]:
+    """Those that git is told not to look for in the work tree, each with its "mode object-id"."""
+    records = (record.partition("\t") for record in _records(ask(folder, "ls-files", "-z", "--stage", "-t")))
+    return {path: about[2:-2] for about, _, path in records if about.startswith("S")}
+
+
 def submodules(folder: Path) -> list[str]:
     """Those below `folder`, checked out or not."""
     records = _records(ask(folder, "ls-files", "-z", "--stage"))

@@ -44,7 +44,8 @@ class Files:
 
     @cached_property
     def now(self) -> Listing:
-        return self._from_root(work_tree_files(self.top))
+        """A file that a sparse checkout leaves out was not deleted."""
+        return self._from_root({**git.sparse_files(self.top), **work_tree_files(self.top)})
 
     def at(self, commit: str | None) -> Listing:
         if commit is None:

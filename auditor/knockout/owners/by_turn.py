@@ -124,9 +124,10 @@ def left_over(so_far: Ownership) -> Iterator[Link]:
     for piece in so_far.unowned:
         by_path[piece.path].append(piece)
     for task in coders:
-        if so_far.has_code(task):
-            continue
         paths = [*so_far.places.files_of(task), *so_far.places.files_in_folders_of(task)]
+        names_only_untouched_places = not paths and any(map(so_far.places.files_at, task.part.title_paths))
+        if so_far.has_code(task) or names_only_untouched_places:
+            continue
         pieces = [piece for path in dict.fromkeys(paths) for piece in by_path[path]] if paths else so_far.unowned
         if len(pieces) <= MOST_GUESSES and not _is_likelier_elsewhere(task, pieces, so_far):
             pieces = [piece for piece in pieces if not rivals.is_of_another_turn(task, piece, so_far)]

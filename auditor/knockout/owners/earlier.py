@@ -79,7 +79,8 @@ def earlier_work(task: ChangeTask, ownership: Ownership) -> Earlier | None:
     if not named and any(map(is_file_name, part.title_paths)):
         return None  # the base lacks the very file
     kinds = _kinds_of_file(task)
-    paths = named or [path for path in texts if kind_of(path) in kinds]
+    in_folders = [path for name in part.title_paths for path in ownership.places.files_at(name) if path in texts]
+    paths = named or [path for path in in_folders or texts if kind_of(path) in kinds]
 
     made_names = [name for name in part.made if name in part.title_names]
     defined = [_definition_of(name, texts, paths) for name in made_names]

@@ -34,6 +34,10 @@ class NamedPlaces:
             paths += documents_among(task.part.documents, self._change.files)
         return paths
 
+    def files_at(self, name: str) -> list[str]:
+        """That file, or those in that folder, changed or not."""
+        return self.everywhere.called(name) if is_file_name(name) else self.everywhere.under(name)
+
     def is_nowhere(self, name: str) -> bool:
         return not (self.everywhere.called(name) or self.changed.called(name) or name in self._change.out_of_sight)
 

@@ -7,6 +7,7 @@ from auditor.knockout.model import Part, TaskKind, TaskText
 from auditor.knockout.wording import kinds, places, remarks
 from auditor.knockout.wording.clues import own_lines, unique, with_clues
 from auditor.knockout.wording.mentions import PATH_SORTS, Mention, find_calls, find_mentions, find_names, outline
+from auditor.knockout.wording.roles import CLAUSE_END, IS_A_PATTERN
 from auditor.read.wording import find_tags
 
 _OPENING = 400  # characters of a title that decide its kind, and that are searched for where its work goes
@@ -18,10 +19,8 @@ _TAG = re.compile(
 _LINK = re.compile(r"\[([^\[\]]{1,200}+)\]\([^()]{1,300}+\)")
 _PLACE_FIRST = re.compile(r"^(?:in <\w+>[,:]? |<(?:source|name)>: )")
 _TOPIC = re.compile(r"^[\w -]{1,24}: ")
-_CLAUSE_END = re.compile(r"[;。]|\. | [-–—] ")
 _EITHER_OR = re.compile(r"(?<!\S)\S++ or (?:the )?\S++")  # "README or CHANGELOG" asks for neither in particular
 _ASCII_MARKS = str.maketrans("（），：；", "(),:;")
-_PATTERN_MARKS = re.compile(r"[*{}<>$]|\.\.\.|path/to/|(?:^|/)(?:foo|bar|xxx|NNN)")
 _KIND_OF_FILE: dict[str, TaskKind] = {"test": "tests", "doc": "docs", "config": "config"}
 
 
@@ -148,7 +147,7 @@ def _work_mentions(text: str, mentions: list[Mention]) -> list[Mention]:
     for position, mention in enumerate(mentions):
         if mention.start > _OPENING:
             break
-        if mention.sort not in PATH_SORTS or _PATTERN_MARKS.search(mention.text):
+        if mention.sort not in PATH_SORTS or IS_A_PATTERN.search(mention.text):
             continue
         before = outline(text[: mention.start], mentions[:position])
         after = text[mention.end : mention.end + _OPENING].lower()
@@ -159,7 +158,7 @@ def _work_mentions(text: str, mentions: list[Mention]) -> list[Mention]:
 
 
 def _is_place_of_work(mention: Mention, before: str, after: str) -> bool:
-    clause = _CLAUSE_END.split(before)[-1]
+    clause = CLAUSE_END.split(before)[-1]
     if (
         _has(places.ONLY_MENTIONS, clause)
         or _has(places.EXAMPLE, before)

@@ -32,8 +32,8 @@ _REFERS = re.compile(
     r"|调用|使用|参考|参照|类似|例如|如)(?: (?:the|an?|new|existing))* ?$"
 )
 _TAKES_AWAY = re.compile(r"(?:\b(?:remov|delet|drop|renam|replac|mov|migrat)\w*|删除|移除)(?: \w+){0,3} ?$")
-_IS_A_PATTERN = re.compile(r"[*{}<>$]|\.\.\.|path/to/|(?:^|/)(?:foo|bar|xxx|NNN)")
-_CLAUSE_END = re.compile(r"[;。]|\. | [-–—] ")
+IS_A_PATTERN = re.compile(r"[*{}<>$…]|\.\.\.|path/to/|(?:^|/)(?:foo|bar|xxx)|NNN|XXX|YYYY")
+CLAUSE_END = re.compile(r"[;。]|\. | [-–—] ")
 _CALLS_ARGUMENTS = re.compile(r"^\([^()]{0,200}\)")
 
 
@@ -48,9 +48,9 @@ def _is_used_at_run_time(mention: Mention, clause: str, after: str) -> bool:
 def _role_of(mention: Mention, text: str) -> MentionRole:
     before = text[max(0, mention.start - _NEARBY) : mention.start].lower()
     after = _CALLS_ARGUMENTS.sub("", text[mention.end : mention.end + _NEARBY].lower())
-    clause = _CLAUSE_END.split(before)[-1]
+    clause = CLAUSE_END.split(before)[-1]
     is_one_of_several = after.startswith((" or ", " (or ", " 或", "或"))
-    is_a_pattern = mention.sort in PATH_SORTS and _IS_A_PATTERN.search(mention.text)
+    is_a_pattern = mention.sort in PATH_SORTS and IS_A_PATTERN.search(mention.text)
     if is_one_of_several or is_a_pattern or _REFERS.search(clause) or re.search(EXAMPLE, before):
         return "reference"
     if _is_used_at_run_time(mention, clause, after) or (mention.sort in PATH_SORTS and re.search(WRITES_FILES, clause)):
