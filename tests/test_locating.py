@@ -376,3 +376,61 @@ def test_a_task_whose_file_is_untouched_gets_no_guess_at_other_code(project):
     titles = ["Ensure `uuid` is in `package.json`", "Support refunds"]
     found = ticked(project, titles, {"a.py": function("cut")}, {"package.json": '{"uuid": "1"}'})
     assert "older than this change, at package.json:1" in found["T1"]["reason"]
+
+
+@pytest.mark.parametrize(
+    ("title", "path", "right", "wrong"),
+    [
+        ("Add redis to requirements.txt", "requirements.txt", "redis==5\n", "pytest\n"),
+        ("Configure mypy in pyproject.toml", "pyproject.toml", "[tool.mypy]\n", "[tool.black]\n"),
+        ("Add DATABASE_URL to .env.example", ".env.example", "DATABASE_URL=\n", "DEBUG=1\n"),
+    ],
+)
+def test_a_setting_is_present_only_where_the_new_lines_are_about_it(project, title, path, right, wrong):
+    assert ticked(project, [title], {path: wrong})["T1"]["status"] == "unknown"
+    project.write(path, right)
+    assert statuses(project) == {"T1": "present"}
+
+
+def test_a_mention_of_a_field_does_not_take_it_from_the_task_that_makes_its_class(project):
+    titles = ["Create the `Loan` model", "Add an index on loans.due_date in a new migration"]
+    ticked(project, titles, {"models.py": "class Loan:\n    due_date: int\n"})
+    assert statuses(project) == {"T1": "present", "T2": "unknown"}
+
+
+@pytest.mark.parametrize(("test", "is_its_own"), [("test_double", False), ("test_negative", True)])
+def test_a_test_of_the_same_function_is_not_a_test_of_the_case_that_a_task_names(project, test, is_its_own):
+    titles = ["Add `double()`", "Write tests for `double()` with negative numbers in test_app.py"]
+    after = {"app.py": function("double"), "test_app.py": f"def {test}():\n    assert double(2) == 4\n"}
+    assert ticked(project, titles, after)["T2"]["code_is_a_guess"] != is_its_own
+
+
+def test_a_function_that_was_merged_into_another_tasks_file_is_earlier_work(project):
+    start(project, "Create Member in models.py", "Create the Loan model with `is_overdue()` in models.py")
+    project.write("models.py", function("is_overdue"))
+    project.commit()
+    project.git("branch", "-f", "main")
+    tick(project, "T2")
+    assert statuses(project) == {"T2": "unknown"}
+
+
+def test_a_task_that_names_a_function_in_plain_words_gets_its_statements_there(project):
+    fee = "def late_fee(days):\n    fee = days * 25\n    if fee > CAP:\n        fee = CAP\n    return fee\n"
+    titles = ["Implement `late_fee()` in fees.py", "Cap the late fee at 10 euros", "Waive the late fee for staff"]
+    found = ticked(project, titles, {"fees.py": fee})
+    assert (first_place(found["T2"]), found["T2"]["code_is_a_guess"]) == (("fees.py", 3), False)
+    assert found["T3"]["code_is_a_guess"]
+
+
+def test_a_helper_in_a_file_that_another_task_names_may_be_pointed_at(project):
+    start(project, "Implement `total()` in shop.py", "Beta")
+    project.write("shop.py", function("total", "return cut(number)") + function("cut"))
+    assert project.finish("T1").ok
+    assert project.finish("T2", code=["shop.py::cut"]).ok
+    assert code(project) == {"T1": ["total"], "T2": ["cut"]}
+
+
+def test_a_program_in_backticks_is_run_and_a_figure_for_coverage_is_not_taken_on_trust(project):
+    start(project, "Run `pytest` and confirm that all pass", "Run the tests and verify coverage is above 90%")
+    project.configure('require = ["pytest"]\nprove = "on"', pytest=["true"])
+    assert [task.backing.status for task in project.finish("T1", "T2").tasks] == ["present", "unknown"]

@@ -197,3 +197,20 @@ def test_what_is_left_without_any_one_statement_can_be_parsed(path):
         altered = outline(path, knocked_out(path, source, [Knockout(path, function, "statement", edits=(edit,))]))
         assert not altered.unread
         assert [found.digest for found in altered.definitions if found.name == "f"] != [function.digest]
+
+
+def test_one_leftover_function_is_not_the_work_of_several_tasks(project):
+    test = "import shop\ndef test_it():\n    assert shop.first(1) == 2 and shop.second(1) == 3\n"
+    titles = ["Add `first()`", "Send a reminder", "Waive the fee for staff"]
+    found = backings(project, titles, {}, {"shop.py": TWO, "test_shop.py": test})
+    assert statuses(found) == ["proved", "unknown", "unknown"]
+
+
+def test_data_keeps_its_outcome_when_a_run_adds_links(project):
+    code = "def read():\n    return open('rates.json').read()\ndef rate():\n    return int(read())\n"
+    after = {
+        "shop.py": code,
+        "rates.json": "7",
+        "test_shop.py": "import shop\ndef test_it(): assert shop.rate() == 7\n",
+    }
+    assert statuses(backings(project, ["Add `rate()`", "Create rates.json"], {}, after)) == ["proved", "proved"]

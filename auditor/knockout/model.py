@@ -1,5 +1,6 @@
 """The data that passes between the stages of a proof. None of it changes once it is made."""
 
+import posixpath
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -256,6 +257,20 @@ class Change:
     deleted_tests: Sequence[ChangedTest]  # as the base had them
     left_out: Sequence[LeftOut]
     in_doctests: Collection[str]  # the keys of the definitions that a doctest may get to
+
+    @cached_property
+    def older_functions(self) -> Mapping[str, list[Piece]]:
+        """Of each outlined file, for --code to point at."""
+        return {
+            path: [Piece(path, found, is_older=True) for found in outline.definitions if found.kind == "function"]
+            for path, outline in self.outlines.items()
+        }
+
+    @cached_property
+    def new_data(self) -> Mapping[str, Piece]:
+        """Each new file that the code loads, as one piece."""
+        paths = [file.path for file in self.work if file.loaded_by and file.how == "added"]
+        return {path: Piece(path, Definition("file", posixpath.basename(path), 1, 0, 0)) for path in paths}
 
     @cached_property
     def names_of_pieces(self) -> set[str]:

@@ -185,6 +185,8 @@ class FinishProver:
             proof = proofs.get(key)
             objections = _objections(key, proof, proving, self._project.config)
             hints = list(ways_to_back(proof, spec.ref(claim.task))) if proof else []
+            if claim.vouch and objections and self._project.config.prove == "strict":
+                hints.append("under strict, --vouch covers only a manual step, a concern, or what no edit could settle")
             if proof and proof.is_left_to_gate:
                 hints.append("its proof is left to the gate")
             if proof and proof.overrode:

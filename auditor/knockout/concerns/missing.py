@@ -75,7 +75,7 @@ def _why_absent(name: str, suspect: Suspect) -> Reason | None:
 
 def _absent_names(suspect: Suspect) -> Iterator[Sign]:
     part = suspect.task.part
-    if part.kind not in ("code", "tests", "types"):
+    if part.kind not in ("code", "tests", "types", "config"):
         return
     made = [name for name in part.made if name in (*part.names, *part.names_above) and not name.startswith("/")]
     for name in dict.fromkeys([*made, *(call for call in part.calls if call not in part.used)]):

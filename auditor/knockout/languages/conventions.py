@@ -21,6 +21,7 @@ DOC_COMMENTS = "jsdoc|godoc"
 TOOL_WORDS = {
     "tests": ("test", "jest"),
     "end-to-end tests": ("e2e", "end-to-end", "playwright", "cypress"),
+    "a check of coverage": ("fail-under", "threshold"),
     "lint": ("lint", "ruff", "flake8", "clippy", "biome"),
     "types": ("type", "mypy", "pyright", "tsc"),
 }

@@ -65,6 +65,10 @@ def _is_the_one_meant(name: str, piece: Piece, task: ChangeTask, so_far: Ownersh
     return not any(own_name(found) == own_name(definition) for outline in outlines for found in outline.definitions)
 
 
+def _is_field_of_a_new_class(piece: Piece, change: Change) -> bool:
+    return piece.is_new and not piece.is_function and piece.definition.name.rpartition(".")[0] in change.names_of_pieces
+
+
 def _as_it_stands(naming: Naming, task: ChangeTask, piece: Piece) -> Naming:
     if naming == Naming.MAKES_IT and not piece.is_new:
         naming = Naming.IN_TITLE
@@ -87,6 +91,8 @@ def namers_by_piece(so_far: Ownership) -> Mapping[Piece, list[Namer]]:
         files = so_far.places.files_of(task) if task.part.title_paths else {}
         if files and piece.path not in files and naming not in (Naming.MAKES_IT, Naming.BY_ITS_ID):
             naming = Naming.ONLY_USES_IT  # it has said that its work is elsewhere
+        if _is_field_of_a_new_class(piece, so_far.change) and naming != Naming.MAKES_IT:
+            naming = Naming.ONLY_USES_IT
         naming = _as_it_stands(naming, task, piece)
         # Whatever a task calls itself, a function that it says it makes is its own.
         if (task.may_own_code or naming == Naming.MAKES_IT) and not task.owns_nothing:
@@ -154,11 +160,7 @@ def _meant_by(pointer: str, change: Change) -> list[Piece]:
         is_in_place = piece.path == path or piece.path.startswith(f"{path}/")
         return is_in_place and (not name or f".{name}." in f".{piece.definition.name}.")
 
-    if changed := list(filter(is_meant, change.pieces)):
-        return changed
-    definitions = change.outlines[path].definitions if path in change.outlines else ()
-    older = (Piece(path, definition, is_older=True) for definition in definitions if definition.kind == "function")
-    return list(filter(is_meant, older))
+    return list(filter(is_meant, change.pieces)) or list(filter(is_meant, change.older_functions.get(path, ())))
 
 
 def pieces_pointed_at(task: ChangeTask, change: Change) -> list[Piece]:

@@ -46,11 +46,12 @@ def _places_holding(piece: Piece, so_far: Ownership) -> Iterator[tuple[str, list
 
 
 def task_of_its_place(piece: Piece, so_far: Ownership) -> ChangeTask | None:
-    """The claimed task that makes the piece's class or file, or that is alone in naming it."""
+    """The claimed task that makes the piece's class or file, or that alone names it and names no code."""
     for _, namers, makers in _places_holding(piece, so_far):
         claiming = [task for task in makers or namers if task.claim and task.writes_code]
         if claiming:
-            return claiming[0] if len(claiming) == 1 else None
+            goes_by_place = makers or not so_far.of(claiming[0]).names_its_code
+            return claiming[0] if len(claiming) == 1 and goes_by_place else None
     return None
 
 

@@ -14,7 +14,7 @@ from auditor.knockout.owners.fit import CLEARLY_BETTER
 from auditor.knockout.owners.marks import ids_in
 from auditor.knockout.owners.ownership import Ownership
 from auditor.knockout.plan.statements import knockout_of_statements, new_statements, statements_of_step
-from auditor.knockout.wording.naming import last_part
+from auditor.knockout.wording.naming import last_part, spells_out
 from auditor.knockout.wording.words import folded, identifiers, stems
 
 _LIKELIEST_FUNCTIONS = 3  # that are searched for a task that names none
@@ -92,9 +92,13 @@ def _share(seeker: _Seeker, statement: Statement, so_far: Ownership) -> float:
 
 def _likeliest_functions(task: ChangeTask, so_far: Ownership) -> Iterator[Piece]:
     files = so_far.places.files_of(task)
-    fits = so_far.fits.of(task).values() if files else best_fits(task, so_far)
-    functions = (fit.target for fit in fits if isinstance(fit.target, Piece) and fit.target.is_function)
-    return islice((piece for piece in functions if not files or piece.path in files), _LIKELIEST_FUNCTIONS)
+    best = {fit.target for fit in best_fits(task, so_far)}
+
+    def is_likely(piece: Piece) -> bool:
+        return piece.path in files if files else piece in best or spells_out(task.title, piece.definition)
+
+    functions = (target for target in so_far.fits.of(task) if isinstance(target, Piece) and target.is_function)
+    return islice(filter(is_likely, functions), _LIKELIEST_FUNCTIONS)
 
 
 def _seekers_by_function(so_far: Ownership) -> Iterator[tuple[Piece, list[_Seeker]]]:
@@ -103,7 +107,8 @@ def _seekers_by_function(so_far: Ownership) -> Iterator[tuple[Piece, list[_Seeke
         work = so_far.of(task)
         if not so_far.has_own_code(task) and not any(work.links[piece].strength == "named" for piece in work.shared):
             for piece in _likeliest_functions(task, so_far):
-                is_in_its_place[piece][task] = bool(so_far.places.files_of(task))
+                names_it_in_words = spells_out(task.title, piece.definition)
+                is_in_its_place[piece][task] = names_it_in_words or bool(so_far.places.files_of(task))
     for piece, namers in namers_by_piece(so_far).items():
         is_in_its_place[piece] |= {namer.task: True for namer in namers if namer.task.claim and namer.task.writes_code}
     for piece, places in is_in_its_place.items():

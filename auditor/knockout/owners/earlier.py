@@ -86,6 +86,10 @@ def earlier_work(task: ChangeTask, ownership: Ownership) -> Earlier | None:
     defined = [_definition_of(name, texts, paths) for name in made_names]
     if defined and all(defined) and defined[0]:
         return Earlier(defined[0], "name")
+    recent = [path for path in paths if path in since_planned]
+    for name in (name for name in part.title_names if name in part.names and name not in part.used):
+        if at := _definition_of(name, texts, [path for path in recent if since_planned[path] == "added"]):
+            return Earlier(at, "name")
     if made_names and not any(tree.has_name(last_part(name)) for name in made_names):
         return None
     for path in named:
@@ -96,7 +100,6 @@ def earlier_work(task: ChangeTask, ownership: Ownership) -> Earlier | None:
     names_of_places = stems(" ".join(name for name in part.title_names if name not in part.made))
     subject = stems(part.text.title) if task.writes_code else subject_of(task)
     words = {word for word in (subject - names_of_places) or subject if word.isascii()}
-    recent = [path for path in paths if path in since_planned]
     if at := _passage_with(words, 1 / 2, texts, recent):
         return Earlier(at, "recent_words")
     if recent and 2 * len(words) < max(len(subject - names_of_places), 1):  # too few of its words could be in code

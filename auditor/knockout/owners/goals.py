@@ -7,7 +7,7 @@ from typing import NamedTuple
 from auditor.knockout.languages.shape import Knockout, Statement
 from auditor.knockout.model import Change, ChangeTask, CodeGoal, Goal, Piece, TestGoal
 from auditor.knockout.owners.ownership import Ownership
-from auditor.knockout.plan.pieces import file_as_piece, knockouts_of, worth_trying
+from auditor.knockout.plan.pieces import knockouts_of, worth_trying
 from auditor.knockout.plan.statements import knockout_of_statements, new_statements
 from auditor.knockout.wording.naming import is_named, own_name, spells_out
 from auditor.knockout.wording.remarks import INCIDENTAL
@@ -140,14 +140,12 @@ def _code_goals(task: ChangeTask, ownership: Ownership) -> list[CodeGoal]:
 
 def _goals_for_data(task: ChangeTask, ownership: Ownership) -> list[CodeGoal]:
     """New files that the code loads. They mostly serve the functions beside them, so they are tried only if alone."""
-    files = [
-        ownership.change.files[path] for path in dict.fromkeys(found.path for found in ownership.of(task).passages)
-    ]
+    change = ownership.change
     goals = []
-    for file in files:
-        if file.loaded_by and file.how == "added" and task.may_own_code:
-            piece = file_as_piece(file.path)
-            goals.append(CodeGoal(piece, (Knockout(file.path, piece.definition, "file"),), loaded_by=file.loaded_by))
+    for path in dict.fromkeys(passage.path for passage in ownership.of(task).passages):
+        if path in change.new_data and task.may_own_code:
+            removal = Knockout(path, change.new_data[path].definition, "file")
+            goals.append(CodeGoal(change.new_data[path], (removal,), loaded_by=change.files[path].loaded_by))
     return goals
 
 

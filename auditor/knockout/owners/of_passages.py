@@ -16,7 +16,7 @@ from auditor.knockout.owners.subject import is_in_another_script, share_of_subje
 from auditor.knockout.wording.naming import last_part
 from auditor.knockout.wording.remarks import ABOUT_COMMENTS
 
-_SOME = 0.3  # of the weight of a task's subject
+_SOME = 0.35  # of the weight of a task's subject
 _MOST = 0.6
 _HOLDS_SUCH_WORK: dict[TaskKind, Callable[[ChangedFile], bool]] = {
     "code": lambda file: file.kind == "foreign_source" or file.loaded_by is not None,
@@ -80,10 +80,10 @@ def _in_named_file(so_far: Ownership) -> Iterator[Link]:
         for path in so_far.places.files_of(task):
             passages = _passages_in(path, task, so_far)
             is_alone = not any(other.claim and other is not task for other in so_far.places.namers_of(path))
-            is_whole = so_far.change.files[path].how != "edited" and so_far.places.makes(task, path)
-            is_cleared = so_far.change.files[path].how in ("deleted", "moved")
-            is_its_own = is_alone and (task.part.kind != "docs" or is_in_another_script(task, passages, so_far))
-            if not (is_whole or is_cleared or is_its_own):
+            file = so_far.change.files[path]
+            is_whole = file.how in ("deleted", "moved") or (file.how == "added" and so_far.places.makes(task, path))
+            is_its_code = is_alone and file.kind not in ("prose", "config") and task.part.kind != "docs"
+            if not (is_whole or is_its_code or (is_alone and is_in_another_script(task, passages, so_far))):
                 passages = _on_its_subject(task, passages, _SOME, so_far)
             yield from (link_by_file(task, passage, so_far) for passage in passages)
 

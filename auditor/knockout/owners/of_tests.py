@@ -98,9 +98,20 @@ def _logged(so_far: Ownership) -> Iterator[Link]:
         yield from rivals.links_to(test, tasks, "logged", "observed")
 
 
+def _lacks_its_case(task: ChangeTask, tests: Sequence[ChangedTest], so_far: Ownership) -> bool:
+    """A code task's own test of `double()` is not the test of "`double()` with negative numbers"."""
+    used = {name for test in tests for name in test.test.mentions} & so_far.change.function_names
+    case = subject_of(task) - stems(" ".join([*used, *task.part.title_names, *(test.path for test in tests)]))
+    if not used or not case or is_in_another_script(task, tests, so_far):
+        return False
+    return all(case.isdisjoint(so_far.fits.words_of(test)) for test in tests)
+
+
 def _matched(so_far: Ownership) -> Iterator[Link]:
     def is_free(task: ChangeTask, target: Target) -> bool:
         if not isinstance(target, ChangedTest):
+            return False
+        if _lacks_its_case(task, [target], so_far) and _has_a_coder_beside_it(task, so_far):
             return False
         return _is_free(target, so_far) and _may_have_written(task, target, so_far)
 
@@ -114,11 +125,15 @@ def _by_file(tests: Sequence[ChangedTest]) -> Mapping[str, list[ChangedTest]]:
     return by_file
 
 
+def _has_a_coder_beside_it(task: ChangeTask, so_far: Ownership) -> bool:
+    return any(other.writes_code for other in so_far.turns.in_step(task.step or 0))
+
+
 def _could_be_about(task: ChangeTask, tests: Sequence[ChangedTest], least: float, so_far: Ownership) -> bool:
     """Code tasks write tests too. So beside one, the tests must speak of what this task is to test."""
-    if not any(other.writes_code for other in so_far.turns.in_step(task.step or 0)):
+    if not _has_a_coder_beside_it(task, so_far):
         return True
-    return share_of_subject(task, tests, so_far) >= least
+    return share_of_subject(task, tests, so_far) >= least and not _lacks_its_case(task, tests, so_far)
 
 
 def _has_its_words_in_its_title(task: ChangeTask, test: ChangedTest) -> bool:
@@ -145,7 +160,8 @@ def _in_named_file(so_far: Ownership) -> Iterator[Link]:
                 continue
             takers = [task for task in namers if so_far.places.makes(task, path)] or namers
             for task in takers if len(takers) == 1 else ():
-                if is_new or _could_be_about(task, tests, _SOME, so_far) or is_in_another_script(task, tests, so_far):
+                least = 0 if is_new or is_in_another_script(task, tests, so_far) else _SOME
+                if so_far.places.makes(task, path) or _could_be_about(task, tests, least, so_far):
                     yield link_by_file(task, test, so_far)
 
 
@@ -158,7 +174,8 @@ def _of_named_subject(so_far: Ownership) -> Iterator[Link]:
                 map(last_part, task.part.title_names or task.part.names_above)
             )
             for name in subjects:
-                namers[name].append(task)
+                if _could_be_about(task, so_far.tests_naming(name), 0, so_far):
+                    namers[name].append(task)
     for test in _free_tests(so_far):
         names = {*test.test.mentions, *titles_of(test)}
         tasks = list(dict.fromkeys(task for name in sorted(names) for task in namers.get(name, ())))

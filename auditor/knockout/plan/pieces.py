@@ -1,10 +1,9 @@
 """The knock-outs of whole pieces, and which pieces are worth trying."""
 
-import posixpath
 from collections.abc import Sequence
 
 from auditor.knockout.languages import can_drop, can_switch
-from auditor.knockout.languages.shape import Definition, Knockout, OldText
+from auditor.knockout.languages.shape import Knockout, OldText
 from auditor.knockout.model import Change, Piece
 from auditor.knockout.wording.naming import own_name
 
@@ -64,8 +63,3 @@ def reverts_of(change: Change) -> list[Knockout]:
     """Together they give the base's behaviour, and keep every name that a new test may import."""
     changed = [piece for piece in change.pieces if not piece.is_new and _is_behaviour(piece, change)]
     return [knockouts_of(piece, piece.old, change)[0] for piece in changed]
-
-
-def file_as_piece(path: str) -> Piece:
-    """A new file of data, which is taken out by removing it."""
-    return Piece(path, Definition("file", posixpath.basename(path), 1, 0, 0))

@@ -84,8 +84,12 @@ def _before_any_vouch(task: ChangeTask, reading: ChangeReading, measured: Measur
     elif row.untested:
         row = row._replace(rule="P-4")
     set_aside = next((sign.reason for sign in evidence.signs if sign.rule), None)  # by --code
-    may_vouch = task.part.kind == "manual" or (row.needs_a_word and config.prove == "strict")
-    return row._replace(overrode=set_aside or _taken_by_pointing(task, reading.ownership), may_vouch=may_vouch)
+    would_block = row.rule is not None and config.prove == "strict"
+    return row._replace(
+        overrode=set_aside or _taken_by_pointing(task, reading.ownership),
+        may_vouch=task.part.kind == "manual" or (row.needs_a_word and would_block),
+        may_point=row.may_point and not task.pointers,  # it has tried that
+    )
 
 
 def _vouched(task: ChangeTask, words: str, row: Judgement, reading: ChangeReading) -> Judgement:

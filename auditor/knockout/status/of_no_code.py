@@ -99,7 +99,8 @@ def _why_its_files_cannot_be_tried(evidence: TaskEvidence) -> Reason | None:
         return why_unreadable(paths, change, with_markup=True)
     kinds = ("test", "foreign_test") if evidence.task.writes_tests else CODE_KINDS
     unnamed = [path for path in ownership.places.unnamed_work if change.files[path].kind in kinds]
-    return why_unreadable(unnamed, change, with_markup=not change.pieces)
+    reason = why_unreadable(unnamed, change, with_markup=not change.pieces)
+    return because("may_be_elsewhere", reason=reason) if reason else None
 
 
 def row_with_nothing_to_try(evidence: TaskEvidence) -> Judgement:

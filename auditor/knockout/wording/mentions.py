@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 from auditor.knockout.languages.conventions import (
     CONFIG_PATH,
     PLATFORM_WORDS,
+    PROGRAM_NAMES,
     SOURCE_PATH,
     TEST_PATH,
     is_a_products_name,
@@ -145,7 +146,7 @@ def outline(text: str, mentions: list[Mention]) -> str:
         parts.append(text[position : mention.start])
         if mention.text.endswith("quickstart.md"):
             parts.append("quickstart ")  # to run this one document is a manual step
-        parts.append(f"<{mention.sort}>")
+        parts.append(mention.text if re.fullmatch(PROGRAM_NAMES, mention.text) else f"<{mention.sort}>")
         position = mention.end
     parts.append(text[position:])
     return "".join(parts).lower()

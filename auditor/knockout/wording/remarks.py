@@ -64,6 +64,7 @@ DOCUMENTS = {
 TOOLS = {
     "tests": r"\b(?:tests?|suites?)\b|测试|テスト",
     "end-to-end tests": r"\be2e\b|\bend[- ]to[- ]end tests?\b|端到端",
+    "a check of coverage": r"\bcoverage\b|覆盖率|カバレッジ",
     "lint": r"\blint(?:ers?|ing)?\b",
     "types": r"\btype[- ]?check|类型检查|型チェック",
     "build": r"\b(?:builds?|compiles?)\b|构建|编译|ビルド",
