@@ -19,6 +19,7 @@ from auditor.knockout.wording.words import folded, identifiers, stems
 
 _LIKELIEST_FUNCTIONS = 3  # that are searched for a task that names none
 _SOME = 0.25  # of the weight of its words
+_A_FAIR_SHARE = 1 / 3
 _SETS_ITS_NAME = 2  # above any share of words
 
 
@@ -92,7 +93,10 @@ def _share(seeker: _Seeker, statement: Statement, so_far: Ownership) -> float:
 
 def _likeliest_functions(task: ChangeTask, so_far: Ownership) -> Iterator[Piece]:
     files = so_far.places.files_of(task)
-    best = {fit.target for fit in best_fits(task, so_far)}
+    fair_fits = (
+        fit for fit in so_far.fits.of(task).values() if fit.share >= _A_FAIR_SHARE and len(fit.title_words) > 1
+    )
+    best = {fit.target for fit in (*best_fits(task, so_far), *fair_fits)}
 
     def is_likely(piece: Piece) -> bool:
         return piece.path in files if files else piece in best or spells_out(task.title, piece.definition)

@@ -113,6 +113,16 @@ def _is_likelier_elsewhere(task: ChangeTask, pieces: Sequence[Piece], so_far: Ow
     return bool(so_far.of(task).passages)
 
 
+def _likelier_piece(task: ChangeTask, left: Sequence[Piece], so_far: Ownership) -> Piece | None:
+    """Another task's, which fits this one clearly better. Then untested leftovers do not show that it is untested."""
+    best = next((fit for fit in so_far.fits.of(task).values() if isinstance(fit.target, Piece)), None)
+    best_left = max(so_far.fits.between(task, piece).score for piece in left)
+    if best is None or len(best.title_words) < 2 or best.score <= CLEARLY_BETTER * best_left:
+        return None
+    assert isinstance(best.target, Piece)
+    return None if rivals.is_of_another_turn(task, best.target, so_far) else best.target
+
+
 def left_over(so_far: Ownership) -> Iterator[Link]:
     coders = so_far.claiming_coders
     if len(coders) == 1:  # with no rival, a guess is as good as any link
@@ -132,6 +142,8 @@ def left_over(so_far: Ownership) -> Iterator[Link]:
         if len(pieces) <= MOST_GUESSES and not _is_likelier_elsewhere(task, pieces, so_far):
             pieces = [piece for piece in pieces if not rivals.is_of_another_turn(task, piece, so_far)]
             yield from (Link(task, piece, "left_over", "guessed", is_shared=True) for piece in pieces)
+            if pieces and (likelier := _likelier_piece(task, pieces, so_far)):
+                yield Link(task, likelier, "has_some_of_its_words", "guessed", is_shared=True)
 
 
 def in_its_files(so_far: Ownership) -> Iterator[Link]:

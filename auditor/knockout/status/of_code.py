@@ -98,7 +98,9 @@ def row(evidence: TaskEvidence) -> Judgement:
     if untested and not (is_shared and (caught or not_checked)):
         first = next(iter(untested))
         reason = first_of(untested[first], len(untested))
-        if caught:
+        if is_shared:
+            reason = because("none_that_may_be_its_own", reason=reason)
+        elif caught:
             reason = because("notice_only_some", caught=len(caught), pieces=_counted(outcomes), reason=reason)
         return as_row("untested", reason, first)
     if gap := evidence.row_for_gap():

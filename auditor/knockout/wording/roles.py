@@ -19,7 +19,10 @@ _MAKES = re.compile(
     rf"(?:(?!(?:{LINKS}|or) )[^ ;:(]+ ){{0,4}}\(?$"
     r"|(?:新增|添加|实现|创建|新建|定义|编写)[^在中的为,;:]{0,8}$"
 )
-_THINGS = r"function|method|class|component|hook|helper|constant|model|service|module|file|type|interface|enum|test"
+_THINGS = (
+    "function|method|class|component|hook|helper|constant|model|service|module|file|type|interface|enum|test|command"
+    "|endpoint|route|field|column|table|setting|option"
+)
 # In "Add `renew` validation", the name is only where the work goes.
 _ENDS_THE_OBJECT = re.compile(rf"$|[^ a-z]| [^a-z]| (?:{LINKS}|and|(?:{_THINGS})(?:e?s)?)\b")
 _MAKES_AFTER = re.compile(
