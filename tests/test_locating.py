@@ -434,3 +434,10 @@ def test_a_program_in_backticks_is_run_and_a_figure_for_coverage_is_not_taken_on
     start(project, "Run `pytest` and confirm that all pass", "Run the tests and verify coverage is above 90%")
     project.configure('require = ["pytest"]\nprove = "on"', pytest=["true"])
     assert [task.backing.status for task in project.finish("T1", "T2").tasks] == ["present", "unknown"]
+
+
+def test_a_test_that_asserts_one_of_the_names_that_its_task_gives_lacks_the_other(project):
+    title = "Add a test to assert `gross_tax` and `net_saving` in test_app.py"
+    after = {"test_app.py": "def test_result():\n    assert result().net_saving == 3\n"}
+    [concern] = ticked(project, [title], after, {"other.py": "gross_tax = 1\n"})["T1"]["concerns"]
+    assert concern["message"] == "it names gross_tax, which is not in test_app.py"

@@ -7,13 +7,13 @@ from auditor.knockout.concerns.shape import Sign, Suspect
 from auditor.knockout.languages.file_kinds import TEST_KINDS, kind_of
 from auditor.knockout.model import Passage, Target
 from auditor.knockout.owners.by_name import pieces_pointed_at
-from auditor.knockout.owners.by_place import absent_routes, last_step_of
 from auditor.knockout.owners.fit import role_of, roles_for
 from auditor.knockout.owners.places import is_same_sort
+from auditor.knockout.owners.routes import absent_routes, last_step_of
 from auditor.knockout.owners.subject import subject_of
 from auditor.knockout.wording.clues import properties_in
 from auditor.knockout.wording.naming import is_file_name, last_part
-from auditor.knockout.wording.words import folded, stems
+from auditor.knockout.wording.words import folded, identifiers, stems
 from auditor.model.backing import Place
 from auditor.model.reason import Reason, because
 
@@ -67,10 +67,22 @@ def _why_absent(name: str, suspect: Suspect) -> Reason | None:
         return None
     if not change.tree.has_name(word):
         return because("name_is_absent", name=name)
-    files = list(suspect.ownership.places.files_of(suspect.task)) if part.title_paths and name in part.made else []
+    files = (
+        list(suspect.ownership.places.files_of(suspect.task))
+        if part.title_paths and (name in part.made or name not in part.calls)
+        else []
+    )
     if files and not any(folded(word) in folded(change.tree.texts.get(path, "")) for path in files):
         return because("name_is_not_in_its_file", name=name, paths=files)
     return None
+
+
+def _names_to_assert(suspect: Suspect) -> list[str]:
+    """A test may get to its subject without naming it. Where it does name some of a task's, it should name all."""
+    part = suspect.task.part
+    names = [name for name in part.title_names if name in part.names and name not in part.used and "/" not in name]
+    in_its_tests = identifiers(" ".join(test.text for test in suspect.work.own_tests))
+    return names if suspect.task.writes_tests and any(folded(name) in in_its_tests for name in names) else []
 
 
 def _absent_names(suspect: Suspect) -> Iterator[Sign]:
@@ -78,7 +90,8 @@ def _absent_names(suspect: Suspect) -> Iterator[Sign]:
     if part.kind not in ("code", "tests", "types", "config"):
         return
     made = [name for name in part.made if name in (*part.names, *part.names_above) and not name.startswith("/")]
-    for name in dict.fromkeys([*made, *(call for call in part.calls if call not in part.used)]):
+    called = [call for call in part.calls if call not in part.used]
+    for name in dict.fromkeys([*made, *called, *_names_to_assert(suspect)]):
         if reason := _why_absent(name, suspect):
             if near := _near_name(last_part(name), suspect):
                 yield Sign("missing", because("and_may_be", reason=reason, other=near.name), near, is_note=True)

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from auditor.knockout.concerns.shape import Sign, Suspect
 from auditor.knockout.languages.file_kinds import kind_of, stem_of
 from auditor.knockout.model import ChangedFile, ChangeTask
-from auditor.knockout.owners.by_place import absent_routes
 from auditor.knockout.owners.ownership import Ownership
+from auditor.knockout.owners.routes import absent_routes
 from auditor.knockout.wording.naming import documents_among, last_part, own_name
 from auditor.model.reason import because
 

@@ -6,7 +6,17 @@ The rules are listed strongest first. Each sees the links of those before it, an
 from collections.abc import Collection, Sequence
 
 from auditor.knockout.model import Change, ChangeTask, Hit
-from auditor.knockout.owners import by_name, by_place, by_statement, by_turn, by_use, by_words, of_passages, of_tests
+from auditor.knockout.owners import (
+    by_name,
+    by_place,
+    by_statement,
+    by_turn,
+    by_use,
+    by_words,
+    guesses,
+    of_passages,
+    of_tests,
+)
 from auditor.knockout.owners.fit import Fits
 from auditor.knockout.owners.kinds import with_kinds_by_work
 from auditor.knockout.owners.ownership import LinkRule, Ownership
@@ -31,9 +41,9 @@ RULES: tuple[LinkRule, ...] = (
     by_name.moved,
     *of_tests.RULES,
     *of_passages.RULES,
-    by_turn.left_over,
+    guesses.left_over,
     by_statement.in_anothers_function,
-    by_turn.in_its_files,
+    guesses.in_its_files,
 )
 
 

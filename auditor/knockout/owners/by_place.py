@@ -1,38 +1,12 @@
 """The rule that links a task to the code in a class, a file or a folder that it names."""
 
-import re
 from collections.abc import Iterator, Sequence
 
-from auditor.knockout.languages import language_of
-from auditor.knockout.model import Change, ChangeTask, Link, Piece, Target
+from auditor.knockout.model import ChangeTask, Link, Piece, Target
 from auditor.knockout.owners import rivals
-from auditor.knockout.owners.fit import role_of
+from auditor.knockout.owners.fit import FAIR_SHARE
 from auditor.knockout.owners.ownership import Ownership
-from auditor.knockout.wording.naming import own_name
-from auditor.knockout.wording.words import stems
-
-_PLAIN_STEP = re.compile(r"[A-Za-z][A-Za-z-]+")  # of a route: no parameter, such as `:id` or `{id}`
-_ENOUGH_IN_ITS_PLACE = 0.3  # of the weight of a title's words. Less will do where the task says where to look.
-
-
-def last_step_of(route: str) -> str:
-    """Only that counts, since a route may be put together from a prefix and a file's or function's name."""
-    return next((step for step in reversed(route.split("/")) if _PLAIN_STEP.fullmatch(step)), "")
-
-
-def _has_route(route: str, change: Change) -> bool:
-    last = last_step_of(route)
-    if not last or any(stems(last) & stems(own_name(piece.definition)) for piece in change.pieces if piece.is_function):
-        return True
-    # After a slash, or at the start of a string or a pattern.
-    as_a_step = re.compile(rf"""[/"'`^]{last}(?![\w-])""", re.IGNORECASE)
-    texts = (target.text for target in change.targets if not language_of(target.path) and role_of(target) != "docs")
-    in_code = (source.decode(errors="replace") for source in change.sources.values())
-    return any(map(as_a_step.search, [*(f"/{file.path}" for file in change.work), *texts, *in_code]))
-
-
-def absent_routes(task: ChangeTask, change: Change) -> list[str]:
-    return [route for route in task.part.new_routes if not _has_route(route, change)]
+from auditor.knockout.owners.routes import absent_routes
 
 
 def _places_holding(piece: Piece, so_far: Ownership) -> Iterator[tuple[str, list[ChangeTask], list[ChangeTask]]]:
@@ -59,27 +33,24 @@ def link_by_file(task: ChangeTask, target: Target, so_far: Ownership) -> Link:
     """For a task that names its file or its folder."""
     if target.path in so_far.places.stand_ins[task]:
         return Link(task, target, "in_like_named_file", "matched")
-    return Link(
-        task, target, "in_named_file" if target.path in so_far.places.files_of(task) else "in_named_folder", "named"
-    )
+    rule = "in_named_file" if target.path in so_far.places.files_of(task) else "in_named_folder"
+    return Link(task, target, rule, "named")
 
 
 def _link_in_place(
     piece: Piece, place: str, namers: Sequence[ChangeTask], makers: Sequence[ChangeTask], so_far: Ownership
 ) -> Link | None:
-    wanting = [task for task in namers if not so_far.has_code(task) or not so_far.of(task).names_its_code]
+    wanting = [task for task in namers if not (so_far.has_code(task) and so_far.of(task).names_its_code)]
     best = rivals.clearly_best(namers, piece, so_far) if len(namers) > 1 else None
-    if best and so_far.fits.between(best, piece).share >= _ENOUGH_IN_ITS_PLACE and best not in makers:
+    if best and so_far.fits.between(best, piece).share >= FAIR_SHARE and best not in makers:
         return Link(best, piece, "matched_in_its_place", "matched")
     is_new_member = piece.is_new and place == "class"
     takers = makers or (namers if wanting or is_new_member else [])
     if len(takers) != 1:
         return None
-    return (
-        Link(takers[0], piece, "in_named_class", "named")
-        if place == "class"
-        else link_by_file(takers[0], piece, so_far)
-    )
+    if place == "class":
+        return Link(takers[0], piece, "in_named_class", "named")
+    return link_by_file(takers[0], piece, so_far)
 
 
 def _may_own(task: ChangeTask, piece: Piece) -> bool:

@@ -10,7 +10,7 @@ from auditor.knockout.model import ChangeTask, Link, Piece
 from auditor.knockout.owners import rivals
 from auditor.knockout.owners.by_name import namers_by_piece
 from auditor.knockout.owners.by_words import ENOUGH, best_fits
-from auditor.knockout.owners.fit import CLEARLY_BETTER
+from auditor.knockout.owners.fit import CLEARLY_BETTER, FAIR_SHARE
 from auditor.knockout.owners.marks import ids_in
 from auditor.knockout.owners.ownership import Ownership
 from auditor.knockout.plan.statements import knockout_of_statements, new_statements, statements_of_step
@@ -19,7 +19,6 @@ from auditor.knockout.wording.words import folded, identifiers, stems
 
 _LIKELIEST_FUNCTIONS = 3  # that are searched for a task that names none
 _SOME = 0.25  # of the weight of its words
-_A_FAIR_SHARE = 1 / 3
 _SETS_ITS_NAME = 2  # above any share of words
 
 
@@ -93,9 +92,7 @@ def _share(seeker: _Seeker, statement: Statement, so_far: Ownership) -> float:
 
 def _likeliest_functions(task: ChangeTask, so_far: Ownership) -> Iterator[Piece]:
     files = so_far.places.files_of(task)
-    fair_fits = (
-        fit for fit in so_far.fits.of(task).values() if fit.share >= _A_FAIR_SHARE and len(fit.title_words) > 1
-    )
+    fair_fits = (fit for fit in so_far.fits.of(task).values() if fit.share >= FAIR_SHARE and len(fit.title_words) > 1)
     best = {fit.target for fit in (*best_fits(task, so_far), *fair_fits)}
 
     def is_likely(piece: Piece) -> bool:

@@ -12,6 +12,7 @@ from auditor.knockout.wording.naming import file_name_in_words, last_part, own_n
 from auditor.knockout.wording.words import folded, identifiers, is_unspaced, stems
 
 CLEARLY_BETTER = 1.3  # so many times the score of another
+FAIR_SHARE = 0.3  # of the weight of a title's words. It is too little to link on alone.
 
 _BULLETS = 0.6  # the weight of a word there, where one in the title has 1
 _BELOW = 0.4

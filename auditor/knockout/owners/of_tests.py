@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from auditor.knockout.model import ChangedTest, ChangeTask, Link, Target
 from auditor.knockout.owners import rivals
 from auditor.knockout.owners.by_place import link_by_file
-from auditor.knockout.owners.by_turn import MOST_GUESSES
 from auditor.knockout.owners.by_words import ENOUGH, has_its_names, sure_matches
+from auditor.knockout.owners.guesses import MOST_GUESSES
 from auditor.knockout.owners.marks import tasks_marked_in
 from auditor.knockout.owners.ownership import LinkRule, Ownership
 from auditor.knockout.owners.subject import is_in_another_script, share_of_subject, subject_of

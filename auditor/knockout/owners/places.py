@@ -1,7 +1,7 @@
 """The changed files, folders and classes that each task names."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 
 from auditor.knockout.languages.file_kinds import CODE_KINDS, TEST_KINDS, ending_of, kind_of, stem_of
@@ -16,6 +16,10 @@ def is_same_sort(name: str, path: str) -> bool:
     return ending_of(name) == ending_of(path) or stem_of(name) == stem_of(path)
 
 
+def _names_worked_on(task: ChangeTask) -> list[str]:
+    return [name for name in (*task.part.title_names, *task.part.names) if name not in task.part.used]
+
+
 class NamedPlaces:
     def __init__(self, tasks: Sequence[ChangeTask], change: Change) -> None:
         self._change = change
@@ -25,6 +29,9 @@ class NamedPlaces:
         self._named_by_a_claim = {path for task in tasks if task.claim for path in self._exact[task]}
         self.stand_ins = {task: self._stand_ins_for(task) if task.claim else {} for task in tasks}
         self._files = {task: dict.fromkeys([*self._exact[task], *self.stand_ins[task]]) for task in tasks}
+        self._file_namers = self._namers_by(self.files_of)
+        self._folder_namers = self._namers_by(self.files_in_folders_of)
+        self._class_namers = self._namers_by(_names_worked_on)
 
     def _named_by(self, task: ChangeTask) -> list[str]:
         if task.owns_nothing:
@@ -97,35 +104,18 @@ class NamedPlaces:
         """As in "Create" and then that path."""
         return any(path in self.changed.called(name) for name in task.part.made)
 
-    @cached_property
-    def _namers(self) -> Mapping[str, list[ChangeTask]]:
+    def _namers_by(self, named_by: Callable[[ChangeTask], Iterable[str]]) -> Mapping[str, list[ChangeTask]]:
         namers = defaultdict(list)
-        for task, paths in self._files.items():
-            for path in paths:
-                namers[path].append(task)
+        for task in self._files:
+            for name in dict.fromkeys(named_by(task)):
+                namers[name].append(task)
         return dict(namers)
 
     def namers_of(self, path: str) -> list[ChangeTask]:
-        return self._namers.get(path, [])
-
-    @cached_property
-    def _folder_namers(self) -> Mapping[str, list[ChangeTask]]:
-        namers = defaultdict(list)
-        for task in self._files:
-            for path in dict.fromkeys(self.files_in_folders_of(task)):
-                namers[path].append(task)
-        return dict(namers)
+        return self._file_namers.get(path, [])
 
     def namers_of_folder_of(self, path: str) -> list[ChangeTask]:
         return self._folder_namers.get(path, [])
-
-    @cached_property
-    def _class_namers(self) -> Mapping[str, list[ChangeTask]]:
-        namers = defaultdict(list)
-        for task in self._files:
-            for name in {*task.part.title_names, *task.part.names}.difference(task.part.used):
-                namers[name].append(task)
-        return dict(namers)
 
     def namers_of_class(self, name: str) -> list[ChangeTask]:
         return self._class_namers.get(name, [])
