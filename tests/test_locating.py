@@ -402,7 +402,7 @@ def test_a_mention_of_a_field_does_not_take_it_from_the_task_that_makes_its_clas
 def test_a_test_of_the_same_function_is_not_a_test_of_the_case_that_a_task_names(project, test, is_its_own):
     titles = ["Add `double()`", "Write tests for `double()` with negative numbers in test_app.py"]
     after = {"app.py": function("double"), "test_app.py": f"def {test}():\n    assert double(2) == 4\n"}
-    assert ticked(project, titles, after)["T2"]["code_is_a_guess"] != is_its_own
+    assert ticked(project, titles, after, {"test_app.py": ""})["T2"]["code_is_a_guess"] != is_its_own
 
 
 def test_a_function_that_was_merged_into_another_tasks_file_is_earlier_work(project):
@@ -441,3 +441,19 @@ def test_a_test_that_asserts_one_of_the_names_that_its_task_gives_lacks_the_othe
     after = {"test_app.py": "def test_result():\n    assert result().net_saving == 3\n"}
     [concern] = ticked(project, [title], after, {"other.py": "gross_tax = 1\n"})["T1"]["concerns"]
     assert concern["message"] == "it names gross_tax, which is not in test_app.py"
+
+
+def test_a_stub_that_words_alone_gave_a_task_blocks_neither_its_closing_nor_the_gate(project):
+    start(project, "Add `total()`", "Sync the cart items")
+    project.write("shop.py", function("total") + function("sync_cart", "raise NotImplementedError"))
+    assert project.finish("T1", "T2").ok
+    project.commit()
+    found = backings(project)["T2"]
+    assert (found["status"], concerns(found)) == ("unknown", ["fake"])
+
+
+def test_an_old_helper_is_not_lent_to_its_caller_while_another_task_may_have_changed_it(project):
+    before = {"shop.py": function("total", "return cut(number)") + function("cut")}
+    after = {"shop.py": function("total", "return cut(number) + 5") + function("cut", "return -number")}
+    ticked(project, ["Add a fee in `total()`", "Beta"], after, before)
+    assert code(project) == {"T1": ["total"], "T2": ["cut"]}

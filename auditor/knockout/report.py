@@ -6,7 +6,7 @@ from typing import cast
 from auditor.judge.backing import logged_backing
 from auditor.knockout.change.base import ChangeBase
 from auditor.knockout.concerns.shape import Sign
-from auditor.knockout.model import ChangeTask, Link, Measured
+from auditor.knockout.model import ChangedTest, ChangeTask, Link, Measured, Piece
 from auditor.knockout.owners.goals import Goals, own_statements
 from auditor.knockout.owners.ownership import Ownership
 from auditor.knockout.status import concerns_of, of_change, row_of, shared_signs_that_stand
@@ -47,6 +47,9 @@ def _links_to_log(task: ChangeTask, ownership: Ownership) -> Links:
     for piece in (piece for piece in own if piece.is_function):
         digests = [statement.digest for statement in own_statements(task, piece, ownership)]
         links.setdefault("statements", {})[piece.key] = digests
+    own_work: list[Piece | ChangedTest] = [*own, *work.own_tests]
+    if matched := [target.key for target in own_work if not work.answers_for(target)]:
+        links["matched"] = matched
     if task.pointers:
         links["pointed"] = list(task.pointers)
     return links

@@ -74,6 +74,7 @@ class Links(TypedDict, total=False):
     pointed: list[str]  # each --code, as PATH or PATH::NAME from the root
     own: dict[str, str]  # each function and test, as PATH::NAME, with a digest of what it did then
     shared: dict[str, str]  # likewise, for those that it shares with other tasks
+    matched: list[str]  # those of its own that only its words gave it. They can prove it, and cannot block it.
     statements: dict[str, list[str]]  # for each function of its own, a digest of each statement that it wrote
 
 

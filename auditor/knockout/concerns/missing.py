@@ -67,11 +67,8 @@ def _why_absent(name: str, suspect: Suspect) -> Reason | None:
         return None
     if not change.tree.has_name(word):
         return because("name_is_absent", name=name)
-    files = (
-        list(suspect.ownership.places.files_of(suspect.task))
-        if part.title_paths and (name in part.made or name not in part.calls)
-        else []
-    )
+    should_be_in_its_file = part.title_paths and (name in part.made or name not in part.calls)
+    files = list(suspect.ownership.places.files_of(suspect.task)) if should_be_in_its_file else []
     if files and not any(folded(word) in folded(change.tree.texts.get(path, "")) for path in files):
         return because("name_is_not_in_its_file", name=name, paths=files)
     return None

@@ -186,10 +186,13 @@ def moved(so_far: Ownership) -> Iterator[Link]:
     """Code that was only moved or renamed has not changed, but it is what a refactoring has to show for itself."""
     functions = [piece for piece in so_far.change.moved if piece.is_function]
     refactorings = [task for task in so_far.claiming if task.part.kind == "refactor"]
+    links = []
     for task in refactorings:
         files = so_far.places.files_of(task)
         meant = [piece for piece in functions if is_named(piece.definition, task.part) or piece.path in files]
-        if meant:
-            yield from (Link(task, piece, "moved", "named") for piece in meant)
-        elif not so_far.of(task).pieces:
-            yield from (Link(task, piece, "moved", "guessed", len(refactorings) > 1) for piece in functions)
+        links += [Link(task, piece, "moved", "named") for piece in meant]
+    yield from links
+    named_so_far = so_far.plus(links)
+    wanting = [task for task in refactorings if not named_so_far.of(task).pieces]
+    for piece in (piece for piece in functions if not named_so_far.holders(piece)):
+        yield from rivals.links_to(piece, wanting, "moved", "guessed")

@@ -19,7 +19,7 @@ def logged(so_far: Ownership) -> Iterator[Link]:
         for tasks in by_turn.values():
             # Tasks that were closed together own one function only by their statements, which are found again.
             tasks = [task for task in tasks if rivals.is_free_for(task, piece, so_far)]
-            yield from rivals.links_to(piece, tasks, "logged", "observed")
+            yield from rivals.logged_links_to(piece, tasks)
 
 
 def _only_task_of_step(step: int, so_far: Ownership) -> ChangeTask | None:

@@ -44,6 +44,7 @@ class _Uses:
 
     def __init__(self, so_far: Ownership) -> None:
         self._so_far = so_far
+        self._a_task_has_no_code = not all(map(so_far.has_code, so_far.claiming_coders))
         self._by_name: dict[str, list[Piece]] = defaultdict(list)
         self._inside: dict[tuple[str, str], list[Piece]] = defaultdict(list)
         self._registrations: dict[str, list[Piece]] = defaultdict(list)
@@ -73,7 +74,9 @@ class _Uses:
         assert isinstance(piece, Piece)
         for name in sorted(self._names_used(link, piece)):
             for helper in self._by_name.get(name, ()):
-                if _may_call(piece, helper, self._so_far.change):
+                # A helper that it always had may have been changed by a task that has no other code.
+                may_be_anothers = self._a_task_has_no_code and piece.old and name in piece.old.definition.mentions
+                if not may_be_anothers and _may_call(piece, helper, self._so_far.change):
                     yield helper, "helper"
         if piece.is_new and not link.statements and piece.is_function:
             yield from ((inner, "helper") for inner in self._inside.get((piece.path, piece.definition.name), ()))

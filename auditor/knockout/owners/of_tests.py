@@ -95,7 +95,7 @@ def _pointed_at(so_far: Ownership) -> Iterator[Link]:
 def _logged(so_far: Ownership) -> Iterator[Link]:
     for test in _free_tests(so_far):
         tasks = [task for task in so_far.turns.closed_with(test) if test.key in task.logged_links.get("own", {})]
-        yield from rivals.links_to(test, tasks, "logged", "observed")
+        yield from rivals.logged_links_to(test, tasks)
 
 
 def _lacks_its_case(task: ChangeTask, tests: Sequence[ChangedTest], so_far: Ownership) -> bool:
@@ -160,8 +160,7 @@ def _in_named_file(so_far: Ownership) -> Iterator[Link]:
                 continue
             takers = [task for task in namers if so_far.places.makes(task, path)] or namers
             for task in takers if len(takers) == 1 else ():
-                least = 0 if is_new or is_in_another_script(task, tests, so_far) else _SOME
-                if so_far.places.makes(task, path) or _could_be_about(task, tests, least, so_far):
+                if is_new or is_in_another_script(task, tests, so_far) or _could_be_about(task, tests, _SOME, so_far):
                     yield link_by_file(task, test, so_far)
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from auditor.knockout.model import ChangeTask, Link, Piece, Target
+from auditor.knockout.model import ChangedTest, ChangeTask, Link, Piece, Target
 from auditor.knockout.owners.fit import CLEARLY_BETTER
 from auditor.knockout.owners.ownership import Ownership
 from auditor.model.backing import Strength
@@ -50,6 +50,13 @@ def clearly_best(tasks: Sequence[ChangeTask], target: Target, so_far: Ownership)
     if best is None or not (rank := ranks.pop(best)):
         return None
     return best if rank >= CLEARLY_BETTER * max(ranks.values(), default=0) else None
+
+
+def logged_links_to(target: Piece | ChangedTest, takers: Sequence[ChangeTask]) -> Iterator[Link]:
+    """The log makes no link stronger than `finish` found it to be."""
+    for task in takers:
+        was_matched = target.key in task.logged_links.get("matched", ())
+        yield Link(task, target, "logged", "matched" if was_matched else "observed", is_shared=len(takers) > 1)
 
 
 def links_to(target: Target, takers: Sequence[ChangeTask], rule: str, strength: Strength) -> Iterator[Link]:

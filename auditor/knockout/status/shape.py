@@ -46,8 +46,8 @@ class TaskEvidence(NamedTuple):
     def may_have_written(self, target: Target) -> bool:
         """Of something that it shares. Where a heading names it for several tasks, some of its words must be there."""
         links = [link for link in self.ownership.links_to(target) if not link.statements]
-        if not all(link.is_shared for link in links):
-            return False
+        if owners := [link for link in links if not link.is_shared]:
+            return all(link.strength == "matched" for link in owners)  # words alone do not show who wrote all of it
         if self.work.links[target].rule == "left_over":
             return self._has_words_in(self.task, target) or self._is_enough_for_all(target)
         if self.work.links[target].rule != "named_above":
@@ -63,7 +63,7 @@ class TaskEvidence(NamedTuple):
         return not self.ownership.fits.between(task, target).title_words <= stems(task.part.text.heading)
 
     def has_sharers(self, targets: Iterable[Target]) -> bool:
-        return any(len(self.ownership.links_to(target)) > 1 for target in targets)
+        return any(sum(link.is_shared for link in self.ownership.links_to(target)) > 1 for target in targets)
 
     def row_for_gap(self) -> Judgement | None:
         """For the first thing that leaves some of the task unchecked."""
