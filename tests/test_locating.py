@@ -457,3 +457,9 @@ def test_an_old_helper_is_not_lent_to_its_caller_while_another_task_may_have_cha
     after = {"shop.py": function("total", "return cut(number) + 5") + function("cut", "return -number")}
     ticked(project, ["Add a fee in `total()`", "Beta"], after, before)
     assert code(project) == {"T1": ["total"], "T2": ["cut"]}
+
+
+def test_a_comment_in_the_code_is_not_the_guide_that_a_task_asks_for(project):
+    after = {"shop.py": "# A migration of the command is planned.\n" + function("total")}
+    found = ticked(project, ["Add `total()`", "Add a migration guide for the command"], after)
+    assert concerns(found["T2"]) == ["missing"]

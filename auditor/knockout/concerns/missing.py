@@ -7,10 +7,10 @@ from auditor.knockout.concerns.shape import Sign, Suspect
 from auditor.knockout.languages.file_kinds import TEST_KINDS, kind_of
 from auditor.knockout.model import Passage, Target
 from auditor.knockout.owners.by_name import pieces_pointed_at
-from auditor.knockout.owners.fit import role_of, roles_for
+from auditor.knockout.owners.fit import role_of
 from auditor.knockout.owners.places import is_same_sort
 from auditor.knockout.owners.routes import absent_routes, last_step_of
-from auditor.knockout.owners.subject import subject_of
+from auditor.knockout.owners.subject import speaks_of_comments, subject_of
 from auditor.knockout.wording.clues import properties_in
 from auditor.knockout.wording.naming import is_file_name, last_part
 from auditor.knockout.wording.words import folded, identifiers, stems
@@ -121,7 +121,9 @@ def _no_new_docs_are_on_its_subject(suspect: Suspect) -> bool:
     task = suspect.task
     fits = suspect.ownership.fits
     subject = subject_of(task)
-    docs = [target for target in fits.of(task) if role_of(target) in roles_for(task.part)]
+    roles = ("docs", "comment") if speaks_of_comments(task) else ("docs",)
+    work = (target for target in fits.of(task) if not suspect.ownership.change.files[target.path].is_in_specs)
+    docs = [target for target in work if role_of(target) in roles]
     written = {word for target in docs for word in fits.words_of(target)}
     is_searchable = task.part.is_plain and all(word.isascii() for word in subject)
     return is_searchable and 2 * len(subject & written) < len(subject)

@@ -162,8 +162,7 @@ def in_anothers_function(so_far: Ownership) -> Iterator[Link]:
             found = words & so_far.fits.words_of(piece)
             has_some = so_far.fits.share_of(words, found) >= _SOME
             is_only_matched = all(link.strength in ("matched", "guessed") for link in so_far.links_to(piece))
-            is_about_it = (
-                (has_some or not words) if is_in_its_place else has_some and (is_only_matched or len(found) > 1)
-            )
+            has_enough = has_some and (is_in_its_place or is_only_matched or len(found) > 1)
+            is_about_it = has_enough or (is_in_its_place and not words)
             if is_about_it and not rivals.is_of_another_turn(task, piece, so_far):
                 yield Link(task, piece, "has_some_of_its_words", "guessed", is_shared=True)

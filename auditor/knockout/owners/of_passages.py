@@ -1,6 +1,5 @@
 """Rules that link tasks to documents, settings, data, and code that we cannot parse. Several tasks may write in one."""
 
-import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 
@@ -12,9 +11,8 @@ from auditor.knockout.owners.by_place import link_by_file
 from auditor.knockout.owners.by_words import sure_matches
 from auditor.knockout.owners.marks import tasks_marked_in
 from auditor.knockout.owners.ownership import LinkRule, Ownership
-from auditor.knockout.owners.subject import is_in_another_script, share_of_subject, subject_of
+from auditor.knockout.owners.subject import is_in_another_script, share_of_subject, speaks_of_comments, subject_of
 from auditor.knockout.wording.naming import last_part
-from auditor.knockout.wording.remarks import ABOUT_COMMENTS
 
 _SOME = 0.35  # of the weight of a task's subject
 _MOST = 0.6
@@ -36,8 +34,7 @@ def _may_be_its(task: ChangeTask, passage: Passage, so_far: Ownership) -> bool:
     file = so_far.change.files[passage.path]
     is_named = passage.path in so_far.places.files_of(task)
     if passage.role == "comment":
-        speaks_of_comments = re.search(ABOUT_COMMENTS, task.title.lower()) is not None
-        return task.part.kind == "docs" and (is_named or speaks_of_comments or bool(task.part.title_names))
+        return task.part.kind == "docs" and (is_named or speaks_of_comments(task) or bool(task.part.title_names))
     if so_far.fits.is_beside_pieces(passage) and (task.writes_code or task.writes_tests):
         return False
     if file.is_in_specs and not (is_named or task.part.is_about_specs):
@@ -103,7 +100,7 @@ def _comments_on_named_code(so_far: Ownership) -> Iterator[Link]:
         if passage.role == "comment":
             comments[last_part(passage.name)].append(passage)
     for task in _workers(so_far):
-        if task.part.kind == "docs" and re.search(ABOUT_COMMENTS, task.title.lower()):
+        if task.part.kind == "docs" and speaks_of_comments(task):
             for name in task.part.title_names:
                 yield from (Link(task, passage, "named", "named") for passage in comments.get(last_part(name), ()))
 

@@ -1,9 +1,11 @@
 """What a task for tests, docs or other work is about, and whether some text is about that."""
 
+import re
 from collections.abc import Collection, Iterable
 
 from auditor.knockout.model import ChangeTask, Target
 from auditor.knockout.owners.ownership import Ownership
+from auditor.knockout.wording.remarks import ABOUT_COMMENTS
 from auditor.knockout.wording.words import stems
 
 # These say what sort of work it is, and nothing of its subject.
@@ -22,6 +24,10 @@ _SORTS_OF_WORK = stems(
 
 def subject_of(task: ChangeTask) -> frozenset[str]:
     return stems(task.part.text.title) - _SORTS_OF_WORK
+
+
+def speaks_of_comments(task: ChangeTask) -> bool:
+    return re.search(ABOUT_COMMENTS, task.title.lower()) is not None
 
 
 def _words_in(targets: Iterable[Target], so_far: Ownership) -> set[str]:
