@@ -1,6 +1,6 @@
 """Rules for a task that no firmer rule gave any code. A guess can neither prove nor block, unless it has no rival."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from auditor.knockout.model import ChangeTask, Link, Passage, Piece
@@ -37,27 +37,47 @@ def _likelier_piece(task: ChangeTask, left: Sequence[Piece], so_far: Ownership) 
     return None if rivals.is_of_another_turn(task, best.target, so_far) else best.target
 
 
-def left_over(so_far: Ownership) -> Iterator[Link]:
-    coders = so_far.claiming_coders
-    if len(coders) == 1:  # with no rival, a guess is as good as any link
-        wishes = wishes_of_open_tasks(so_far)
-        pieces = [piece for piece in so_far.unowned if not wishes.keep_from(coders[0], piece)]
-        yield from (Link(coders[0], piece, "left_over", "guessed") for piece in pieces)
-        return
+def _left_for_each(so_far: Ownership) -> Iterator[tuple[ChangeTask, list[Piece]]]:
+    """For each task with no code: what is left in the places that it names, or else anywhere."""
     by_path = defaultdict(list)
     for piece in so_far.unowned:
         by_path[piece.path].append(piece)
-    for task in coders:
+    for task in so_far.claiming_coders:
         paths = [*so_far.places.files_of(task), *so_far.places.files_in_folders_of(task)]
         names_only_untouched_places = not paths and any(map(so_far.places.files_at, task.part.title_paths))
         if so_far.has_code(task) or names_only_untouched_places:
             continue
         pieces = [piece for path in dict.fromkeys(paths) for piece in by_path[path]] if paths else so_far.unowned
         if len(pieces) <= MOST_GUESSES and not _is_likelier_elsewhere(task, pieces, so_far):
-            pieces = [piece for piece in pieces if not rivals.is_of_another_turn(task, piece, so_far)]
-            yield from (Link(task, piece, "left_over", "guessed", is_shared=True) for piece in pieces)
-            if pieces and (likelier := _likelier_piece(task, pieces, so_far)):
-                yield Link(task, likelier, "has_some_of_its_words", "guessed", is_shared=True)
+            yield task, [piece for piece in pieces if not rivals.is_of_another_turn(task, piece, so_far)]
+
+
+def _is_too_little(task: ChangeTask, pieces: Sequence[Piece], wanting: int, so_far: Ownership) -> bool:
+    """One new function, with none of their words, is not the work of five tasks. `wanting` counts those tasks."""
+    has_a_tie = any(so_far.fits.between(task, piece).title_words or not piece.is_new for piece in pieces)
+    if has_a_tie or so_far.places.files_of(task):
+        return False
+    if task.has_logged_links:  # `finish` saw which tasks were closed together
+        return not any(piece.key in task.logged_digests for piece in pieces)
+    may_be_anothers = any(map(so_far.has_code, so_far.turns.coders_in_step(task.step or 0)))
+    return wanting > len(pieces) * (1 if may_be_anothers else 2)
+
+
+def left_over(so_far: Ownership) -> Iterator[Link]:
+    if len(so_far.claiming_coders) == 1:  # with no rival, a guess is as good as any link
+        [task] = so_far.claiming_coders
+        wishes = wishes_of_open_tasks(so_far)
+        pieces = [piece for piece in so_far.unowned if not wishes.keep_from(task, piece)]
+        yield from (Link(task, piece, "left_over", "guessed") for piece in pieces)
+        return
+    left = {task: pieces for task, pieces in _left_for_each(so_far) if pieces}
+    wanting = Counter(piece for pieces in left.values() for piece in pieces)
+    for task, pieces in left.items():
+        if _is_too_little(task, pieces, min(wanting[piece] for piece in pieces), so_far):
+            continue
+        yield from (Link(task, piece, "left_over", "guessed", is_shared=True) for piece in pieces)
+        if likelier := _likelier_piece(task, pieces, so_far):
+            yield Link(task, likelier, "has_some_of_its_words", "guessed", is_shared=True)
 
 
 def in_its_files(so_far: Ownership) -> Iterator[Link]:

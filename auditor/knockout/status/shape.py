@@ -2,7 +2,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from auditor.knockout.concerns.shape import Sign
-from auditor.knockout.model import ChangeTask, Goal, Measured, NotTried, Outcome, Passage, Target
+from auditor.knockout.model import ChangeTask, Goal, Measured, NotTried, Outcome, Target
 from auditor.knockout.owners.goals import Goals
 from auditor.knockout.owners.ownership import Ownership, Work
 from auditor.knockout.wording.words import stems
@@ -48,16 +48,9 @@ class TaskEvidence(NamedTuple):
         links = [link for link in self.ownership.links_to(target) if not link.statements]
         if owners := [link for link in links if not link.is_shared]:
             return all(link.strength == "matched" for link in owners)  # words alone do not show who wrote all of it
-        if self.work.links[target].rule == "left_over":
-            return self._has_words_in(self.task, target) or self._is_enough_for_all(target)
         if self.work.links[target].rule != "named_above":
             return True
         return self._has_words_in(self.task, target) or not any(self._has_words_in(link.task, target) for link in links)
-
-    def _is_enough_for_all(self, target: Target) -> bool:
-        """One leftover function, which has no task's words, is not the work of five tasks."""
-        is_new = not isinstance(target, Passage) and target.is_new
-        return not is_new or len(self.ownership.links_to(target)) <= len(self.goals.all)
 
     def _has_words_in(self, task: ChangeTask, target: Target) -> bool:
         return not self.ownership.fits.between(task, target).title_words <= stems(task.part.text.heading)
