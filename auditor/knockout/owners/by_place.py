@@ -14,7 +14,7 @@ def _places_holding(piece: Piece, so_far: Ownership) -> Iterator[tuple[str, list
     for holder in reversed(piece.definition.name.split(".")[:-1]):
         namers = so_far.places.namers_of_class(holder)
         yield "class", namers, [task for task in namers if holder in task.part.made]
-    namers = so_far.places.namers_of(piece.path)
+    namers = so_far.places.rivals_for(piece.path)
     yield "file", namers, [task for task in namers if so_far.places.makes(task, piece.path)]
     yield "folder", [task for task in so_far.places.namers_of_folder_of(piece.path) if task.writes_code], []
 

@@ -143,7 +143,7 @@ def _has_its_words_in_its_title(task: ChangeTask, test: ChangedTest) -> bool:
 
 
 def _namers_of_file(test: ChangedTest, so_far: Ownership) -> list[ChangeTask]:
-    namers = so_far.places.namers_of(test.path) or so_far.places.namers_of_folder_of(test.path)
+    namers = so_far.places.rivals_for(test.path) or so_far.places.namers_of_folder_of(test.path)
     namers = [task for task in namers if task.writes_tests and _may_have_written(task, test, so_far)]
     namers = [task for task in namers if task.claim] or namers
     return [task for task in namers if so_far.turns.wrote(task, test)] or namers

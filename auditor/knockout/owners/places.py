@@ -8,6 +8,8 @@ from auditor.knockout.languages.file_kinds import CODE_KINDS, TEST_KINDS, ending
 from auditor.knockout.model import Change, ChangeTask
 from auditor.knockout.wording.naming import Paths, documents_among, has_a_like_name, is_file_name, telling_name
 
+_CROWD = 100  # tasks
+
 
 def is_same_sort(name: str, path: str) -> bool:
     for kinds in (CODE_KINDS, TEST_KINDS, ("prose",)):
@@ -30,6 +32,7 @@ class NamedPlaces:
         self.stand_ins = {task: self._stand_ins_for(task) if task.claim else {} for task in tasks}
         self._files = {task: dict.fromkeys([*self._exact[task], *self.stand_ins[task]]) for task in tasks}
         self._file_namers = self._namers_by(self.files_of)
+        self._file_makers = self._namers_by(self._files_made_by)
         self._folder_namers = self._namers_by(self.files_in_folders_of)
         self._class_namers = self._namers_by(_names_worked_on)
 
@@ -102,7 +105,15 @@ class NamedPlaces:
 
     def makes(self, task: ChangeTask, path: str) -> bool:
         """As in "Create" and then that path."""
-        return any(path in self.changed.called(name) for name in task.part.made)
+        return task in self._file_makers.get(path, [])
+
+    def _files_made_by(self, task: ChangeTask) -> list[str]:
+        return [path for name in task.part.made for path in self.changed.called(name) if path in self._files[task]]
+
+    def rivals_for(self, path: str) -> list[ChangeTask]:
+        """The tasks that name a file. Where a crowd does, that tells none apart, and only those that make it count."""
+        namers = self.namers_of(path)
+        return namers if len(namers) <= _CROWD else self._file_makers.get(path, [])
 
     def _namers_by(self, named_by: Callable[[ChangeTask], Iterable[str]]) -> Mapping[str, list[ChangeTask]]:
         namers = defaultdict(list)
