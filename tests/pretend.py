@@ -6,6 +6,7 @@ from auditor.knockout import model
 from auditor.knockout.change.difference import LocatedTest
 from auditor.knockout.languages import shape
 from auditor.knockout.languages.shape import Definition, Knockout, OldText
+from auditor.knockout.measured import CodeGoal, Hit, TestGoal
 from auditor.knockout.run.outcomes import outcome_of
 from auditor.knockout.run.reach import Reach
 from auditor.knockout.run.record import CaseResult, Record, RunRequest, RunResult
@@ -31,7 +32,7 @@ def reverted(name):
 
 def goal_for(knockout):
     piece = model.Piece(knockout.path, knockout.definition, knockout.replacement)
-    return model.CodeGoal(piece, (knockout,), reverts_to_base=knockout.replacement is not None)
+    return CodeGoal(piece, (knockout,), reverts_to_base=knockout.replacement is not None)
 
 
 class Pretended(NamedTuple):
@@ -57,7 +58,7 @@ class Pretended(NamedTuple):
         return CaseResult(case, self.name, self.name, [self.path], [self.located], failure)
 
     def goal(self, title):
-        return model.TestGoal(model.ChangedTest(*self.located), read_part(model.TaskText(title)))
+        return TestGoal(model.ChangedTest(*self.located), read_part(model.TaskText(title)))
 
 
 def checking(name, *functions, kind="assertion", **more):
@@ -74,8 +75,8 @@ def _run(tests, request):
         is_in_files = not request.files or test.path in request.files
         if is_in_files and (not request.is_narrow or test.result().id in request.cases):
             results.append(test.result(test.behave(out, state)))
-            hits += [model.Hit(f"shop.py::{name}", test.name) for name in test.calls]
-            hits += [model.Hit(f"shop.py::{name}", test.name, is_set_up=True) for name in test.set_up_calls]
+            hits += [Hit(f"shop.py::{name}", test.name) for name in test.calls]
+            hits += [Hit(f"shop.py::{name}", test.name, is_set_up=True) for name in test.set_up_calls]
     return RunResult(results, hits)
 
 

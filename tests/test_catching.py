@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pretend import Pretended, checking, emptied, goal_for, play, reverted
 
-from auditor.knockout.model import Caught, Flaky, Missed, TimedOut, Unviable
+from auditor.knockout.measured import Caught, Flaky, Missed, TimedOut, Unviable
 from auditor.knockout.run.confirm import standing_of
 from auditor.knockout.run.record import CaseTrial, RunRequest
 

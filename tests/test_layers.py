@@ -56,7 +56,7 @@ def test_rules_and_formats_do_no_io(package):
 
 
 PURE_STAGES = [
-    *("status", "concerns", "owners", "wording", "plan", "model.py"),
+    *("status", "concerns", "owners", "wording", "plan", "model.py", "measured.py"),
     *(f"run/{name}.py" for name in ("record", "reach", "subject", "confirm", "search", "schedule", "outcomes")),
 ]
 

@@ -1,16 +1,15 @@
-"""The data that passes between the stages of a proof. None of it changes once it is made."""
+"""What a proof reads: the tasks, the change, and the links between them. None of it changes once it is made."""
 
 import posixpath
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, NamedTuple, Protocol
 
 from auditor.knockout.languages.file_kinds import FileKind
-from auditor.knockout.languages.shape import Definition, Knockout, OldText, Outline, Statement, Test
+from auditor.knockout.languages.shape import Definition, OldText, Outline, Statement, Test
 from auditor.model.backing import Claim, Links, Place, Strength
 from auditor.model.gate import TaskKey
-from auditor.model.reason import Reason
 
 TaskKind = Literal[
     "code", "tests", "refactor", "docs", "config", "types", "removal", "move", "setup", "check", "manual"
@@ -55,6 +54,11 @@ class Part(NamedTuple):
     literals: tuple[str, ...] = ()  # quoted texts
     properties: tuple[str, ...] = ()  # the numbers in Kiro's "Property N"
     text: TaskText = TaskText("")  # without paths, labels and tags
+
+    @property
+    def title_code_names(self) -> list[str]:
+        """The names in its own line that are written as code."""
+        return [name for name in self.title_names if name in self.names]
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,6 +117,11 @@ class ChangeTask:
     @property
     def owns_nothing(self) -> bool:
         return self.part.kind in ("check", "manual")
+
+    @property
+    def is_archived(self) -> bool:
+        """Boxes are often ticked only as a spec is put away."""
+        return "archive" in self.path.split("/")
 
     @property
     def writes_code(self) -> bool:
@@ -299,129 +308,3 @@ class Link(NamedTuple):
     strength: Strength
     is_shared: bool = False  # other tasks could as well have written it
     statements: tuple[Statement, ...] = ()  # where only these, of a function, are the task's
-
-
-class CodeGoal(NamedTuple):
-    """To find a test that catches one of these knock-outs of a piece."""
-
-    piece: Piece
-    knockouts: tuple[Knockout, ...]
-    reverts_to_base: bool = False  # and not to a step in between
-    only_tests: frozenset[str] | None = None  # where older tests are known to be about another task's work
-    loaded_by: str | None = None  # for a file of data
-
-    @property
-    def path(self) -> str:
-        """Of the code whose checks are to be asked."""
-        return self.loaded_by or self.piece.path
-
-
-class TestGoal(NamedTuple):
-    """To find a knock-out of its subject that this test catches."""
-
-    test: ChangedTest
-    part: Part | None  # of the task that owns it. It says what the subject is.
-
-    @property
-    def path(self) -> str:
-        return self.test.path
-
-
-Goal = CodeGoal | TestGoal
-
-
-class Hit(NamedTuple):
-    """A test passed the probe at the top of a function."""
-
-    probe: str  # the function's key
-    test: str  # as the runner names it at run time, or "" where that cannot be told
-    is_set_up: bool = False  # the test was being set up or torn down
-    caller: str = ""  # the key of the nearest function with a probe that led to this one, when the test first got here
-
-
-@dataclass(frozen=True)
-class Caught:
-    knockout: Knockout
-    test: str
-
-
-@dataclass(frozen=True)
-class Missed:
-    """Tests got to the code, and none caught it."""
-
-    reason: Reason
-
-
-@dataclass(frozen=True)
-class NotReached:
-    reason: Reason
-
-
-@dataclass(frozen=True)
-class Unviable:
-    """Without the code, tests fail in a way that shows nothing of behaviour."""
-
-    reason: Reason
-    missing_name: str = ""
-
-
-@dataclass(frozen=True)
-class TimedOut:
-    reason: Reason
-
-
-@dataclass(frozen=True)
-class Flaky:
-    reason: Reason
-
-
-@dataclass(frozen=True)
-class NotTried:
-    reason: Reason
-    is_left_to_gate: bool = False  # no altered code could run here
-
-
-@dataclass(frozen=True)
-class NotRun:
-    """Of a test that a check skips, or does not have."""
-
-    reason: Reason
-
-
-Outcome = Caught | Missed | NotReached | Unviable | TimedOut | Flaky | NotTried | NotRun
-Unnoticed = Missed | NotReached
-
-# What could not be checked outranks a miss: the test that did not run might have caught it.
-_RANKS = {Caught: 0, Unviable: 1, TimedOut: 1, Flaky: 1, NotTried: 1, Missed: 2, NotReached: 3, NotRun: 4}
-
-
-def surest(outcomes: Iterable[Outcome]) -> Outcome:
-    """Of the outcomes that several runs or checks gave for one goal, the one that stands."""
-    return min(outcomes, key=lambda outcome: _RANKS[type(outcome)])
-
-
-class RedTest(NamedTuple):
-    """A test that fails with nothing taken out."""
-
-    name: str
-    keys: Collection[str]  # of the tests that it stands for
-    mentions: Collection[str]
-    reached: Collection[str]  # the keys of the functions that it got to
-    error_type: str
-    is_its_own_fault: bool  # and not that of a missing package or service
-    is_written_first: bool = False
-
-
-class Measured(NamedTuple):
-    """All that the runs of a proof showed."""
-
-    outcomes: Mapping[Goal, Outcome] = {}
-    knockouts: Sequence[Knockout] = ()  # those that were run
-    red: Sequence[RedTest] = ()
-    crashed_checks: Sequence[str] = ()  # those that end with no report, with nothing taken out
-    passed_checks: Mapping[str, bool] = {}
-    runners: Mapping[str, str] = {}  # the name of each check's runner, which its command may not show
-    not_run: Sequence[ChangedTest] = ()  # new tests that no check runs
-    notes: Sequence[Reason] = ()
-    timed_out: bool = False
-    hits: Collection[Hit] = ()  # with nothing taken out

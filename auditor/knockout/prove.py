@@ -16,7 +16,7 @@ from auditor.knockout.change.base import before_first_commit, choose_base
 from auditor.knockout.change.files import Files
 from auditor.knockout.change.tasks import Claims, read_tasks_and_change
 from auditor.knockout.languages import knocked_out
-from auditor.knockout.model import Measured
+from auditor.knockout.measured import Measured
 from auditor.knockout.owners import find_owners
 from auditor.knockout.owners.ownership import Ownership
 from auditor.knockout.report import parents_backing, report_on

@@ -6,7 +6,8 @@ from typing import cast
 from auditor.judge.backing import logged_backing
 from auditor.knockout.change.base import ChangeBase
 from auditor.knockout.concerns.shape import Sign
-from auditor.knockout.model import ChangedTest, ChangeTask, Link, Measured, Piece
+from auditor.knockout.measured import Measured
+from auditor.knockout.model import ChangedTest, ChangeTask, Link, Piece
 from auditor.knockout.owners.goals import Goals, own_statements
 from auditor.knockout.owners.ownership import Ownership
 from auditor.knockout.status import concerns_of, of_change, row_of, shared_signs_that_stand

@@ -7,8 +7,7 @@ from auditor.knockout.concerns.shape import Sign, Suspect
 from auditor.knockout.languages.file_kinds import TEST_KINDS, kind_of
 from auditor.knockout.model import Passage, Target
 from auditor.knockout.owners.by_name import pieces_pointed_at
-from auditor.knockout.owners.fit import role_of
-from auditor.knockout.owners.places import is_same_sort
+from auditor.knockout.owners.fit import FAIR_SHARE, role_of
 from auditor.knockout.owners.routes import absent_routes, last_step_of
 from auditor.knockout.owners.subject import speaks_of_comments, subject_of
 from auditor.knockout.wording.clues import properties_in
@@ -17,17 +16,15 @@ from auditor.knockout.wording.words import folded, identifiers, stems
 from auditor.model.backing import Place
 from auditor.model.reason import Reason, because
 
-_FITS_ITS_TASK = 0.3  # of the weight of a title's words
-
 
 def _made_instead_of(name: str, suspect: Suspect) -> list[str]:
     """A file with a near name, or a new one that holds what the task speaks of."""
     task, ownership = suspect.task, suspect.ownership
     stand_ins = [path for path, planned in ownership.places.stand_ins[task].items() if planned == name]
     own: list[Target] = [*suspect.work.own, *suspect.work.own_tests]
-    fitting = [found for found in own if ownership.fits.between(task, found).share >= _FITS_ITS_TASK]
+    fitting = [found for found in own if ownership.fits.between(task, found).share >= FAIR_SHARE]
     paths = [found.path for found in fitting if found.path in ownership.places.could_be(name, task)]
-    return stand_ins or ownership.places.near(name) or [path for path in paths if is_same_sort(name, path)]
+    return stand_ins or ownership.places.near(name) or paths
 
 
 def _absent_files(suspect: Suspect) -> Iterator[Sign]:
@@ -77,7 +74,7 @@ def _why_absent(name: str, suspect: Suspect) -> Reason | None:
 def _names_to_assert(suspect: Suspect) -> list[str]:
     """A test may get to its subject without naming it. Where it does name some of a task's, it should name all."""
     part = suspect.task.part
-    names = [name for name in part.title_names if name in part.names and name not in part.used and "/" not in name]
+    names = [name for name in part.title_code_names if name not in part.used and "/" not in name]
     in_its_tests = identifiers(" ".join(test.text for test in suspect.work.own_tests))
     return names if suspect.task.writes_tests and any(folded(name) in in_its_tests for name in names) else []
 
@@ -131,7 +128,7 @@ def _no_new_docs_are_on_its_subject(suspect: Suspect) -> bool:
 
 def _why_it_changed_nothing(suspect: Suspect) -> Reason | None:
     task = suspect.task
-    if suspect.work.links or suspect.earlier or task.part.is_about_specs or "archive" in task.path.split("/"):
+    if suspect.work.links or suspect.earlier or task.part.is_about_specs or task.is_archived:
         return None
     if task.part.kind == "docs":
         return because("no_such_document") if _no_new_docs_are_on_its_subject(suspect) else None

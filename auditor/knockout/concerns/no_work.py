@@ -62,8 +62,7 @@ def _why_no_work(task: ChangeTask, ownership: Ownership) -> Reason | None:
 
 def of_task(suspect: Suspect) -> Iterator[Sign]:
     task, ownership = suspect.task, suspect.ownership
-    is_archived = "archive" in task.path.split("/")  # boxes are often ticked only as a spec is put away
-    if task.owns_nothing or task.is_reworded or (is_archived and not ownership.change.work):
+    if task.owns_nothing or task.is_reworded or (task.is_archived and not ownership.change.work):
         return
     reason = _why_no_work(task, ownership)
     if reason and not (suspect.earlier and suspect.earlier.excuses_an_empty_change):

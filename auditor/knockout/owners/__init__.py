@@ -5,7 +5,8 @@ The rules are listed strongest first. Each sees the links of those before it, an
 
 from collections.abc import Collection, Sequence
 
-from auditor.knockout.model import Change, ChangeTask, Hit
+from auditor.knockout.measured import Hit
+from auditor.knockout.model import Change, ChangeTask
 from auditor.knockout.owners import (
     by_name,
     by_place,

@@ -67,7 +67,7 @@ def _seeker(task: ChangeTask, piece: Piece, is_in_its_place: bool, so_far: Owner
 
 def _has_its_name_or_literal(seeker: _Seeker, statement: Statement) -> bool:
     part = seeker.task.part
-    names = [name for name in part.title_names if name in part.names and stems(name) <= seeker.words]
+    names = [name for name in part.title_code_names if stems(name) <= seeker.words]
     has_a_name = not identifiers(statement.text).isdisjoint(folded(last_part(name)) for name in names)
     return has_a_name or any(literal in statement.text for literal in part.literals)
 

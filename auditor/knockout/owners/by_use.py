@@ -7,7 +7,8 @@ from collections.abc import Collection, Iterator, Mapping
 from auditor.knockout.languages import language_of
 from auditor.knockout.languages.conventions import is_called_unasked
 from auditor.knockout.languages.file_kinds import stem_of
-from auditor.knockout.model import Change, ChangeTask, Hit, Link, Piece
+from auditor.knockout.measured import Hit
+from auditor.knockout.model import Change, ChangeTask, Link, Piece
 from auditor.knockout.owners import rivals
 from auditor.knockout.owners.ownership import Ownership
 from auditor.knockout.wording.naming import own_name

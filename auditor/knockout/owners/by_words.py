@@ -17,7 +17,7 @@ _LEAST_SCORE = 1.5
 
 
 def _names_in_title(task: ChangeTask) -> list[str]:
-    return [folded(last_part(name)) for name in task.part.title_names if name in task.part.names]
+    return [folded(last_part(name)) for name in task.part.title_code_names]
 
 
 def has_its_names(task: ChangeTask, target: Target) -> bool:

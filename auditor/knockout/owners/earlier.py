@@ -87,7 +87,7 @@ def earlier_work(task: ChangeTask, ownership: Ownership) -> Earlier | None:
     if defined and all(defined) and defined[0]:
         return Earlier(defined[0], "name")
     recent = [path for path in paths if path in since_planned]
-    for name in (name for name in part.title_names if name in part.names and name not in part.used):
+    for name in (name for name in part.title_code_names if name not in part.used):
         if at := _definition_of(name, texts, [path for path in recent if since_planned[path] == "added"]):
             return Earlier(at, "name")
     if made_names and not any(tree.has_name(last_part(name)) for name in made_names):

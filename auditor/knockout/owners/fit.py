@@ -155,7 +155,7 @@ class Fits:
                     scores[target] += _WORDS * weight * value / total
         names = dict.fromkeys(map(last_part, part.names_above), _HEADING)
         names |= dict.fromkeys(map(last_part, (*part.names, *part.title_names)), _BULLETS)
-        names |= {last_part(name): 1 for name in part.title_names if name in part.names and name not in part.used}
+        names |= {last_part(name): 1 for name in part.title_code_names if name not in part.used}
         total = max(sum(names.values()) ** 0.5, 1)
         for name, weight in names.items():
             if len(earned := self._by_name.get(folded(name), {})) <= _TOO_COMMON:

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from auditor.knockout.languages.shape import Knockout, Statement
-from auditor.knockout.model import Change, ChangeTask, CodeGoal, Goal, Piece, TestGoal
+from auditor.knockout.measured import CodeGoal, Goal, TestGoal
+from auditor.knockout.model import Change, ChangeTask, Piece
 from auditor.knockout.owners.ownership import Ownership
 from auditor.knockout.plan.pieces import knockouts_of, worth_trying
 from auditor.knockout.plan.statements import knockout_of_statements, new_statements

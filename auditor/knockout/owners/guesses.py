@@ -43,7 +43,7 @@ def _left_for_each(so_far: Ownership) -> Iterator[tuple[ChangeTask, list[Piece]]
     for piece in so_far.unowned:
         by_path[piece.path].append(piece)
     for task in so_far.claiming_coders:
-        paths = [*so_far.places.files_of(task), *so_far.places.files_in_folders_of(task)]
+        paths = so_far.places.files_and_folders_of(task)
         names_only_untouched_places = not paths and any(map(so_far.places.files_at, task.part.title_paths))
         if so_far.has_code(task) or names_only_untouched_places:
             continue

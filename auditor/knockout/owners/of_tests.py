@@ -34,7 +34,7 @@ def _free_tests(so_far: Ownership) -> list[ChangedTest]:
 
 
 def _test_files_of(task: ChangeTask, so_far: Ownership) -> list[str]:
-    paths = [*so_far.places.files_of(task), *so_far.places.files_in_folders_of(task)]
+    paths = so_far.places.files_and_folders_of(task)
     return [path for path in paths if any(isinstance(target, ChangedTest) for target in so_far.fits.in_file(path))]
 
 
@@ -42,7 +42,7 @@ def _may_have_written(task: ChangeTask, test: ChangedTest, so_far: Ownership) ->
     """It is in a file that the task names, if it names any, and it came no later than the task's turn."""
     part = task.part
     if part.title_paths and any("test" in name.lower() or "spec" in name.lower() for name in part.title_paths):
-        named = [*so_far.places.files_of(task), *so_far.places.files_in_folders_of(task)]
+        named = so_far.places.files_and_folders_of(task)
         if test.path not in named and (named or len(so_far.claiming) > 1):
             return False
     if task.step is None or so_far.turns.wrote(task, test):

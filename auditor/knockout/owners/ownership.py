@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import get_args
 
-from auditor.knockout.model import Change, ChangedTest, ChangeTask, Hit, Link, Passage, Piece, Target
+from auditor.knockout.measured import Hit
+from auditor.knockout.model import Change, ChangedTest, ChangeTask, Link, Passage, Piece, Target
 from auditor.knockout.owners.fit import Fits
 from auditor.knockout.owners.places import NamedPlaces
 from auditor.knockout.owners.turns import Turns

@@ -11,7 +11,7 @@ from auditor.knockout.wording.naming import Paths, documents_among, has_a_like_n
 _CROWD = 100  # tasks
 
 
-def is_same_sort(name: str, path: str) -> bool:
+def _is_same_sort(name: str, path: str) -> bool:
     for kinds in (CODE_KINDS, TEST_KINDS, ("prose",)):
         if kind_of(name) in kinds:
             return kind_of(path) in kinds
@@ -53,7 +53,7 @@ class NamedPlaces:
 
     def near(self, name: str) -> list[str]:
         """The files that an absent one may be: in another folder, or with another ending or spelling."""
-        return [path for path in self.files_named_like(name) if is_same_sort(name, path)]
+        return [path for path in self.files_named_like(name) if _is_same_sort(name, path)]
 
     def files_named_like(self, name: str) -> list[str]:
         return self._by_telling_name.get(telling_name(name), [])
@@ -84,7 +84,7 @@ class NamedPlaces:
 
     def could_be(self, name: str, task: ChangeTask) -> list[str]:
         """The changed files that no other task names, and that might be an absent one under another name."""
-        return [path for path in (*self._exact[task], *self.unnamed_work) if is_same_sort(name, path)]
+        return [path for path in (*self._exact[task], *self.unnamed_work) if _is_same_sort(name, path)]
 
     def _stand_ins_for(self, task: ChangeTask) -> dict[str, str]:
         """Each changed file that has a name like one which the task planned, with that name."""
@@ -102,6 +102,10 @@ class NamedPlaces:
     def files_in_folders_of(self, task: ChangeTask) -> list[str]:
         folders = [] if task.owns_nothing else [name for name in task.part.places if not is_file_name(name)]
         return [path for name in folders for path in self.changed.under(name)]
+
+    def files_and_folders_of(self, task: ChangeTask) -> list[str]:
+        """The changed files that the task names, and then those in the folders that it names."""
+        return [*self.files_of(task), *self.files_in_folders_of(task)]
 
     def makes(self, task: ChangeTask, path: str) -> bool:
         """As in "Create" and then that path."""

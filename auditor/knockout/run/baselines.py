@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
 
-from auditor.knockout.model import CodeGoal, Flaky, Hit, NotReached, NotRun, NotTried, Outcome, RedTest, TestGoal
+from auditor.knockout.measured import CodeGoal, Flaky, Hit, NotReached, NotRun, NotTried, Outcome, RedTest, TestGoal
 from auditor.knockout.run.checks import UsableCheck
 from auditor.knockout.run.copies import ProofCopies
 from auditor.knockout.run.held_back import HeldBack

@@ -8,7 +8,7 @@ from auditor.act.test_runners import runner_of
 from auditor.act.test_runners.shape import TestRunner
 from auditor.judge.coverage import depends_on
 from auditor.knockout.change.files import Files
-from auditor.knockout.model import CodeGoal, Goal
+from auditor.knockout.measured import CodeGoal, Goal
 from auditor.knockout.run.suite import Suite
 from auditor.model.config import Check, Config
 from auditor.model.reason import Reason, because

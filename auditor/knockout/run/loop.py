@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from auditor.act.test_runners.shape import Selection
 from auditor.knockout.languages.shape import Knockout
-from auditor.knockout.model import Caught, Change, CodeGoal, Goal, NotTried, Outcome, Piece, TestGoal
+from auditor.knockout.measured import Caught, CodeGoal, Goal, NotTried, Outcome, TestGoal
+from auditor.knockout.model import Change, Piece
 from auditor.knockout.run.baselines import Baselines
 from auditor.knockout.run.checks import UsableCheck
 from auditor.knockout.run.copies import ProofCopies

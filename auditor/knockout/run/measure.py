@@ -9,19 +9,8 @@ from auditor.errors import Refused, UsageError
 from auditor.knockout.change.files import Files
 from auditor.knockout.languages import language_of
 from auditor.knockout.languages.shape import Knockout
-from auditor.knockout.model import (
-    Caught,
-    Change,
-    ChangedTest,
-    CodeGoal,
-    Goal,
-    Measured,
-    NotTried,
-    Outcome,
-    TestGoal,
-    Unnoticed,
-    surest,
-)
+from auditor.knockout.measured import Caught, CodeGoal, Goal, Measured, NotTried, Outcome, TestGoal, Unnoticed, surest
+from auditor.knockout.model import Change, ChangedTest
 from auditor.knockout.plan.pieces import reverts_of
 from auditor.knockout.run.bench import Limits, OutOfTime
 from auditor.knockout.run.checks import UsableCheck, assign, check_names, suites_of, why_unusable

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from auditor.knockout.languages.shape import Knockout
-from auditor.knockout.model import (
+from auditor.knockout.measured import (
     Caught,
     CodeGoal,
     Flaky,

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 
 from auditor.knockout.languages.shape import Knockout
-from auditor.knockout.model import Hit
+from auditor.knockout.measured import Hit
 from auditor.knockout.run.record import CaseResult, RunResult
 
 

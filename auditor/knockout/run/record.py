@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from auditor.knockout.change.difference import LocatedTest
 from auditor.knockout.languages.shape import Knockout
-from auditor.knockout.model import Hit
+from auditor.knockout.measured import Hit
 from auditor.model.reason import Reason
 from auditor.model.run import Case, Failure
 

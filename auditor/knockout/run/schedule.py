@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 
 from auditor.knockout.languages.shape import Knockout
-from auditor.knockout.model import CodeGoal, Goal
+from auditor.knockout.measured import CodeGoal, Goal
 from auditor.knockout.run.confirm import needs_its_neighbours
 from auditor.knockout.run.record import CaseId, CaseResult, Purpose, RunRequest, files_holding
 from auditor.knockout.run.search import FailedTest, Search

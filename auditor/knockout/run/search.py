@@ -5,7 +5,7 @@ from itertools import islice
 from typing import Literal, NamedTuple
 
 from auditor.knockout.languages.shape import Knockout
-from auditor.knockout.model import CodeGoal, Goal
+from auditor.knockout.measured import CodeGoal, Goal
 from auditor.knockout.run.confirm import Standing, is_on_behaviour, standing_of
 from auditor.knockout.run.reach import Reach
 from auditor.knockout.run.record import CaseResult, Record

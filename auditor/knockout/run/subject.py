@@ -5,7 +5,8 @@ from collections.abc import Collection, Mapping, Sequence
 
 from auditor.knockout.languages.conventions import is_constructor
 from auditor.knockout.languages.shape import Knockout
-from auditor.knockout.model import Part, TestGoal
+from auditor.knockout.measured import TestGoal
+from auditor.knockout.model import Part
 from auditor.knockout.run.reach import Reach
 from auditor.knockout.wording.naming import is_named, own_name
 from auditor.knockout.wording.words import stems

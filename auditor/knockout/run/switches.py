@@ -11,7 +11,7 @@ from pathlib import Path
 
 from auditor.knockout.languages import can_switch, language_of, with_switches
 from auditor.knockout.languages.shape import Knockout, Language
-from auditor.knockout.model import Hit
+from auditor.knockout.measured import Hit
 
 
 def _language(path: str) -> Language:

@@ -1,7 +1,8 @@
 """Each task's backing, from what reading found and from what the runs showed."""
 
 from auditor.knockout.concerns.shape import Sign
-from auditor.knockout.model import ChangeTask, Measured, NotTried
+from auditor.knockout.measured import Measured, NotTried
+from auditor.knockout.model import ChangeTask
 from auditor.knockout.owners.goals import is_tried_as_code
 from auditor.knockout.owners.ownership import Ownership
 from auditor.knockout.status import of_checks, of_code, of_no_code, of_tests

@@ -3,7 +3,8 @@
 from collections.abc import Collection
 
 from auditor.knockout.languages.file_kinds import stem_of
-from auditor.knockout.model import ChangeTask, Piece, RedTest
+from auditor.knockout.measured import RedTest
+from auditor.knockout.model import ChangeTask, Piece
 from auditor.knockout.owners.ownership import Ownership
 from auditor.knockout.status.shape import Judgement, TaskEvidence
 from auditor.knockout.wording.naming import own_name

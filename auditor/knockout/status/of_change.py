@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from auditor.knockout.concerns.skipped_test import skip_reason
-from auditor.knockout.model import Measured, Unnoticed
+from auditor.knockout.measured import Measured, Unnoticed
 from auditor.knockout.status.reading import ChangeReading
 from auditor.model.backing import HowLost, Place
 from auditor.model.reason import Reason, because

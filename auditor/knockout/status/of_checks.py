@@ -1,7 +1,8 @@
 """The backing of a task that only asks to run a check."""
 
 from auditor.knockout.languages.conventions import TOOL_WORDS
-from auditor.knockout.model import ChangeTask, Measured
+from auditor.knockout.measured import Measured
+from auditor.knockout.model import ChangeTask
 from auditor.knockout.status.shape import Judgement, unknown
 from auditor.model.config import Config
 from auditor.model.reason import because

@@ -3,7 +3,8 @@
 from collections.abc import Collection, Mapping
 
 from auditor.knockout.languages.file_kinds import stem_of
-from auditor.knockout.model import Caught, ChangedTest, CodeGoal, Outcome, Piece, Unnoticed, Unviable
+from auditor.knockout.measured import Caught, CodeGoal, Outcome, Unnoticed, Unviable
+from auditor.knockout.model import ChangedTest, Piece
 from auditor.knockout.status import failing_tests
 from auditor.knockout.status.failing_tests import without_file
 from auditor.knockout.status.shape import Judgement, TaskEvidence, first_of, with_unchecked

@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
-from auditor.knockout.model import Caught, ChangedTest, Missed, Outcome, RedTest, Unnoticed
+from auditor.knockout.measured import Caught, Missed, Outcome, RedTest, Unnoticed
+from auditor.knockout.model import ChangedTest
 from auditor.knockout.status.shape import Judgement, TaskEvidence, first_of, with_unchecked
 from auditor.model.backing import BackingStatus
 from auditor.model.reason import Reason, because

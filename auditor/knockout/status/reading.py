@@ -6,7 +6,8 @@ from typing import NamedTuple
 from auditor.knockout.concerns import shared_signs, signs_against
 from auditor.knockout.concerns.shape import Sign, Suspect
 from auditor.knockout.languages.shape import Knockout
-from auditor.knockout.model import ChangeTask, CodeGoal, Goal
+from auditor.knockout.measured import CodeGoal, Goal
+from auditor.knockout.model import ChangeTask
 from auditor.knockout.owners.earlier import Earlier
 from auditor.knockout.owners.goals import Goals, goal_since_base, goals_of
 from auditor.knockout.owners.ownership import Ownership

@@ -2,7 +2,8 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from auditor.knockout.concerns.shape import Sign
-from auditor.knockout.model import ChangeTask, Goal, Measured, NotTried, Outcome, Target
+from auditor.knockout.measured import Goal, Measured, NotTried, Outcome
+from auditor.knockout.model import ChangeTask, Target
 from auditor.knockout.owners.goals import Goals
 from auditor.knockout.owners.ownership import Ownership, Work
 from auditor.knockout.wording.words import stems
