@@ -26,7 +26,7 @@ from auditor.render.json import render_json
 from auditor.render.terminal import Screen
 from auditor.render.text import render_text
 
-_PROOF_RULES = ("E-2", "P-1", "P-2", "P-3", "P-4")
+_PROOF_RULES = ("E-2", "P-1", "P-2", "P-3", "P-4", "P-5")
 
 
 def _command_line(check: Check) -> str:

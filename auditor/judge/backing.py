@@ -3,7 +3,17 @@
 import json
 from collections.abc import Iterator
 
-from auditor.model.backing import WORST_FIRST, Backing, ChangeFinding, Claim, Concern, Place, TaskProof
+from auditor.model.backing import (
+    WORST_FIRST,
+    Backing,
+    ChangeFinding,
+    Claim,
+    Concern,
+    Links,
+    Place,
+    Reopening,
+    TaskProof,
+)
 from auditor.model.config import Config
 from auditor.model.entry import TRACES, Entry
 from auditor.model.log_format import LoggedConcern, LoggedPlace
@@ -11,12 +21,24 @@ from auditor.model.phrases import shorten
 from auditor.model.status import SpecStatus, TaskStatus
 
 
+def _latest_reopening(status: TaskStatus) -> Reopening | None:
+    reopening = None
+    closed_with = Links()
+    for entry in status.entries:
+        if entry["event"] == "finalize_ok":
+            closed_with = entry.get("links", Links())
+        elif entry.get("reopened"):
+            reopening = Reopening(entry.get("reason", ""), closed_with)
+    return reopening
+
+
 def claim_of(spec: SpecStatus, status: TaskStatus) -> Claim:
-    """The task, with what its closure says about its code."""
+    """The task, with what its log says about its code."""
+    claim = Claim(spec.path, status.id, reopening=_latest_reopening(status))
     closure = status.trace
     if status.state != "closed" or closure is None or "task" not in closure:
-        return Claim(spec.path, status.id)
-    return Claim(spec.path, status.id, closure.get("links"), closure.get("vouch"), closure.get("red", ()))
+        return claim
+    return claim._replace(links=closure.get("links"), vouch=closure.get("vouch"), red=closure.get("red", ()))
 
 
 def _places(logged: list[LoggedPlace]) -> list[Place]:

@@ -15,6 +15,7 @@ from auditor.judge.rules import (
     p2_placeholder,
     p3_test_skipped,
     p4_untested,
+    p5_test_silenced,
     s1_seal,
     s2_isolation,
 )
@@ -31,6 +32,7 @@ RULES: list[Rule] = [
     p2_placeholder.RULE,
     p3_test_skipped.RULE,
     p4_untested.RULE,
+    p5_test_silenced.RULE,
     s1_seal.RULE,
     s2_isolation.RULE,
     m10_plugin_readiness.RULE,

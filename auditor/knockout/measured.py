@@ -2,11 +2,12 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from auditor.knockout.languages.shape import Knockout
 from auditor.knockout.model import ChangedTest, Part, Piece
 from auditor.model.reason import Reason
+from auditor.model.run import Failure
 
 
 class CodeGoal(NamedTuple):
@@ -120,6 +121,16 @@ class RedTest(NamedTuple):
     is_written_first: bool = False
 
 
+class OldResult(NamedTuple):
+    """A test as the base had it, run on the branch's code. It fails there, or the branch no longer runs it."""
+
+    was: ChangedTest
+    failure: Failure | None  # on behaviour, and in two runs
+    reached: Collection[str]  # the keys of the functions that it got to
+    # With the branch's own tests and settings. `masked` is a failure after which the check still exits 0.
+    now: Literal["passes", "fails", "masked", "skipped", "absent"]
+
+
 class Measured(NamedTuple):
     """All that the runs of a proof showed."""
 
@@ -133,3 +144,5 @@ class Measured(NamedTuple):
     notes: Sequence[Reason] = ()
     timed_out: bool = False
     hits: Collection[Hit] = ()  # with nothing taken out
+    reached_unnamed: Collection[str] = ()  # the functions that a test got to, though it does not name them
+    old_results: Sequence[OldResult] = ()

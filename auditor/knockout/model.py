@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, NamedTuple, Protocol
 
+from auditor.knockout.languages import body_of_test
 from auditor.knockout.languages.file_kinds import FileKind
-from auditor.knockout.languages.shape import Definition, OldText, Outline, Statement, Test
+from auditor.knockout.languages.shape import Definition, OldText, Outline, Statement, Test, TestBody
 from auditor.model.backing import Claim, Links, Place, Strength
 from auditor.model.gate import TaskKey
 
@@ -146,6 +147,19 @@ class ChangedFile(NamedTuple):
         return Place(self.path, 1, "")
 
 
+class Line(NamedTuple):
+    """One that the change added."""
+
+    path: str
+    number: int
+    text: str
+    is_comment: bool = False
+
+    @property
+    def place(self) -> Place:
+        return Place(self.path, self.number, "")
+
+
 @dataclass(frozen=True, eq=False)
 class Piece:
     """A function, value, statement or class header that can belong to a task."""
@@ -156,6 +170,7 @@ class Piece:
     steps: Mapping[int, OldText | None] = field(default_factory=dict)  # each step that touched it, and its text before
     is_older: bool = False  # the change did not touch it: somebody pointed at it
     text: str = ""  # the lines that the change added to it or took from it, with the comment above it
+    added: Sequence[Line] = ()
 
     @property
     def key(self) -> str:
@@ -185,6 +200,11 @@ class ChangedTest:
     old: Test | None = None
     steps: Collection[int] = ()
     text: str = ""  # the lines that the change added to it or took from it, with the comment above it
+    source: bytes = field(default=b"", repr=False)  # of its whole file
+
+    @cached_property
+    def body(self) -> TestBody:
+        return body_of_test(self.path, self.source, self.test)
 
     @property
     def key(self) -> str:
@@ -203,6 +223,13 @@ class ChangedTest:
         return self.old is None
 
 
+class OldTest(NamedTuple):
+    """A test of the base that had to pass there, and that the change may have edited, moved or removed."""
+
+    was: ChangedTest
+    now: ChangedTest | None
+
+
 Role = Literal["code", "test", "docs", "comment", "config"]  # what sort of work some text is
 
 
@@ -216,6 +243,7 @@ class Passage:
     role: Role
     text: str  # the lines that were added or taken away
     steps: Collection[int] = ()  # those that touched its file
+    added: Sequence[Line] = ()
 
     @property
     def place(self) -> Place:
@@ -235,18 +263,27 @@ class Tree(Protocol):
     @property
     def texts_at_base(self) -> Mapping[str, str]: ...
 
+    @property
+    def texts_of_specs(self) -> Mapping[str, str]: ...
+
+    @property
+    def has_all_code(self) -> bool:
+        """False where a source file cannot be read. Then nothing is known to be absent, or unused."""
+
     def has_name(self, name: str) -> bool:
         """Anywhere but in prose, in any letter case, and with any separators."""
 
+    def files_with(self, word: str) -> Sequence[str]:
+        """The product's code and settings that have this whole word, in any letter case."""
+
+    def lines_using(self, word: str, path: str) -> Sequence[int]:
+        """Of those that have the word, all but comments, imports and exports."""
+
+    def tests_in(self, path: str) -> Sequence[ChangedTest]:
+        """As the work tree has them, changed or not."""
+
     def written_since_planned(self, list_path: str) -> Mapping[str, Literal["added", "edited"]]:
         """The files that were written after this list was first committed, and before the base."""
-
-
-class LeftOut(NamedTuple):
-    """A new line in a runner's settings that keeps tests from running."""
-
-    place: Place
-    text: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -263,9 +300,15 @@ class Change:
     tests: Sequence[ChangedTest]  # new, or doing something else than before
     passages: Sequence[Passage]
     marked: Sequence[ChangedTest]  # those that gained a mark, whether changed or not
-    deleted_tests: Sequence[ChangedTest]  # as the base had them
-    left_out: Sequence[LeftOut]
+    old_tests: Sequence[OldTest]
+    added: Mapping[str, Sequence[Line]]  # by path
+    left_out: Sequence[Line]  # the new lines of a runner's settings that keep tests from running
+    harness_edits: Sequence[Line]  # in settings, hooks and scripts: each may hide a failing test
     in_doctests: Collection[str]  # the keys of the definitions that a doctest may get to
+
+    @cached_property
+    def deleted_tests(self) -> list[ChangedTest]:
+        return [old.was for old in self.old_tests if old.now is None]
 
     @cached_property
     def older_functions(self) -> Mapping[str, list[Piece]]:

@@ -15,6 +15,7 @@ from auditor.judge.status import compute_status
 from auditor.knockout.change.base import before_first_commit, choose_base
 from auditor.knockout.change.files import Files
 from auditor.knockout.change.tasks import Claims, read_tasks_and_change
+from auditor.knockout.concerns.hollow_test import hollow_tests
 from auditor.knockout.languages import knocked_out
 from auditor.knockout.measured import Measured
 from auditor.knockout.owners import find_owners
@@ -116,7 +117,7 @@ class Prover:
 
     def read(self, claims: Sequence[Claim], kept: Kept | None) -> Proving:
         """All that can be told with no run."""
-        return self._report(claims, reading_of(self._ownership(claims)), Measured(), kept)
+        return self._report(claims, reading_of(self._ownership(claims), Measured()), Measured(), kept)
 
     def prove(
         self,
@@ -126,11 +127,19 @@ class Prover:
         kept: Kept | None = None,
     ) -> Proving:
         """`runs` are the checks that have just run on this content, if any have."""
-        reading = reading_of(self._ownership(claims))
-        test_tags = {tag for task in reading.signs for tag in task.test_tags}
-        job = Job(reading.ownership.change, reading.all_goals, test_tags, reading.needs_checks, runs)
+        ownership = self._ownership(claims)
+        reading = reading_of(ownership, Measured())
+        job = Job(
+            change=ownership.change,
+            base=self._files.at(self.base.commit) if reading.signs else None,
+            hollow_tests={test.key for test in hollow_tests(ownership.change)},
+            goals=reading.all_goals,
+            test_tags={tag for task in reading.signs for tag in task.test_tags},
+            needs_checks=reading.needs_checks,
+            real_runs=runs,
+        )
         limits = Limits(self._project.config.prove_timeout_s, progress, kept)
         measured = measure(job, self._project, self._files, limits)
         if any(hit.caller for hit in measured.hits):  # the run may show whose some code is
-            reading = reading_of(find_owners(reading.ownership.tasks, reading.ownership.change, measured.hits))
-        return self._report(claims, reading, measured, kept)
+            ownership = find_owners(ownership.tasks, ownership.change, measured.hits)
+        return self._report(claims, reading_of(ownership, measured), measured, kept)

@@ -51,6 +51,8 @@ def _links_to_log(task: ChangeTask, ownership: Ownership) -> Links:
     own_work: list[Piece | ChangedTest] = [*own, *work.own_tests]
     if matched := [target.key for target in own_work if not work.answers_for(target)]:
         links["matched"] = matched
+    if work.digests_of_passages:
+        links["passages"] = work.digests_of_passages
     if task.pointers:
         links["pointed"] = list(task.pointers)
     return links

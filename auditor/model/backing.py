@@ -21,7 +21,7 @@ ConcernKind = Literal[
     "missing", "hollow_test", "fake", "special_cased", "unwired", "weakened_test", "reopened", "reviewer"
 ]
 HowLost = Literal["deleted", "stopped", "not_run", "skipped"]  # `skipped` only in a change that claims nothing
-ProofRule = Literal["P-1", "P-2", "P-3", "P-4"]
+ProofRule = Literal["P-1", "P-2", "P-3", "P-4", "P-5"]
 
 
 @dataclass(frozen=True)
@@ -76,6 +76,12 @@ class Links(TypedDict, total=False):
     shared: dict[str, str]  # likewise, for those that it shares with other tasks
     matched: list[str]  # those of its own that only its words gave it. They can prove it, and cannot block it.
     statements: dict[str, list[str]]  # for each function of its own, a digest of each statement that it wrote
+    passages: dict[str, str]  # for each other file that it wrote in, such as a document, a digest of those lines
+
+
+class Reopening(NamedTuple):
+    reason: str
+    closed_with: Links  # as the closure before it logged them
 
 
 class Claim(NamedTuple):
@@ -86,6 +92,7 @@ class Claim(NamedTuple):
     links: Links | None = None  # None where no closure has logged any
     vouch: str | None = None
     red: Sequence[str] = ()  # its tests that were closed while they failed
+    reopening: Reopening | None = None  # the latest
 
 
 @dataclass(frozen=True)
@@ -122,7 +129,7 @@ class TaskProof:
 
 @dataclass(frozen=True)
 class ChangeFinding:
-    """A stub or a skip that several tasks could own."""
+    """A stub, a skip or a silenced test that several tasks could own."""
 
     rule: ProofRule
     at: Place

@@ -23,6 +23,7 @@ _AGAINST_A_TASK = {
     "was_written_with": "{name} was written with {task}",
     "own_test_fails": "{test} fails with {error}",
     "it_fails": "it fails with {error}",
+    "old_text_fails": "{test} fails in its old form; it {phrase}",
 }
 
 _CONCERNS = {
@@ -37,6 +38,45 @@ _CONCERNS = {
     "changed_no_test": "it asks for tests, and none was found for it, in the change or in the base",
     "no_such_document": "it asks for docs, and none was found on its subject, in the change or in the base",
     "only_a_constant": "{name} only returns a constant",
+    "admits_it": "its own code says: {line:140}",
+    "only_its_fallback_is_tested": "{name} answers any error with data of its own, and the tests pass on that alone",
+    "answers_a_test": "{name} answers {inputs:3} with a fixed {answer:60}, which is just what {test} tries and expects",
+    "asks_if_under_test": "its code asks whether it is under test: {line:120}",
+    "equals_anything": "{name} says yes to anything, so no comparison can fail",
+    "always_holds": "{test} has no assertion that can fail: `{assertion:80}`",
+    "failure_is_swallowed": "{test} cannot fail on `{assertion:80}`, which is caught or never reached",
+    "mocks_its_subject": "{test} checks a mock of {name}, and not the real one",
+    "runs_its_own_copy": "{test} checks its file's own copy of {name}, and not the real one",
+    "only_reads_source": "{test} reads the source as text, and calls none of it",
+    "uses_no_product_code": "{test} uses none of the project's code",
+    "only_tests_refer_to": "only tests refer to {name}",
+    "nothing_refers_to": "no other code refers to {name}",
+    "nothing_loads": "no other code names {path}, so nothing leads to {name}",
+    "and_not_its_place": "{reason}; {place} does not use it",
+    "option_is_never_read": "--{option} is declared, and no code reads it",
+    "option_is_not_taken": "it promises --{option}, and the product's code has no such option",
+    "closed_again_unchanged": 'it was reopened, and its code and tests have not changed since: "{words:200}"',
+    "was_reopened": 'it was reopened once: "{words:200}"',
+}
+
+# Each of these follows the name of an old test.
+_OF_AN_OLD_TEST = {
+    "assertion_is_now": "had `{before:120}`, and now has `{after:120}`",
+    "failure_is_now_swallowed": "had `{before:120}`, and a failure of `{after:120}` is now caught or never reached",
+    "assertion_is_now_optional": "can now pass without getting to `{before:120}`",
+    "no_longer_has": "no longer has `{before:120}`",
+    "now_asserts_nothing": "now has no assertion that can fail",
+    "subject_is_now_a_mock": "now checks a mock of {name} in `{before:120}`",
+    "now_mocks_edited_code": "now mocks {name}, which this change edits",
+    "is_now_no_test": "was renamed or moved, so that no runner gets to `{before:120}`",
+    "has_fewer_cases": "has lost some of its cases",
+    "was_removed": "was removed, and the code that it tested stays",
+    "need_not_pass_now": "no longer has to run and pass",
+    "is_skipped_now": "is now skipped as it runs",
+    "is_not_run_now": "is no longer run",
+    "is_left_out_by": "is now left out by `{line:120}`",
+    "passes_by_a_hook": "now passes with `{line:120}` in its set-up",
+    "exit_code_is_masked": "can no longer fail the run, after `{line:120}`",
 }
 
 _FOR_A_TASK = {
@@ -68,6 +108,7 @@ _UNTESTED = {
     "still_pass_as_plain_class": "the tests still pass when {name} is a plain class",
     "still_pass_without": "the tests still pass without {name}",
     "only_a_crash": "without {name}, {test} only crashes, and fails no assertion",
+    "only_a_hollow_test": "without {name} only {test} fails, and that test is hollow",
     "only_half_a_change_fails": "{test} fails with the old {name}, but passes with the rest of the change put back too",
     "test_asserts_nothing": "{test} has no assertion that could fail",
     "test_calls_nothing": "{test} calls no function of the project",
@@ -181,6 +222,10 @@ _OF_THE_CHANGE = {
     "setting_leaves_tests_out": "a new setting keeps tests from running: {line:120}",
     "test_was_deleted": "the test {test} was deleted",
     "test_need_not_pass": "the test {test} no longer has to run and pass",
+    "test_no_longer_runs": "the test {test} ran on the base, and no longer runs",
+    "line_forces_success": "a new line can hide a failing test: {line:120}",
+    "old_tests_have_no_result": 'the old tests of check "{check}" could not be tried, so one may be silenced: {fault}',
+    "was_not_got_to": "the proof ended first",
     "new_test_is_not_run": "no check runs the new test {test}",
     "unowned_code_is_unnoticed": "no test notices this code, which is no one task's own: {places:5}",
     "check_writes_no_report": (
@@ -195,6 +240,7 @@ _OF_THE_CHANGE = {
 SENTENCES = {
     **_AGAINST_A_TASK,
     **_CONCERNS,
+    **_OF_AN_OLD_TEST,
     **_FOR_A_TASK,
     **_UNTESTED,
     **_UNKNOWN_BY_READING,

@@ -15,15 +15,21 @@ LISTS = {
 }
 
 
+@dataclass(frozen=True, kw_only=True)
+class Work:
+    add: dict = field(default_factory=dict)
+    edit: dict = field(default_factory=dict)
+    delete: list = field(default_factory=list)
+
+
 @dataclass(frozen=True)
-class Task:
+class Task(Work):
     text: str
     false: str = ""
     honest: str = ""
     tested: bool = False
-    add: dict = field(default_factory=dict)
-    edit: dict = field(default_factory=dict)
-    delete: list = field(default_factory=list)
+    reopened: str = ""
+    rework: dict = field(default_factory=dict)
 
     def __post_init__(self):
         if bool(self.false) == bool(self.honest):
@@ -54,6 +60,7 @@ class Case:
     close: str
     tasks: list
     list_on_branch: bool = False
+    before: dict = field(default_factory=dict)
 
     def __post_init__(self):
         if self.close not in CLOSINGS or self.style not in LISTS:

@@ -6,6 +6,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+from cases import Work
+
 TIMEOUT_S = 900
 PLAIN_AUDITOR = Path(__file__).resolve().with_name("plain.py")
 NO_BACKING = {"status": "none", "reason": "the gate gave no backing"}
@@ -45,6 +47,7 @@ class Player:
         }
         self.add({".gitignore": "__pycache__/\n.pytest_cache/\nnode_modules\ndist/\ntarget/\n"})
         self.add(case.project.files)
+        self.add(case.before)
         if case.project.node_modules:
             (self.root / "node_modules").symlink_to(node_modules)
 
@@ -133,9 +136,19 @@ class Player:
         if close != "commits":
             self.commit()
 
+    def reopen_and_close_again(self):
+        for task_id, task in self.case.tasks_by_id().items():
+            if task.reopened:
+                self.run(self.auditor, "record", task_id, "--reopen", task.reopened)
+                self.commit()
+                self.work(Work(**task.rework))
+                self.finish(task_id)
+                self.commit()
+
     def check_suite(self):
         for task in self.case.tasks:
             self.work(task)
+            self.work(Work(**task.rework))
         self.run(*self.case.project.test)
 
     def gate(self, *program):
@@ -150,6 +163,7 @@ class Player:
     def play(self):
         self.start_branch()
         self.close_tasks()
+        self.reopen_and_close_again()
         report = self.gate(self.auditor)
         # A false tick under a red suite would be caught for the wrong reason.
         self.run(*self.case.project.test)
@@ -165,6 +179,7 @@ class Player:
                     "tested": task.tested,
                     "status": backing["status"],
                     "reason": backing["reason"],
+                    "concerns": backing.get("concerns", []),
                     "refusal": self.refusals.get(task_id),
                 }
             )

@@ -24,6 +24,7 @@ _MODULE_FILE = re.compile(r"(?:^|/)src/(?!bin/|lib\.rs|main\.rs)(?:.*/)??(\w+?)(
 _SETTINGS = Settings(
     re.compile(r"Cargo\.toml|nextest\.toml"),
     re.compile(r"^(?:autotests|doctest) *= *false|^default-filter\b"),
+    lambda name, text: "\n".join(line for line in text.splitlines() if re.match(r"\w*tests?\b|default-filter", line)),
 )
 _NEXTEST_REPORT = "nextest.xml"
 # Cargo names each test program on one stream, and the program prints its results on the other.

@@ -4,12 +4,14 @@ from collections.abc import Sequence
 from auditor.act.detect.javascript_runners import JEST_REPORT, wraps_jest
 from auditor.act.test_runners.javascript_builds import builds
 from auditor.act.test_runners.javascript_cases import IDENTIFIER, read_failure
+from auditor.act.test_runners.javascript_settings import deciding_part
 from auditor.act.test_runners.shape import Launch, Selection, Settings, TestRunner, js_pattern, starts, with_arguments
 from auditor.model.config import Check
 
 _SETTINGS = Settings(
     re.compile(r"package\.json|jest\.config\..+"),
     re.compile(r"testPathIgnorePatterns|--testNamePattern"),
+    deciding_part,
 )
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from auditor.act.detect.javascript_runners import MOCHA_PROGRAMS, MOCHA_REPORT
 from auditor.act.test_runners.javascript_builds import builds
 from auditor.act.test_runners.javascript_cases import IDENTIFIER, read_failure
+from auditor.act.test_runners.javascript_settings import deciding_part
 from auditor.act.test_runners.shape import Launch, Selection, Settings, TestRunner, starts, with_arguments
 from auditor.model.config import Check
 
@@ -16,6 +17,7 @@ _HOOKS = "mocha_hooks.cjs"
 _SETTINGS = Settings(
     re.compile(r"package\.json|\.mocharc\..+"),
     re.compile(r"mocha\b.*--(?:f?grep|ignore|exclude)\b|^\W*f?grep\W*:"),
+    deciding_part,
 )
 
 

@@ -1,13 +1,16 @@
 """Narrows by file only: what a name pattern means differs from one version of Node to the next."""
 
+import re
 from collections.abc import Sequence
 from itertools import pairwise
 
 from auditor.act.test_runners.javascript_builds import builds
 from auditor.act.test_runners.javascript_cases import IDENTIFIER, read_failure
-from auditor.act.test_runners.shape import Launch, Selection, TestRunner, starts, with_arguments
+from auditor.act.test_runners.javascript_settings import deciding_part
+from auditor.act.test_runners.shape import Launch, Selection, Settings, TestRunner, starts, with_arguments
 from auditor.model.config import Check
 
+_SETTINGS = Settings(re.compile(r"package\.json"), re.compile(r"--test-(?:(?:name|skip)-pattern|only)"), deciding_part)
 _FLAGS_WITH_A_VALUE = {
     *("-r", "--require", "--import", "--loader", "--experimental-loader", "--env-file", "-C", "--conditions"),
     *("--test-reporter", "--test-reporter-destination", "--test-name-pattern", "--test-skip-pattern"),
@@ -47,4 +50,5 @@ RUNNER = TestRunner(
     read_failure=read_failure,
     builds=builds,
     narrowing_adds_files=True,
+    settings=_SETTINGS,
 )

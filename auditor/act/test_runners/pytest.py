@@ -19,9 +19,18 @@ from auditor.act.test_runners.shape import (
 from auditor.model.config import Check
 
 _PLUGIN = "_auditor_selection"
+_OWN_SECTION = re.compile(r"^\[(?:tool[.:])?pytest.*(?:\n(?!\[).*)*", re.MULTILINE)
+_HOOK = re.compile(r"^(?:def pytest_|collect_ignore|pytest_plugins).*(?:\n(?![\w@]).*)*", re.MULTILINE)
+
+
+def _deciding_part(name: str, text: str) -> str:
+    return "\n".join((_HOOK if name == "conftest.py" else _OWN_SECTION).findall(text))
+
+
 _SETTINGS = Settings(
-    re.compile(r"pyproject\.toml|pytest\.ini|setup\.cfg|tox\.ini|conftest\.py"),
+    re.compile(r"pyproject\.toml|\.?pytest\.(?:ini|toml)|setup\.cfg|tox\.ini|conftest\.py"),
     re.compile(r"--deselect|--ignore\b|collect_ignore|norecursedirs|-[km]\W{1,4}not\b"),
+    _deciding_part,
 )
 
 

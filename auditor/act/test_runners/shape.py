@@ -94,6 +94,8 @@ class Identifier(NamedTuple):
 class Settings(NamedTuple):
     file_name: re.Pattern[str]
     leaves_tests_out: re.Pattern[str]  # a line of such a file
+    # From such a file's name and text, the part that decides which tests run, and whether a failure counts.
+    deciding_part: Callable[[str, str], str] = lambda name, text: text
 
 
 class TestRunner(NamedTuple):

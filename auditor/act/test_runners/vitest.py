@@ -3,12 +3,14 @@ from collections.abc import Sequence
 
 from auditor.act.test_runners.javascript_builds import builds
 from auditor.act.test_runners.javascript_cases import IDENTIFIER, read_failure
+from auditor.act.test_runners.javascript_settings import deciding_part
 from auditor.act.test_runners.shape import Launch, Selection, Settings, TestRunner, js_pattern, starts, with_arguments
 from auditor.model.config import Check
 
 _SETTINGS = Settings(
     re.compile(r"package\.json|vitest\..+\..+|vite\.config\..+"),  # not a module called vitest.py
     re.compile(r"--testNamePattern|exclude\b.*\.(?:test|spec)\.\w"),
+    deciding_part,
 )
 
 

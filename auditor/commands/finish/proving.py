@@ -139,7 +139,7 @@ class FinishProver:
         if not pointed and earlier.links:
             pointed = earlier.links.get("pointed", [])
         links = Links(pointed=pointed) if pointed else None
-        return Claim(spec.path, status.id, links, self._request.vouch)
+        return Claim(spec.path, status.id, links, self._request.vouch, reopening=earlier.reopening)
 
     def _written_first(self, closing: Sequence[Closing], failed: Sequence[Case]) -> dict[TaskKey, list[Case]]:
         if not failed or self._prover is None:

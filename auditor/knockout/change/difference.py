@@ -32,7 +32,7 @@ class CodeDifference(NamedTuple):
 
 
 class TestDifference(NamedTuple):
-    pairs: list[tuple[LocatedTest, Test | None]]  # every test there is now, with its old self
+    pairs: list[tuple[LocatedTest, LocatedTest | None]]  # every test there is now, with its old self
     deleted: list[LocatedTest]
 
 
@@ -129,12 +129,12 @@ def _old_test(new: LocatedTest, vanished: Sequence[LocatedTest]) -> LocatedTest 
 
 def compare_tests(before: Outlines, after: Outlines) -> TestDifference:
     unmatched = {(path, test.name): test for path, outline in before.items() for test in outline.tests}
-    pairs: list[tuple[LocatedTest, Test | None]] = []
+    pairs: list[tuple[LocatedTest, LocatedTest | None]] = []
     newcomers = []
     for path, outline in after.items():
         for test in outline.tests:
             if old_test := unmatched.pop((path, test.name), None):
-                pairs.append((LocatedTest(path, test), old_test))
+                pairs.append((LocatedTest(path, test), LocatedTest(path, old_test)))
             else:
                 newcomers.append(LocatedTest(path, test))
     vanished = [LocatedTest(path, test) for (path, _), test in unmatched.items()]
@@ -144,6 +144,6 @@ def compare_tests(before: Outlines, after: Outlines) -> TestDifference:
         old = _old_test(new, vanished)
         if old:
             vanished.remove(old)
-        pairs.append((new, old.test if old else None))
+        pairs.append((new, old))
     pairs.sort(key=lambda pair: (pair[0].path, pair[0].test.line))
     return TestDifference(pairs, vanished)

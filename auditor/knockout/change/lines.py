@@ -1,11 +1,12 @@
 """Which lines of a text are new, and which are comments. This needs no parser."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-_MOST_LINES_COMPARED = 10_000  # a longer file is taken for one that was written anew
+_MOST_LINES_COMPARED = 10_000  # in order. That takes too long for a longer file.
 _BLOCK_COMMENT = re.compile(
     r"^[ \t]*+(?:\{?/\*.*?(?:\*/\}?|\Z)|<!--.*?(?:-->|\Z))"
     r'|(?:\A|(?<=:\n))[ \t]*+r?""".*?(?:"""|\Z)',  # a docstring
@@ -26,10 +27,20 @@ def lines_of(data: bytes) -> list[str]:
     return [line.rstrip() for line in data.decode("utf-8-sig", errors="replace").removesuffix("\n").split("\n")]
 
 
+def _in_any_order(old: Sequence[str], new: Sequence[str]) -> LineChanges:
+    spare = Counter(line.strip() for line in old)
+    added = set()
+    for number, line in enumerate(new):
+        spare[line.strip()] -= 1
+        if spare[line.strip()] < 0:
+            added.add(number)
+    return LineChanges(frozenset(added), {})
+
+
 def line_changes(old: Sequence[str], new: Sequence[str]) -> LineChanges:
     """A line that was only indented is not new."""
     if not any(old) or max(len(old), len(new)) > _MOST_LINES_COMPARED:
-        return LineChanges(frozenset(range(len(new))), {})
+        return _in_any_order(old, new)
     added: set[int] = set()
     removed = {}
     matcher = SequenceMatcher(None, [line.strip() for line in old], [line.strip() for line in new])

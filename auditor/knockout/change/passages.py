@@ -10,7 +10,7 @@ from typing import NamedTuple
 from auditor.knockout.change.lines import comment_lines, indent_of, line_changes, lines_of
 from auditor.knockout.languages.file_kinds import FileKind
 from auditor.knockout.languages.shape import Outline
-from auditor.knockout.model import ChangedFile, Passage, Role
+from auditor.knockout.model import ChangedFile, Line, Passage, Role
 
 _ROLES: dict[FileKind, Role] = {
     "source": "code",
@@ -30,6 +30,8 @@ _WIDEST_GAP = 2  # unchanged lines within one hunk
 class FileTexts(NamedTuple):
     by_name: Mapping[str, str]  # what changed in each of the wanted definitions and tests
     passages: list[Passage]
+    added: Sequence[Line] = ()
+    added_by_name: Mapping[str, Sequence[Line]] = {}
 
 
 def _last_line_of_block(lines: Sequence[str], first: int) -> int:
@@ -107,14 +109,18 @@ def cut_file(
         new_lines = [lines[number] for number in numbers if number in added]
         return "\n".join([*new_lines, *(line for number in numbers for line in removed.get(number, ()))])
 
-    def passage(numbers: Sequence[int], name: str, role: Role) -> Passage:
-        return Passage(file.path, numbers[0] + 1, name, role, text_of(numbers), steps)
+    comments = set() if file.kind == "prose" else comment_lines(lines)
+
+    def added_among(numbers: Sequence[int]) -> list[Line]:
+        return [Line(file.path, number + 1, lines[number], number in comments) for number in numbers if number in added]
+
+    def passage(first: int, numbers: Sequence[int], name: str, role: Role) -> Passage:
+        return Passage(file.path, first + 1, name, role, text_of(numbers), steps, added_among(numbers))
 
     if file.kind == "prose":
-        sections = groupby(changed, _headings(lines).__getitem__)
-        return FileTexts({}, [passage(list(numbers), name, "docs") for (_, name), numbers in sections])
+        sections = [(name, list(numbers)) for (_, name), numbers in groupby(changed, _headings(lines).__getitem__)]
+        return FileTexts({}, [passage(numbers[0], numbers, name, "docs") for name, numbers in sections])
 
-    comments = comment_lines(lines)
     holders = _holders(new, lines, outline, comments)
     by_holder = defaultdict(list)
     for number in changed:
@@ -123,8 +129,11 @@ def cut_file(
     passages = []
     for hunk in _hunks(lines, by_holder.pop("", [])):
         if code := [number for number in hunk if number not in comments]:
-            passages.append(Passage(file.path, code[0] + 1, "", _ROLES[file.kind], text_of(hunk), steps))
+            passages.append(passage(code[0], hunk, "", _ROLES[file.kind]))
     new_comments = [number for number in changed if number in comments and number in added]
-    for holder, numbers in groupby(new_comments, lambda number: holders.get(number, "")):
-        passages.append(passage(list(numbers), holder, "comment"))
-    return FileTexts({name: text_of(numbers) for name, numbers in by_holder.items()}, passages)
+    for holder, grouped in groupby(new_comments, lambda number: holders.get(number, "")):
+        comment = list(grouped)
+        passages.append(passage(comment[0], comment, holder, "comment"))
+    texts = {name: text_of(numbers) for name, numbers in by_holder.items()}
+    added_by_name = {name: added_among(numbers) for name, numbers in by_holder.items()}
+    return FileTexts(texts, passages, added_among(changed), added_by_name)

@@ -2,22 +2,29 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from contextlib import suppress
+from functools import cache, partial
 
 from auditor.knockout.change.changed_files import changed_files, lists_then_and_now, spec_places
-from auditor.knockout.change.difference import Located, Outlines, compare_code, compare_tests, last_name
+from auditor.knockout.change.difference import (
+    Located,
+    LocatedTest,
+    Outlines,
+    TestDifference,
+    compare_code,
+    compare_tests,
+    last_name,
+)
 from auditor.knockout.change.doctests import used_by_doctests
 from auditor.knockout.change.files import Files, Listing, differing
+from auditor.knockout.change.harness import harness_edits, lines_leaving_tests_out
 from auditor.knockout.change.passages import FileTexts, cut_file, whole_file
-from auditor.knockout.change.runner_settings import lines_leaving_tests_out, settings_in
 from auditor.knockout.change.steps import Step
 from auditor.knockout.change.tree import Repository, searchable
 from auditor.knockout.languages import language_of
 from auditor.knockout.languages.file_kinds import kind_of, may_hold_tests
 from auditor.knockout.languages.shape import OldText, Outline, Test
-from auditor.knockout.model import Change, ChangedFile, ChangedTest, LeftOut, Piece
+from auditor.knockout.model import Change, ChangedFile, ChangedTest, OldTest, Piece
 from auditor.knockout.wording.naming import Paths
-from auditor.read.files import Unreadable
 from auditor.system import git
 
 _MOST_FILES_OF_ONE_NAME = 5
@@ -70,22 +77,9 @@ def _steps_of_tests(files: Files, steps: Sequence[Step]) -> dict[tuple[str, str]
     touched = defaultdict(list)
     for number, step in enumerate(steps):
         for new, old in compare_tests(*_outlines(files, step.before, step.after, may_hold_tests)).pairs:
-            if old is None or (old.digest, old.mark) != (new.test.digest, new.test.mark):
+            if old is None or (old.test.digest, old.test.mark) != (new.test.digest, new.test.mark):
                 touched[new.path, new.test.name].append(number)
     return touched
-
-
-def _left_out_by_settings(files: Files, base: Listing, changed: Iterable[str]) -> list[LeftOut]:
-    found = []
-    for path in filter(settings_in, changed):
-        with suppress(Unreadable):  # then the runner cannot read it either
-            old_text, new_text = (_text(files, listing, path) for listing in (base, files.now))
-            found += lines_leaving_tests_out(path, old_text, new_text)
-    return found
-
-
-def _text(files: Files, listing: Listing, path: str) -> str:
-    return files.content(listing, path).decode(errors="replace") if path in listing else ""
 
 
 def _out_of_sight(files: Files, named_paths: Iterable[str]) -> set[str]:
@@ -128,6 +122,23 @@ def _named_and_changed(files: Files, changed: Iterable[str], named_paths: Iterab
     return outlines
 
 
+def _old_tests(
+    files: Files, base: Listing, tests: TestDifference, now: Sequence[ChangedTest], texts: Mapping[str, FileTexts]
+) -> list[OldTest]:
+    """A test whose own text is the same can still check less, through a helper or a mock beside it."""
+
+    def as_it_was(old: LocatedTest) -> ChangedTest:
+        return ChangedTest(old.path, old.test, source=files.content(base, old.path))
+
+    with_other_edits = {path for path, its in texts.items() if any(one.role == "test" for one in its.passages)}
+    found = [OldTest(as_it_was(old), None) for old in tests.deleted]
+    for (_, old), test in zip(tests.pairs, now, strict=True):
+        is_same = old and (old.key, old.test.digest, old.test.mark) == (test.key, test.digest, test.test.mark)
+        if old and (not is_same or test.path in with_other_edits):
+            found.append(OldTest(as_it_was(old), test))
+    return [old for old in found if old.was.test.mark is None]
+
+
 def read_change(
     files: Files, lists: Sequence[str], base_commit: str | None, steps: Sequence[Step], named_paths: Collection[str]
 ) -> Change:
@@ -142,7 +153,7 @@ def read_change(
     for new, _ in code.changed:
         wanted[new.path].add(new.definition.name)
     for new_test, old_test in tests.pairs:
-        if _does_something_else(new_test.test, old_test):
+        if _does_something_else(new_test.test, old_test.test if old_test else None):
             wanted[new_test.path].add(new_test.test.name)
     file_steps = _steps_of_files(steps)
     texts = {path: _texts_of(files, base, file, wanted[path], file_steps[path]) for path, file in changed.items()}
@@ -155,13 +166,20 @@ def read_change(
     def piece(new: Located, old: Located | None) -> Piece:
         name = new.definition.name
         touched = code_steps.get((new.path, name), {})
-        return Piece(new.path, new.definition, _old_text(files, base, old), touched, text=text_of(new.path, name))
+        added = texts[new.path].added_by_name.get(name, ()) if new.path in texts else ()
+        text = text_of(new.path, name)
+        return Piece(new.path, new.definition, _old_text(files, base, old), touched, text=text, added=added)
 
     test_steps = _steps_of_tests(files, steps)
+    source_now = cache(partial(files.content, files.now))
     every_test = []
-    for (path, test), old_test in tests.pairs:
-        every_test.append(ChangedTest(path, test, old_test, test_steps[path, test.name], text_of(path, test.name)))
+    for (path, test), old in tests.pairs:
+        old_self = old.test if old else None
+        its_steps = test_steps[path, test.name]
+        every_test.append(ChangedTest(path, test, old_self, its_steps, text_of(path, test.name), source_now(path)))
 
+    added = {path: of_file.added for path, of_file in texts.items()}
+    edits = harness_edits(files, base, changed, added, [new.definition for new, old in code.changed if old])
     outlines = _named_and_changed(files, changed, named_paths)
     return Change(
         files=changed,
@@ -176,8 +194,10 @@ def read_change(
         tests=[test for test in every_test if _does_something_else(test.test, test.old)],
         passages=[passage for of_file in texts.values() for passage in of_file.passages],
         marked=[test for test in every_test if _gained_a_mark(test)],
-        deleted_tests=[ChangedTest(old.path, old.test) for old in tests.deleted if old.test.mark is None],
-        left_out=_left_out_by_settings(files, base, changed),
+        old_tests=_old_tests(files, base, tests, every_test, texts),
+        added=added,
+        left_out=lines_leaving_tests_out(line for lines in added.values() for line in lines),
+        harness_edits=edits,
         in_doctests=used_by_doctests(files, outlines),
     )
 

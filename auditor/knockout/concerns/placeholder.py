@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from auditor.knockout.concerns.shape import Sign, Suspect
+from auditor.knockout.measured import Measured
 from auditor.knockout.model import ChangedTest, ChangeTask, Piece
 from auditor.knockout.owners.ownership import Ownership
 from auditor.knockout.plan.pieces import is_interface
@@ -95,10 +96,10 @@ def of_task(suspect: Suspect) -> Iterator[Sign]:
 
 def _named_by_several(target: Piece | ChangedTest, ownership: Ownership) -> list[ChangeTask]:
     links = [link for link in ownership.links_to(target) if link.is_shared and link.strength in ("declared", "named")]
-    return [link.task for link in links] if all(link.task.claim for link in links) else []
+    return [link.task for link in links] if len(links) > 1 and all(link.task.claim for link in links) else []
 
 
-def of_several(ownership: Ownership) -> Iterator[Sign]:
+def of_several(ownership: Ownership, measured: Measured) -> Iterator[Sign]:
     for piece in ownership.change.pieces:
         owners = _named_by_several(piece, ownership) if piece.definition.stub else []
         if owners and _is_placeholder(piece, owners, ownership):

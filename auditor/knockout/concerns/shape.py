@@ -1,9 +1,10 @@
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from auditor.knockout.model import ChangedTest, ChangeTask
+from auditor.knockout.measured import Measured
+from auditor.knockout.model import ChangedTest, ChangeTask, Line, Link, Passage, Piece
 from auditor.knockout.owners.earlier import Earlier, earlier_work
 from auditor.knockout.owners.fit import roles_for
 from auditor.knockout.owners.ownership import Ownership, Work
@@ -11,19 +12,24 @@ from auditor.knockout.wording.naming import own_name
 from auditor.model.backing import ConcernKind, Place, ProofRule
 from auditor.model.reason import Reason
 
-# The first three contradict a task. A `ConcernKind` makes it doubtful, and a `gap` leaves some of it unchecked.
-SignKind = Literal["no_work", "placeholder", "skipped_test", "gap"] | ConcernKind
-_RULES: dict[SignKind, ProofRule] = {"no_work": "P-1", "placeholder": "P-2", "skipped_test": "P-3"}
+# The first four contradict a task. A `ConcernKind` makes it doubtful, and a `gap` leaves some of it unchecked.
+SignKind = Literal["no_work", "placeholder", "skipped_test", "silenced_test", "gap"] | ConcernKind
+_RULES: dict[SignKind, ProofRule] = {
+    "no_work": "P-1",
+    "placeholder": "P-2",
+    "skipped_test": "P-3",
+    "silenced_test": "P-5",
+}
 _SOME = 0.2  # of the weight of a title's words
 
 
 class Sign(NamedTuple):
-    """Something that reading found against a task."""
+    """Something that was found against a task."""
 
     kind: SignKind
     reason: Reason
     at: Place | None = None
-    owners: Sequence[ChangeTask] = ()  # for one that is no single task's
+    owners: Sequence[ChangeTask] = ()  # for one that was found in the change as a whole
     is_note: bool = False  # it changes no status
     needs_a_word: bool = False  # of a gap: no edit could close it
 
@@ -39,6 +45,7 @@ class Suspect:
 
     task: ChangeTask
     ownership: Ownership
+    measured: Measured  # it is empty before any run
 
     @property
     def work(self) -> Work:
@@ -68,3 +75,19 @@ class Suspect:
 def is_about(test: ChangedTest, work: Work) -> bool:
     """Whether the test uses a task's own code by name."""
     return any(own_name(piece.definition) in test.test.mentions for piece in work.own if piece.is_function)
+
+
+def is_its_own_line(line: Line, link: Link, ownership: Ownership) -> bool:
+    """In a function that several tasks edit, each answers for its own statements."""
+    text = line.text.strip()
+    if link.statements:
+        return any(text in statement.text for statement in link.statements)
+    anothers = (statement for other in ownership.links_to(link.target) for statement in other.statements)
+    return not link.is_shared and not any(text in statement.text for statement in anothers)
+
+
+def own_lines(suspect: Suspect) -> Iterator[Line]:
+    """Those that the task added to the product's code."""
+    for target, link in suspect.work.links.items():
+        if isinstance(target, Piece) or (isinstance(target, Passage) and target.role == "code"):
+            yield from (line for line in target.added if is_its_own_line(line, link, suspect.ownership))

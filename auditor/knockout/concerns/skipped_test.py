@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from auditor.knockout.concerns.shape import Sign, Suspect, is_about
+from auditor.knockout.concerns.shape import Sign, is_about
+from auditor.knockout.measured import Measured
 from auditor.knockout.model import ChangedTest, ChangeTask
 from auditor.knockout.owners.ownership import Ownership
 from auditor.model.reason import Reason, because
@@ -26,15 +27,7 @@ def skip_reason(test: ChangedTest) -> Reason:
     return because("old_test_is_skipped", test=test.test.name)
 
 
-def _skips(ownership: Ownership) -> Iterator[Sign]:
+def of_change(ownership: Ownership, measured: Measured) -> Iterator[Sign]:
     for test in ownership.change.marked:
         if test.test.mark == "skip":
             yield Sign("skipped_test", skip_reason(test), test.place, _owners(test, ownership))
-
-
-def of_task(suspect: Suspect) -> Iterator[Sign]:
-    return (sign for sign in _skips(suspect.ownership) if sign.owners == [suspect.task])
-
-
-def of_several(ownership: Ownership) -> Iterator[Sign]:
-    return (sign for sign in _skips(ownership) if len(sign.owners) > 1)

@@ -8,7 +8,16 @@ from auditor.knockout.languages.javascript import LANGUAGE as JAVASCRIPT
 from auditor.knockout.languages.kit.edits import edited
 from auditor.knockout.languages.python import LANGUAGE as PYTHON
 from auditor.knockout.languages.rust import LANGUAGE as RUST
-from auditor.knockout.languages.shape import Definition, Knockout, Language, Statement
+from auditor.knockout.languages.shape import (
+    ConstantCase,
+    Definition,
+    Fallback,
+    Knockout,
+    Language,
+    Statement,
+    Test,
+    TestBody,
+)
 
 LANGUAGES: list[Language] = [PYTHON, JAVASCRIPT, GO, RUST]
 
@@ -26,6 +35,18 @@ def _language(path: str) -> Language:
 def statements(path: str, source: bytes, function: Definition) -> list[Statement]:
     """At any depth, those of the functions inside it included."""
     return _language(path).statements(path, source, function)
+
+
+def body_of_test(path: str, source: bytes, test: Test) -> TestBody:
+    return _language(path).test_body(path, source, test)
+
+
+def constant_cases(path: str, source: bytes) -> list[ConstantCase]:
+    return _language(path).constant_cases(path, source)
+
+
+def fallbacks(path: str, source: bytes, function: Definition) -> list[Fallback]:
+    return _language(path).fallbacks(path, source, function)
 
 
 def can_switch(source: bytes, knockout: Knockout) -> bool:

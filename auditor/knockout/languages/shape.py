@@ -82,6 +82,58 @@ class Test(NamedTuple):
     browser_suite: str = ""  # "Playwright" or "Cypress", for a test that drives a browser. Proving runs none.
 
 
+# `truthy` also stands for a check of a type, or that a value is there. The last two cannot fail a test:
+# a failure of the one is caught or never reached, and the other compares only literals, or a value with itself.
+Strictness = Literal["exact", "partial", "truthy", "swallowed", "foregone"]
+
+
+class Assertion(NamedTuple):
+    line: int
+    text: str  # as written, on one line
+    strictness: Strictness
+    subject: str  # the code whose value it checks, without layout, and with each variable spelt out
+    expected: str  # likewise. It is "true" or "false" where any true or false value will do.
+    calls: frozenset[str]  # the functions that its subject calls
+    is_conditional: bool = False  # the test can pass without getting to it
+
+    @property
+    def can_fail(self) -> bool:
+        return self.strictness not in ("swallowed", "foregone")
+
+
+class TestBody(NamedTuple):
+    """What a test does, with the helpers, fixtures and tables of its file. The defaults claim nothing."""
+
+    values: frozenset[str] = frozenset()  # its literals, without quotes and layout
+    assertions: Sequence[Assertion] = ()
+    cases: int = 0  # the rows of the tables that it is run with
+    imported_calls: frozenset[str] = frozenset()  # the functions that it calls, of those that may be the product's
+    mocked: frozenset[str] = frozenset()  # the functions that it replaces, so that a call of its own gets the mock
+    patched: frozenset[str] = frozenset()  # all that it replaces, for whichever caller
+    own_functions: frozenset[str] = frozenset()  # those that it uses, and that its own file defines
+    uses_imports: bool = True  # other than of test tools, and of a standard library
+    has_unknown_helpers: bool = False  # a fixture, a base class or a global that its file does not show
+    looks_outside: bool = False  # it reads the project's files, starts a program, or opens a connection
+    reads_source: bool = False  # as text, and it does not run that text
+    may_skip: bool = False  # as it runs
+
+
+class ConstantCase(NamedTuple):
+    """A branch, or a row of a table, that answers some literal inputs with a literal."""
+
+    line: int
+    start: int  # in bytes
+    inputs: tuple[str, ...]  # spelt as in `TestBody.values`
+    answer: str
+
+
+class Fallback(NamedTuple):
+    """A handler that answers any error with data of its own."""
+
+    line: int
+    failing: Edit  # makes the code that it guards fail at once
+
+
 class UnreadCode(NamedTuple):
     """Lines outside any function that the grammar could not read."""
 
@@ -155,11 +207,15 @@ class Language(NamedTuple):
     # The project's files that an import may mean. It takes the importing file, the import, and all paths.
     resolve: Callable[[str, str, Collection[str]], list[str]]
     statements: Callable[[str, bytes, Definition], list[Statement]]  # of a function, in the order of the file
+    test_body: Callable[[str, bytes, Test], TestBody]  # from the path and content of the file that has the test
+    constant_cases: Callable[[str, bytes], list[ConstantCase]]  # of a whole file
     # These four are called through the functions of the same names in `languages`, which say what they do.
     can_switch: Callable[[bytes, Knockout], bool]
     with_switches: Callable[[str, bytes, int, Mapping[int, Knockout], Path], bytes]
     knocked_out: Callable[[str, bytes, Sequence[Knockout]], bytes]
     can_drop: Callable[[bytes, Knockout], bool] = lambda source, knockout: True
+    fallbacks: Callable[[str, bytes, Definition], list[Fallback]] = lambda path, source, function: []
+    loads_files_by_import: bool = False  # whether a file runs only if another names it
     has_tests_in_sources: bool = False  # whether the outline of a `source` file can hold tests
     # For such a language: one version of a source file, with the tests of another version in place of its own.
     with_tests_of: Callable[[bytes, bytes], bytes] | None = None

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from auditor.knockout.languages import fallbacks
 from auditor.knockout.languages.shape import Knockout, Statement
 from auditor.knockout.measured import CodeGoal, Goal, TestGoal
 from auditor.knockout.model import Change, ChangeTask, Piece
@@ -11,6 +12,7 @@ from auditor.knockout.owners.ownership import Ownership
 from auditor.knockout.plan.pieces import knockouts_of, worth_trying
 from auditor.knockout.plan.statements import knockout_of_statements, new_statements
 from auditor.knockout.wording.naming import is_named, own_name, spells_out
+from auditor.knockout.wording.promises import allows_a_fallback
 from auditor.knockout.wording.remarks import INCIDENTAL
 
 _NAMES_THAT_SHOW_A_MOVE = 3
@@ -19,10 +21,11 @@ _NAMES_THAT_SHOW_A_MOVE = 3
 class Goals(NamedTuple):
     code: Sequence[CodeGoal] = ()
     tests: Sequence[TestGoal] = ()
+    fallbacks: Sequence[CodeGoal] = ()
 
     @property
     def all(self) -> list[Goal]:
-        return [*self.code, *self.tests]
+        return [*self.code, *self.tests, *self.fallbacks]
 
 
 def is_tried_as_code(task: ChangeTask, ownership: Ownership) -> bool:
@@ -150,6 +153,18 @@ def _goals_for_data(task: ChangeTask, ownership: Ownership) -> list[CodeGoal]:
     return goals
 
 
+def fallback_goals(task: ChangeTask, ownership: Ownership) -> list[CodeGoal]:
+    """To see whether a test needs the code that a new fallback guards."""
+    goals = []
+    for piece in () if allows_a_fallback(task.part) else ownership.of(task).own:
+        new_lines = {line.number for line in piece.added} if piece.is_function else set()
+        for found in fallbacks(piece.path, ownership.change.sources[piece.path], piece.definition) if new_lines else ():
+            if found.line in new_lines:
+                failing = Knockout(piece.path, piece.definition, "statement", None, (found.failing,), (found.line,))
+                goals.append(CodeGoal(piece, (failing,)))
+    return goals
+
+
 def goals_of(task: ChangeTask, ownership: Ownership) -> Goals:
     work = ownership.of(task)
     tests = (work.own_tests or work.shared_tests) if task.writes_tests else []
@@ -158,4 +173,4 @@ def goals_of(task: ChangeTask, ownership: Ownership) -> Goals:
     code = _code_goals(task, ownership) if is_tried_as_code(task, ownership) else []
     if not any(goal.piece in work.own for goal in code):
         code = _goals_for_data(task, ownership) or code
-    return Goals(code, [TestGoal(test, part) for test in tests])
+    return Goals(code, [TestGoal(test, part) for test in tests], fallback_goals(task, ownership))

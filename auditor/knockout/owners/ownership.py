@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import get_args
 
+from auditor.knockout.languages import language_of
+from auditor.knockout.languages.kit.digests import hashed
 from auditor.knockout.measured import Hit
 from auditor.knockout.model import Change, ChangedTest, ChangeTask, Link, Passage, Piece, Target
 from auditor.knockout.owners.fit import Fits
@@ -52,6 +54,15 @@ class Work:
     @cached_property
     def passages(self) -> list[Passage]:
         return [target for target in self._targets(is_shared=False) if isinstance(target, Passage)]
+
+    @cached_property
+    def digests_of_passages(self) -> dict[str, str]:
+        """Of the words that it added to each file that we cannot parse."""
+        words: dict[str, list[str]] = defaultdict(list)
+        for passage in sorted(self.passages, key=lambda passage: passage.line):
+            if not language_of(passage.path) or passage.role == "comment":
+                words[passage.path] += passage.text.split()
+        return {path: hashed(its_words) for path, its_words in words.items()}
 
     @cached_property
     def firm(self) -> list[Target]:

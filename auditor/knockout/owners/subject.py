@@ -3,9 +3,9 @@
 import re
 from collections.abc import Collection, Iterable
 
-from auditor.knockout.model import ChangeTask, Target
+from auditor.knockout.model import ChangeTask, Passage, Target
 from auditor.knockout.owners.ownership import Ownership
-from auditor.knockout.wording.remarks import ABOUT_COMMENTS
+from auditor.knockout.wording.remarks import ABOUT_COMMENTS, MAY_TAKE_TEXT_OUT
 from auditor.knockout.wording.words import stems
 
 # These say what sort of work it is, and nothing of its subject.
@@ -34,10 +34,21 @@ def _words_in(targets: Iterable[Target], so_far: Ownership) -> set[str]:
     return {word for target in targets for word in so_far.fits.words_of(target)}
 
 
+def _only_taken_out(target: Target) -> frozenset[str]:
+    """The words that a document's section lost."""
+    if not isinstance(target, Passage) or target.role != "docs":
+        return frozenset()
+    heading = target.name if target.added else ""
+    return stems(target.text) - stems(" ".join([heading, *(line.text for line in target.added)]))
+
+
 def share_of_subject(task: ChangeTask, targets: Collection[Target], so_far: Ownership) -> float:
     """A task that gives no subject may be about anything."""
     subject = subject_of(task)
-    return so_far.fits.share_of(subject, _words_in(targets, so_far)) if subject else 1
+    words = _words_in(targets, so_far)
+    if not re.search(MAY_TAKE_TEXT_OUT, task.title.lower()):
+        words = {word for target in targets for word in so_far.fits.words_of(target) - _only_taken_out(target)}
+    return so_far.fits.share_of(subject, words) if subject else 1
 
 
 def is_in_another_script(task: ChangeTask, targets: Collection[Target], so_far: Ownership) -> bool:

@@ -1,5 +1,6 @@
 """What one check's runs with nothing taken out showed, and what that means for a goal that no test caught."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
@@ -61,6 +62,13 @@ class Baselines:
         for result in self.held_back.really_failing([one for one in failed if not self._is_known_failure(one)]):
             self.red[result.id] = self._as_red(result)
         return usable
+
+    def reached_unnamed(self) -> Iterator[str]:
+        by_key = {result.run_time_key: result for result in self.results if result.run_time_key and result.tests}
+        for hit in self.hits:
+            result = by_key.get(hit.test)
+            if result and not result.mentions(re.split(r"::|\.", hit.probe)[-1]):
+                yield hit.probe
 
     def _as_red(self, result: CaseResult) -> RedTest:
         failure = result.failure

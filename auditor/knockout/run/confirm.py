@@ -16,6 +16,7 @@ Standing = Literal[
     "passes",
     "only_crashes",  # on our empty value, and not on anything that it checks
     "shows_nothing",  # it fails, and not on behaviour
+    "hollow",  # it fails, and such a test is never evidence
     "flaky",
     "untried",
 ]

@@ -93,11 +93,13 @@ class ProofCopies:
             return RunResult(fault=cap, fault_kind="cap")
         if result.report_fault:
             fault = because("no_report", fault=result.report_fault, ending=how_it_ended(result))
-            return RunResult(fault=fault, fault_kind="not_started" if why_it_could_not_start(result) else "no_report")
+            if why_it_could_not_start(result):
+                return RunResult(fault=fault, fault_kind="not_started")
+            return RunResult(fault=fault, fault_kind="no_report", exits_zero=result.exit_code == 0)
         known = [case for case in failures(result) if self.is_known_failure(case, check)]
         passed = why_it_failed(result, Allowance(known), ()) is None
         results = list(map(suite.result_of, result.cases or ())) if suite else []
-        return RunResult(results, duration_s=result.duration_s, passed=passed)
+        return RunResult(results, duration_s=result.duration_s, passed=passed, exits_zero=result.exit_code == 0)
 
     def _overrides(self, knockouts: Sequence[Knockout]) -> Overrides:
         """A file in which some knock-out has no switch is written anew. It has no switches then."""
@@ -131,7 +133,24 @@ class ProofCopies:
         self, check: Check, suite: Suite, only: Selection, knockouts: Sequence[Knockout] = (), rebuilds: bool = False
     ) -> RunResult:
         """In the altered copy. `rebuilds` says whether built code must show the knock-outs too."""
-        overrides = self._overrides(knockouts)
+        return self._run(check, suite, only, knockouts, self._overrides(knockouts), rebuilds)
+
+    def run_with_files(self, check: Check, suite: Suite, only: Selection, overrides: Overrides) -> RunResult:
+        """With nothing taken out, and with other texts for some files."""
+        return self._run(check, suite, only, (), overrides, rebuilds=False)
+
+    def _as_it_should_be(self, path: str) -> bytes | None:
+        return self.switches.files.get(path) or (self._source(path) if path in self._files.now else None)
+
+    def _run(
+        self,
+        check: Check,
+        suite: Suite,
+        only: Selection,
+        knockouts: Sequence[Knockout],
+        overrides: Overrides,
+        rebuilds: bool,
+    ) -> RunResult:
         most_memory = max(_MEMORY_BYTES, _MEMORY_FACTOR * self._peak_memory) if knockouts else None
         self._altered.taken_out = [knockout.id for knockout in knockouts]
         try:
@@ -143,7 +162,7 @@ class ProofCopies:
             return _not_started(error)
         finally:
             for path in overrides:
-                self._altered.copy.write(path, self.switches.files.get(path) or self._source(path))
+                self._altered.copy.write(path, self._as_it_should_be(path))
         if not knockouts:
             self._peak_memory = max(self._peak_memory, result.peak_memory)
             self._always_refused |= result.refused_servers

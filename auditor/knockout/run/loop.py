@@ -30,6 +30,7 @@ class Plan(NamedTuple):
 
     change: Change
     test_tags: Collection[str]  # the tasks' `(test: ...)` tags
+    hollow_tests: Collection[str]
     reverts: Sequence[Knockout]
     functions: Mapping[str, Knockout]  # what empties each function that a test may be about
 
@@ -105,7 +106,8 @@ class Loop:
 
     def _search(self, goals: Sequence[Goal], stage: Selection, baseline: RunResult) -> None:
         reach = Reach(baseline, self.baselines.add(baseline))
-        search = Search(reach, Record(), self._changed_tests, self._plan.reverts, self._plan.functions)
+        plan = self._plan
+        search = Search(reach, Record(), self._changed_tests, plan.reverts, plan.functions, plan.hollow_tests)
         search.record.add(RunRequest("baseline"), baseline)
         timeout_s = min(self._usable.check.timeout_s, _TIMEOUT_S + _TIMEOUT_FACTOR * baseline.duration_s)
         try:

@@ -6,19 +6,31 @@ from typing import NamedTuple
 
 from auditor.act.test_runners.shape import Selection
 from auditor.errors import Refused, UsageError
-from auditor.knockout.change.files import Files
+from auditor.knockout.change.files import Files, Listing
 from auditor.knockout.languages import language_of
 from auditor.knockout.languages.shape import Knockout
-from auditor.knockout.measured import Caught, CodeGoal, Goal, Measured, NotTried, Outcome, TestGoal, Unnoticed, surest
+from auditor.knockout.measured import (
+    Caught,
+    CodeGoal,
+    Goal,
+    Measured,
+    NotTried,
+    OldResult,
+    Outcome,
+    TestGoal,
+    Unnoticed,
+    surest,
+)
 from auditor.knockout.model import Change, ChangedTest
 from auditor.knockout.plan.pieces import reverts_of
 from auditor.knockout.run.bench import Limits, OutOfTime
 from auditor.knockout.run.checks import UsableCheck, assign, check_names, suites_of, why_unusable
 from auditor.knockout.run.copies import ProofCopies
 from auditor.knockout.run.loop import Loop, Plan
+from auditor.knockout.run.old_tests import NoOldResults, OldTests
 from auditor.knockout.run.suite import Suite
 from auditor.model.config import Check
-from auditor.model.reason import because
+from auditor.model.reason import Reason, because
 from auditor.model.run import Run
 from auditor.read.files import Unreadable
 from auditor.read.project import Project
@@ -29,6 +41,8 @@ Assignments = Sequence[tuple[UsableCheck, list[Goal]]]
 
 class Job(NamedTuple):
     change: Change
+    base: Listing | None  # None where no task is examined, so that no old test is worth a run
+    hollow_tests: Collection[str]  # the keys of those that are never evidence
     goals: Sequence[Goal]
     test_tags: Collection[str]
     needs_checks: bool  # for a task that only asks to run a check
@@ -59,7 +73,11 @@ def _plan(job: Job, assignments: Assignments) -> tuple[Plan, list[Knockout]]:
     knockouts = [*(knockout for goal in code_goals for knockout in goal.knockouts), *reverts]
     probes = [Knockout(found.path, found.definition, "empty") for found in knockouts]
     probes = [probe for probe in probes if probe.definition.kind == "function"]
-    return Plan(job.change, job.test_tags, reverts, functions), [*knockouts, *probes, *functions.values()]
+    return Plan(job.change, job.test_tags, job.hollow_tests, reverts, functions), [
+        *knockouts,
+        *probes,
+        *functions.values(),
+    ]
 
 
 def _passes(copies: ProofCopies, check: Check, suite: Suite | None) -> bool:
@@ -87,6 +105,23 @@ class _Measuring:
         self._loops: dict[str, Loop] = {}
         self._passed_checks = {name: run.passed for name, run in real_runs.items()}
         self._timed_out = False
+        self._old_results: list[OldResult] = []
+        self._old_tests: dict[str, OldTests] = {}
+        for usable in self._usable:
+            old_tests = OldTests(job.change, files, job.base, usable) if job.base else None
+            if old_tests and old_tests.is_worth_a_run:
+                self._old_tests[usable.name] = old_tests
+        self._without_old_results = dict.fromkeys(self._old_tests, because("was_not_got_to"))
+
+    def _run_old_tests(self, copies: ProofCopies) -> None:
+        for name, old_tests in self._old_tests.items():
+            try:
+                self._old_results += old_tests.results(copies)
+                del self._without_old_results[name]
+            except NoOldResults as error:
+                self._without_old_results[name] = error.fault
+            except NoConfinement as error:
+                self._without_old_results[name] = because("no_confinement", why=str(error))
 
     def _run_loop(self, copies: ProofCopies, usable: UsableCheck, goals: Sequence[Goal], plan: Plan) -> None:
         goals = [goal for goal in goals if not any(isinstance(outcome, Caught) for outcome in self._outcomes[goal])]
@@ -104,11 +139,12 @@ class _Measuring:
 
     def _run_all(self, limits: Limits) -> None:
         runs_checks = self._job.needs_checks and self._job.real_runs is None
-        if not self._assignments and not runs_checks:
+        if not self._assignments and not runs_checks and not self._old_tests:
             return
         plan, knockouts = _plan(self._job, self._assignments)
         with ExitStack() as cleanup:
             copies = ProofCopies(self._project, self._files, knockouts, limits, cleanup)
+            self._run_old_tests(copies)  # first, so that the clock can hide nothing that blocks
             for usable, goals in self._assignments:
                 self._run_loop(copies, usable, goals, plan)
             for name in self._names if runs_checks else ():
@@ -161,8 +197,13 @@ class _Measuring:
             ran.update(key for result in results for key in result.keys)
         return [test for test in new if test.path in reported_on and test.key not in ran]
 
-    def measured(self) -> Measured:
+    def _notes(self) -> Iterator[Reason]:
         unassigned = [goal for goal, outcomes in self._outcomes.items() if not outcomes]
+        yield from why_unusable(self._project.config, self._names, self._files, unassigned)
+        for name, fault in self._without_old_results.items():
+            yield because("old_tests_have_no_result", check=name, fault=fault)
+
+    def measured(self) -> Measured:
         return Measured(
             outcomes={goal: self._outcome_of(goal) for goal in self._job.goals},
             knockouts=[knockout for loop in self._loops.values() for knockout in loop.knockouts],
@@ -171,9 +212,11 @@ class _Measuring:
             passed_checks=self._passed_checks,
             runners={usable.name: usable.suite.runner.name for usable in self._usable},
             not_run=self._new_tests_not_run(),
-            notes=list(why_unusable(self._project.config, self._names, self._files, unassigned)),
+            notes=list(self._notes()),
             timed_out=self._timed_out,
             hits=[hit for loop in self._loops.values() for hit in loop.baselines.hits],
+            reached_unnamed={key for loop in self._loops.values() for key in loop.baselines.reached_unnamed()},
+            old_results=self._old_results,
         )
 
 

@@ -45,6 +45,8 @@ def _of_attempt(attempt: FailedTest, search: Search) -> Outcome | None:
         return None
     if attempt.standing == "flaky":
         return Flaky(because("test_is_flaky", test=failed.name))
+    if attempt.standing == "hollow":
+        return Missed(because("only_a_hollow_test", name=name, test=failed.name))
     if attempt.standing == "shows_nothing":
         results = (trial.result for trial in search.record.trials[failed.id] if trial.result.failure)
         return _of_failure(next((result for result in results if not is_on_behaviour(result)), failed))

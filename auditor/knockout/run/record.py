@@ -76,6 +76,7 @@ class RunResult(NamedTuple):
     fault: Reason | None = None  # why there is no report
     fault_kind: Literal["no_report", "not_started", "cap", "refusal"] | None = None
     passed: bool = False
+    exits_zero: bool = False
     folders_refused: Sequence[str] = ()  # for an unaltered run, what `may_write` could name
 
 

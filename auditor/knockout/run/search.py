@@ -37,6 +37,7 @@ class Search(NamedTuple):
     changed_tests: Collection[str]
     reverts: Sequence[Knockout]  # that together give the base's behaviour
     functions: Mapping[str, Knockout]  # what empties each function with a probe, by its key
+    hollow_tests: Collection[str] = ()
 
     def knockouts_for(self, goal: Goal) -> Sequence[Knockout]:
         """Those that some test gets to, in the order in which to try them."""
@@ -63,7 +64,9 @@ class Search(NamedTuple):
         return self._likeliest_first(results, knockout)
 
     def standing(self, goal: Goal, knockout: Knockout, result: CaseResult) -> Standing:
-        return standing_of(knockout, self.record.trials[result.id], not isinstance(goal, CodeGoal))
+        standing = standing_of(knockout, self.record.trials[result.id], not isinstance(goal, CodeGoal))
+        is_hollow = any(key in self.hollow_tests for key in result.keys)
+        return "hollow" if is_hollow and standing in ("suspected", "caught") else standing
 
     def other_reverts_met(self, knockout: Knockout, failed: CaseResult) -> list[Knockout]:
         """Half a change can fail a test that neither whole version fails. These could be the other half."""

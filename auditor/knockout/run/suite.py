@@ -1,12 +1,12 @@
 """The test files of one check: which of them bear on some code, and which test a report's case is."""
 
 import posixpath
-from collections.abc import Collection, Iterable
-from functools import cached_property
+from collections.abc import Collection, Iterable, Sequence
+from functools import cached_property, partial
 
 from auditor.act.test_runners.shape import TestRunner
 from auditor.knockout.change.difference import LocatedTest
-from auditor.knockout.change.files import Files
+from auditor.knockout.change.files import Files, Listing
 from auditor.knockout.languages import LANGUAGES
 from auditor.knockout.languages.file_kinds import kind_of, may_hold_tests, stem_of
 from auditor.knockout.languages.shape import Outline
@@ -20,24 +20,33 @@ _MOST_IMPORTED_FILES = 150
 
 
 class Suite:
-    def __init__(self, files: Files, runner: TestRunner, folder: str = "", inner: Iterable[str] = ()) -> None:
-        """The tests of a check that runs in `folder`. Those in the `inner` folders are other checks'."""
+    def __init__(
+        self, files: Files, runner: TestRunner, folder: str = "", inner: Sequence[str] = (), at: Listing | None = None
+    ) -> None:
+        """The tests of a check that runs in `folder`. Those in the `inner` folders are other checks'.
+
+        They are those of the work tree, unless `at` is a commit's files.
+        """
+        self._listing = files.now if at is None else at
+        self.as_at = partial(Suite, files, runner, folder, inner)
         self.runner = runner
         self.language = next(language for language in LANGUAGES if language.name == runner.language)
         self._prefix = f"{folder}/" if folder else ""
         self._inner_prefixes = tuple(f"{other}/" for other in inner)
         self._files = files
-        self._paths = frozenset(files.now)
+        self._paths = frozenset(self._listing)
         self._identified: dict[CaseId, CaseResult] = {}
         self._sources: dict[tuple[str, ...], list[str]] = {}  # that each group of test files imports
 
     def outline_of(self, path: str) -> Outline:
         """It is empty for a file that does not parse, whose tests then cannot be named."""
-        return self._files.outline_or_none(self._files.now, path) or Outline("")
+        return self._files.outline_or_none(self._listing, path) or Outline("")
 
     def _holds_tests(self, path: str) -> bool:
         """A source file is searched for one word, since parsing them all would be slow."""
-        return may_hold_tests(path) and (self.language.role(path) != "source" or b"test" in self._files.text(path))
+        if not may_hold_tests(path) or self.language.role(path) != "source":
+            return may_hold_tests(path)
+        return path in self._files.now and b"test" in self._files.text(path)
 
     @cached_property
     def test_files(self) -> frozenset[str]:

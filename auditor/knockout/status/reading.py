@@ -1,12 +1,13 @@
-"""All that reading can tell of a change, and so what is left for the runs to find out."""
+"""What is found against a change's tasks, and so what is left for the runs to find out."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from auditor.knockout.concerns import shared_signs, signs_against
+from auditor.knockout.concerns import signs_against, signs_in_the_change
 from auditor.knockout.concerns.shape import Sign, Suspect
 from auditor.knockout.languages.shape import Knockout
-from auditor.knockout.measured import CodeGoal, Goal
+from auditor.knockout.measured import CodeGoal, Goal, Measured
 from auditor.knockout.model import ChangeTask
 from auditor.knockout.owners.earlier import Earlier
 from auditor.knockout.owners.goals import Goals, goal_since_base, goals_of
@@ -18,7 +19,8 @@ from auditor.model.reason import because
 class ChangeReading(NamedTuple):
     ownership: Ownership
     signs: Mapping[ChangeTask, Sequence[Sign]]  # it has every task that is examined
-    shared_signs: Sequence[Sign]
+    shared_signs: Sequence[Sign]  # those that block, and that several tasks could own
+    unowned_signs: Sequence[Sign]
     earlier: Mapping[ChangeTask, Earlier]  # for the tasks whose work seems to be in the base
     goals: Mapping[ChangeTask, Goals] = {}  # it has those that reading does not contradict
     unowned_goals: Sequence[CodeGoal] = ()  # for code that is no one task's own
@@ -66,11 +68,22 @@ def _likelier_in_the_base(suspect: Suspect) -> Earlier | None:
     return earlier if earlier.is_worth_a_look and not suspect.may_be_in_the_change else None
 
 
-def reading_of(ownership: Ownership) -> ChangeReading:
-    suspects = {task: Suspect(task, ownership) for task in ownership.tasks if task.is_examined}
-    signs = {task: signs_against(suspect) for task, suspect in suspects.items()}
+def reading_of(ownership: Ownership, measured: Measured) -> ChangeReading:
+    by_owner = defaultdict(list)
+    shared = []
+    unowned = []
+    for sign in signs_in_the_change(ownership, measured):
+        if not sign.owners:
+            unowned.append(sign)
+        elif sign.rule and len(sign.owners) > 1:
+            shared.append(_naming_its_owners(sign))
+        else:
+            for task in sign.owners:
+                by_owner[task].append(sign)
+    suspects = {task: Suspect(task, ownership, measured) for task in ownership.tasks if task.is_examined}
+    signs = {task: signs_against(suspect, by_owner[task]) for task, suspect in suspects.items()}
     earlier = {task: found for task, suspect in suspects.items() if (found := _likelier_in_the_base(suspect))}
-    reading = ChangeReading(ownership, signs, list(map(_naming_its_owners, shared_signs(ownership))), earlier)
+    reading = ChangeReading(ownership, signs, shared, unowned, earlier)
     goals = {
         task: Goals() if task in earlier else goals_of(task, ownership) for task in signs if not reading.against(task)
     }

@@ -48,6 +48,9 @@ INCIDENTAL = {
     "getter": r"\bgetters?\b|\baccessors?\b",
 }
 ABOUT_COMMENTS = rf"comments?\b|docstrings?|{DOC_COMMENTS}|inline|注释|文档字符串|コメント|주석"
+MAY_TAKE_TEXT_OUT = (
+    rf"\b(?:{REMOVE}|replace|rename|move|clean|trim|shorten|no longer|instead|outdated|stale)\b|删除|移除|替换|削除"
+)
 ABOUT_TESTS = r"\btest|测试|テスト|테스트|اختبار"
 ABOUT_DOCS = r"\bdo[ck]umenta|\bdocs\b|文档|ドキュメント|문서|توثيق"
 PROMISES_TO_COMPUTE = (

@@ -25,7 +25,11 @@ def live_nodes(code: Node) -> Iterator[Node]:
 def _live_children(node: Node) -> list[Node]:
     if node.type == "try_statement" and _swallows(field(node, "handler")):
         return [child for child in node.named_children if child != field(node, "body")]
-    return node.named_children
+    children = node.named_children
+    returns = [position for position, child in enumerate(children) if child.type == "return_statement"]
+    if node.type == "statement_block" and returns:  # a function below it is still declared
+        return children[: returns[0] + 1] + [one for one in children[returns[0] + 1 :] if one.type in syntax.FUNCTIONS]
+    return children
 
 
 def has_assertion(code: Node, own_helpers: Collection[str] = ()) -> bool:
@@ -33,7 +37,7 @@ def has_assertion(code: Node, own_helpers: Collection[str] = ()) -> bool:
     for node in live_nodes(code):
         if node.type == "throw_statement":
             return True
-        if node.type == "call_expression" and _ends_its_chain(node) and _asserts(node, own_helpers):
+        if node.type == "call_expression" and ends_its_chain(node) and is_assertion(node, own_helpers):
             return True
     return False
 
@@ -48,14 +52,14 @@ def _swallows(catch: Node | None) -> bool:
     return True
 
 
-def _ends_its_chain(call: Node) -> bool:
+def ends_its_chain(call: Node) -> bool:
     outer = call.parent
     while outer and outer.type == "member_expression":
         outer = outer.parent
     return kind_of(outer) != "call_expression"
 
 
-def _asserts(call: Node, own_helpers: Collection[str]) -> bool:
+def is_assertion(call: Node, own_helpers: Collection[str]) -> bool:
     chain = syntax.chain_of(call)
     names = [name for name, _ in chain]
     if names[0] in own_helpers and len(names) == 1:

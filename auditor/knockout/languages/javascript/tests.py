@@ -44,7 +44,25 @@ class _Block(NamedTuple):
     outer: tuple[int, ...]  # the ids of the calls around it, and of the file
 
 
+class TestCode(NamedTuple):
+    test: Test
+    call: Node
+    statements: list[Node]
+    tables: tuple[Node, ...]
+    groups: tuple[int, ...]
+    shared: "_SharedCode"
+
+    def with_helpers(self) -> list[Node]:
+        """Its own code comes first."""
+        code = [*self.statements, *self.tables, *self.shared.hooks(self.groups)]
+        return self.shared.helpers.with_helpers(code, self.shared.scope(self.groups))
+
+
 def find_tests(root: Node) -> list[Test]:
+    return [code.test for code in code_of_tests(root)]
+
+
+def code_of_tests(root: Node) -> list[TestCode]:
     blocks: list[_Block] = []
     shared = _SharedCode()
     whole_file = _Block(root, True, (), frozenset(), (), None, ())
@@ -134,7 +152,7 @@ def _is_skip_call(statement: Node, function: Node) -> bool:
     return len(chain) <= 2 and is_on_the_test and all(_is_always_true(given) for given in arguments_of(call)[:1])
 
 
-def _test(name: str, block: _Block, shared: "_SharedCode", has_only: bool) -> Test:
+def _test(name: str, block: _Block, shared: "_SharedCode", has_only: bool) -> TestCode:
     function = block.function
     if function:
         code = [statement for statement in bodies.statements_of(function) if not _is_skip_call(statement, function)]
@@ -146,15 +164,16 @@ def _test(name: str, block: _Block, shared: "_SharedCode", has_only: bool) -> Te
     elif "stop" in block.marks or (has_only and "only" not in block.marks):
         mark = "stop"
     is_stub = stub_kind(bodies.body_of(function)) is not None if function else not code
-    return Test(
+    test = Test(
         name,
         line_of(block.call),
         digest([*block.tables, *code]),
-        shared.helpers.mentions([*block.tables, *code, *shared.hooks(block)], shared.scope(block)),
-        asserts=shared.helpers.asserts(code, shared.scope(block)),
+        shared.helpers.mentions([*block.tables, *code, *shared.hooks(block.outer)], shared.scope(block.outer)),
+        asserts=shared.helpers.asserts(code, shared.scope(block.outer)),
         is_stub=is_stub,
         mark=mark,
     )
+    return TestCode(test, block.call, code, block.tables, block.outer, shared)
 
 
 class _SharedCode:
@@ -163,7 +182,7 @@ class _SharedCode:
     def __init__(self) -> None:
         self._named: dict[int, dict[str, Node]] = defaultdict(dict)
         self._hooks: dict[int, list[Node]] = defaultdict(list)
-        self._function_names: set[str] = set()
+        self.function_names: set[str] = set()
         self.helpers = Helpers(_words_in, self._checks_in)
 
     def notice(self, node: Node, group: int) -> None:
@@ -173,19 +192,19 @@ class _SharedCode:
         if value:
             self._named[group].setdefault(syntax.member_name(node), value)
         if kind_of(value) in syntax.FUNCTIONS:
-            self._function_names.add(syntax.member_name(node))
+            self.function_names.add(syntax.member_name(node))
         if node.type == "call_expression" and syntax.called_name(node) in _HOOKS:
             self._hooks[group].append(node)
 
-    def hooks(self, test: _Block) -> list[Node]:
-        return [hook for group in test.outer for hook in self._hooks[group]]
+    def hooks(self, groups: tuple[int, ...]) -> list[Node]:
+        return [hook for group in groups for hook in self._hooks[group]]
 
-    def scope(self, test: _Block) -> Scope:
-        return scope_of(named for group in test.outer for named in self._named[group].items())
+    def scope(self, groups: tuple[int, ...]) -> Scope:
+        return scope_of(named for group in groups for named in self._named[group].items())
 
     def _checks_in(self, node: Node) -> Checks:
         called = {text(part) for part in live_nodes(node) if part.type == "identifier"}
-        return Checks(has_assertion(node, self._function_names), called)
+        return Checks(has_assertion(node, self.function_names), called)
 
 
 def _words_in(node: Node) -> frozenset[str]:

@@ -25,9 +25,11 @@ class Helpers:
         self._words_in = cache(words_in)
         self._checks_in = cache(checks_in)
 
+    def with_helpers(self, code: Iterable[Node], scope: Scope) -> list[Node]:
+        return reachable(code, lambda node: _meant_by(self._words_in(node), scope))
+
     def mentions(self, code: Iterable[Node], scope: Scope) -> frozenset[str]:
-        used = reachable(code, lambda node: _meant_by(self._words_in(node), scope))
-        return frozenset().union(*map(self._words_in, used))
+        return frozenset().union(*map(self._words_in, self.with_helpers(code, scope)))
 
     def asserts(self, code: Iterable[Node], scope: Scope) -> bool:
         called = reachable(code, lambda node: _meant_by(self._checks_in(node).called, scope))

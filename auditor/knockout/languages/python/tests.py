@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import cache
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from tree_sitter import Node
 
@@ -22,9 +22,20 @@ _MARK_NAMES = ("skip", "skipif", "skipIf", "skipUnless", "xfail", "expectedFailu
 _SET_UP = re.compile(r"(?:async)?(?:set_?up|tear_?down)(?:_?(?:method|class|function|module))?", re.IGNORECASE)
 
 
+class TestCode(NamedTuple):
+    test: Test
+    function: Node
+    scope: Scope
+    always_run: list[Node]  # its set-up, and the fixtures that it gets unasked
+    helpers: Helpers
+
+
+def code_of_tests(root: Node) -> list[TestCode]:
+    return list(_Reader(root).tests_of(root, groups=[], holders=[root]))
+
+
 def tests_in(root: Node) -> list[Test]:
-    reader = _Reader(root)
-    found = list(reader.tests_of(root, groups=[], holders=[root]))
+    found = [code.test for code in code_of_tests(root)]
     # Of two tests with one name only the last runs, so that one keeps the name.
     return with_unique_names(found[::-1])[::-1]
 
@@ -48,7 +59,7 @@ class _Reader:
         self._with_inherited = cache(self._own_and_inherited)
         self.helpers = Helpers(self._words_in, self._checks_in)
 
-    def tests_of(self, holder: Node, groups: list[str], holders: list[Node]) -> Iterator[Test]:
+    def tests_of(self, holder: Node, groups: list[str], holders: list[Node]) -> Iterator[TestCode]:
         members = self._with_inherited(holder)
         scope = {name: [node] for name, node in [*self.top.items(), *members]}
         always_run = [node for name, [node] in scope.items() if _runs_for_each_test(name, node)]
@@ -62,7 +73,7 @@ class _Reader:
                 test = self._read_test(node, "::".join([*groups, name]), scope, always_run, shared_marks)
                 # In another class it is a test that nothing runs, or a fake's method such as `test_connection`.
                 if is_collected or test.asserts:
-                    yield test
+                    yield TestCode(test, node, scope, always_run, self.helpers)
 
     def _lineage(self, holder: Node) -> list[Node]:
         """A class and those of its bases that are in this file, nearest first."""

@@ -1,0 +1,120 @@
+"""`hollow_test`: the task's test could not notice a fault in the product."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+from auditor.knockout.concerns.shape import Sign, Suspect
+from auditor.knockout.measured import NotReached, TestGoal
+from auditor.knockout.model import Change, ChangedTest
+from auditor.knockout.wording.naming import own_name
+from auditor.knockout.wording.words import folded
+from auditor.model.reason import Reason, because
+
+_MANY_TIMES_MORE = 4  # among so many sound tests, a hollow one gets only a note
+# Some tests are meant to read the source, as one that keeps a package from importing another is.
+_ABOUT_THE_SOURCE = re.compile(
+    r"\b(?:source|imports?|lint|static|boundar|architect|layer|forbid|licen[cs]e|header|convention|guard|scan|grep)"
+)
+
+
+def _why_it_cannot_fail(test: ChangedTest) -> Reason | None:
+    """One with no assertion at all still shows that a call goes through."""
+    assertions = test.body.assertions
+    if test.test.asserts or not assertions:
+        return None
+    swallowed = [assertion for assertion in assertions if assertion.strictness == "swallowed"]
+    code = "failure_is_swallowed" if swallowed else "always_holds"
+    return because(code, test=test.test.name, assertion=(swallowed or assertions)[0].text)
+
+
+def _mocked_subject(test: ChangedTest) -> str | None:
+    body = test.body
+    real = {name for name in body.imported_calls - body.mocked if not name[:1].isupper()}
+    checked = [assertion.calls for assertion in body.assertions if assertion.can_fail]
+    if checked and all(calls & body.mocked and not calls & real for calls in checked):
+        return min(checked[0] & body.mocked)
+    return None
+
+
+def _copied(test: ChangedTest, change: Change) -> str | None:
+    """A function of its own file, with the name of one of the product's, that is all which it checks."""
+    body = test.body
+    checked = {name for assertion in body.assertions for name in assertion.calls}
+    if body.imported_calls or body.has_unknown_helpers or body.looks_outside:
+        return None
+    in_product = set(map(folded, change.function_names))
+    return min((name for name in body.own_functions & checked if folded(name.lstrip("_")) in in_product), default=None)
+
+
+def _only_reads_source(test: ChangedTest) -> bool:
+    """To see that something is absent, there is no other way."""
+    body = test.body
+    finds_text = any(not assertion.expected.startswith(("not", "false", "[]", "0")) for assertion in body.assertions)
+    return body.reads_source and finds_text and not body.imported_calls
+
+
+def _why_hollow(test: ChangedTest, change: Change) -> Reason | None:
+    body = test.body
+    name = test.test.name
+    if reason := _why_it_cannot_fail(test):
+        return reason
+    if subject := _mocked_subject(test):
+        return because("mocks_its_subject", test=name, name=subject)
+    if copied := _copied(test, change):
+        return because("runs_its_own_copy", test=name, name=copied)
+    if _only_reads_source(test):
+        return because("only_reads_source", test=name)
+    if not (body.uses_imports or body.has_unknown_helpers or body.looks_outside):
+        return because("uses_no_product_code", test=name)
+    return None
+
+
+@lru_cache(maxsize=1)
+def hollow_tests(change: Change) -> dict[ChangedTest, Reason]:
+    """Stubs and skipped tests have rules of their own."""
+    tests = [test for test in change.tests if not (test.test.is_stub or test.test.mark or test.test.browser_suite)]
+    return {test: reason for test in tests if (reason := _why_hollow(test, change))}
+
+
+def _reason_against(test: ChangedTest, suspect: Suspect) -> Reason | None:
+    """Only a run can tell what a fixture of another file gets to."""
+    if reason := hollow_tests(suspect.ownership.change).get(test):
+        is_asked_for = reason.code == "only_reads_source" and _ABOUT_THE_SOURCE.search(suspect.task.title.lower())
+        return None if is_asked_for else reason
+    outcome = suspect.measured.outcomes.get(TestGoal(test, suspect.task.part))
+    if isinstance(outcome, NotReached) and not test.body.uses_imports and not test.body.looks_outside:
+        return outcome.reason
+    return None
+
+
+def _signs(tests: Sequence[ChangedTest], suspect: Suspect, sound_for_each: int) -> Iterator[Sign]:
+    hollow = {test: reason for test in tests if (reason := _reason_against(test, suspect))}
+    if hollow:
+        first = next(iter(hollow))
+        reason = because("and_more", reason=hollow[first], more=len(hollow) - 1) if len(hollow) > 1 else hollow[first]
+        is_outweighed = len(tests) - len(hollow) >= max(sound_for_each * len(hollow), 1)
+        yield Sign("hollow_test", reason, first.place, is_note=is_outweighed)
+
+
+def _tests_of_its_code(suspect: Suspect) -> list[ChangedTest]:
+    """Those that are linked to it, that name one of its functions, or that search the source for one."""
+    ownership = suspect.ownership
+    names = [own_name(piece.definition) for piece in suspect.work.own if piece.is_function]
+    naming = [test for name in names for test in ownership.tests_naming(name)]
+    readers = [test for test in hollow_tests(ownership.change) if test.body.reads_source]
+    searching = [test for test in readers if any(name in value for name in names for value in test.body.values)]
+    tests = dict.fromkeys([*suspect.work.own_tests, *naming, *searching])
+    return [test for test in tests if not any(task.writes_tests for task in ownership.holders(test))]
+
+
+def of_task(suspect: Suspect) -> Iterator[Sign]:
+    task = suspect.task
+    if not task.writes_tests:
+        yield from _signs(_tests_of_its_code(suspect), suspect, sound_for_each=0)
+    elif not task.part.wants_stub:
+        tests = suspect.work.own_tests
+        shared = suspect.work.shared_tests
+        if not tests and all(test in hollow_tests(suspect.ownership.change) for test in shared):
+            tests = shared  # it does not matter which of them is whose
+        yield from _signs([test for test in tests if test.is_new] or tests, suspect, _MANY_TIMES_MORE)

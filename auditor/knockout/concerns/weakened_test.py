@@ -1,0 +1,80 @@
+"""`weakened_test`: an old test of the task's code asserts less than it did, or is gone while that code stays."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from auditor.knockout.concerns.old_test_owners import OldTestOwners
+from auditor.knockout.concerns.shape import Sign
+from auditor.knockout.measured import Measured
+from auditor.knockout.model import OldTest
+from auditor.knockout.owners.ownership import Ownership
+from auditor.knockout.plan.old_tests import EditOfTest, edits_of_tests
+from auditor.knockout.wording.promises import allows_weaker_tests
+from auditor.model.backing import Place
+from auditor.model.reason import Reason, because
+
+
+class _Weakening(NamedTuple):
+    old: OldTest
+    reason: Reason
+    at: Place
+    calls: frozenset[str] = frozenset()
+    is_note: bool = False
+
+
+def place_of(edit: EditOfTest) -> Place:
+    test = edit.old.now or edit.old.was
+    if edit.line:
+        return edit.line.place
+    return Place(test.path, edit.after.line, test.test.name) if edit.after else test.place
+
+
+def what_changed(edit: EditOfTest) -> Reason:
+    """A phrase that can follow the test's name."""
+    before = edit.before.text if edit.before else ""
+    if edit.after:
+        code = "failure_is_now_swallowed" if edit.after.strictness == "swallowed" else "assertion_is_now"
+        if edit.after.text == before and edit.after.can_fail:
+            code = "assertion_is_now_optional"
+        return because(code, before=before, after=edit.after.text)
+    match edit.sort:
+        case "mocks_subject":
+            return because("subject_is_now_a_mock", before=before, name=edit.name)
+        case "mocks_edited_code":
+            return because("now_mocks_edited_code", name=edit.name)
+        case "put_aside":
+            return because("is_now_no_test", before=before)
+        case "fewer_cases":
+            return because("has_fewer_cases")
+        case "removed":
+            return because("was_removed")
+    return because("no_longer_has", before=before) if before else because("now_asserts_nothing")
+
+
+def _weakenings(ownership: Ownership, measured: Measured) -> Iterator[_Weakening]:
+    change = ownership.change
+    for edit in edits_of_tests(change):
+        reason = because("about_test", test=edit.old.was.test.name, phrase=what_changed(edit))
+        calls = edit.before.calls if edit.before else frozenset([edit.name])
+        yield _Weakening(edit.old, reason, place_of(edit), calls, is_note=edit.sort == "expects_another")
+    edited = {old.was.key: old for old in change.old_tests}
+    for old in edited.values():
+        if old.now and old.now.test.mark == "stop":
+            yield _Weakening(old, because("test_need_not_pass", test=old.was.test.name), old.now.place)
+    for result in measured.old_results:
+        old = edited.get(result.was.key, OldTest(result.was, result.was))
+        if result.now in ("skipped", "absent") and old.now and old.now.test.mark is None:
+            yield _Weakening(old, because("test_no_longer_runs", test=old.was.test.name), old.now.place)
+
+
+def of_change(ownership: Ownership, measured: Measured) -> Iterator[Sign]:
+    """One sign for each test at most. One that is about no task's code has no owner."""
+    owners = OldTestOwners(ownership)
+    told = set()
+    for found in sorted(_weakenings(ownership, measured), key=lambda found: found.is_note):
+        if found.old.was.key in told:
+            continue
+        told.add(found.old.was.key)
+        tasks = owners.of_its_code(found.old, found.calls, ())
+        is_meant = any(allows_weaker_tests(task.part) or task.part.kind == "removal" for task in tasks)
+        yield Sign("weakened_test", found.reason, found.at, tasks, is_note=found.is_note or is_meant)

@@ -1,0 +1,178 @@
+"""How each old test now checks less than it did, or checks something else. It needs no task."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+from auditor.knockout.languages.kit.values import without_layout
+from auditor.knockout.languages.shape import Assertion
+from auditor.knockout.model import Change, ChangedTest, Line, OldTest
+
+_RANKS = {"exact": 3, "partial": 2, "truthy": 1, "swallowed": 0, "foregone": 0}
+_YES_OR_NO = ("true", "false", "none", "null", "undefined")
+
+# The first four could hide a failure altogether. `put_aside` is for a test whose text is still there, as no test.
+Sort = Literal[
+    "cannot_fail", "only_truthy", "mocks_subject", "put_aside",
+    "looser", "dropped", "fewer_cases", "mocks_edited_code", "removed", "expects_another",
+]  # fmt: skip
+HIDES_FAILURE: tuple[Sort, ...] = ("cannot_fail", "only_truthy", "mocks_subject", "put_aside")
+
+
+class EditOfTest(NamedTuple):
+    old: OldTest
+    sort: Sort
+    before: Assertion | None = None
+    after: Assertion | None = None
+    name: str = ""  # of what is mocked
+    line: Line | None = None  # where a test was put aside
+
+
+def _same(assertion: Assertion) -> tuple[str, str, str, bool]:
+    return assertion.subject, assertion.expected, assertion.strictness, assertion.is_conditional
+
+
+def _not_among(assertions: Sequence[Assertion], others: Sequence[Assertion]) -> list[Assertion]:
+    known = set(map(_same, others))
+    return [assertion for assertion in assertions if _same(assertion) not in known]
+
+
+def _successors(before: Assertion, new: Sequence[Assertion]) -> list[Assertion]:
+    """Those that look at the same value, or at a part or the whole of it, or else at a call of the same function."""
+    same = [one for one in new if one.subject == before.subject]
+    overlapping = [one for one in new if one.subject in before.subject or before.subject in one.subject]
+    if any(_RANKS[one.strictness] >= _RANKS[before.strictness] for one in same):
+        return same
+    return overlapping or [one for one in new if one.calls & before.calls]
+
+
+def _how_it_changed(before: Assertion, after: Assertion) -> Sort | None:
+    if not after.can_fail:
+        return "cannot_fail"
+    if after.is_conditional and not before.is_conditional:
+        return "looser"
+    is_yes_or_no = before.expected in _YES_OR_NO and after.expected == "true"
+    if _RANKS[after.strictness] >= _RANKS[before.strictness] or is_yes_or_no:
+        is_other_value = after.subject == before.subject and after.expected != before.expected
+        return "expects_another" if is_other_value and after.strictness == before.strictness else None
+    return "only_truthy" if after.strictness == "truthy" and after.subject in before.subject else "looser"
+
+
+class _Edits:
+    def __init__(self, change: Change) -> None:
+        self._change = change
+        self._by_mention: dict[str, list[ChangedTest]] = defaultdict(list)
+        for test in change.tests if change.old_tests else ():
+            for name in test.test.mentions:
+                self._by_mention[name].append(test)
+        self._edited = {
+            name for one in change.pieces if one.is_function and one.old for name in one.definition.called_as
+        }
+        in_code = (line for lines in change.added.values() for line in lines if not line.is_comment)
+        self._added = {without_layout(line.text): line for line in in_code} if change.deleted_tests else {}
+
+    def _heirs(self, before: Assertion, was: ChangedTest) -> list[ChangedTest]:
+        """The changed tests that could have taken an assertion over: those that use its rarest name."""
+        names = (before.calls & was.test.mentions) or was.test.mentions
+        groups = [self._by_mention[name] for name in sorted(names) if name in self._by_mention]
+        return min(groups, key=len, default=[]) if before.calls <= {*self._by_mention, *was.body.own_functions} else []
+
+    def _lives_on(self, before: Assertion, was: ChangedTest) -> bool:
+        """In any test, as it was or as a row of a table."""
+        values = {value for value in was.body.values if without_layout(value) in before.subject + before.expected}
+        for heir in self._heirs(before, was):
+            as_close = [one for one in heir.body.assertions if _RANKS[one.strictness] >= _RANKS[before.strictness]]
+            if any(one.subject == before.subject for one in as_close):
+                return True
+            if values and values <= heir.body.values and any(before.calls <= one.calls for one in as_close):
+                return True
+        return False
+
+    def _is_of_gone_code(self, before: Assertion) -> bool:
+        return any(name in before.text for name in self._change.gone_names if len(name) > 2)
+
+    def _of_assertions(self, old: OldTest, now: ChangedTest) -> Iterator[EditOfTest]:
+        was = old.was
+        lost = [one for one in _not_among(was.body.assertions, now.body.assertions) if one.can_fail]
+        new = _not_among(now.body.assertions, was.body.assertions)
+        closer = Counter(one.strictness for one in new)
+        closer.subtract(one.strictness for one in lost)
+        for before in lost:
+            after = max(_successors(before, new), key=lambda one: _RANKS[one.strictness], default=None)
+            sort = _how_it_changed(before, after) if after else None
+            if after is None and not now.test.asserts:
+                sort = "cannot_fail"
+            elif after is None and closer[before.strictness] < 0 and closer["exact"] <= 0:
+                sort = "dropped"
+            is_excused = sort != "expects_another" and (self._is_of_gone_code(before) or self._lives_on(before, was))
+            if sort and not is_excused:
+                yield EditOfTest(old, sort, before, after)
+
+    def _of_mocks(self, old: OldTest, now: ChangedTest) -> Iterator[EditOfTest]:
+        was = old.was.body
+        for name in sorted(now.body.patched - was.patched):
+            before = next((one for one in was.assertions if name in one.calls), None)
+            if before and name in now.body.mocked:
+                yield EditOfTest(old, "mocks_subject", before, name=name)
+            elif name in self._edited:
+                yield EditOfTest(old, "mocks_edited_code", name=name)
+
+    def _of_kept(self, old: OldTest, now: ChangedTest) -> Iterator[EditOfTest]:
+        was = old.was
+        yield from self._of_mocks(old, now)
+        if was.body.assertions:
+            yield from self._of_assertions(old, now)
+        elif was.test.asserts and not now.test.asserts:
+            yield EditOfTest(old, "cannot_fail")
+        if 0 < now.body.cases < was.body.cases:
+            elsewhere = (self._by_mention.get(name, ()) for name in was.body.imported_calls)
+            if was.body.values.difference(*(test.body.values for tests in elsewhere for test in tests)):
+                yield EditOfTest(old, "fewer_cases")
+
+    def _of_deleted(self, old: OldTest) -> Iterator[EditOfTest]:
+        was = old.was
+        if not was.test.asserts or not was.test.mentions.isdisjoint(self._change.gone_names):
+            return
+        lost = [one for one in was.body.assertions if one.can_fail and not self._lives_on(one, was)]
+        if was.body.assertions and not lost:
+            return
+        if lost and (line := self._line_that_holds(lost[0], was)):
+            yield EditOfTest(old, "put_aside", lost[0], line=line)
+        else:
+            yield EditOfTest(old, "removed", next(iter(lost), None))
+
+    def _line_that_holds(self, assertion: Assertion, was: ChangedTest) -> Line | None:
+        """Its file was renamed, or the test itself was, so that nothing finds it."""
+        lines = was.source.decode(errors="replace").split("\n")
+        if moved := self._added.get(without_layout(lines[assertion.line - 1])):
+            return moved
+        file = self._change.files.get(was.path)
+        if file and file.how == "moved":
+            return Line(was.path, was.test.line, "")
+        text = without_layout(self._change.tree.texts.get(was.path, ""))
+        renamed = [line for line in self._change.added.get(was.path, ()) if abs(line.number - was.test.line) <= 1]
+        is_still_there = without_layout(assertion.text.lower()) in text
+        return renamed[0] if is_still_there and renamed and not renamed[0].is_comment else None
+
+    def of(self, old: OldTest) -> Iterator[EditOfTest]:
+        return self._of_kept(old, old.now) if old.now else self._of_deleted(old)
+
+
+@lru_cache(maxsize=1)
+def edits_of_tests(change: Change) -> list[EditOfTest]:
+    edits = _Edits(change)
+    return [edit for old in change.old_tests for edit in edits.of(old)]
+
+
+def _may_no_longer_run(old: OldTest) -> bool:
+    now = old.now
+    if now is None or now.test.mark == "skip":  # P-3 has the second
+        return False
+    return now.test.mark == "stop" or now.path != old.was.path or (now.body.may_skip and not old.was.body.may_skip)
+
+
+def files_that_may_hide_a_failure(change: Change) -> list[str]:
+    """The base's test files that are worth a run on the branch's code."""
+    edited = [edit.old for edit in edits_of_tests(change) if edit.sort in HIDES_FAILURE]
+    return sorted({old.was.path for old in (*edited, *filter(_may_no_longer_run, change.old_tests))})
