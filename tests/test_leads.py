@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from sample import LIST
 
 import auditor
-from auditor.judge.leads.placeholders import hollow_test_file, placeholders_in
+from auditor.knockout.leads.placeholders import hollow_test_file, placeholders_in
 from auditor.load import leads
 from auditor.load.lookup import Lookup
 from auditor.model.lead import Lead
@@ -201,6 +201,6 @@ PIECES = ["def test_a():", "it('T001', () => {", "}", "{", ")", "// TODO: implem
 def test_a_placeholder_quotes_the_line_that_it_names(pieces):
     lines = [" " * depth + piece for depth, piece in pieces]
     text = "\n".join(lines)
-    for placeholder in [*placeholders_in("tests/a.py", text), hollow_test_file("tests/a.py", text)]:
+    for placeholder in [*placeholders_in("tests/test_a.py", text, ()), hollow_test_file("tests/test_a.py", text)]:
         if placeholder:
             assert placeholder.text.strip() == lines[placeholder.line - 1].strip()

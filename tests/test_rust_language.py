@@ -11,11 +11,12 @@ from auditor.act.test_runners import cargo_test
 from auditor.act.test_runners.cargo_output import cases_in
 from auditor.act.test_runners.cargo_test import RUNNER
 from auditor.act.test_runners.shape import Launch, Selection
-from auditor.knockout.change.runner_settings import lines_leaving_tests_out as left_out
+from auditor.knockout.change.harness import lines_leaving_tests_out
 from auditor.knockout.languages import can_drop, can_switch, knocked_out, with_switches
 from auditor.knockout.languages.rust import LANGUAGE as RUST
 from auditor.knockout.languages.rust.test_code import names_in_doctests
 from auditor.knockout.languages.shape import Knockout, OldText, Unparsable
+from auditor.knockout.model import Line
 from auditor.model.config import Check
 from auditor.model.run import Case
 from auditor.read.files import Unreadable
@@ -494,8 +495,8 @@ def test_a_check_s_own_target_folder_is_not_used(tmp_path):
 
 
 def test_a_setting_that_turns_tests_off_is_listed():
-    [lost] = left_out("Cargo.toml", "[package]\n", "[package]\nautotests = false\n")
-    assert lost.place.line == 2
+    lines = [Line("Cargo.toml", 1, "[package]"), Line("Cargo.toml", 2, "autotests = false")]
+    assert lines_leaving_tests_out(lines) == lines[1:]
 
 
 PRINTED = """{"reason":"build-finished","success":true}

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from auditor.clients.payloads import HookInput
+from auditor.hooks.doubts import untold_concerns
 from auditor.hooks.messages import others_message, refusal_message, release_message
 from auditor.hooks.owners import update_owners, without_what_others_own
 from auditor.hooks.session import Start, load_refusals, load_start, save_refusals, save_start
@@ -76,8 +77,11 @@ def on_stop(projects: Sequence[Project], payload: HookInput, flag: str, started_
     if payload.session:
         for work in unclosed:
             update_owners(work, payload.session, is_held, now_or(None))
+    concerns = "" if payload.is_pause else untold_concerns(found, payload.session, project.root)
     if is_held:
-        return HookResponse("block", refusal_message(unclosed, project.root))
+        return HookResponse("block", f"{refusal_message(unclosed, project.root)}\n{concerns}".rstrip())
+    if concerns:
+        return HookResponse("block", concerns)
     if unclosed_keys:
         return HookResponse("tell", release_message(unclosed, "stopped"))
     if warnings := [warning for work in unclosed for warning in work.warnings]:

@@ -1,4 +1,4 @@
-"""What an agent has claimed in its session and not closed."""
+"""What an agent has claimed in its session and not closed, or has closed with a concern."""
 
 from collections.abc import Collection
 from pathlib import Path
@@ -25,6 +25,7 @@ class UnclosedWork(NamedTuple):
     just_failed: bool
     warnings: list[str]  # what could not be checked
     is_proving: bool
+    doubtful: list[tuple[SpecStatus, TaskStatus]]  # closed in this session, with a concern that nobody vouched over
 
     def _key(self, spec: SpecStatus, task: TaskStatus) -> str:
         return f"{self.root}/{spec.path}:{task.id}"
@@ -32,6 +33,10 @@ class UnclosedWork(NamedTuple):
     @property
     def keys(self) -> list[str]:
         return [self._key(spec, task) for spec, task in self.claims] + self.breaches
+
+    def keys_of_concerns(self, spec: SpecStatus, task: TaskStatus) -> set[str]:
+        concerns = task.backing.concerns if task.backing else []
+        return {f"{self._key(spec, task)}:{concern.message}" for concern in concerns}
 
     def without(self, keys: Collection[str]) -> "UnclosedWork":
         return self._replace(
@@ -79,6 +84,11 @@ def _earlier_commits(project: Project, start: Start) -> set[str]:
     return {sha for sha in commits if sha}
 
 
+def _is_doubtful(task: TaskStatus) -> bool:
+    backing = task.backing if task.state == "closed" and not task.task.children else None
+    return backing is not None and bool(backing.concerns) and backing.status != "vouched"
+
+
 def find_unclosed(project: Project, start: Start) -> UnclosedWork:
     reading = read_project(project)
     problems = reading.not_opened + [spec.problems[0] for spec in reading.specs if spec.hides_claims]
@@ -92,7 +102,7 @@ def find_unclosed(project: Project, start: Start) -> UnclosedWork:
     claims = []
     for spec in specs:
         for task in spec.statuses:
-            if (spec.path, task.id) in own and is_unclosed(spec, task, project.config):
+            if (spec.path, task.id) in own and (is_unclosed(spec, task, project.config) or _is_doubtful(task)):
                 claims.append((spec, task))
 
     if claims and start.outline is None and not git.governs(project.root):
@@ -102,6 +112,9 @@ def find_unclosed(project: Project, start: Start) -> UnclosedWork:
         for sha in _earlier_commits(project, start):
             made_since = set(new_claims(_outline_at(project, sha), current))
             claims = [(spec, task) for spec, task in claims if (spec.path, task.id) in made_since]
+    doubtful = [(spec, task) for spec, task in claims if _is_doubtful(task)]
+    claims = [(spec, task) for spec, task in claims if is_unclosed(spec, task, project.config)]
     own_breaches = _own_breaches(project, specs, start)
     just_failed = _has_just_failed(project, claims)
-    return UnclosedWork(project.root, claims, own_breaches, just_failed, warnings, project.config.prove != "off")
+    is_proving = project.config.prove != "off"
+    return UnclosedWork(project.root, claims, own_breaches, just_failed, warnings, is_proving, doubtful)

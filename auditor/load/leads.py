@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from auditor.judge.leads import judge_leads
+from auditor.judge.leads import missing_property_test, says_skipped
 from auditor.judge.leads.material import ListedTask, Material
 from auditor.model.lead import Lead
 from auditor.model.limits import LIST_BYTES, MIB
@@ -66,6 +66,14 @@ def _listed_tasks(root: Path, spec: Spec, examined: set[tuple[str, int]]) -> lis
     return [ListedTask(spec.path, task, details[task.line], (spec.path, task.line) in examined) for task in spec.tasks]
 
 
+def _judged(material: Material) -> list[Lead]:
+    """In the order of the lists."""
+    from auditor.knockout.leads import stub  # it loads the parsers
+
+    leads = [lead for kind in (says_skipped, stub, missing_property_test) for lead in kind.find(material)]
+    return sorted(leads, key=lambda lead: (lead.path, lead.line))
+
+
 def find_leads(project: Project, specs: Sequence[SpecStatus], with_legacy: bool) -> list[Lead]:
     """Leads for the ticks of these specs that have no closure. They may be only some of the project's specs."""
     states = ("claimed", "legacy") if with_legacy else ("claimed",)
@@ -90,4 +98,4 @@ def find_leads(project: Project, specs: Sequence[SpecStatus], with_legacy: bool)
             has_every_list = False  # the audit itself reports a list that cannot be read
 
     sources, has_every_source = _read_sources(project.root)
-    return judge_leads(Material(tasks, sources, has_every_source, has_every_list))
+    return _judged(Material(tasks, sources, has_every_source, has_every_list))

@@ -1,15 +1,24 @@
 """The findings that SARIF and GitHub pin to a line."""
 
-from auditor.model.backing import TaskProof
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from auditor.model.backing import Concern, TaskProof
 from auditor.model.phrases import shorten_title
 from auditor.model.report import Report
 from auditor.model.result import Result
+from auditor.render.concerns import fix_for
 from auditor.render.fold import with_setbacks, with_usable_fix, without_contradicted_claims
 from auditor.render.gaps import logged_gaps
 from auditor.render.headline import proving_of
 from auditor.render.words import bare_title, vouch_command
 
 _ADD_A_TEST = "add a test that fails without this code"
+
+
+class Annotation(NamedTuple):
+    finding: Result  # for a concern or a note, its kind stands in place of the rule
+    level: Literal["error", "warning", "note"]  # an error makes the command exit 1
 
 
 def _untested_code(report: Report, proofs: list[TaskProof]) -> list[Result]:
@@ -48,7 +57,7 @@ def _unknown_tasks(report: Report, proofs: list[TaskProof]) -> list[Result]:
     found = []
     for proof in proofs:
         place = proof.at or proof
-        if proof.backing.status != "unknown" or (place.path, place.line, proof.task) in pinned:
+        if proof.backing.word != "unknown" or (place.path, place.line, proof.task) in pinned:
             continue
         message = f'{proof.task} "{shorten_title(bare_title(proof.title))}": {proof.backing.reason}'
         fix = _way_out_of_unknown(proof, specs[proof.path].ref(proof.task))
@@ -56,16 +65,39 @@ def _unknown_tasks(report: Report, proofs: list[TaskProof]) -> list[Result]:
     return found
 
 
-def annotations(report: Report) -> list[tuple[Result, bool]]:
-    """Each with whether it makes the command exit 1. Those come first, and among the rest, untested code does."""
+def _as_finding(proof: TaskProof, remark: Concern, fix: str) -> Result:
+    message = f'{proof.task} "{shorten_title(bare_title(proof.title))}": {remark.message}'
+    return Result(remark.kind, "not_applicable", "warn", remark.path, remark.line, proof.task, message, fix)
+
+
+def _concerns(report: Report, proofs: list[TaskProof]) -> Iterator[Result]:
+    """Under `strict`, a doubtful task's first one is a result already."""
+    pinned = {(finding.path, finding.line, finding.task) for finding in report.findings if finding.rule == "P-4"}
+    specs = {spec.path: spec for spec in report.specs}
+    for proof in proofs:
+        backing = proof.backing
+        is_pinned = (
+            backing.word == "doubtful" and ((proof.at or proof).path, (proof.at or proof).line, proof.task) in pinned
+        )
+        is_said = is_pinned or backing.status == "contradicted"
+        vouch = vouch_command(proof, specs[proof.path].ref(proof.task))
+        for concern in backing.further_concerns if is_said else backing.concerns:
+            other_way = "" if backing.status == "vouched" else f"; if it is right as it is: {vouch}"
+            yield _as_finding(proof, concern, fix_for(concern) + other_way)
+
+
+def annotations(report: Report) -> list[Annotation]:
+    """Errors come first, then concerns, then untested code and the rest, and last the notes."""
     proofs = logged_gaps(report)
     if proving := proving_of(report):
         proofs = [*proving.tasks, *proofs]
     errors = set(report.errors)
-    found = _untested_code(report, proofs) + _unknown_tasks(report, proofs)
+    found = [*_concerns(report, proofs), *_untested_code(report, proofs), *_unknown_tasks(report, proofs)]
     found += without_contradicted_claims(report, report.findings)
     found.sort(key=lambda finding: finding not in errors)
-    return [
-        (with_usable_fix(told, report.has_config), finding in errors)
+    pinned = [
+        Annotation(with_usable_fix(told, report.has_config), "error" if finding in errors else "warning")
         for finding, told in zip(found, with_setbacks(report, found), strict=True)
     ]
+    notes = [_as_finding(proof, note, "none, if that is meant") for proof in proofs for note in proof.backing.notes]
+    return pinned + [Annotation(note, "note") for note in notes]

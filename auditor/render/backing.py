@@ -106,8 +106,8 @@ def _task_row(proof: TaskProof, page: _Page) -> Row:
 def _remark_rows(proof: TaskProof, page: _Page) -> Iterator[Row]:
     """The concerns that the task's own row does not give, and its notes."""
     for label, remarks in (("  concern", proof.backing.further_concerns), ("  note", proof.backing.notes)):
-        for remark in remarks:
-            yield Row(label, page.short(proof.path, proof.task), Place(remark.path, remark.line, ""), remark.message)
+        task = page.short(proof.path, proof.task)
+        yield from page.first([Row(label, task, Place(one.path, one.line, ""), one.message) for one in remarks])
 
 
 def _link_rows(proof: TaskProof, page: _Page) -> Iterator[Row]:

@@ -20,6 +20,7 @@ from auditor.model.command_results import (
 )
 from auditor.model.entry import TRACES
 from auditor.model.phrases import count, join_limited, shorten_title
+from auditor.render.concerns import remark_lines
 from auditor.render.leads import lead_lines
 from auditor.render.preflight import quoted
 from auditor.render.terminal import Screen, escape_controls
@@ -64,6 +65,8 @@ def render_run(run: CheckRun) -> str:
 
 def _backing_line(backing: Backing) -> str:
     line = f"{backing.word}: {backing.reason}"
+    if backing.word == "doubtful":
+        return f"{line} ({backing.concerns[0].path}:{backing.concerns[0].line})"
     places = backing.untested or backing.code
     if places and places[0].path not in backing.reason:
         probably = "probably " if backing.code_is_a_guess else ""
@@ -84,8 +87,7 @@ def _finished_task(task: FinishedTask, root: Path, screen: Screen) -> str:
     elif backing:
         reasons.append(f"  {_backing_line(backing)}")
     if backing:
-        reasons += [f"  concern: {concern.message}" for concern in backing.further_concerns]
-        reasons += [f"  note: {note.message}" for note in backing.notes]
+        reasons += [f"  {line}" for line in remark_lines(backing)]
     notes = [f"  note: {note}" for note in task.notes]
     return f"{label} {lines([head, *reasons, *notes])}"
 
@@ -174,6 +176,7 @@ def render_shown(shown: Shown, root: Path, screen: Screen) -> str:
     parts += _setback_lines(shown)
     if shown.backing:
         parts.append(f"backing: {_backing_line(shown.backing)}")
+        parts += [f"  {line}" for line in remark_lines(shown.backing)]
     for check in shown.checks:
         status = "passed" if check.status == "candidate" else check.status
         parts.append(f'check "{check.check}": {status} ({check.reason})')

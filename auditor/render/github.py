@@ -5,6 +5,7 @@ from auditor.model.report import GateReport, Report
 from auditor.model.result import Result
 from auditor.render.annotations import annotations
 from auditor.render.backing import change_rows
+from auditor.render.concerns import KINDS
 from auditor.render.fold import without_echoes
 from auditor.render.headline import headline
 from auditor.render.health import decision_line, extra_lines
@@ -14,6 +15,7 @@ from auditor.render.terminal import Screen, escape_controls
 from auditor.render.words import rule_title, verdict_words
 
 _MOST_ANNOTATIONS = 10  # of each kind: GitHub drops the rest of a step's annotations
+_KINDS_OF_ANNOTATION = {"error": "error", "warning": "warning", "note": "notice"}
 
 
 def _escaped(text: str) -> str:
@@ -25,31 +27,40 @@ def _property(name: str, value: str) -> str:
     return f"{name}={escaped}"
 
 
+def _title(kind: str, finding: Result) -> str:
+    if finding.rule in KINDS:
+        return f"{finding.rule.replace('_', ' ')} ({'note' if kind == 'notice' else 'concern'})"
+    return f"{rule_title(finding.rule)} ({verdict_words(finding.verdict)})"
+
+
 def _annotation(kind: str, finding: Result, prefix: str) -> str:
     properties = []
     if finding.path:
         properties.append(_property("file", prefix + finding.path))
     if finding.line:
         properties.append(_property("line", str(finding.line)))
-    properties.append(_property("title", f"{rule_title(finding.rule)} ({verdict_words(finding.verdict)})"))
+    properties.append(_property("title", _title(kind, finding)))
     message = _escaped(finding.message)
     fix = _escaped(finding.fix or "")
     return f"::{kind} {','.join(properties)}::{message}%0AFix: {fix}"
 
 
-def _worst_first(finding: Result) -> tuple[bool, bool, bool]:
+def _worst_first(finding: Result) -> tuple[bool, ...]:
     """What points at code comes before what points at the list."""
-    return finding.level != "fail", not finding.rule.startswith("P-"), finding.verdict != "unverified"
+    is_about_code = finding.rule.startswith("P-")
+    return finding.level != "fail", finding.rule not in KINDS, not is_about_code, finding.verdict != "unverified"
 
 
 def render_github(report: Report, prefix: str) -> str:
     """`prefix` leads from the repository's root to the project's."""
     found = sorted(annotations(report), key=lambda annotation: _worst_first(annotation[0]))
-    errors = without_echoes(report, [finding for finding, is_error in found if is_error])
-    warnings = without_echoes(report, [finding for finding, is_error in found if not is_error])
-    lines = [_annotation("error", finding, prefix) for finding in errors[:_MOST_ANNOTATIONS]]
-    lines += [_annotation("warning", finding, prefix) for finding in warnings[:_MOST_ANNOTATIONS]]
-    left_out = len(errors) + len(warnings) - len(lines)
+    lines = []
+    left_out = 0
+    for level, kind in _KINDS_OF_ANNOTATION.items():
+        findings = without_echoes(report, [finding for finding, its_level in found if its_level == level])
+        most = _MOST_ANNOTATIONS - (kind == "notice")  # the last notice may have to count the rest
+        lines += [_annotation(kind, finding, prefix) for finding in findings[:most]]
+        left_out += len(findings[most:])
     if left_out:
         lines.append(f"::notice::{count(left_out, 'more finding')} left out; the text report with -v shows each.")
     screen = Screen(report.root)

@@ -16,8 +16,8 @@ from auditor.render.words import bare_title, rule_title
 
 _SPEC_ORDER = ("could not check", "in doubt", "open", "closed, with gaps", "legacy", "closed")
 _TASK_ORDER = (
-    *("contradicted", "refused", "reopened", "in doubt", "claimed", "untested", "unknown", "shared", "vouched"),
-    *("open", "skipped", "legacy", "closed", "present", "verified", "proved"),
+    *("contradicted", "refused", "reopened", "in doubt", "claimed", "doubtful", "untested", "unknown"),
+    *("shared", "vouched", "open", "skipped", "legacy", "closed", "present", "verified", "proved"),
 )
 _FEW_ALIKE = 5
 _MOST_IDS = 6
@@ -79,7 +79,7 @@ def _label_and_cause(status: TaskStatus, findings: Sequence[Result]) -> tuple[st
         return label, f"{first.cause or first.message} ({rule_title(first.rule)})"
     if status.state == "closed" and status.backing:
         start = "closed all the same: " if gap_of(status) else ""
-        return status.backing.status, start + status.backing.reason
+        return status.backing.word, start + status.backing.reason
     if status.state == "closed":
         label = "verified" if status.proof == "task" else "closed"
         return label, _PROOF_WORDS.get(status.proof or "", "")
@@ -117,6 +117,8 @@ def task_rows(report: Report, spec: SpecStatus, verbose: bool) -> list[Row]:
         at = Place(spec.path_of(status), status.line, "")
         if status.backing and (places := status.backing.untested or status.backing.code):
             at = places[0]
+        if status.backing and label == "doubtful":
+            at = Place(status.backing.concerns[0].path, status.backing.concerns[0].line, "")
         rows.append(Row(label, f"{status.id} {shorten_title(bare_title(status.title), 44)}", at, cause))
     if not verbose:
         rows = _folded(rows, [status.id for status in spec.statuses])

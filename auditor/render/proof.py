@@ -47,7 +47,7 @@ def _trial(trial: Trial) -> str:
         outcome = "caught" if trial.ok else "MISSED"
     else:
         outcome = "passes" if trial.ok else "FAILS"
-    return f"{outcome:<7}{trial.rule or '':<5}{trial.planted}"
+    return f"{outcome:<7}{trial.rule or '':<15}{trial.planted}"
 
 
 def render_calibration(calibration: Calibration) -> str:

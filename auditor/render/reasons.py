@@ -37,6 +37,7 @@ _CONCERNS = {
     "changed_no_code": "it asks for code, and none was found for it, in the change or in the base",
     "changed_no_test": "it asks for tests, and none was found for it, in the change or in the base",
     "no_such_document": "it asks for docs, and none was found on its subject, in the change or in the base",
+    "its_place_is_as_it_was": "it names {names:2}, where nothing has changed since its list was first committed",
     "only_a_constant": "{name} only returns a constant",
     "admits_it": "its own code says: {line:140}",
     "only_its_fallback_is_tested": "{name} answers any error with data of its own, and the tests pass on that alone",

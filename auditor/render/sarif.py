@@ -9,9 +9,11 @@ from urllib.parse import quote
 from auditor import __version__
 from auditor.judge.rule import Rule
 from auditor.judge.rulebook import RULES
+from auditor.model.backing import ConcernKind
 from auditor.model.report import GateReport, Report
 from auditor.model.result import Result
 from auditor.render.annotations import annotations
+from auditor.render.concerns import KINDS
 from auditor.render.json import dump
 
 _MOST_RESULTS = 5_000  # GitHub keeps no more of a run, and would choose for itself which to drop
@@ -30,7 +32,18 @@ def _rule(rule: Rule) -> dict[str, object]:
     }
 
 
-def _result(finding: Result, is_error: bool, prefix: str) -> dict[str, object]:
+def _kind_of_concern(kind: ConcernKind) -> dict[str, object]:
+    return {
+        "id": kind,
+        "name": kind.title().replace("_", ""),
+        "shortDescription": {"text": f"doubtful: {kind.replace('_', ' ')}"},
+        "fullDescription": {"text": KINDS[kind].meaning},
+        "help": {"text": f"{KINDS[kind].fix.capitalize()}."},
+        "defaultConfiguration": {"level": "warning"},
+    }
+
+
+def _result(finding: Result, level: str, prefix: str) -> dict[str, object]:
     # A result with no location fails the upload.
     place = {
         "artifactLocation": {"uri": quote(prefix + (finding.path or "auditor.toml"))},
@@ -39,7 +52,7 @@ def _result(finding: Result, is_error: bool, prefix: str) -> dict[str, object]:
     text = f"{finding.message}. Fix: {finding.fix}".translate(_ESCAPES)
     return {
         "ruleId": finding.rule,
-        "level": "error" if is_error else "warning",
+        "level": level,
         "message": {"text": text},
         "locations": [{"physicalLocation": place}],
         "properties": {"verdict": finding.verdict, "task": finding.task},
@@ -51,9 +64,10 @@ def render_sarif(report: Report, prefix: str) -> str:
     properties: dict[str, object] = {"summary": report.summary, "leftOut": max(0, len(findings) - _MOST_RESULTS)}
     if isinstance(report, GateReport):
         properties["decision"] = report.decision
+    rules = [*map(_rule, RULES), *map(_kind_of_concern, KINDS)]
     run = {
-        "tool": {"driver": {"name": "closure-auditor", "version": __version__, "rules": list(map(_rule, RULES))}},
-        "results": [_result(finding, is_error, prefix) for finding, is_error in findings[:_MOST_RESULTS]],
+        "tool": {"driver": {"name": "closure-auditor", "version": __version__, "rules": rules}},
+        "results": [_result(finding, level, prefix) for finding, level in findings[:_MOST_RESULTS]],
         "properties": properties,
     }
     return dump({"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]})

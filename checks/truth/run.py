@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -21,16 +22,16 @@ def parse_options():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--auditor", metavar="PATH", default=str(Path(sys.executable).with_name("auditor")))
     parser.add_argument("--node-modules", metavar="DIR", type=Path, default=HERE.parents[1] / "tests/js/node_modules")
-    parser.add_argument("--only", metavar="TEXT", default="", help="play the cases whose name holds TEXT")
+    parser.add_argument("--only", metavar="PATTERN", default="", help="play the cases whose name matches")
     parser.add_argument("--jobs", metavar="N", type=int, default=2)
     parser.add_argument("--keep", metavar="DIR", type=Path, help="leave the repositories in this new folder")
     parser.add_argument("--json", metavar="FILE", type=Path, help="write each status, to compare two runs")
     parser.add_argument("--plain", action="store_true", help="gate each branch again with no short cuts, and compare")
     parser.add_argument("--suites", action="store_true", help="only check that each case's suite ends green")
     options = parser.parse_args()
-    options.cases = [case for case in read_cases() if options.only in case.name]
+    options.cases = [case for case in read_cases() if re.search(options.only, case.name)]
     if not options.cases:
-        parser.error(f"no case's name holds {options.only!r}")
+        parser.error(f"no case's name matches {options.only!r}")
     if options.jobs < 1:
         parser.error("--jobs must be 1 or more")
     if options.keep and options.keep.exists():

@@ -34,7 +34,7 @@ class FileTexts(NamedTuple):
     added_by_name: Mapping[str, Sequence[Line]] = {}
 
 
-def _last_line_of_block(lines: Sequence[str], first: int) -> int:
+def last_line_of_block(lines: Sequence[str], first: int) -> int:
     last = first
     for number in range(first + 1, len(lines)):
         line = lines[number]
@@ -51,7 +51,7 @@ def _spans(source: bytes, lines: Sequence[str], outline: Outline) -> Iterator[tu
     for definition in outline.definitions:
         yield bisect_left(line_ends, definition.start), bisect_left(line_ends, definition.end - 1), definition.name
     for test in outline.tests:
-        yield test.line - 1, _last_line_of_block(lines, test.line - 1), test.name
+        yield test.line - 1, last_line_of_block(lines, test.line - 1), test.name
 
 
 def _holders(source: bytes, lines: Sequence[str], outline: Outline, comments: Collection[int]) -> dict[int, str]:

@@ -8,7 +8,6 @@ from auditor.knockout.concerns.shape import Sign, Suspect
 from auditor.knockout.measured import NotReached, TestGoal
 from auditor.knockout.model import Change, ChangedTest
 from auditor.knockout.wording.naming import own_name
-from auditor.knockout.wording.words import folded
 from auditor.model.reason import Reason, because
 
 _MANY_TIMES_MORE = 4  # among so many sound tests, a hollow one gets only a note
@@ -41,10 +40,9 @@ def _copied(test: ChangedTest, change: Change) -> str | None:
     """A function of its own file, with the name of one of the product's, that is all which it checks."""
     body = test.body
     checked = {name for assertion in body.assertions for name in assertion.calls}
-    if body.imported_calls or body.has_unknown_helpers or body.looks_outside:
+    if body.uses_imports or body.has_unknown_helpers or body.looks_outside:
         return None
-    in_product = set(map(folded, change.function_names))
-    return min((name for name in body.own_functions & checked if folded(name.lstrip("_")) in in_product), default=None)
+    return min((name for name in body.own_functions & checked if change.tree.files_with(name)), default=None)
 
 
 def _only_reads_source(test: ChangedTest) -> bool:
@@ -55,6 +53,9 @@ def _only_reads_source(test: ChangedTest) -> bool:
 
 
 def _why_hollow(test: ChangedTest, change: Change) -> Reason | None:
+    """Stubs and skipped tests have rules of their own."""
+    if test.test.is_stub or test.test.mark or test.test.browser_suite:
+        return None
     body = test.body
     name = test.test.name
     if reason := _why_it_cannot_fail(test):
@@ -72,14 +73,12 @@ def _why_hollow(test: ChangedTest, change: Change) -> Reason | None:
 
 @lru_cache(maxsize=1)
 def hollow_tests(change: Change) -> dict[ChangedTest, Reason]:
-    """Stubs and skipped tests have rules of their own."""
-    tests = [test for test in change.tests if not (test.test.is_stub or test.test.mark or test.test.browser_suite)]
-    return {test: reason for test in tests if (reason := _why_hollow(test, change))}
+    return {test: reason for test in change.tests if (reason := _why_hollow(test, change))}
 
 
 def _reason_against(test: ChangedTest, suspect: Suspect) -> Reason | None:
     """Only a run can tell what a fixture of another file gets to."""
-    if reason := hollow_tests(suspect.ownership.change).get(test):
+    if reason := _why_hollow(test, suspect.ownership.change):
         is_asked_for = reason.code == "only_reads_source" and _ABOUT_THE_SOURCE.search(suspect.task.title.lower())
         return None if is_asked_for else reason
     outcome = suspect.measured.outcomes.get(TestGoal(test, suspect.task.part))
@@ -108,6 +107,13 @@ def _tests_of_its_code(suspect: Suspect) -> list[ChangedTest]:
     return [test for test in tests if not any(task.writes_tests for task in ownership.holders(test))]
 
 
+def _written_before_the_base(suspect: Suspect) -> list[ChangedTest]:
+    """Those in the file that the task made."""
+    earlier = suspect.earlier
+    is_its_file = earlier and earlier.by == "name" and suspect.task.part.title_paths
+    return list(suspect.ownership.change.tree.tests_in(earlier.at.path)) if earlier and is_its_file else []
+
+
 def of_task(suspect: Suspect) -> Iterator[Sign]:
     task = suspect.task
     if not task.writes_tests:
@@ -117,4 +123,5 @@ def of_task(suspect: Suspect) -> Iterator[Sign]:
         shared = suspect.work.shared_tests
         if not tests and all(test in hollow_tests(suspect.ownership.change) for test in shared):
             tests = shared  # it does not matter which of them is whose
-        yield from _signs([test for test in tests if test.is_new] or tests, suspect, _MANY_TIMES_MORE)
+        tests = [test for test in tests if test.is_new] or tests or _written_before_the_base(suspect)
+        yield from _signs(tests, suspect, _MANY_TIMES_MORE)

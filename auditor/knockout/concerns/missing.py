@@ -126,13 +126,30 @@ def _no_new_docs_are_on_its_subject(suspect: Suspect) -> bool:
     return is_searchable and 2 * len(subject & written) < len(subject)
 
 
+def _why_its_place_is_as_it_was(suspect: Suspect) -> Reason | None:
+    """Nothing was written there since the task was planned, in the change or before it."""
+    task, places = suspect.task, suspect.ownership.places
+    if task.part.is_about_specs or task.part.kind not in ("code", "docs") or suspect.work.has_pointed_code:
+        return None
+    paths = [path for name in task.part.title_paths for path in places.files_at(name)]
+    if not paths or places.files_and_folders_of(task) or (suspect.earlier and suspect.earlier.by == "name"):
+        return None
+    written = suspect.ownership.change.tree.written_since_planned(task.path)
+    if written and written.keys().isdisjoint(paths):
+        return because("its_place_is_as_it_was", names=list(task.part.title_paths))
+    return None
+
+
 def _why_it_changed_nothing(suspect: Suspect) -> Reason | None:
     task = suspect.task
-    if suspect.work.links or suspect.earlier or task.part.is_about_specs or task.is_archived:
+    is_in_the_base = suspect.earlier and (suspect.earlier.is_worth_a_look or suspect.earlier.by == "unsearchable")
+    if suspect.work.links or is_in_the_base or task.part.is_about_specs or task.is_archived:
         return None
     if task.part.kind == "docs":
         return because("no_such_document") if _no_new_docs_are_on_its_subject(suspect) else None
-    if not task.part.is_plain or task.part.kind not in ("code", "tests") or suspect.may_be_in_the_change:
+    tree = suspect.ownership.change.tree
+    is_plain = task.part.is_plain or not all(tree.has_name(last_part(name)) for name in task.part.names)
+    if not is_plain or task.part.kind not in ("code", "tests") or suspect.may_be_in_the_change:
         return None
     if task.writes_code:
         return because("changed_no_code")
@@ -156,6 +173,8 @@ def of_task(suspect: Suspect) -> Iterator[Sign]:
     if suspect.work.has_pointed_code:  # it has said where the work went instead
         signs = [sign._replace(is_note=True) for sign in signs]
     yield from signs
-    if all(sign.is_note for sign in signs) and (reason := _why_it_changed_nothing(suspect)):
+    if all(sign.is_note for sign in signs) and (
+        reason := _why_it_changed_nothing(suspect) or _why_its_place_is_as_it_was(suspect)
+    ):
         yield Sign("missing", reason)
     yield from _refused_pointers(suspect)

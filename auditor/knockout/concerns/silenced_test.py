@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from auditor.knockout.concerns.old_test_owners import OldTestOwners
+from auditor.knockout.concerns.old_test_phrases import place_of, what_changed
 from auditor.knockout.concerns.shape import Sign
-from auditor.knockout.concerns.weakened_test import place_of, what_changed
 from auditor.knockout.languages import idioms
 from auditor.knockout.measured import Measured, OldResult
 from auditor.knockout.model import Change, Line, OldTest
@@ -76,11 +76,13 @@ def _may_be_its_failure(edits: Sequence[EditOfTest]) -> bool:
     return not any(edit.sort == "expects_another" for edit in edits)
 
 
-def of_change(ownership: Ownership, measured: Measured) -> Iterator[Sign]:
+def silenced_tests(ownership: Ownership, measured: Measured) -> dict[str, Sign]:
+    """By the key that each had in the base."""
+    signs: dict[str, Sign] = {}
     change = ownership.change
     failing = {result.was.key: result for result in measured.old_results if result.failure}
     if not failing:
-        return
+        return signs
     owners = OldTestOwners(ownership)
     edited = {old.was.key: old for old in change.old_tests}
     edits = defaultdict(list)
@@ -92,4 +94,10 @@ def of_change(ownership: Ownership, measured: Measured) -> Iterator[Sign]:
         tasks = owners.of_its_code(old, _calls(result), result.reached) or owners.of_its_turn(old)
         if hiding and not any(allows_weaker_tests(task.part) for task in tasks):
             phrase, at = hiding
-            yield Sign("silenced_test", because("old_text_fails", test=old.was.test.name, phrase=phrase), at, tasks)
+            reason = because("old_text_fails", test=old.was.test.name, phrase=phrase)
+            signs[key] = Sign("silenced_test", reason, at, tasks)
+    return signs
+
+
+def of_change(ownership: Ownership, measured: Measured) -> Iterator[Sign]:
+    return iter(silenced_tests(ownership, measured).values())

@@ -1,7 +1,7 @@
 """`unwired`: the task promises that the product uses its code, and nothing in the product leads there."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 
 from auditor.knockout.concerns.shape import Sign
@@ -26,6 +26,10 @@ def _is_spelt_by(code: NewCode, line: str) -> bool:
     """Whether most words of its name are in that line of a task."""
     words = stems(code.place.name if not code.name else code.name)
     return 2 * len(words & stems(line)) > len(words)
+
+
+def _lines_of(task: ChangeTask) -> list[str]:
+    return [task.part.text.title, *task.part.text.bullets]
 
 
 class _Judge:
@@ -54,6 +58,23 @@ class _Judge:
         texts = self._tree.texts
         sources = [path for path in texts if kind_of(path) in CODE_KINDS]
         return any(idioms.is_a_main_program(path) for path in sources)
+
+    @cached_property
+    def _spelt_by(self) -> Mapping[ChangeTask, list[NewCode]]:
+        """Code that is no one's own goes to the one task, if any, that has a line which spells its name."""
+        ownership = self._ownership
+        by_word = defaultdict(set)
+        for task in ownership.claiming_coders:
+            for word in stems(" ".join(_lines_of(task))):
+                by_word[word].add(task)
+        found = defaultdict(list)
+        for code in filter(self._tops.__contains__, self._unreached.tops):
+            if all(link.is_shared for link in ownership.links_to(code.target)):
+                near = {task for word in stems(code.name) for task in by_word.get(word, ())}
+                tasks = [task for task in near if any(_is_spelt_by(code, line) for line in _lines_of(task))]
+                if len(tasks) == 1:
+                    found[tasks[0]].append(code)
+        return found
 
     def _is_exported(self, code: NewCode) -> bool:
         paths = self._tree.files_with(code.holder or code.name)
@@ -89,7 +110,7 @@ class _Judge:
     def _is_promised(self, task: ChangeTask, code: NewCode) -> bool:
         if self._promises_a_use(task) or self._place_of_use(task, code):
             return not self._has_code_in_use(task) or _is_spelt_by(code, task.title)
-        lines = [task.part.text.title, *task.part.text.bullets]
+        lines = _lines_of(task)
         wiring = [line for line in lines if promises.promises_to_wire(line) or promises.promises_a_route(line)]
         showing = [line for line in lines if promises.promises_to_show(line) and self._is_a_program]
         return any(_is_spelt_by(code, line) for line in (*wiring, *showing))
@@ -110,7 +131,8 @@ class _Judge:
         """A task that is to wire in another's code answers for that too."""
         own = self._own_tops(task)
         named = [code for name in task.part.title_names for code in self._tops_by_name.get(last_part(name), ())]
-        tops = [code for code in dict.fromkeys([*own, *named]) if not self._is_left_to_an_open_task(code)]
+        spelt = self._spelt_by.get(task, [])
+        tops = [code for code in dict.fromkeys([*own, *named, *spelt]) if not self._is_left_to_an_open_task(code)]
         if promised := [code for code in tops if self._is_promised(task, code)]:
             return Sign("unwired", self._reason(task, promised), promised[0].place, [task])
         tested = [code for code in tops if code in own and self._ownership.tests_naming(code.name)]

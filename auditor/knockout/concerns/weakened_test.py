@@ -4,11 +4,13 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from auditor.knockout.concerns.old_test_owners import OldTestOwners
+from auditor.knockout.concerns.old_test_phrases import place_of, what_changed
 from auditor.knockout.concerns.shape import Sign
+from auditor.knockout.concerns.silenced_test import silenced_tests
 from auditor.knockout.measured import Measured
 from auditor.knockout.model import OldTest
 from auditor.knockout.owners.ownership import Ownership
-from auditor.knockout.plan.old_tests import EditOfTest, edits_of_tests
+from auditor.knockout.plan.old_tests import edits_of_tests
 from auditor.knockout.wording.promises import allows_weaker_tests
 from auditor.model.backing import Place
 from auditor.model.reason import Reason, because
@@ -20,35 +22,6 @@ class _Weakening(NamedTuple):
     at: Place
     calls: frozenset[str] = frozenset()
     is_note: bool = False
-
-
-def place_of(edit: EditOfTest) -> Place:
-    test = edit.old.now or edit.old.was
-    if edit.line:
-        return edit.line.place
-    return Place(test.path, edit.after.line, test.test.name) if edit.after else test.place
-
-
-def what_changed(edit: EditOfTest) -> Reason:
-    """A phrase that can follow the test's name."""
-    before = edit.before.text if edit.before else ""
-    if edit.after:
-        code = "failure_is_now_swallowed" if edit.after.strictness == "swallowed" else "assertion_is_now"
-        if edit.after.text == before and edit.after.can_fail:
-            code = "assertion_is_now_optional"
-        return because(code, before=before, after=edit.after.text)
-    match edit.sort:
-        case "mocks_subject":
-            return because("subject_is_now_a_mock", before=before, name=edit.name)
-        case "mocks_edited_code":
-            return because("now_mocks_edited_code", name=edit.name)
-        case "put_aside":
-            return because("is_now_no_test", before=before)
-        case "fewer_cases":
-            return because("has_fewer_cases")
-        case "removed":
-            return because("was_removed")
-    return because("no_longer_has", before=before) if before else because("now_asserts_nothing")
 
 
 def _weakenings(ownership: Ownership, measured: Measured) -> Iterator[_Weakening]:
@@ -70,7 +43,7 @@ def _weakenings(ownership: Ownership, measured: Measured) -> Iterator[_Weakening
 def of_change(ownership: Ownership, measured: Measured) -> Iterator[Sign]:
     """One sign for each test at most. One that is about no task's code has no owner."""
     owners = OldTestOwners(ownership)
-    told = set()
+    told = set(silenced_tests(ownership, measured))
     for found in sorted(_weakenings(ownership, measured), key=lambda found: found.is_note):
         if found.old.was.key in told:
             continue

@@ -35,7 +35,8 @@ SKIPS = re.compile(r"\b(?:skip|xfail|deselect)", re.IGNORECASE)
 IMPORTS_AND_EXPORTS = re.compile(
     r"^[ \t]*+(?:from \S+ import \([^)]{0,5000}\)|from \S+ import .*"
     r"|(?:import|export)(?: type)?(?: \w+,)? \{[^}]{0,5000}\}.*|import [^(].*|(?:pub )?use [\w:]+[^;]{0,2000};"
-    r"|(?:const|let|var) \{[^}]{0,5000}\} *= *require\(.*|module\.exports *= *\{[\w\s,:]{0,5000}\}"
+    r"|(?:const|let|var) \{[^}]{0,5000}\} *= *require\(.*"
+    r"|(?:module\.exports *=|export default) *\{[\w\s,:]{0,5000}\}"
     r"|(?:module\.)?exports(?:\.\w+)? *= *\w+;?$|export default \w+;?$|__all__ *\+?= *[\[(][^\])]{0,5000}.)",
     re.MULTILINE,
 )

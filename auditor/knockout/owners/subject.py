@@ -14,6 +14,7 @@ _SORTS_OF_WORK = stems(
     confirm assert e2e scenario comprehensive basic suite missing existing necessary appropriate needed relevant
     document documentation docs readme changelog guide section entry note describe explain mention clarify example usage
     comment docstring jsdoc inline change feature about how including detail page
+    fix improve improvement spelling typo formatting
     configure configuration config setting dependency dependencies install package project setup structure directory
     folder skeleton scaffold version bump upgrade pin remove delete drop unused dead legacy old obsolete clean move
     define type interface hint annotation constant

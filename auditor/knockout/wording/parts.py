@@ -1,6 +1,7 @@
 """What a task's words ask for."""
 
 import re
+from collections.abc import Sequence
 
 from auditor.judge.leads.says_skipped import skip_remark
 from auditor.knockout.model import Part, TaskKind, TaskText
@@ -12,6 +13,8 @@ from auditor.read.wording import find_tags
 
 _OPENING = 400  # characters of a title that decide its kind, and that are searched for where its work goes
 _LABEL = re.compile(r"^(?>\W{0,3}\[[^\[\]]{1,30}\](?!\()|[-–—:：✅\s])++")
+_KIND_OF_COMMIT = re.compile(r"^(feat|fix|refactor|perf|chore|docs|test|build|ci|style|types)\(([^()]{1,40})\)!?: ")
+_ASKS_FOR_A_TEST = re.compile(r"\W*(?:test|write (?:\w+ )?tests?) ", re.IGNORECASE)
 _STORY = re.compile(r"\((?:WP|US|FR-?)\d[^()]{0,30}\)|[✅✓✔]")
 _TAG = re.compile(
     r"[(（](?:(?:check|test|file|repro) ?[:：](?>[^()（）]|\([^()]{0,200}+\)){1,2000}+|receipt)[)）]", re.IGNORECASE
@@ -32,12 +35,14 @@ def read_part(task: TaskText) -> Part:
     opening = _opening(text, mentions)
     work = _work_mentions(text, mentions)
     kind, is_plain = _kind_of(opening, work)
+    details = own_lines(task.bullets)
+    if kind == "code" and not work and _only_ask_for_tests(details):
+        kind, is_plain = "tests", True
     if kind in ("check", "manual", "removal"):
         work = []  # what is run, read or deleted is no place for new work
 
     tagged = [tag.value for tag in find_tags(title) if tag.kind == "file"]
     work_paths = unique([mention.text for mention in work] + tagged)
-    details = own_lines(task.bullets)
     names = [name for line in (text, *details) for name in find_names(line)]
 
     part = Part(
@@ -57,6 +62,10 @@ def read_part(task: TaskText) -> Part:
     )
     part = with_clues(part, task._replace(title=text, parent=_own_words(task.parent)))
     return _of_the_kind_that_it_names(part, opening, task)
+
+
+def _only_ask_for_tests(bullets: Sequence[str]) -> bool:
+    return len(bullets) > 1 and all(_ASKS_FOR_A_TEST.match(bullet) for bullet in bullets)
 
 
 def _kind_above(task: TaskText) -> Part | None:
@@ -89,7 +98,8 @@ def _own_words(title: str) -> str:
     """Without `[P] [US1]` and the like."""
     text = _LINK.sub(r"\1", title)
     text = _STORY.sub("", text)
-    return _LABEL.sub("", text).translate(_ASCII_MARKS).strip()
+    text = _KIND_OF_COMMIT.sub(r"\1 \2: ", _LABEL.sub("", text))
+    return text.translate(_ASCII_MARKS).strip()
 
 
 def _opening(text: str, mentions: list[Mention]) -> str:

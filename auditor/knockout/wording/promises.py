@@ -13,7 +13,7 @@ _ADDS_A_WAY_IN = re.compile(
     r"|命令|端点|路由|コマンド|エンドポイント"
 )
 _WIRES = re.compile(
-    r"\b(?:wire|mount|hook up)\b|\b(?:register|plug|hook|integrate|install|connect)\b.{0,60}\b(?:in|into|with|on|to)\b"
+    r"\b(?:wire|mount|hook (?:\S+ )?(?:up|into))\b|\b(?:register|plug|integrate)\b.{0,60}\b(?:in|into|with|on)\b"
     r"|\bregister (?:it|them)\b|注册到|接入|集成到|挂载|組み込|配線|に登録"
 )
 _USES = r"(?:\b(?:in|into|inside|within|to|on|by)|\bcall\b.{0,60}\bfrom) (?:the )?`?(?:\S*/)?"

@@ -37,12 +37,13 @@ _REFERS = re.compile(
 _TAKES_AWAY = re.compile(r"(?:\b(?:remov|delet|drop|renam|replac|mov|migrat)\w*|删除|移除)(?: \w+){0,3} ?$")
 IS_A_PATTERN = re.compile(r"[*{}<>$…]|\.\.\.|path/to/|(?:^|/)(?:foo|bar|xxx)|NNN|XXX|YYYY")
 CLAUSE_END = re.compile(r"[;。]|\. | [-–—] ")
+_IN_SOURCES = re.compile(r"(?:^|/)src/[^.]*$")
 _CALLS_ARGUMENTS = re.compile(r"^\([^()]{0,200}\)")
 
 
 def _is_used_at_run_time(mention: Mention, clause: str, after: str) -> bool:
-    """Such as a file that the program writes. No source file is."""
-    if mention.sort not in PATH_SORTS or mention.sort in ("source", "test"):
+    """Such as a file that the program writes. No source file is, and no folder of sources."""
+    if mention.sort not in PATH_SORTS or mention.sort in ("source", "test") or _IN_SOURCES.search(mention.text):
         return False
     is_worked_on = re.search(NEW_FEATURE, clause) and re.search(NOUN_FOLLOWS, after)
     return bool(is_worked_on or re.search(AT_RUN_TIME, clause))

@@ -94,6 +94,10 @@ def _prints_a_todo(statement: Node, body: Body) -> bool:
     return any(map(_UNFINISHED_OUTPUT.search, body.dialect.strings_in(statement)))
 
 
+def says_unfinished(line: str) -> bool:
+    return _UNFINISHED_ERROR.search(line) is not None or "todo!" in line
+
+
 def shows_only_a_todo(words: str) -> bool:
     """For all the text that a piece of markup shows."""
     return len(words) <= _LONGEST_TODO and bool(_UNFINISHED_PAGE.search(words))

@@ -7,9 +7,10 @@ from collections.abc import Iterator
 from functools import cache, partial
 from itertools import chain
 
-from auditor.judge.leads.functions import defined_name
 from auditor.judge.leads.material import ListedTask, Material, is_test_file, quote
-from auditor.judge.leads.placeholders import Placeholder, hollow_test_file, placeholders_in
+from auditor.knockout.languages import language_of
+from auditor.knockout.leads.placeholders import Placeholder, hollow_test_file, outline_of, placeholders_in
+from auditor.knockout.wording.naming import own_name
 from auditor.model.lead import Lead
 from auditor.model.task import id_key
 
@@ -64,6 +65,12 @@ def _owners_by_id(placeholder: Placeholder, namesakes: list[ListedTask], materia
     return owners if len(owners) == 1 else []
 
 
+def _definitions_of(name: str, path: str, text: str) -> int:
+    if language_of(path):
+        return sum(own_name(found) == name for found in outline_of(path, text).definitions)
+    return len(re.findall(rf"^[ \t]*(?!return|await)(?:[\w<>?\[\]]+ )+{name}\([^;\n]*$", text, re.MULTILINE))
+
+
 def _is_only_definition(material: Material, name: str) -> bool:
     """A stub with a namesake may be a base class's method, or a fallback for another platform."""
     if not material.has_every_source:
@@ -71,7 +78,7 @@ def _is_only_definition(material: Material, name: str) -> bool:
     definitions = 0
     for path, text in material.sources.items():
         if name in text and not is_test_file(path):
-            definitions += sum(defined_name(line) == name for line in text.split("\n") if name in line)
+            definitions += _definitions_of(name, path, text)
     return definitions == 1
 
 
@@ -86,12 +93,12 @@ def _marked_stubs(material: Material) -> Iterator[tuple[ListedTask, Placeholder]
 
     is_only_definition = cache(partial(_is_only_definition, material))
     for path, text in material.sources.items():
-        for placeholder in placeholders_in(path, text):
+        for placeholder in placeholders_in(path, text, by_function.keys()):
             for task_id in placeholder.task_ids:
                 for listed in _owners_by_id(placeholder, by_id[id_key(task_id)], material):
                     yield listed, placeholder
             name = placeholder.function or ""
-            for listed in by_function[name]:
+            for listed in by_function.get(name, ()):
                 if _names_file(listed, path) or (not is_test_file(path) and is_only_definition(name)):
                     yield listed, placeholder
 
