@@ -37,7 +37,7 @@ class FileTexts(NamedTuple):
 def last_line_of_block(lines: Sequence[str], first: int) -> int:
     last = first
     for number in range(first + 1, len(lines)):
-        line = lines[number]
+        line = lines[number].rstrip()
         if line and indent_of(line) <= indent_of(lines[first]) and line.lstrip()[0] not in ")]}":
             break
         if line:

@@ -19,7 +19,7 @@ _FEW_FUNCTIONS = 2  # so few are all of a task's work, whatever they are called
 _ENOUGH_WORDS = 2  # in common, to tie a line to a task that does not own it
 _WORDS_OF_ANY_ADMISSION = stems(
     """todo fixme real actual actually production implementation would now mock fake dummy sample simulate placeholder
-    stub future later here just replace call response result logic application system"""
+    stub pretend future later here just replace call response result logic application system"""
 )
 
 
@@ -78,7 +78,8 @@ class _Judge:
             if admission == "outright":
                 is_about_it = is_main_code or self._in_common(task, words) > 0
             else:  # most TODOs ask for something more than the task does
-                is_about_it = 2 * self._in_common(task, words) >= len(words) and (is_main_code or bool(words))
+                least_share = 1 / 3 if is_main_code else 1 / 2
+                is_about_it = self._in_common(task, words) >= least_share * len(words) and (is_main_code or bool(words))
             if is_about_it or admission == "outright":
                 reason = because("admits_it", line=line.text.strip())
                 yield Sign("fake", reason, line.place, [task], is_note=not is_about_it)

@@ -8,6 +8,8 @@ from auditor.knockout.wording.naming import is_named
 from auditor.knockout.wording.remarks import PROMISES_TO_COMPUTE
 from auditor.model.reason import because
 
+_SAYS_IT_IS_CONSTANT = re.compile(r"(?:^|\.)_?(?:[Nn]ever|[Aa]lways|Null|No[Oo]p|noop|(?:Allow|Deny)All)(?![a-z])")
+
 
 def _asks_for(constant: str, title: str) -> bool:
     value = constant.strip("\"'`").lower()
@@ -25,6 +27,8 @@ def of_task(suspect: Suspect) -> Iterator[Sign]:
     for piece in functions:
         definition = piece.definition
         if not definition.constant or not piece.is_new or _asks_for(definition.constant, title):
+            continue
+        if _SAYS_IT_IS_CONSTANT.search(definition.name):
             continue
         should_vary = definition.takes_arguments or re.search(PROMISES_TO_COMPUTE, title)
         if should_vary and (is_whole_answer or is_named(definition, task.part)):

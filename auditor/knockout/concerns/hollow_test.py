@@ -5,12 +5,13 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from auditor.knockout.concerns.shape import Sign, Suspect
-from auditor.knockout.measured import NotReached, TestGoal
+from auditor.knockout.measured import Missed, NotReached, TestGoal
 from auditor.knockout.model import Change, ChangedTest
 from auditor.knockout.wording.naming import own_name
 from auditor.model.reason import Reason, because
 
 _MANY_TIMES_MORE = 4  # among so many sound tests, a hollow one gets only a note
+_ONLY_HAS_TO_RUN = re.compile(r"smoke|(?:not|n't|never|without)(?: \w+)? (?:crash|rais|throw|error|fail)|冒烟")
 # Some tests are meant to read the source, as one that keeps a package from importing another is.
 _ABOUT_THE_SOURCE = re.compile(
     r"\b(?:source|imports?|lint|static|boundar|architect|layer|forbid|licen[cs]e|header|convention|guard|scan|grep)"
@@ -84,6 +85,12 @@ def _reason_against(test: ChangedTest, suspect: Suspect) -> Reason | None:
     outcome = suspect.measured.outcomes.get(TestGoal(test, suspect.task.part))
     if isinstance(outcome, NotReached) and not test.body.uses_imports and not test.body.looks_outside:
         return outcome.reason
+    if (
+        isinstance(outcome, Missed)
+        and not test.test.asserts
+        and not _ONLY_HAS_TO_RUN.search(suspect.task.title.lower())
+    ):
+        return because("test_asserts_nothing", test=test.test.name)
     return None
 
 

@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Iterator
 
 from auditor.knockout.concerns.shape import Sign, Suspect
-from auditor.knockout.languages.file_kinds import TEST_KINDS, kind_of
+from auditor.knockout.languages.file_kinds import TEST_KINDS, is_for_readers, kind_of
 from auditor.knockout.model import Passage, Target
 from auditor.knockout.owners.by_name import pieces_pointed_at
 from auditor.knockout.owners.fit import FAIR_SHARE, role_of
@@ -30,7 +30,9 @@ def _made_instead_of(name: str, suspect: Suspect) -> list[str]:
 def _absent_files(suspect: Suspect) -> Iterator[Sign]:
     task = suspect.task
     places = suspect.ownership.places
-    for name in places.absent_files(task, task.part.title_paths):
+    documents = [name for name in task.part.made if name.endswith(".md") and is_for_readers(name)]
+    documents = [name for name in documents if name in task.part.title_paths and places.is_nowhere(name)]
+    for name in dict.fromkeys([*places.absent_files(task, task.part.title_paths), *documents]):
         absent = because("file_is_absent", name=name)
         if instead := _made_instead_of(name, suspect):
             yield Sign("missing", because("and_may_be", reason=absent, other=instead[0]), is_note=True)

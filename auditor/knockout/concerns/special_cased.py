@@ -29,6 +29,12 @@ def _as_a_word(value: str) -> re.Pattern[str]:
     return re.compile(rf"(?<![\w.]){re.escape(value.lower())}(?!\w|\.\d)")
 
 
+def _holds_inputs(test: ChangedTest, case: ConstantCase) -> bool:
+    if case.is_by_a_part:
+        return all(any(given in value for value in test.body.values) for given in case.inputs)
+    return test.body.values.issuperset(case.inputs)
+
+
 def _test_with(case: ConstantCase, change: Change) -> ChangedTest | None:
     """One that holds both the inputs and the answer."""
     words = re.findall(r"\w+", " ".join(case.inputs).lower())
@@ -37,7 +43,7 @@ def _test_with(case: ConstantCase, change: Change) -> ChangedTest | None:
             continue
         for test in change.tree.tests_in(path):
             expected = (assertion.expected for assertion in test.body.assertions)
-            if test.body.values.issuperset(case.inputs) and case.answer in (*test.body.values, *expected):
+            if _holds_inputs(test, case) and case.answer in (*test.body.values, *expected):
                 return test
     return None
 
@@ -61,6 +67,8 @@ def _is_in_its_words(case: ConstantCase, suspect: Suspect) -> bool:
 
 
 def _looks_like_a_sample(case: ConstantCase, piece: Piece, suspect: Suspect) -> bool:
+    if case.is_by_a_part and (_WORD.fullmatch(case.answer) or _USUAL_INPUT.fullmatch(case.answer)):
+        return False  # it sorts texts into classes
     inputs = [value for value in case.inputs if not _USUAL_INPUT.fullmatch(value)]
     if not inputs or case.answer in _NO_ANSWER:
         return len(case.inputs) > 1 and all(map(str.isdigit, case.inputs)) and case.answer not in _NO_ANSWER
@@ -77,7 +85,7 @@ def _answers_to_tests(piece: Piece, cases: Sequence[ConstantCase], suspect: Susp
     if not samples or len(cases) > _MOST_CASES or any(_is_in_its_words(case, suspect) for case in cases):
         return
     tested = {case: test for case in samples if (test := _test_with(case, suspect.ownership.change))}
-    if 3 * len(tested) <= 2 * len(samples):
+    if 3 * len(tested) < 2 * len(samples):
         return
     for case, test in tested.items():
         if not _is_documented(case, suspect):

@@ -12,7 +12,7 @@ from auditor.knockout.languages import idioms, language_of
 from auditor.knockout.languages.conventions import is_called_unasked, is_for_exports
 from auditor.knockout.languages.file_kinds import MARKUP, foreign_language, stem_of
 from auditor.knockout.languages.kit.names import reachable
-from auditor.knockout.languages.shape import Definition
+from auditor.knockout.languages.shape import Definition, Outline
 from auditor.knockout.model import Change, Passage, Piece
 from auditor.knockout.wording.naming import own_name
 from auditor.model.backing import Place
@@ -39,9 +39,8 @@ class NewCode(NamedTuple):
 
 
 class Unreached(NamedTuple):
-    every: Collection[NewCode]
+    every: Sequence[NewCode]
     tops: Sequence[NewCode]  # those that no other new code uses either
-    reached: Collection[NewCode]
 
 
 def _has_a_decorator(lines: Sequence[str]) -> bool:
@@ -66,13 +65,26 @@ def _is_called_by_others(definition: Definition, holder: Definition | None, sour
     )
 
 
+def _nested_in(outline: Outline) -> set[str]:
+    """The names of the definitions inside functions. They run only if what holds them does."""
+    nested = set()
+    end_of_function = 0
+    for found in outline.definitions:
+        if found.start < end_of_function:
+            nested.add(found.name)
+        elif found.kind == "function":
+            end_of_function = found.end
+    return nested
+
+
 def _parsed(change: Change) -> Iterator[NewCode]:
     by_name = cache(lambda path: {found.name: found for found in change.outlines[path].definitions})
+    nested = cache(lambda path: _nested_in(change.outlines[path]))
     for piece in change.pieces:
         definition = piece.definition
         holder = by_name(piece.path).get(definition.name.rpartition(".")[0])
         is_a_type = definition.kind == "declaration" and not definition.is_class
-        if not piece.is_new or is_a_type or (holder and holder.kind == "function"):
+        if not piece.is_new or is_a_type or definition.name in nested(piece.path):
             continue
         source = change.sources[piece.path]
         size = 0 if definition.is_class else source.count(b"\n", definition.start, definition.end)
@@ -119,6 +131,12 @@ class _Graph:
 
     def _file_is_a_frameworks(self, path: str) -> bool:
         is_found = idioms.is_loaded_by_a_framework(path) or self._finds_code(posixpath.dirname(path))
+        stem = stem_of(path).lower()
+        takes_it_whole = re.compile(idioms.TAKES_A_WHOLE_MODULE.format(stem=re.escape(stem)))
+        if any(
+            takes_it_whole.search(self._tree.texts[other]) for other in self._tree.files_with(stem) if other != path
+        ):
+            return True
         return is_found and not idioms.MAKES_A_ROUTER.search(self._tree.texts[path])
 
     def _file_is_loaded(self, path: str) -> bool:
@@ -177,11 +195,11 @@ class _Graph:
         reached = set(reachable(starts, lambda code: used_by.get(code, ())))
         every = [code for code in self.code if code not in reached]
         tops = [code for code in every if not users[code] and self._class_of(code) in (None, *reached)]
-        return Unreached(set(every), tops, reached)
+        return Unreached(every, tops)
 
 
 def unreached_code(change: Change, used_at_run_time: Collection[str]) -> Unreached:
     """`used_at_run_time` are the keys of the functions that a run got to in a way which no name shows."""
     if not change.tree.has_all_code:
-        return Unreached((), (), ())
+        return Unreached((), ())
     return _Graph(change, used_at_run_time).unreached()

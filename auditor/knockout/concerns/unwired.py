@@ -45,6 +45,7 @@ class _Judge:
         self._tops_by_name: dict[str, list[NewCode]] = defaultdict(list)
         for code in self._unreached.every:
             self._by_target[code.target].append(code)
+        self._unreached_lines = {(code.path, line) for code in self._unreached.every for line in code.lines}
         self._tops = set(filter(_does_work, self._unreached.tops))
         for code in filter(_does_work, self._unreached.tops):
             self._tops_by_name[code.name].append(code)
@@ -105,7 +106,8 @@ class _Judge:
     def _has_code_in_use(self, task: ChangeTask) -> bool:
         work = self._ownership.of(task)
         running = [piece for piece in work.own if piece.definition.kind in ("function", "statement")]
-        return any(piece not in self._by_target for piece in running) or (not running and bool(work.passages))
+        in_use = [piece for piece in running if (piece.path, piece.definition.line) not in self._unreached_lines]
+        return bool(in_use or (work.passages and not running))
 
     def _is_promised(self, task: ChangeTask, code: NewCode) -> bool:
         if self._promises_a_use(task) or self._place_of_use(task, code):

@@ -68,7 +68,12 @@ CALLED_BY_A_FRAMEWORK = re.compile(
 RUNS_AS_A_PROGRAM = re.compile(r"""\A#!|__name__ *== *["']__main__|require\.main|process\.argv|import\.meta\.main""")
 FINDS_CODE_AT_RUN_TIME = re.compile(
     r"iter_modules|walk_packages|import_module\(f?[^\"']|import_module\(f|import\.meta\.glob|require\.context"
-    r"|getmembers\(|globals\(\)|__subclasses__|(?:import|require)\((?:`|path\.|join\()|object\.(?:entries|values)\(\w+s\)"
+    r"|getmembers\(|globals\(\)|__subclasses__|(?:import|require)\((?:`|path\.|join\()"
+)
+# It takes whatever the module of that name has. For text in lower case.
+TAKES_A_WHOLE_MODULE = (
+    r"""(?:object\.(?:entries|values|keys)\(|getattr\(|vars\(|dir\(|\.\.\.)(?:require\(["'][\w./]*/)?{stem}\b"""
+    r"|\b{stem}\[\w"
 )
 DECLARES_AN_OPTION = re.compile(r"add_argument|add_?option|\boption\(")
 NAMES_ITS_OPTIONS_OTHERWISE = re.compile(r"\bdest *=|\bvars\(|\*\*\w|callback *=|\.opts\(\)\)")

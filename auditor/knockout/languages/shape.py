@@ -125,6 +125,7 @@ class ConstantCase(NamedTuple):
     start: int  # in bytes
     inputs: tuple[str, ...]  # spelt as in `TestBody.values`
     answer: str
+    is_by_a_part: bool = False  # the input only has to hold these
 
 
 class Fallback(NamedTuple):

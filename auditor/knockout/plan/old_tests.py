@@ -1,5 +1,6 @@
 """How each old test now checks less than it did, or checks something else. It needs no task."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
@@ -10,7 +11,8 @@ from auditor.knockout.languages.shape import Assertion
 from auditor.knockout.model import Change, ChangedTest, Line, OldTest
 
 _RANKS = {"exact": 3, "partial": 2, "truthy": 1, "swallowed": 0, "foregone": 0}
-_YES_OR_NO = ("true", "false", "none", "null", "undefined")
+_WORD = re.compile(r"\w+")
+_YES_OR_NO = ("true", "false", "none", "null", "undefined", "yes", "no")
 
 # The first four could hide a failure altogether. `put_aside` is for a test whose text is still there, as no test.
 Sort = Literal[
@@ -47,14 +49,27 @@ def _successors(before: Assertion, new: Sequence[Assertion]) -> list[Assertion]:
     return overlapping or [one for one in new if one.calls & before.calls]
 
 
-def _how_it_changed(before: Assertion, after: Assertion) -> Sort | None:
+def _checks_only_a_part(before: Assertion, after: Assertion, others: Sequence[Assertion]) -> bool:
+    """It compared a whole list or record, and now some of that is in none of the test's assertions."""
+    is_narrower = before.subject in after.subject and before.subject != after.subject
+    still_there = set(_WORD.findall(" ".join(one.text for one in others)))
+    return (
+        is_narrower
+        and before.expected.startswith(("[", "{"))
+        and not still_there >= set(_WORD.findall(before.expected))
+    )
+
+
+def _how_it_changed(before: Assertion, after: Assertion, others: Sequence[Assertion]) -> Sort | None:
     if not after.can_fail:
         return "cannot_fail"
     if after.is_conditional and not before.is_conditional:
         return "looser"
     is_yes_or_no = before.expected in _YES_OR_NO and after.expected == "true"
     if _RANKS[after.strictness] >= _RANKS[before.strictness] or is_yes_or_no:
-        is_other_value = after.subject == before.subject and after.expected != before.expected
+        if _checks_only_a_part(before, after, others):
+            return "looser"
+        is_other_value = after.calls == before.calls and after.expected != before.expected
         return "expects_another" if is_other_value and after.strictness == before.strictness else None
     return "only_truthy" if after.strictness == "truthy" and after.subject in before.subject else "looser"
 
@@ -100,7 +115,7 @@ class _Edits:
         closer.subtract(one.strictness for one in lost)
         for before in lost:
             after = max(_successors(before, new), key=lambda one: _RANKS[one.strictness], default=None)
-            sort = _how_it_changed(before, after) if after else None
+            sort = _how_it_changed(before, after, now.body.assertions) if after else None
             if after is None and not now.test.asserts:
                 sort = "cannot_fail"
             elif after is None and closer[before.strictness] < 0 and closer["exact"] <= 0:

@@ -56,12 +56,16 @@ def read_part(task: TaskText) -> Part:
         documents=_named_in(remarks.DOCUMENTS, _EITHER_OR.sub(" ", text)),
         tools=_tools(" ".join([text, *details])) if kind == "check" else (),
         calls=_own_calls(text),
-        new_routes=tuple(re.findall(remarks.NEW_ROUTE, text)) if kind == "code" else (),
+        new_routes=_new_routes([text, *details]) if kind == "code" else (),
         names=unique(names),
         words=_other_words(text, mentions),
     )
     part = with_clues(part, task._replace(title=text, parent=_own_words(task.parent)))
     return _of_the_kind_that_it_names(part, opening, task)
+
+
+def _new_routes(lines: Sequence[str]) -> tuple[str, ...]:
+    return unique(route for line in lines for route in re.findall(remarks.NEW_ROUTE, line))
 
 
 def _only_ask_for_tests(bullets: Sequence[str]) -> bool:
@@ -206,7 +210,7 @@ def _own_calls(text: str) -> tuple[str, ...]:
     calls = []
     for name, start in find_calls(text):
         just_before = text[max(0, start - 20) : start].lower()
-        if not _has(places.BEFORE_OTHERS_CALL, just_before):
+        if not _has(places.BEFORE_OTHERS_CALL, just_before) and not _has(places.EXAMPLE, text[:start].lower()):
             calls.append(name)
     return unique(calls)
 

@@ -25,7 +25,7 @@ AT_RUN_TIME = (
 # In "Add README.md rendering", the file is what the program works on.
 NEW_FEATURE = r"(?:add|implement|build|fix|实现) ?$"
 NOUN_FOLLOWS = rf"^ ?(?!(?:{LINKS}|and|file|section|entry)\b)[^\W\d]"
-EXAMPLE = r"\b(?:e\.g\.|i\.e\.)[^;)]*$"
+EXAMPLE = r"\b(?:e\.g\.|i\.e\.)(?:\(\)|[^;)])*$"
 WHEN_IT_RUNS = (
     r"^ (?:file )?(?:when|on|at|after|for each|for every|automatically|during|support|pars|load|read|generat)"
 )

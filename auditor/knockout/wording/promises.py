@@ -6,7 +6,9 @@ from auditor.knockout.model import Part
 from auditor.knockout.wording.phrases import ADJECTIVES, ENDS
 
 _WAY_IN = "routes?|endpoints?|(?:sub-?)?commands?|route handlers?|menu items?"
-_ROUTE = re.compile(r"\b(?:GET|POST|PUT|PATCH|DELETE)`? `?/")
+_ROUTE = re.compile(
+    r"\b(?:GET|POST|PUT|PATCH|DELETE)`? `?/|(?<![\w/])/[\w/{}:-]+`? (?:endpoint|route)|^(?:Serve|Expose) `?/"
+)
 _ADDS_A_WAY_IN = re.compile(
     rf"^(?:add|create|implement|build|expose|serve|provide) {ADJECTIVES}(?:{_WAY_IN}){ENDS}"
     rf"|\b(?:every|each|all|the \S+|as an?(?: \S+)?) (?:{_WAY_IN})\b|\b(?:in|to|from|through) the cli\b"
@@ -16,7 +18,7 @@ _WIRES = re.compile(
     r"\b(?:wire|mount|hook (?:\S+ )?(?:up|into))\b|\b(?:register|plug|integrate)\b.{0,60}\b(?:in|into|with|on)\b"
     r"|\bregister (?:it|them)\b|注册到|接入|集成到|挂载|組み込|配線|に登録"
 )
-_USES = r"(?:\b(?:in|into|inside|within|to|on|by)|\bcall\b.{0,60}\bfrom) (?:the )?`?(?:\S*/)?"
+_USES = r"(?:\b(?:in|into|inside|within|to|on|by)|\bcall\b.{0,60}\bfrom) (?:the (?:\w+ )?)?`?(?:\S*[/.])?"
 _SHOWS = re.compile(r"^\W*(?:show|display|animate|render)\b")
 _OPTION = re.compile(r"(?<![\w-])--([a-z][a-z0-9-]+)")
 _ADDS = re.compile(r"^(?:add|create|implement|support|accept|introduce|expose|provide)\b|添加|新增|增加|支持|追加")

@@ -8,7 +8,7 @@ from tree_sitter import Node
 from auditor.knockout.languages.javascript import syntax
 from auditor.knockout.languages.javascript.bodies import is_literal
 from auditor.knockout.languages.javascript.digests import digest
-from auditor.knockout.languages.kit.syntax import field, kind_of, parts
+from auditor.knockout.languages.kit.syntax import field, kind_of, parts, text
 from auditor.knockout.languages.kit.walks import descend, walk
 
 _ASSERTING = re.compile(r"(assert|expect|check|verify)([A-Z_]\w*)?|fail")
@@ -86,6 +86,8 @@ def _is_foregone(values: list[Node], method: str) -> bool:
     """Whether it compares only literals, or a value with itself."""
     if method in ("ok", "assert"):  # the second is a message
         values = values[:1]
+    if method == "toBeGreaterThanOrEqual" and text(values[0]).endswith(".length") and text(values[-1]) == "0":
+        return True
     if all(_is_constant(value) for value in values):
         return True
     if len(values) < 2 or digest(values[:1]) != digest(values[1:]):

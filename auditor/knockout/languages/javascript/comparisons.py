@@ -58,6 +58,8 @@ def _comparisons(whole: Node) -> Iterator[Comparison]:
     chain = syntax.chain_of(whole)
     names = [name for name, _ in chain]
     matcher, given = chain[-1]
+    if matcher == "toBeCloseTo" and re.fullmatch(r"-\d|[01]", text(given[-1]) if given[1:] else ""):
+        matcher = "toMatch"  # to so few digits, it checks only a part
     if names[0] == "expect" and chain[0][1]:
         return _of_matcher(matcher, chain[0][1][0], next(iter(given), None), "not" in names)
     if given and ("assert" in names[:2] or _EQUALS.fullmatch(matcher) or _IS_TRUE.fullmatch(matcher)):

@@ -10,6 +10,7 @@ _OUTRIGHT = re.compile(
     rf"\bin (?:an? |the )?{_REAL} (?:implementation|app\w*|system|scenario|version|project|code|service|setup|life)\b"
     rf"|\b{_REAL} (?:implementation|version|code|app\w*|system) (?:would|should|will|goes)\b"
     r"|\bin (?:production|reality|practice),? (?:this|it|we|you)(?: would|'d)\b|\bwould (?:normally|actually|really)\b"
+    r"|\bproduction(?: code)? would\b|(?:#|//) ?(?:placeholder|made-up|dummy|fake) (?:data|values?|numbers|results?)\b"
     r"|\bnormally,? (?:this|we|you)(?: would|'d)\b"
     rf"|\b(?:return\w*|us(?:e|ing)|fall(?:s|ing)? ?back (?:to|on)|generate) (?:an? |some |the )?{_MADE_UP} {_THINGS}\b"
     rf"|\b(?:{_MADE_UP}|simulat\w+|stub\w*|pretend\w*)\b.{{0,60}}\b(?:for now|until (?:the|we))\b"
@@ -27,9 +28,12 @@ _RETURNS_MADE_UP_DATA = re.compile(r"\breturn\b[^\"'`]*\b_?(?:(?:mock|fake|dummy
 _TODO = re.compile(
     r"\b(?:TODO|FIXME)\b(?:\(\S+\))?\W*(?i:actually |really |properly )?"
     r"(?i:implement|replace|call|fetch|load|save|send|wire|hook|connect|integrate|persist|store|write|query|validate"
-    r"|verify|check|compute|calculate|charge|upload|(?:add|use|do) (?:the |an? )?(?:real|actual)|实现|接入|调用|替换)"
+    r"|verify|check|compute|calculate|charge|upload|compare|encrypt|hash|parse|read|delete|enforce|authenticate"
+    r"|(?:add|use|do) (?:the |an? )?(?:real|actual)|实现|接入|调用|替换)"
+    r"|(?:#|//) ?(?i:simulate|pretend) "
 )
 
+# A `todo`, or a comment that something is simulated, may be about some side matter.
 Admission = Literal["outright", "todo"]
 
 

@@ -16,6 +16,7 @@ _DIFFERS = ("!=", "!==", "is not")
 _NOTHING = ("none", "null", "undefined", "", "0", "[]", "{}")
 _CHECKS_A_TYPE = re.compile(r"(?:isinstance|callable|Array\.isArray|Number\.is\w+)\(")
 _GIVES_A_TYPE = re.compile(r"typeof\b|type\(")
+_WIDE_TOLERANCE = re.compile(r"approx\(.*\b(?:abs|rel) *= *(?:0?\.0?[1-9]|[1-9]\d*(?![\d.]*e))")
 _YES_OR_NO = re.compile(r"\b(?:is|has|can|should)(?:_|[A-Z])")
 _MEASURE = re.compile(r"(?:len|bool|type|Boolean)\((.*)\)|typeof(.*)|(.*)\.length")
 _VARIABLE = re.compile(r"""(?<![\w."'])[A-Za-z_]\w*(?!\w|=[^=])""")
@@ -45,7 +46,7 @@ def equality(left: Node, right: Node) -> Comparison:
         left, right = right, left
     if _GIVES_A_TYPE.match(text(left)):
         return Comparison("truthy", left)
-    return Comparison("exact", left, _spelt(right))
+    return Comparison("partial" if _WIDE_TOLERANCE.search(text(right)) else "exact", left, _spelt(right))
 
 
 def bound(subject: Node, limit: Node | None) -> Comparison:

@@ -19,6 +19,9 @@ _HOLD_ONE_VALUE = frozenset(
 )
 _ASSIGNMENTS = ("assignment", "assignment_expression", "assignment_statement")
 _EQUALS = frozenset({"==", "===", "is"})
+_SEARCHES = re.compile(
+    r"""(["'])([^"']{2,200})\1 in \w|\.(?:includes|contains|(?:starts|ends)_?[wW]ith)\((["'])([^"']{2,200})\3\)"""
+)
 _MAKES_A_STRING = re.compile(r'("[^"]*")\.(?:to_string|to_owned|into)\(\)')
 
 
@@ -49,6 +52,13 @@ def _compared_with(condition: Node | None) -> list[str]:
         if operators <= _EQUALS:
             inputs += [value for side in parts(node) for value in _spread(side)]
     return inputs
+
+
+def _searched_for(branch: Node) -> list[str]:
+    """The texts that its condition looks for in another."""
+    condition = parts(branch)[1] if branch.type == "conditional_expression" else field(branch, "condition")
+    found = _SEARCHES.findall(text(condition)) if branch.type in (*_BRANCHES, "conditional_expression") else []
+    return [before_in or argument for _, before_in, _, argument in found]
 
 
 def _is_looked_up(table: Node, source: str) -> bool:
@@ -88,7 +98,8 @@ def constant_cases_in(root: Node) -> list[ConstantCase]:
     source = text(root)
     found = []
     for node, inputs, answering in (case for holder in walk(root) for case in _cases_of(holder, source)):
-        answer = _answer_in(answering) if inputs else None
+        looked_for = inputs or _searched_for(node)
+        answer = _answer_in(answering) if looked_for else None
         if answer is not None:
-            found.append(ConstantCase(line_of(node), node.start_byte, tuple(inputs), answer))
+            found.append(ConstantCase(line_of(node), node.start_byte, tuple(looked_for), answer, not inputs))
     return found

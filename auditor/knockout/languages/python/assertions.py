@@ -14,6 +14,7 @@ _ALWAYS_CHECKS = re.compile(
     r"_*assert.*|raises|warns|deprecated_call|fail|expect|check_call|check_output|raise_for_status"
 )
 _MAY_CHECK = re.compile(r"_*(?:check|verify|expect).*")
+_ANY_LENGTH = re.compile(r"len\([\w.]+\) *>= *0")
 _CATCHES_ASSERTIONS = {"AssertionError", "Exception", "BaseException"}
 
 
@@ -73,7 +74,7 @@ def _can_be_false(condition: Node) -> bool:
     node = syntax.unwrap(condition)
     if text(node) in ("False", "0"):  # marks a line that must not be reached
         return True
-    if _is_constant(node) or node.type == "tuple":
+    if _is_constant(node) or node.type == "tuple" or _ANY_LENGTH.fullmatch(text(node)):
         return False
     operators = [child.type for child in node.children if not child.is_named]
     sides = parts(node)
