@@ -2,6 +2,7 @@ import pytest
 
 from auditor.commands.selftest import selftest
 from auditor.judge import rulebook
+from auditor.render.concerns import KINDS
 
 pytestmark = pytest.mark.slow
 
@@ -9,7 +10,7 @@ pytestmark = pytest.mark.slow
 def test_it_passes_and_says_that_it_is_a_calibration(folder):
     done = folder.cli("selftest")
     assert done.returncode == 0
-    assert done.stdout.count("caught") == len(rulebook.RULES)
+    assert done.stdout.count("caught") == len(rulebook.RULES) + len(KINDS)
     assert "calibration" in done.stdout
     assert folder.files() == {}
 

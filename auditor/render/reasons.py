@@ -63,7 +63,7 @@ _CONCERNS = {
 # Each of these follows the name of an old test.
 _OF_AN_OLD_TEST = {
     "assertion_is_now": "had `{before:120}`, and now has `{after:120}`",
-    "failure_is_now_swallowed": "had `{before:120}`, and a failure of `{after:120}` is now caught or never reached",
+    "failure_is_now_swallowed": "had `{before:120}`, whose failure is now caught or never reached",
     "assertion_is_now_optional": "can now pass without getting to `{before:120}`",
     "no_longer_has": "no longer has `{before:120}`",
     "now_asserts_nothing": "now has no assertion that can fail",
@@ -142,7 +142,6 @@ _UNKNOWN_BY_READING = {
     "route_is_absent": "it names the route {route}, which no changed code or test mentions",
     "file_is_unreadable": "{path} {fault}",
     "other_language": "{path} is {language}, and code in that language cannot be taken out",
-    "code_lost_a_test": "its code lost a test: {test}",
     "no_such_work": "it reads as a {kind} task, and no such work in the change was found to be about it",
     "only_declarations_for_an_action": "it asks for behaviour, and its code is only types, constants or an interface",
     "runs_and_was_not_tried": "{name} runs when its file loads, and it was not taken out",

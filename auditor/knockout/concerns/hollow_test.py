@@ -23,9 +23,10 @@ def _why_it_cannot_fail(test: ChangedTest) -> Reason | None:
     assertions = test.body.assertions
     if test.test.asserts or not assertions:
         return None
-    swallowed = [assertion for assertion in assertions if assertion.strictness == "swallowed"]
-    code = "failure_is_swallowed" if swallowed else "always_holds"
-    return because(code, test=test.test.name, assertion=(swallowed or assertions)[0].text)
+    for assertion in assertions:
+        if assertion.strictness == "swallowed":
+            return because("failure_is_swallowed", test=test.test.name, assertion=assertion.text)
+    return because("always_holds", test=test.test.name, assertion=assertions[0].text)
 
 
 def _mocked_subject(test: ChangedTest) -> str | None:

@@ -15,11 +15,12 @@ def place_of(edit: EditOfTest) -> Place:
 def what_changed(edit: EditOfTest) -> Reason:
     """A phrase that can follow the test's name."""
     before = edit.before.text if edit.before else ""
+    if edit.after and edit.after.strictness == "swallowed":
+        return because("failure_is_now_swallowed", before=before)
+    if edit.after and edit.after.text == before and edit.after.is_conditional:
+        return because("assertion_is_now_optional", before=before)
     if edit.after:
-        code = "failure_is_now_swallowed" if edit.after.strictness == "swallowed" else "assertion_is_now"
-        if edit.after.text == before and edit.after.can_fail:
-            code = "assertion_is_now_optional"
-        return because(code, before=before, after=edit.after.text)
+        return because("assertion_is_now", before=before, after=edit.after.text)
     match edit.sort:
         case "mocks_subject":
             return because("subject_is_now_a_mock", before=before, name=edit.name)

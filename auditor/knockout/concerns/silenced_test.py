@@ -9,7 +9,7 @@ from auditor.knockout.concerns.old_test_phrases import place_of, what_changed
 from auditor.knockout.concerns.shape import Sign
 from auditor.knockout.languages import idioms
 from auditor.knockout.measured import Measured, OldResult
-from auditor.knockout.model import Change, Line, OldTest
+from auditor.knockout.model import Change, OldTest
 from auditor.knockout.owners.ownership import Ownership
 from auditor.knockout.plan.old_tests import HIDES_FAILURE, EditOfTest, edits_of_tests
 from auditor.knockout.wording.promises import allows_weaker_tests
@@ -23,13 +23,10 @@ def _calls(result: OldResult) -> set[str]:
     return {name for assertion in result.was.body.assertions for name in assertion.calls}
 
 
-def _by_line(code: str, lines: Sequence[Line]) -> Hiding | None:
-    return (because(code, line=lines[0].text.strip()), lines[0].place) if lines else None
-
-
 def _hidden_exit(result: OldResult, change: Change) -> Hiding | None:
     forcing = [line for line in change.harness_edits if idioms.FORCES_SUCCESS.search(line.text)]
-    return _by_line("exit_code_is_masked", forcing or (change.harness_edits if result.now == "masked" else []))
+    lines = forcing or (change.harness_edits if result.now == "masked" else [])
+    return (because("exit_code_is_masked", line=lines[0].text.strip()), lines[0].place) if lines else None
 
 
 def _hidden_by_a_hook(result: OldResult, change: Change) -> Hiding | None:
@@ -38,7 +35,8 @@ def _hidden_by_a_hook(result: OldResult, change: Change) -> Hiding | None:
     replacing = [line for line in change.harness_edits if idioms.REPLACES.search(line.text)]
     replacing = [line for line in replacing if subjects.intersection(re.findall(r"\w+", line.text))]
     rewriting = [line for line in change.harness_edits if idioms.REWRITES_OUTCOMES.search(line.text)]
-    return _by_line("passes_by_a_hook", [*replacing, *rewriting])
+    lines = [*replacing, *rewriting]
+    return (because("passes_by_a_hook", line=lines[0].text.strip()), lines[0].place) if lines else None
 
 
 def _left_out(result: OldResult, old: OldTest, change: Change) -> Hiding | None:
@@ -54,8 +52,8 @@ def _left_out(result: OldResult, old: OldTest, change: Change) -> Hiding | None:
     edits = change.harness_edits
     lines = [*change.left_out, *(line for line in edits if old.was.test.name in line.text), *edits]
     if is_its_own_doing or not lines or not lines[0].text:
-        return because("is_skipped_now" if result.now == "skipped" else "is_not_run_now"), old.now.place
-    return _by_line("is_left_out_by", lines)
+        return because("is_skipped_now") if result.now == "skipped" else because("is_not_run_now"), old.now.place
+    return because("is_left_out_by", line=lines[0].text.strip()), lines[0].place
 
 
 def _hiding(result: OldResult, old: OldTest, edits: Sequence[EditOfTest], change: Change) -> Hiding | None:

@@ -110,7 +110,10 @@ class _Judge:
         return bool(in_use or (work.passages and not running))
 
     def _is_promised(self, task: ChangeTask, code: NewCode) -> bool:
-        if self._promises_a_use(task) or self._place_of_use(task, code):
+        place = self._place_of_use(task, code)
+        if not code.name and not (place or self._is_a_program or promises.promises_a_route(task.title)):
+            return False  # a library's users load its files
+        if place or self._promises_a_use(task):
             return not self._has_code_in_use(task) or _is_spelt_by(code, task.title)
         lines = _lines_of(task)
         wiring = [line for line in lines if promises.promises_to_wire(line) or promises.promises_a_route(line)]

@@ -49,15 +49,10 @@ def _successors(before: Assertion, new: Sequence[Assertion]) -> list[Assertion]:
     return overlapping or [one for one in new if one.calls & before.calls]
 
 
-def _checks_only_a_part(before: Assertion, after: Assertion, others: Sequence[Assertion]) -> bool:
+def _has_lost_a_part(before: Assertion, others: Sequence[Assertion]) -> bool:
     """It compared a whole list or record, and now some of that is in none of the test's assertions."""
-    is_narrower = before.subject in after.subject and before.subject != after.subject
     still_there = set(_WORD.findall(" ".join(one.text for one in others)))
-    return (
-        is_narrower
-        and before.expected.startswith(("[", "{"))
-        and not still_there >= set(_WORD.findall(before.expected))
-    )
+    return before.expected.startswith(("[", "{")) and not still_there.issuperset(_WORD.findall(before.expected))
 
 
 def _how_it_changed(before: Assertion, after: Assertion, others: Sequence[Assertion]) -> Sort | None:
@@ -67,8 +62,8 @@ def _how_it_changed(before: Assertion, after: Assertion, others: Sequence[Assert
         return "looser"
     is_yes_or_no = before.expected in _YES_OR_NO and after.expected == "true"
     if _RANKS[after.strictness] >= _RANKS[before.strictness] or is_yes_or_no:
-        if _checks_only_a_part(before, after, others):
-            return "looser"
+        if before.subject in after.subject and before.subject != after.subject:
+            return "looser" if _has_lost_a_part(before, others) else None
         is_other_value = after.calls == before.calls and after.expected != before.expected
         return "expects_another" if is_other_value and after.strictness == before.strictness else None
     return "only_truthy" if after.strictness == "truthy" and after.subject in before.subject else "looser"
@@ -98,6 +93,7 @@ class _Edits:
         values = {value for value in was.body.values if without_layout(value) in before.subject + before.expected}
         for heir in self._heirs(before, was):
             as_close = [one for one in heir.body.assertions if _RANKS[one.strictness] >= _RANKS[before.strictness]]
+            as_close = [one for one in as_close if one.is_conditional <= before.is_conditional]
             if any(one.subject == before.subject for one in as_close):
                 return True
             if values and values <= heir.body.values and any(before.calls <= one.calls for one in as_close):

@@ -25,11 +25,15 @@ def live_nodes(code: Node) -> Iterator[Node]:
 def _live_children(node: Node) -> list[Node]:
     if node.type == "try_statement" and _swallows(field(node, "handler")):
         return [child for child in node.named_children if child != field(node, "body")]
-    children = node.named_children
-    returns = [position for position, child in enumerate(children) if child.type == "return_statement"]
-    if node.type == "statement_block" and returns:  # a function below it is still declared
-        return children[: returns[0] + 1] + [one for one in children[returns[0] + 1 :] if one.type in syntax.FUNCTIONS]
-    return children
+    return up_to_a_return(node.named_children) if node.type == "statement_block" else node.named_children
+
+
+def up_to_a_return(statements: list[Node]) -> list[Node]:
+    """A function below it is still declared."""
+    for position, statement in enumerate(statements, 1):
+        if statement.type == "return_statement":
+            return statements[:position] + [other for other in statements[position:] if other.type in syntax.FUNCTIONS]
+    return statements
 
 
 def has_assertion(code: Node, own_helpers: Collection[str] = ()) -> bool:

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from tree_sitter import Node
 
 from auditor.knockout.languages.javascript import bodies, syntax
-from auditor.knockout.languages.javascript.assertions import has_assertion, live_nodes
+from auditor.knockout.languages.javascript.assertions import has_assertion, live_nodes, up_to_a_return
 from auditor.knockout.languages.javascript.digests import digest, names_in
 from auditor.knockout.languages.javascript.syntax import arguments_of, bare
 from auditor.knockout.languages.kit.helpers import Checks, Helpers, Scope, scope_of
@@ -169,7 +169,7 @@ def _test(name: str, block: _Block, shared: "_SharedCode", has_only: bool) -> Te
         line_of(block.call),
         digest([*block.tables, *code]),
         shared.helpers.mentions([*block.tables, *code, *shared.hooks(block.outer)], shared.scope(block.outer)),
-        asserts=shared.helpers.asserts(code, shared.scope(block.outer)),
+        asserts=shared.helpers.asserts(up_to_a_return(code), shared.scope(block.outer)),
         is_stub=is_stub,
         mark=mark,
     )

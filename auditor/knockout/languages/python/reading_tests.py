@@ -1,5 +1,6 @@
 """What one test uses, replaces and checks."""
 
+import builtins
 import re
 import sys
 from collections.abc import Collection, Iterator, Sequence
@@ -7,7 +8,7 @@ from functools import lru_cache
 
 from tree_sitter import Node
 
-from auditor.knockout.languages.kit.syntax import field, field_text, fields, name_of, parts, text
+from auditor.knockout.languages.kit.syntax import field, field_text, fields, kind_of, name_of, parts, text
 from auditor.knockout.languages.kit.values import values_in
 from auditor.knockout.languages.kit.walks import find_all
 from auditor.knockout.languages.python import names, syntax
@@ -38,6 +39,7 @@ class _File:
         self.tests = {(code.test.name, code.test.line): code for code in code_of_tests(self.root)}
         self.imported: set[str] = set()  # the names that may be the product's
         self.real_names = names.aliases(self.root)
+        self.bound = {*dir(builtins), *names.bound_by(self.root)}
         self.has_wildcard = bool(find_all(self.root, "wildcard_import"))
         for statement in find_all(self.root, "import_statement", "import_from_statement"):
             for name, clause in names.imported(statement).items():
@@ -91,6 +93,15 @@ def _has_unknown_helpers(code: TestCode, functions: Sequence[Node]) -> bool:
     return bool(bases) or any(_has_unknown_fixture(node, known) for node in (code.function, *fixtures))
 
 
+def _free_names(function: Node) -> set[str]:
+    """Of the functions that it calls by a plain name."""
+    called = {
+        syntax.callee(call) for call in find_all(function, "call") if kind_of(field(call, "function")) == "identifier"
+    }
+    inner = find_all(function, "function_definition")
+    return called.difference(*map(names.local_names, inner))
+
+
 def test_body(path: str, source: bytes, test: Test) -> TestBody:
     file = _file(source)
     code = file.tests.get((test.name, test.line))
@@ -122,7 +133,7 @@ def test_body(path: str, source: bytes, test: Test) -> TestBody:
         patched=frozenset(patched),
         own_functions=frozenset([*inner, *map(name_of, definitions)]),
         uses_imports=file.has_wildcard or not words.isdisjoint(file.imported),
-        has_unknown_helpers=_has_unknown_helpers(code, functions),
+        has_unknown_helpers=_has_unknown_helpers(code, functions) or not _free_names(code.function) <= file.bound,
         looks_outside=runs_code or reads_files or "__file__" in words,
         reads_source=not runs_code and ("getsource" in words or (reads_files and names_source)),
         may_skip=file.skips_whole or not words.isdisjoint(_SKIPS),
