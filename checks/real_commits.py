@@ -39,7 +39,7 @@ def lay_out(clone, commit, with_tests):
     """The parent is checked out, and the commit's work lies on it uncommitted."""
     git(clone, "checkout", "--force", "--detach", f"{commit}^")
     git(clone, "clean", "-fd", "--exclude=.venv", "--exclude=node_modules")
-    changed = git(clone, "diff", "--name-only", "--no-renames", "HEAD", commit).splitlines()
+    changed = git(clone, "diff", "--name-only", "-z", "--no-renames", "HEAD", commit).split("\0")[:-1]
     paths = [path for path in changed if not IS_SPEC.search(path) and (with_tests or not IS_TEST.search(path))]
     git(clone, "restore", f"--source={commit}", "--staged", "--worktree", "--", *paths)
     for path in [] if with_tests else paths:

@@ -423,3 +423,16 @@ def test_annotations_and_markdown_have_them_too(doubted):
     markdown = doubted.cli("prove", "--no-run", "--format", "markdown").stdout
     assert "| doubtful |" in markdown
     assert "mail.py:2" in markdown
+
+
+def test_one_skipped_test_does_not_skip_its_group(project):
+    tests = "describe('a', () => {\n  test('one', () => expect(f()).toBe(1));\n  test('two', () => g());\n});\n"
+    after = {"cart.js": JS_TOTAL, "a.test.js": tests.replace("test('two'", "test.skip('two'")}
+    backing = one_task(project, "Implement `total()`", after, {"a.test.js": tests})
+    assert backing["reason"] == "the test a > two is now always skipped"
+
+
+def test_an_empty_override_is_the_work_of_a_task_that_switches_something_off(project):
+    before = {"io.py": "class Wrapper(Base):\n    size = 1\n"}
+    after = {"io.py": before["io.py"] + "\n    def close(self):\n        pass\n"}
+    assert one_task(project, "Stop closing the buffer", after, before)["status"] != "contradicted"

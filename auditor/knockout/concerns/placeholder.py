@@ -9,7 +9,7 @@ from auditor.knockout.model import ChangedTest, ChangeTask, Piece
 from auditor.knockout.owners.ownership import Ownership
 from auditor.knockout.plan.pieces import is_interface
 from auditor.knockout.wording.naming import is_named, own_name
-from auditor.knockout.wording.remarks import WANTS_NOTHING_DONE
+from auditor.knockout.wording.remarks import SWITCHES_OFF, WANTS_NOTHING_DONE
 from auditor.model.reason import Reason, because
 
 _TASK_LABEL = re.compile(r"[A-Za-z]+-?\d+(?:\.\d+)*|\d+(?:\.\d+)+")
@@ -36,7 +36,13 @@ def _is_placeholder(piece: Piece, holders: Sequence[ChangeTask], ownership: Owne
         return True
     if stub == "empty":  # `close()` often has nothing to do, and a change may mean to switch something off
         functions = [held for task in holders for held in ownership.of(task).pieces if held.is_function]
-        return piece.is_new and piece in functions and all(held.definition.stub for held in functions)
+        is_switched_off = any(re.search(SWITCHES_OFF, task.title.lower()) for task in holders)
+        return (
+            not is_switched_off
+            and piece.is_new
+            and piece in functions
+            and all(held.definition.stub for held in functions)
+        )
     return not _is_left_for_an_open_task(piece, ownership)
 
 

@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Literal, NamedTuple
 
 from auditor.knockout.languages.kit.values import without_layout
@@ -79,8 +79,12 @@ class _Edits:
         self._edited = {
             name for one in change.pieces if one.is_function and one.old for name in one.definition.called_as
         }
-        in_code = (line for lines in change.added.values() for line in lines if not line.is_comment)
-        self._added = {without_layout(line.text): line for line in in_code} if change.deleted_tests else {}
+
+    @cached_property
+    def _added(self) -> dict[str, Line]:
+        """The new lines of code that are in no test, by their text."""
+        passages = (passage for passage in self._change.passages if passage.role in ("code", "test", "config"))
+        return {without_layout(line.text): line for one in passages for line in one.added if not line.is_comment}
 
     def _heirs(self, before: Assertion, was: ChangedTest) -> list[ChangedTest]:
         """The changed tests that could have taken an assertion over: those that use its rarest name."""
@@ -162,9 +166,9 @@ class _Edits:
         if file and file.how == "moved":
             return Line(was.path, was.test.line, "")
         text = without_layout(self._change.tree.texts.get(was.path, ""))
-        renamed = [line for line in self._change.added.get(was.path, ()) if abs(line.number - was.test.line) <= 1]
-        is_still_there = without_layout(assertion.text.lower()) in text
-        return renamed[0] if is_still_there and renamed and not renamed[0].is_comment else None
+        title = without_layout(re.split("::| > ", was.test.name)[-1]).removeprefix("test")
+        renamed = (line for code, line in self._added.items() if line.path == was.path and title in code)
+        return next(renamed, None) if without_layout(assertion.text.lower()) in text else None
 
     def of(self, old: OldTest) -> Iterator[EditOfTest]:
         return self._of_kept(old, old.now) if old.now else self._of_deleted(old)

@@ -24,6 +24,7 @@ WANTS_NOTHING_DONE = (
     r"(?:`?no[-_]?op(?![a-z])|(?:that|which) does nothing\b)"
     r"(?!.*\b(?:if|when|unless|for|on|but)\b)"  # then it has work to do in other cases
 )
+SWITCHES_OFF = r"\b(?:stop \w+ing|no longer|do not|don't|never|disable|suppress)\b"
 WANTS_ACTION = rf"^(?:{ACTION_VERBS})\b"
 NEW_ROUTE = (
     r"^(?:(?i:add|create|implement|build|expose) (?:(?:an?|the|new|endpoint|route) )*|(?:添加|新增|创建|实现) ?)"

@@ -147,6 +147,8 @@ def _is_skip_call(statement: Node, function: Node) -> bool:
     call = bodies.expression_of(statement)
     if syntax.called_name(call) not in ("skip", "todo"):
         return False
+    if any(kind_of(bare(given)) in syntax.FUNCTIONS for given in arguments_of(call)[1:]):
+        return False  # it is one skipped test, and says nothing of those beside it
     chain = syntax.chain_of(call)
     is_on_the_test = text(call).startswith("this.") or chain[0][0] in ("test", *syntax.parameter_names(function))
     return len(chain) <= 2 and is_on_the_test and all(_is_always_true(given) for given in arguments_of(call)[:1])
