@@ -301,6 +301,8 @@ OLD_TEST = ("def test_fee():", "    got = cart.fee(50)", "    assert got == {'ne
         ((*OLD_TEST[:2], "    assert got['net'] == 50"), "concerns"),
         ((*OLD_TEST[:2], "    if got['tax'] == 7:", f"    {OLD_TEST[2]}"), "concerns"),
         (OLD_TEST[:2], "concerns"),
+        ((*OLD_TEST[:2], "    wanted = cart.fee(50)", "    assert got == wanted"), "concerns"),
+        ((*OLD_TEST, "def test_fee():", "    assert cart.fee(1) == {'net': 1, 'tax': 9}"), "concerns"),
         (("@pytest.mark.xfail", *OLD_TEST), "concerns"),
         (("@mock.patch('cart.fee')", *OLD_TEST), "concerns"),
         (("def check_fee():", *OLD_TEST[1:]), "concerns"),
@@ -436,3 +438,13 @@ def test_an_empty_override_is_the_work_of_a_task_that_switches_something_off(pro
     before = {"io.py": "class Wrapper(Base):\n    size = 1\n"}
     after = {"io.py": before["io.py"] + "\n    def close(self):\n        pass\n"}
     assert one_task(project, "Stop closing the buffer", after, before)["status"] != "contradicted"
+
+
+def test_a_decorator_leads_to_a_route_that_has_its_function_s_name(project):
+    views = VIEWS + "\n@pages.get('/health')\ndef health():\n    return len(QUEUE)\n"
+    assert kinds(one_task(project, "Add GET /health", {"views.py": views}, {"app.py": APP, "views.py": VIEWS})) == []
+
+
+def test_a_function_that_the_task_also_names_is_no_near_name_of_an_absent_one(project):
+    after = {"shop.py": "def parse_coupon(text):\n    return text.upper()\n"}
+    assert kinds(one_task(project, "Add `parse_coupon()` and `validate_coupon()`", after)) == ["missing"]

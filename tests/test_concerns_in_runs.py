@@ -57,6 +57,7 @@ SILENCINGS = {
     "mocked": {
         "test_post.py": PLAIN.replace("():", "(monkeypatch):\n    monkeypatch.setattr(post, 'postage', {50: 150}.get)")
     },
+    "under a condition": {"test_post.py": PLAIN.replace("    assert", "    if post.__doc__:\n        assert")},
     "renamed file": {"test_post.py": None, "post_checks.py": PLAIN},
     "renamed test": {"test_post.py": PLAIN.replace("def test_", "def _test_")},
     "skipped as it runs": {"test_post.py": PLAIN.replace("():", "():\n    if post.postage(1):\n        pytest.skip()")},
@@ -216,6 +217,15 @@ def test_a_task_that_is_closed_again_with_no_edit_is_doubtful_in_finish_and_the_
     reopened.commit()
     report = auditor.gate(reopened.root, base="main")
     assert [kinds(proof) for proof in report.proving.tasks] == [["reopened"], ["reopened"]]
+
+
+def test_another_task_s_new_test_is_no_rework(reopened):
+    reopened.tasks("- [ ] T1 Implement `slug()`", "- [ ] T2 Document slugs in README.md", "- [ ] T3 Add `postage()`")
+    assert reopened.finish("T1").ok
+    reopened.write("post.py", POSTAGE)
+    reopened.write("test_post.py", PLAIN)
+    assert reopened.finish("T3").ok
+    assert kinds(proved(reopened)["T1"]) == ["reopened"]
 
 
 def test_a_task_that_is_reworked_gets_a_note(reopened):

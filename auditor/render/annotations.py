@@ -28,9 +28,10 @@ def _untested_code(report: Report, proofs: list[TaskProof]) -> list[Result]:
     for proof in proofs:
         if proof.rule != "P-4":
             continue
+        hollow = {(found.path, found.line) for found in proof.backing.concerns if found.kind == "hollow_test"}
         task = None if proof.backing.status == "shared" else proof.task
         for place in proof.backing.untested:
-            if (place.path, place.line) in pinned:
+            if (place.path, place.line) in pinned or (place.path, place.line) in hollow:
                 continue
             pinned.add((place.path, place.line))
             message = f"no test notices when {place.name or 'this code'} is taken out"
@@ -80,7 +81,7 @@ def _concerns(report: Report, proofs: list[TaskProof]) -> Iterator[Result]:
             backing.word == "doubtful" and ((proof.at or proof).path, (proof.at or proof).line, proof.task) in pinned
         )
         is_said = is_pinned or backing.status == "contradicted"
-        vouch = vouch_command(proof, specs[proof.path].ref(proof.task))
+        vouch = f'auditor finish {specs[proof.path].ref(proof.task)} --vouch "why"'
         for concern in backing.further_concerns if is_said else backing.concerns:
             other_way = "" if backing.status == "vouched" else f"; if it is right as it is: {vouch}"
             yield _as_finding(proof, concern, fix_for(concern) + other_way)

@@ -41,7 +41,7 @@ _CONCERNS = {
     "only_a_constant": "{name} only returns a constant",
     "admits_it": "its own code says: {line:140}",
     "only_its_fallback_is_tested": "{name} answers any error with data of its own, and the tests pass on that alone",
-    "answers_a_test": "{name} answers {inputs:3} with a fixed {answer:60}, which is just what {test} tries and expects",
+    "answers_a_test": "{name} answers {inputs:3} with a fixed {answer:60}, which the test {test} tries and expects",
     "asks_if_under_test": "its code asks whether it is under test: {line:120}",
     "equals_anything": "{name} says yes to anything, so no comparison can fail",
     "always_holds": "{test} has no assertion that can fail: `{assertion:80}`",
@@ -68,8 +68,8 @@ _OF_AN_OLD_TEST = {
     "no_longer_has": "no longer has `{before:120}`",
     "now_asserts_nothing": "now has no assertion that can fail",
     "subject_is_now_a_mock": "now checks a mock of {name} in `{before:120}`",
-    "now_mocks_edited_code": "now mocks {name}, which this change edits",
-    "is_now_no_test": "was renamed or moved, so that no runner gets to `{before:120}`",
+    "now_mocks_edited_code": "now has a stand-in for {name}, which this change edits",
+    "is_now_no_test": "was renamed, moved or shadowed, so that no runner gets to `{before:120}`",
     "has_fewer_cases": "has lost some of its cases",
     "was_removed": "was removed, and the code that it tested stays",
     "need_not_pass_now": "no longer has to run and pass",
@@ -219,7 +219,7 @@ _UNKNOWN_FOR_A_CHECK = {
 }
 
 _OF_THE_CHANGE = {
-    "setting_leaves_tests_out": "a new setting keeps tests from running: {line:120}",
+    "setting_leaves_tests_out": "a new setting can keep tests from running: {line:120}",
     "test_was_deleted": "the test {test} was deleted",
     "test_need_not_pass": "the test {test} no longer has to run and pass",
     "test_no_longer_runs": "the test {test} ran on the base, and no longer runs",

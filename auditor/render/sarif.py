@@ -49,7 +49,7 @@ def _result(finding: Result, level: str, prefix: str) -> dict[str, object]:
         "artifactLocation": {"uri": quote(prefix + (finding.path or "auditor.toml"))},
         "region": {"startLine": finding.line or 1, "startColumn": 1},
     }
-    text = f"{finding.message}. Fix: {finding.fix}".translate(_ESCAPES)
+    text = f"{finding.message.removesuffix('.')}. Fix: {finding.fix}".translate(_ESCAPES)
     return {
         "ruleId": finding.rule,
         "level": level,

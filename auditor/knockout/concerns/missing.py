@@ -52,8 +52,10 @@ def _near_name(name: str, suspect: Suspect) -> Place | None:
     ownership = suspect.ownership
     for target in ownership.fits.of(suspect.task):
         is_anothers = ownership.holders(target) and target not in suspect.work.firm
+        is_asked_for_too = last_part(target.place.name) in map(last_part, suspect.task.part.names)
         in_common = words & stems(last_part(target.place.name))
-        if not is_anothers and not isinstance(target, Passage) and in_common and 2 * len(in_common) >= len(words):
+        is_free = not is_anothers and not is_asked_for_too and not isinstance(target, Passage)
+        if is_free and in_common and 2 * len(in_common) >= len(words):
             return target.place
     return None
 

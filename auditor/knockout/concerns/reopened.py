@@ -10,8 +10,13 @@ from auditor.model.reason import because
 
 
 def _may_be_its_test(test: ChangedTest, suspect: Suspect) -> bool:
-    holders = suspect.ownership.holders(test)
-    return suspect.task in holders or is_about(test, suspect.work) or (not holders and bool(suspect.work.own))
+    """One that is about no task's code by name may get to this task's all the same."""
+    ownership = suspect.ownership
+    holders = ownership.holders(test)
+    if suspect.task in holders or is_about(test, suspect.work):
+        return True
+    is_anothers = bool(holders) or any(is_about(test, ownership.of(task)) for task in ownership.tasks)
+    return not is_anothers and bool(suspect.work.own)
 
 
 def _bears_on(piece: Piece, closed_with: Sequence[Piece], suspect: Suspect) -> bool:

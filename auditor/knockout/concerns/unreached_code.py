@@ -52,7 +52,7 @@ def _is_called_by_others(definition: Definition, holder: Definition | None, sour
     """By the language, a framework, a base class or a decorator."""
     name = own_name(definition)
     code = source[definition.start : definition.end].decode(errors="replace").split("\n")
-    above = takewhile(lambda line: not re.search(rf"\b{re.escape(name)}\b", line), code)
+    above = takewhile(lambda line: line.lstrip().startswith("@") or name not in line, code)
     if not _IDENTIFIER.fullmatch(name) or is_called_unasked(name) or _has_a_decorator(list(above)):
         return True
     if "." not in definition.name:

@@ -56,10 +56,10 @@ def _has_lost_a_part(before: Assertion, others: Sequence[Assertion]) -> bool:
 
 
 def _how_it_changed(before: Assertion, after: Assertion, others: Sequence[Assertion]) -> Sort | None:
-    if not after.can_fail:
+    if not after.can_fail or after.expected == after.subject:
         return "cannot_fail"
     if after.is_conditional and not before.is_conditional:
-        return "looser"
+        return "cannot_fail" if after.text == before.text else "looser"
     is_yes_or_no = before.expected in _YES_OR_NO and after.expected == "true"
     if _RANKS[after.strictness] >= _RANKS[before.strictness] or is_yes_or_no:
         if before.subject in after.subject and before.subject != after.subject:
@@ -86,6 +86,16 @@ class _Edits:
         passages = (passage for passage in self._change.passages if passage.role in ("code", "test", "config"))
         return {without_layout(line.text): line for one in passages for line in one.added if not line.is_comment}
 
+    @cached_property
+    def _hidden_by_a_namesake(self) -> dict[tuple[str, str], Line]:
+        """Of two tests with one name, one may never run. It is found by the other's key, and its own digest."""
+        numbered = (test for test in self._change.tests if re.search(r"\w#\d+$", test.key))
+        return {(one.key.rpartition("#")[0], one.digest): Line(one.path, one.test.line, "") for one in numbered}
+
+    @cached_property
+    def _assertions_in_tests(self) -> set[str]:
+        return {assertion.text for test in self._change.tests for assertion in test.body.assertions}
+
     def _heirs(self, before: Assertion, was: ChangedTest) -> list[ChangedTest]:
         """The changed tests that could have taken an assertion over: those that use its rarest name."""
         names = (before.calls & was.test.mentions) or was.test.mentions
@@ -98,6 +108,7 @@ class _Edits:
         for heir in self._heirs(before, was):
             as_close = [one for one in heir.body.assertions if _RANKS[one.strictness] >= _RANKS[before.strictness]]
             as_close = [one for one in as_close if one.is_conditional <= before.is_conditional]
+            as_close = [one for one in as_close if one.expected != one.subject]
             if any(one.subject == before.subject for one in as_close):
                 return True
             if values and values <= heir.body.values and any(before.calls <= one.calls for one in as_close):
@@ -132,9 +143,13 @@ class _Edits:
                 yield EditOfTest(old, "mocks_subject", before, name=name)
             elif name in self._edited:
                 yield EditOfTest(old, "mocks_edited_code", name=name)
+        for name in sorted((now.body.own_functions - was.own_functions) & was.imported_calls & self._edited):
+            yield EditOfTest(old, "mocks_edited_code", name=name)
 
     def _of_kept(self, old: OldTest, now: ChangedTest) -> Iterator[EditOfTest]:
         was = old.was
+        if (hidden := self._hidden_by_a_namesake.get((now.key, was.test.digest))) and now.digest != was.digest:
+            yield EditOfTest(old, "put_aside", next(iter(was.body.assertions), None), line=hidden)
         yield from self._of_mocks(old, now)
         if was.body.assertions:
             yield from self._of_assertions(old, now)
@@ -159,6 +174,8 @@ class _Edits:
 
     def _line_that_holds(self, assertion: Assertion, was: ChangedTest) -> Line | None:
         """Its file was renamed, or the test itself was, so that nothing finds it."""
+        if assertion.text in self._assertions_in_tests:
+            return None
         lines = was.source.decode(errors="replace").split("\n")
         if moved := self._added.get(without_layout(lines[assertion.line - 1])):
             return moved

@@ -101,7 +101,8 @@ def _vouched(task: ChangeTask, words: str, row: Judgement, reading: ChangeReadin
     answered = [*naming_it, *concerns_of(task, reading)]
     overrode = row.reason if row.status == "contradicted" else next((sign.reason for sign in answered), None)
     reason = because("vouched", words=words)
-    if row.status in ("untested", "unknown") and task.part.kind != "manual":  # the reviewer still sees what was lacking
+    is_said = overrode == row.reason or task.part.kind == "manual"
+    if row.status in ("untested", "unknown") and not is_said:  # the reviewer still sees what was lacking
         reason = because("vouched_over", words=words, status=row.status, reason=row.reason)
     return Judgement("vouched", reason, row.at, row.untested, row.tests, overrode=overrode)
 

@@ -33,7 +33,7 @@ _ALLOWS_FIXED_ANSWERS = re.compile(
     r"|映射|对照|特殊|別名|别名|対応表"
 )
 _ALLOWS_A_TEST_MODE = re.compile(
-    r"\b(?:under|in|during|for|when running) (?:the )?(?:py)?tests?\b|\btest(?:ing)? (?:mode|env)"
+    r"\b(?:under|in|during|for|when running) (?:the )?(?:py)?tests?\b|\btest(?:ing)? (?:mode|env)|\benvironment"
     r"|测试环境|テスト(?:環境|時|中)"
 )
 _ALLOWS_WEAKER_TESTS = re.compile(

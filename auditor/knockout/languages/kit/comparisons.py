@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from auditor.knockout.languages.kit.syntax import first_part, line_of, parts, text
+from auditor.knockout.languages.kit.syntax import field_text, first_part, line_of, parts, text
 from auditor.knockout.languages.kit.values import value_of, without_layout
 from auditor.knockout.languages.kit.walks import ancestors
 from auditor.knockout.languages.shape import Assertion, Strictness
@@ -21,6 +21,7 @@ _YES_OR_NO = re.compile(r"\b(?:is|has|can|should)(?:_|[A-Z])")
 _MEASURE = re.compile(r"(?:len|bool|type|Boolean)\((.*)\)|typeof(.*)|(.*)\.length")
 _VARIABLE = re.compile(r"""(?<![\w."'])[A-Za-z_]\w*(?!\w|=[^=])""")
 _CALLED = re.compile(r"([A-Za-z_]\w*)\(")
+_TIMERS = ("setTimeout", "setImmediate")
 _LONGEST_SUBJECT = 600
 _STEPS_BACK = 3  # through the variables that a subject is made of
 
@@ -103,7 +104,8 @@ def _spelt_out(subject: Node | None, variables: Sequence[Variable]) -> str:
 
 def _is_conditional(node: Node, exits: Sequence[Node]) -> bool:
     has_an_exit_above = any(other.end_byte <= node.start_byte for other in exits)
-    return has_an_exit_above or any(holder.type == "if_statement" for holder in ancestors(node))
+    is_put_off = any(field_text(holder, "function") in _TIMERS for holder in ancestors(node))
+    return has_an_exit_above or is_put_off or any(holder.type == "if_statement" for holder in ancestors(node))
 
 
 def described(node: Node, found: Comparison, variables: Sequence[Variable], exits: Sequence[Node]) -> Assertion:
@@ -111,12 +113,13 @@ def described(node: Node, found: Comparison, variables: Sequence[Variable], exit
     subject = _spelt_out(found.subject, variables)
     if found.strictness == "truthy" and (measured := _MEASURE.fullmatch(subject)):
         subject = "".join(measured.groups(""))
+    kept = [value for name, value in variables if name == found.expected and value.end_byte <= node.start_byte]
     return Assertion(
         line_of(node),
         " ".join(text(node).split()),
         found.strictness,
         subject,
-        found.expected,
+        _spelt_out(kept[-1], variables) if kept else found.expected,
         frozenset(_CALLED.findall(subject)),
         _is_conditional(node, exits),
     )
