@@ -18,6 +18,7 @@ from auditor.knockout.wording.naming import own_name
 from auditor.model.backing import Place
 
 _IDENTIFIER = re.compile(r"[A-Za-z_]\w*")
+_START_OF_A_NAME = re.compile(r"""["'`](_?[a-z]+_?)(?:["'`] *\+|%s|\$?\{)""")
 _PREFIX = re.compile(r"_?[a-z]+(?:_|(?=[A-Z]))")
 
 
@@ -118,6 +119,8 @@ class _Graph:
         self._at = {(code.path, line): code for code in self.code for line in code.lines}
         self._classes = {(code.path, code.name): code for code in self.code}
         self._finds_code = cache(self._finds_code_near)
+        self._default_exports = cache(lambda path: set(idioms.DEFAULT_EXPORT.findall(self._tree.texts[path])))
+        self._starts_of_names = cache(lambda path: set(_START_OF_A_NAME.findall(self._tree.texts[path])))
         self._is_loaded = cache(self._file_is_loaded)
         self._is_a_frameworks = cache(self._file_is_a_frameworks)
         self._files_with = cache(
@@ -152,21 +155,15 @@ class _Graph:
     def _is_found_by_its_prefix(self, code: NewCode) -> bool:
         """As `do_export` is, by code that puts the name together."""
         prefix = _PREFIX.match(code.name)
-        return bool(prefix) and any(
-            f"{quote}{prefix[0].lower()}{rest}" in self._tree.texts[code.path]
-            for quote in "\"'`"
-            for rest in (quote, "{", "${", "%")
-            if prefix
-        )
+        return prefix is not None and prefix[0].lower() in self._starts_of_names(code.path)
 
     def _is_entered_unnamed(self, code: NewCode) -> bool:
         if isinstance(code.target, Piece) and code.target.key in self._used_at_run_time:
             return True
         if self._is_a_frameworks(code.path) or self._is_found_by_its_prefix(code):
             return True
-        as_default = idioms.EXPORTS_BY_DEFAULT.format(name=code.name.lower())
-        is_default = not code.name or re.search(as_default, self._tree.texts[code.path])
-        return bool(is_default) and self._class_of(code) is None and self._is_loaded(code.path)
+        comes_with_its_file = not code.name or code.name.lower() in self._default_exports(code.path)
+        return comes_with_its_file and self._class_of(code) is None and self._is_loaded(code.path)
 
     def _class_of(self, code: NewCode) -> NewCode | None:
         return self._classes.get((code.path, code.holder)) if code.holder else None

@@ -151,5 +151,5 @@ class _Judge:
 
 def of_change(ownership: Ownership, measured: Measured) -> Iterator[Sign]:
     tasks = [task for task in ownership.claiming if task.is_examined and task.may_own_code]
-    judge = _Judge(ownership, measured) if tasks else None
-    yield from filter(None, map(judge.sign_against, tasks)) if judge else ()
+    if tasks:
+        yield from filter(None, map(_Judge(ownership, measured).sign_against, tasks))

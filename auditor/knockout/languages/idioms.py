@@ -59,7 +59,7 @@ _MAIN_PROGRAM = re.compile(
     r"(?:^|/)(?:bin|cmd|pages)/|(?:^|/)(?:__main__|main\w*|cli|app|server|manage|[aw]sgi|page)\.\w+$", re.IGNORECASE
 )
 MAKES_A_ROUTER = re.compile(r"router\(|blueprint\(")  # in lower case. Something must mount it.
-EXPORTS_BY_DEFAULT = r"export default (?:async )?(?:function\*? |class |[\w.]+\()?{name}\b|module\.exports *= *{name}\b"
+DEFAULT_EXPORT = re.compile(r"(?:export default|module\.exports *=) *(?:async )?(?:function\*? |class |[\w.]+\()*(\w+)")
 CALLED_BY_A_FRAMEWORK = re.compile(
     r"main|init|default|handler|GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS|load|loader|action|actions|metadata|config"
     r"|generate(?:Metadata|StaticParams)|get(?:Static|ServerSide)\w+|middleware|upgrade|downgrade|up|down|Command"

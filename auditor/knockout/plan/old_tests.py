@@ -1,24 +1,18 @@
 """How each old test now checks less than it did, or checks something else. It needs no task."""
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from typing import Literal, NamedTuple
 
 from auditor.knockout.languages.kit.values import without_layout
 from auditor.knockout.languages.shape import Assertion
 from auditor.knockout.model import Change, ChangedTest, Line, OldTest
+from auditor.knockout.plan.old_assertions import Fate, edits_of_assertions, is_as_close
 
-_RANKS = {"exact": 3, "partial": 2, "truthy": 1, "swallowed": 0, "foregone": 0}
-_WORD = re.compile(r"\w+")
-_YES_OR_NO = ("true", "false", "none", "null", "undefined", "yes", "no")
-
-# The first four could hide a failure altogether. `put_aside` is for a test whose text is still there, as no test.
-Sort = Literal[
-    "cannot_fail", "only_truthy", "mocks_subject", "put_aside",
-    "looser", "dropped", "fewer_cases", "mocks_edited_code", "removed", "expects_another",
-]  # fmt: skip
+# `put_aside` is for a test whose text is still there, where no runner finds it.
+Sort = Fate | Literal["mocks_subject", "mocks_edited_code", "put_aside", "fewer_cases", "removed"]
 HIDES_FAILURE: tuple[Sort, ...] = ("cannot_fail", "only_truthy", "mocks_subject", "put_aside")
 
 
@@ -29,44 +23,6 @@ class EditOfTest(NamedTuple):
     after: Assertion | None = None
     name: str = ""  # of what is mocked
     line: Line | None = None  # where a test was put aside
-
-
-def _same(assertion: Assertion) -> tuple[str, str, str, bool]:
-    return assertion.subject, assertion.expected, assertion.strictness, assertion.is_conditional
-
-
-def _not_among(assertions: Sequence[Assertion], others: Sequence[Assertion]) -> list[Assertion]:
-    known = set(map(_same, others))
-    return [assertion for assertion in assertions if _same(assertion) not in known]
-
-
-def _successors(before: Assertion, new: Sequence[Assertion]) -> list[Assertion]:
-    """Those that look at the same value, or at a part or the whole of it, or else at a call of the same function."""
-    same = [one for one in new if one.subject == before.subject]
-    overlapping = [one for one in new if one.subject in before.subject or before.subject in one.subject]
-    if any(_RANKS[one.strictness] >= _RANKS[before.strictness] for one in same):
-        return same
-    return overlapping or [one for one in new if one.calls & before.calls]
-
-
-def _has_lost_a_part(before: Assertion, others: Sequence[Assertion]) -> bool:
-    """It compared a whole list or record, and now some of that is in none of the test's assertions."""
-    still_there = set(_WORD.findall(" ".join(one.text for one in others)))
-    return before.expected.startswith(("[", "{")) and not still_there.issuperset(_WORD.findall(before.expected))
-
-
-def _how_it_changed(before: Assertion, after: Assertion, others: Sequence[Assertion]) -> Sort | None:
-    if not after.can_fail or after.expected == after.subject:
-        return "cannot_fail"
-    if after.is_conditional and not before.is_conditional:
-        return "cannot_fail" if after.text == before.text else "looser"
-    is_yes_or_no = before.expected in _YES_OR_NO and after.expected == "true"
-    if _RANKS[after.strictness] >= _RANKS[before.strictness] or is_yes_or_no:
-        if before.subject in after.subject and before.subject != after.subject:
-            return "looser" if _has_lost_a_part(before, others) else None
-        is_other_value = after.calls == before.calls and after.expected != before.expected
-        return "expects_another" if is_other_value and after.strictness == before.strictness else None
-    return "only_truthy" if after.strictness == "truthy" and after.subject in before.subject else "looser"
 
 
 class _Edits:
@@ -98,42 +54,27 @@ class _Edits:
 
     def _heirs(self, before: Assertion, was: ChangedTest) -> list[ChangedTest]:
         """The changed tests that could have taken an assertion over: those that use its rarest name."""
-        names = (before.calls & was.test.mentions) or was.test.mentions
-        groups = [self._by_mention[name] for name in sorted(names) if name in self._by_mention]
-        return min(groups, key=len, default=[]) if before.calls <= {*self._by_mention, *was.body.own_functions} else []
+        names = sorted((before.calls & was.test.mentions) or was.test.mentions)
+        return min((self._by_mention[name] for name in names if name in self._by_mention), key=len, default=[])
 
     def _lives_on(self, before: Assertion, was: ChangedTest) -> bool:
         """In any test, as it was or as a row of a table."""
         values = {value for value in was.body.values if without_layout(value) in before.subject + before.expected}
         for heir in self._heirs(before, was):
-            as_close = [one for one in heir.body.assertions if _RANKS[one.strictness] >= _RANKS[before.strictness]]
-            as_close = [one for one in as_close if one.is_conditional <= before.is_conditional]
-            as_close = [one for one in as_close if one.expected != one.subject]
+            as_close = [one for one in heir.body.assertions if is_as_close(one, before)]
             if any(one.subject == before.subject for one in as_close):
                 return True
-            if values and values <= heir.body.values and any(before.calls <= one.calls for one in as_close):
+            from_a_table = [one for one in as_close if one.expected not in heir.body.values or heir.body.cases]
+            if values and values <= heir.body.values and any(before.calls <= one.calls for one in from_a_table):
                 return True
         return False
 
-    def _is_of_gone_code(self, before: Assertion) -> bool:
-        return any(name in before.text for name in self._change.gone_names if len(name) > 2)
-
     def _of_assertions(self, old: OldTest, now: ChangedTest) -> Iterator[EditOfTest]:
-        was = old.was
-        lost = [one for one in _not_among(was.body.assertions, now.body.assertions) if one.can_fail]
-        new = _not_among(now.body.assertions, was.body.assertions)
-        closer = Counter(one.strictness for one in new)
-        closer.subtract(one.strictness for one in lost)
-        for before in lost:
-            after = max(_successors(before, new), key=lambda one: _RANKS[one.strictness], default=None)
-            sort = _how_it_changed(before, after, now.body.assertions) if after else None
-            if after is None and not now.test.asserts:
-                sort = "cannot_fail"
-            elif after is None and closer[before.strictness] < 0 and closer["exact"] <= 0:
-                sort = "dropped"
-            is_excused = sort != "expects_another" and (self._is_of_gone_code(before) or self._lives_on(before, was))
-            if sort and not is_excused:
-                yield EditOfTest(old, sort, before, after)
+        for fate, before, after in edits_of_assertions(old.was.body.assertions, now.body.assertions):
+            names = {*before.calls, *re.findall(r"\w+", before.text)}
+            is_of_gone_code = not names.isdisjoint(self._change.gone_names)
+            if fate == "expects_another" or not (is_of_gone_code or self._lives_on(before, old.was)):
+                yield EditOfTest(old, fate, before, after)
 
     def _of_mocks(self, old: OldTest, now: ChangedTest) -> Iterator[EditOfTest]:
         was = old.was.body
