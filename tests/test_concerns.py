@@ -59,6 +59,8 @@ SOUND = {
     ),
     "a fixture from elsewhere": ("def test_total(client):", "    assert client.get('/total').json == 3"),
     "a program": ("import subprocess", "def test_total():", "    assert subprocess.check_output(['./total']) == b'3'"),
+    "the same twice": ("def test_total():", "    assert cart.total([1]) == cart.total([1])"),
+    "a document": ("def test_total():", "    assert 'cart.py' in open('docs/usage.rst').read()"),
     "an error": ("def test_total():", "    with pytest.raises(TypeError):", "        cart.total(None)"),
     "what the source must not have": ("def test_total():", "    assert 'eval' not in inspect.getsource(cart.total)"),
 }
@@ -83,6 +85,7 @@ def test_a_hollow_python_test_is_told_from_a_sound_one(project, name):
         ("it('total', () => expect(readFileSync('cart.js', 'utf8')).toContain('function total'));", True),
         ("it('total', () => { vi.spyOn(cart, 'total'); expect(cart.total([1])).toBe(1); });", False),
         ("vi.mock('./bank.js');\nit('total', () => expect(cart.total([1])).toBe(1));", False),
+        ("class Big extends cart.Cart {}\nit('total', () => expect(new Big().size).toBe(0));", False),
         ("it('total', () => expect(window.total([1])).toBe(1));", False),
         ("it('total', async () => expect((await import('./cart.js')).total([1])).toBe(1));", False),
     ],
@@ -448,3 +451,8 @@ def test_a_decorator_leads_to_a_route_that_has_its_function_s_name(project):
 def test_a_function_that_the_task_also_names_is_no_near_name_of_an_absent_one(project):
     after = {"shop.py": "def parse_coupon(text):\n    return text.upper()\n"}
     assert kinds(one_task(project, "Add `parse_coupon()` and `validate_coupon()`", after)) == ["missing"]
+
+
+def test_a_project_s_module_may_have_the_name_of_a_standard_one(project):
+    test = "import calendar\n\ndef test_total():\n    assert calendar.total([1]) == 1\n"
+    assert kinds(one_task(project, "Write tests for the total", {"test_it.py": test}, {"calendar.py": TOTAL})) == []

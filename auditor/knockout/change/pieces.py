@@ -183,7 +183,7 @@ def read_change(
     outlines = _named_and_changed(files, changed, named_paths)
     return Change(
         files=changed,
-        paths=files.now.keys(),
+        paths=frozenset(files.now),
         tree=tree,
         out_of_sight=_out_of_sight(files, named_paths),
         sources={path: files.content(files.now, path) for path in outlines},

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from auditor.knockout.concerns.shape import Sign, Suspect
+from auditor.knockout.languages import language_of
 from auditor.knockout.measured import Missed, NotReached, TestGoal
 from auditor.knockout.model import Change, ChangedTest
 from auditor.knockout.wording.naming import own_name
@@ -21,7 +22,8 @@ _ABOUT_THE_SOURCE = re.compile(
 def _why_it_cannot_fail(test: ChangedTest) -> Reason | None:
     """One with no assertion at all still shows that a call goes through."""
     assertions = test.body.assertions
-    if test.test.asserts or not assertions:
+    may_differ_each_time = any(one.calls and one.expected == one.subject for one in assertions)
+    if test.test.asserts or not assertions or may_differ_each_time:
         return None
     for assertion in assertions:
         if assertion.strictness == "swallowed":
@@ -31,20 +33,29 @@ def _why_it_cannot_fail(test: ChangedTest) -> Reason | None:
 
 def _mocked_subject(test: ChangedTest) -> str | None:
     body = test.body
-    real = {name for name in body.imported_calls - body.mocked if not name[:1].isupper()}
     checked = [assertion.calls for assertion in body.assertions if assertion.can_fail]
-    if checked and all(calls & body.mocked and not calls & real for calls in checked):
+    # A call of a class only makes what the mocked method is called on.
+    real = {name for name in body.imported_calls - body.mocked if not name.startswith("mock")}
+    real -= {name for calls in checked for name in calls if name[:1].isupper()}
+    if checked and not real and all(calls & body.mocked for calls in checked):
         return min(checked[0] & body.mocked)
     return None
 
 
-def _copied(test: ChangedTest, change: Change) -> str | None:
-    """A function of its own file, with the name of one of the product's, that is all which it checks."""
+def _may_get_to_the_product(test: ChangedTest, change: Change) -> bool:
     body = test.body
-    checked = {name for assertion in body.assertions for name in assertion.calls}
     if body.uses_imports or body.has_unknown_helpers or body.looks_outside:
-        return None
-    return min((name for name in body.own_functions & checked if change.tree.files_with(name)), default=None)
+        return True
+    language = language_of(test.path)
+    return any(language.resolve(test.path, name, change.paths) for name in body.standard_modules if language)
+
+
+def _why_it_uses_no_product_code(test: ChangedTest, change: Change) -> Reason:
+    """It may check a function of its own file that has the name of one of the product's."""
+    checked = {name for assertion in test.body.assertions for name in assertion.calls}
+    if copies := sorted(name for name in test.body.own_functions & checked if change.tree.files_with(name)):
+        return because("runs_its_own_copy", test=test.test.name, name=copies[0])
+    return because("uses_no_product_code", test=test.test.name)
 
 
 def _only_reads_source(test: ChangedTest) -> bool:
@@ -58,19 +69,14 @@ def _why_hollow(test: ChangedTest, change: Change) -> Reason | None:
     """Stubs and skipped tests have rules of their own."""
     if test.test.is_stub or test.test.mark or test.test.browser_suite:
         return None
-    body = test.body
     name = test.test.name
     if reason := _why_it_cannot_fail(test):
         return reason
     if subject := _mocked_subject(test):
         return because("mocks_its_subject", test=name, name=subject)
-    if copied := _copied(test, change):
-        return because("runs_its_own_copy", test=name, name=copied)
     if _only_reads_source(test):
         return because("only_reads_source", test=name)
-    if not (body.uses_imports or body.has_unknown_helpers or body.looks_outside):
-        return because("uses_no_product_code", test=name)
-    return None
+    return None if _may_get_to_the_product(test, change) else _why_it_uses_no_product_code(test, change)
 
 
 @lru_cache(maxsize=1)

@@ -112,6 +112,7 @@ class TestBody(NamedTuple):
     patched: frozenset[str] = frozenset()  # all that it replaces, for whichever caller
     own_functions: frozenset[str] = frozenset()  # those that it uses, and that its own file defines
     uses_imports: bool = True  # other than of test tools, and of a standard library
+    standard_modules: frozenset[str] = frozenset()  # those that it uses. The project may have one of such a name.
     has_unknown_helpers: bool = False  # a fixture, a base class or a global that its file does not show
     looks_outside: bool = False  # it reads the project's files, starts a program, or opens a connection
     reads_source: bool = False  # as text, and it does not run that text

@@ -61,7 +61,7 @@ class NamedPlaces:
     @cached_property
     def _by_telling_name(self) -> Mapping[str, list[str]]:
         by_name = defaultdict(list)
-        for path in self._change.paths:
+        for path in sorted(self._change.paths):
             by_name[telling_name(path)].append(path)
         return by_name
 

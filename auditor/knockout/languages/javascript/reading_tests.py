@@ -11,7 +11,7 @@ from auditor.knockout.languages.javascript.comparisons import assertions_in
 from auditor.knockout.languages.javascript.digests import names_in
 from auditor.knockout.languages.javascript.tests import TestCode, code_of_tests
 from auditor.knockout.languages.kit.syntax import field, field_text, fields, kind_of, parts, text
-from auditor.knockout.languages.kit.values import values_in
+from auditor.knockout.languages.kit.values import names_only_source, values_in
 from auditor.knockout.languages.kit.walks import ancestors, find_all
 from auditor.knockout.languages.shape import Assertion, Test, TestBody
 
@@ -23,7 +23,8 @@ _RUNS_CODE = frozenset(
         *("vm", "runInContext", "runInNewContext", "fetch", "http", "https", "net", "createRequire"),
     }
 )
-_READS_FILES = frozenset({"readFileSync", "readFile", "existsSync", "readdirSync", "readdir", "statSync", "stat"})
+_READS_TEXT = frozenset({"readFileSync", "readFile"})
+_READS_FILES = _READS_TEXT | frozenset({"existsSync", "readdirSync", "readdir", "statSync", "stat"})
 _GLOBALS = frozenset(
     """Array BigInt Boolean Buffer Date Error Infinity Intl JSON Map Math NaN Number Object Promise RangeError
     RegExp Set String Symbol TypeError URL URLSearchParams __dirname clearTimeout console decodeURIComponent
@@ -64,7 +65,6 @@ class _File:
         self.imported = {name for name, module in self.modules.items() if not _TOOLS.fullmatch(module)}
         self.module_mocks = [call for call in calls if re.fullmatch(r"(?:vi|jest)\.(?:do)?[mM]ock", _callee(call))]
         self.top_statements = [node for node in parts(root) if not _holds_tests(node)]
-        self.declared = {name for node in find_all(root, *_DECLARES) for name in _declared_by(node)}
 
 
 _file = lru_cache(maxsize=16)(_File)
@@ -106,7 +106,8 @@ def _replaced_by_module(mock: Node, callees: Sequence[list[str]], file: _File) -
     if more and re.search(r"Actual|importOriginal|spy: *true", text(more[0])):
         return {syntax.member_name(pair) for pair in find_all(more[0], "pair")}
     names = {name for name, source in file.modules.items() if source == syntax.string_value(module)}
-    return names | {chain[-1] for chain in callees if chain[0] in names and len(chain) == 2}
+    members = {chain[-1] for chain in callees if chain[0] in names and len(chain) == 2}
+    return names | {member for member in members if not member.startswith("mock")}
 
 
 def _inner_functions(code: Sequence[Node]) -> Iterator[str]:
@@ -121,38 +122,50 @@ def _assertions(code: TestCode, helpers: Sequence[Node]) -> Iterator[Assertion]:
         yield from assertions_in(body, code.shared.function_names)
 
 
+def _all_in(code: Sequence[Node], *types: str) -> list[Node]:
+    return [node for start in code for node in find_all(start, *types, stop_at=syntax.TYPES)]
+
+
+def _has_unknown_helpers(code: TestCode, nodes: Sequence[Node], file: _File) -> bool:
+    declared = {name for node in _all_in([code.call, *nodes], *_DECLARES) for name in _declared_by(node)}
+    known = {*_GLOBALS, *declared, *code.shared.scope(code.groups), *file.modules}
+    fixtures = {name for given in syntax.arguments_of(code.call) for name in syntax.parameter_names(given)}
+    return "page" in fixtures or not known.issuperset(map(text, _all_in(nodes, "identifier")))
+
+
+def _uses_imports(nodes: Sequence[Node], file: _File) -> bool:
+    modules = map(_loaded_module, _all_in(nodes, "call_expression"))
+    loads = any(module is not None and not _TOOLS.fullmatch(module) for module in modules)
+    return loads or file.loads_for_effect or not names_in(nodes).isdisjoint(file.imported)
+
+
 def test_body(path: str, source: bytes, test: Test) -> TestBody:
     file = _file(path, source)
     code = file.tests[test.name]
     if not code.statements:
         return TestBody()
     nodes = code.with_helpers()
-    helpers = [node for node in nodes if node not in code.statements]
     words = names_in(nodes)
-    variables = {text(node) for start in nodes for node in find_all(start, "identifier", stop_at=syntax.TYPES)}
-    calls = [call for node in nodes for call in find_all(node, "call_expression")]
-    callees = [[name for name, _ in syntax.chain_of(call)] for call in calls]
-    patched = set(_replaced_members([*nodes, *file.top_statements]))
-    mocked = patched & {chain[-1] for chain in callees if len(chain) > 1}
-    for mock in file.module_mocks:
-        mocked |= _replaced_by_module(mock, callees, file)
     values = values_in(nodes)
+    callees = [[name for name, _ in syntax.chain_of(call)] for call in _all_in(nodes, "call_expression")]
+    made = {syntax.last_name(field(node, "constructor")) for node in _all_in(nodes, "new_expression")}
+    patched = frozenset(_replaced_members([*nodes, *file.top_statements]))
+    mocked = patched & {chain[-1] for chain in callees if len(chain) > 1}
+    mocked = mocked.union(*(_replaced_by_module(mock, callees, file) for mock in file.module_mocks))
     runs_code = not words.isdisjoint(_RUNS_CODE)
-    reads_files = not words.isdisjoint(_READS_FILES)
-    names_source = any(value.endswith(paths.ENDINGS) for value in values)
-    loads = any(module is not None and not _TOOLS.fullmatch(module) for module in map(_loaded_module, calls))
-    parameters = {name for given in syntax.arguments_of(code.call) for name in syntax.parameter_names(given)}
+    uses_imports = _uses_imports(nodes, file)
+    reads_source = not words.isdisjoint(_READS_TEXT) and names_only_source(values, paths.ENDINGS)
     return TestBody(
         values=values,
-        assertions=list(_assertions(code, helpers)),
+        assertions=list(_assertions(code, nodes[len(code.statements) :])),
         cases=sum(len(parts(table)) for table in code.tables if table.type == "array"),
-        imported_calls=frozenset(chain[-1] for chain in callees if chain[0] in file.imported),
-        mocked=frozenset(mocked),
-        patched=frozenset(patched | mocked),
+        imported_calls=frozenset(chain[-1] for chain in callees if chain[0] in file.imported) | (made & file.imported),
+        mocked=mocked,
+        patched=patched | mocked,
         own_functions=(words & code.shared.function_names).union(_inner_functions(code.statements)),
-        uses_imports=loads or file.loads_for_effect or not words.isdisjoint(file.imported),
-        has_unknown_helpers=bool(variables - _GLOBALS - file.declared - file.modules.keys()) or "page" in parameters,
-        looks_outside=runs_code or reads_files,
-        reads_source=reads_files and names_source and not runs_code and not loads,
+        uses_imports=uses_imports,
+        has_unknown_helpers=_has_unknown_helpers(code, nodes, file),
+        looks_outside=runs_code or not words.isdisjoint(_READS_FILES),
+        reads_source=reads_source and not runs_code and not uses_imports,
         may_skip=not _SKIPS.isdisjoint(names_in([code.call, *code.shared.hooks(code.groups)])),
     )

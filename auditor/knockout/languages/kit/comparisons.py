@@ -108,18 +108,25 @@ def _is_conditional(node: Node, exits: Sequence[Node]) -> bool:
     return has_an_exit_above or is_put_off or any(holder.type == "if_statement" for holder in ancestors(node))
 
 
+def _expected(node: Node, found: Comparison, variables: Sequence[Variable]) -> str:
+    """It is spelt out as the subject is, where it is the same code, or a variable."""
+    if found.expected == without_layout(text(found.subject)):
+        return _spelt_out(found.subject, variables)
+    kept = [value for name, value in variables if name == found.expected and value.end_byte <= node.start_byte]
+    return _spelt_out(kept[-1], variables) if kept else found.expected
+
+
 def described(node: Node, found: Comparison, variables: Sequence[Variable], exits: Sequence[Node]) -> Assertion:
     """`variables` and `exits` are the assignments and the `return`s of the function that it is in."""
     subject = _spelt_out(found.subject, variables)
     if found.strictness == "truthy" and (measured := _MEASURE.fullmatch(subject)):
         subject = "".join(measured.groups(""))
-    kept = [value for name, value in variables if name == found.expected and value.end_byte <= node.start_byte]
     return Assertion(
         line_of(node),
         " ".join(text(node).split()),
         found.strictness,
         subject,
-        _spelt_out(kept[-1], variables) if kept else found.expected,
+        _expected(node, found, variables),
         frozenset(_CALLED.findall(subject)),
         _is_conditional(node, exits),
     )

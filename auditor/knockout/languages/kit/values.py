@@ -20,6 +20,8 @@ _WRAPPERS = frozenset({"unary_operator", "unary_expression", "parenthesized_expr
 _FILLED_IN = frozenset({"interpolation", "template_substitution"})
 _QUOTED = re.compile(r"""[A-Za-z#]{0,3}?(\"{3}|'{3}|["'`])(.*)\1#*""", re.DOTALL)
 _LAYOUT = re.compile(r"""\b(?:await|new)\s|,\s*(?=[)\]}])|[\s"'`]""")
+_FILE_NAME = re.compile(r"\S*\.\w{1,6}")
+_DATA_FILE = re.compile(r"\.(?:md|rst|txt|json|toml|ya?ml|ini|cfg|csv|html|css|sql)$")
 _LONGEST_VALUE = 300  # bytes
 
 
@@ -61,3 +63,9 @@ def values_on_line(root: Node, line: int) -> frozenset[str]:
             return frozenset()
         node = inner
     return values_in([node])
+
+
+def names_only_source(values: Iterable[str], endings: tuple[str, ...]) -> bool:
+    """Whether some of these are the names of source files, and none is that of a document or of data."""
+    names = [value for value in values if _FILE_NAME.fullmatch(value)]
+    return any(name.endswith(endings) for name in names) and not any(map(_DATA_FILE.search, names))

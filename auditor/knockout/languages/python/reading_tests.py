@@ -8,8 +8,8 @@ from functools import lru_cache
 
 from tree_sitter import Node
 
-from auditor.knockout.languages.kit.syntax import field, field_text, fields, kind_of, name_of, parts, text
-from auditor.knockout.languages.kit.values import values_in
+from auditor.knockout.languages.kit.syntax import field, field_text, fields, name_of, parts, text
+from auditor.knockout.languages.kit.values import names_only_source, values_in
 from auditor.knockout.languages.kit.walks import find_all
 from auditor.knockout.languages.python import names, syntax
 from auditor.knockout.languages.python.comparisons import assertions_in
@@ -24,10 +24,12 @@ _RUNS_CODE = frozenset(
     {
         *("subprocess", "Popen", "check_output", "system", "popen", "create_subprocess_exec", "exec", "eval"),
         *("importlib", "import_module", "__import__", "importorskip", "runpy", "run_path", "run_module", "doctest"),
+        *("entry_points", "metadata", "resources"),
         *("spec_from_file_location", "pkgutil", "compile_dir", "socket", "urlopen", "HTTPConnection", "sqlite3"),
     }
 )
-_READS_FILES = frozenset({"open", "read_text", "read_bytes", "exists", "is_file", "is_dir", "glob", "rglob", "listdir"})
+_READS_TEXT = frozenset({"open", "read_text", "read_bytes"})
+_READS_FILES = _READS_TEXT | {"exists", "is_file", "is_dir", "isfile", "isdir", "glob", "rglob", "listdir", "walk"}
 _MAKES_ITS_OWN_FILES = frozenset({"tmp_path", "tmpdir", "tempfile", "TemporaryDirectory", "NamedTemporaryFile"})
 _SKIPS = frozenset({"skip", "skipif", "skipIf", "skipUnless", "skipTest", "SkipTest", "xfail", "importorskip"})
 _PATCHES = re.compile(r"(?:\w+\.)*(?:patch|patch\.object|setattr)")
@@ -38,6 +40,7 @@ class _File:
         self.root = syntax.parse(source)
         self.tests = {(code.test.name, code.test.line): code for code in code_of_tests(self.root)}
         self.imported: set[str] = set()  # the names that may be the product's
+        self.standard: dict[str, str] = {}  # the module of each other imported name
         self.real_names = names.aliases(self.root)
         self.bound = {*dir(builtins), *names.bound_by(self.root)}
         self.has_wildcard = bool(find_all(self.root, "wildcard_import"))
@@ -46,6 +49,8 @@ class _File:
                 module = field_text(statement, "module_name") or name_of(clause) or text(clause)
                 if module.partition(".")[0] not in _TOOLS:
                     self.imported.add(name)
+                else:
+                    self.standard[name] = module
         # What runs as the file loads, such as a mark or a patch, holds for all its tests.
         self.top_statements = [node for node in parts(self.root) if node.type == "expression_statement"]
         self.skips_whole = not _SKIPS.isdisjoint(names.mentions(self.top_statements, {}))
@@ -95,11 +100,32 @@ def _has_unknown_helpers(code: TestCode, functions: Sequence[Node]) -> bool:
 
 def _free_names(function: Node) -> set[str]:
     """Of the functions that it calls by a plain name."""
-    called = {
-        syntax.callee(call) for call in find_all(function, "call") if kind_of(field(call, "function")) == "identifier"
-    }
-    inner = find_all(function, "function_definition")
-    return called.difference(*map(names.local_names, inner))
+    called = {text(callee) for callee in _callees([function]) if callee.type == "identifier"}
+    return called.difference(*map(names.local_names, find_all(function, "function_definition")))
+
+
+def _callees(code: Sequence[Node]) -> list[Node]:
+    return [callee for node in code for call in find_all(node, "call") for callee in fields(call, "function")]
+
+
+def _own_functions(function: Node, helpers: Sequence[Node]) -> frozenset[str]:
+    inner = find_all(function, "function_definition", "class_definition")[1:]
+    outer = [node for node in map(syntax.without_decorators, helpers) if node.type in syntax.SCOPES]
+    return frozenset(map(name_of, [*inner, *outer]))
+
+
+def _reads_files(words: frozenset[str]) -> bool:
+    return not words.isdisjoint(_READS_FILES) and words.isdisjoint(_MAKES_ITS_OWN_FILES)
+
+
+def _reads_source(code: Sequence[Node], words: frozenset[str], file: _File) -> bool:
+    if not words.isdisjoint(_RUNS_CODE):
+        return False
+    members = [member for node in code for member in find_all(node, "attribute")]
+    finds_a_module = any(syntax.last_name(one) == "__file__" and _first_name(one) in file.imported for one in members)
+    names_a_file = names_only_source(values_in(code), (".py",)) and words.isdisjoint(file.imported)
+    reads_text = _reads_files(words) and not words.isdisjoint(_READS_TEXT)
+    return "getsource" in words or (reads_text and (finds_a_module or names_a_file))
 
 
 def test_body(path: str, source: bytes, test: Test) -> TestBody:
@@ -107,34 +133,27 @@ def test_body(path: str, source: bytes, test: Test) -> TestBody:
     code = file.tests.get((test.name, test.line))
     if code is None:  # a later test has its name
         return TestBody()
-    nodes = code.helpers.with_helpers([code.function, *code.always_run], code.scope)
-    nodes = list(map(syntax.with_decorators, nodes))
-    functions = [node for node in map(syntax.without_decorators, nodes) if node.type == "function_definition"]
+    used = code.helpers.with_helpers([code.function, *code.always_run], code.scope)
+    functions = [node for node in used if node.type == "function_definition"]
     holder = syntax.class_of(code.function)
-    marks_of_class = syntax.decorators(holder) if holder else []
-    words = names.mentions([*nodes, *marks_of_class], {})
-    calls = [call for node in nodes for call in find_all(node, "call")]
-    callees = [callee for call in calls for callee in fields(call, "function")]
+    nodes = [*map(syntax.with_decorators, used), *(syntax.decorators(holder) if holder else ())]
+    words = names.mentions(nodes, {})
+    callees = _callees(nodes)
     imported_calls = {syntax.last_name(callee) for callee in callees if _first_name(callee) in file.imported}
-    patched = set(_patched([*nodes, *marks_of_class, *file.top_statements], file.imported))
-    values = values_in(nodes)
-    runs_code = not words.isdisjoint(_RUNS_CODE)
-    reads_files = not words.isdisjoint(_READS_FILES) and words.isdisjoint(_MAKES_ITS_OWN_FILES)
-    names_source = ("__file__" in words and bool(words & file.imported)) or any(one.endswith(".py") for one in values)
-    inner = [name_of(node) for node in find_all(code.function, "function_definition", "class_definition")[1:]]
-    definitions = [node for node in map(syntax.without_decorators, nodes[1:]) if node.type in syntax.SCOPES]
+    patched = frozenset(_patched([*nodes, *file.top_statements], file.imported))
     return TestBody(
-        values=values,
+        values=values_in(nodes),
         assertions=[found for function in functions for found in assertions_in(function, code.scope)],
         cases=_rows(code.function),
         imported_calls=frozenset(file.real_names.get(name, name) for name in imported_calls),
         # A name that was imported by itself still means the real function.
-        mocked=frozenset(patched & {syntax.last_name(callee) for callee in callees if callee.type == "attribute"}),
-        patched=frozenset(patched),
-        own_functions=frozenset([*inner, *map(name_of, definitions)]),
+        mocked=patched & {syntax.last_name(callee) for callee in callees if callee.type == "attribute"},
+        patched=patched,
+        own_functions=_own_functions(code.function, used[1:]),
         uses_imports=file.has_wildcard or not words.isdisjoint(file.imported),
+        standard_modules=frozenset(file.standard[name] for name in words & file.standard.keys()),
         has_unknown_helpers=_has_unknown_helpers(code, functions) or not _free_names(code.function) <= file.bound,
-        looks_outside=runs_code or reads_files or "__file__" in words,
-        reads_source=not runs_code and ("getsource" in words or (reads_files and names_source)),
+        looks_outside=_reads_files(words) or not words.isdisjoint({*_RUNS_CODE, "__file__"}),
+        reads_source=_reads_source(nodes, words, file),
         may_skip=file.skips_whole or not words.isdisjoint(_SKIPS),
     )
