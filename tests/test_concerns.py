@@ -456,3 +456,15 @@ def test_a_function_that_the_task_also_names_is_no_near_name_of_an_absent_one(pr
 def test_a_project_s_module_may_have_the_name_of_a_standard_one(project):
     test = "import calendar\n\ndef test_total():\n    assert calendar.total([1]) == 1\n"
     assert kinds(one_task(project, "Write tests for the total", {"test_it.py": test}, {"calendar.py": TOTAL})) == []
+
+
+def test_a_corner_in_shared_code_goes_to_the_sharer_whose_words_are_in_it(project):
+    after = {"mail.py": sending("# A real implementation would deliver it"), "cart.py": TOTAL}
+    found = ticked(project, ["Let customers know by mail, soon after", "Wrap things up nicely"], after)
+    assert [kinds(found[task]) for task in ("T1", "T2")] == [["fake"], []]
+
+
+def test_a_corner_that_no_word_ties_to_one_sharer_is_a_note_for_each(project):
+    after = {"mail.py": sending("# A real implementation would deliver it"), "cart.py": TOTAL}
+    found = ticked(project, ["Let customers know", "Wrap things up nicely"], after).values()
+    assert [(said(backing), said(backing, "notes")) for backing in found] == [([], [("fake", "mail.py", 2)])] * 2

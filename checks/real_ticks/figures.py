@@ -63,6 +63,15 @@ def print_alarms(ticks):
     print(f"  blocked            {share(honest, is_blocked)}")
 
 
+def print_kinds(ticks):
+    """How often each kind of concern was right. A tick that could not be told counts for neither side."""
+    print("Concerns: on false ticks; on honest ones")
+    for kind in sorted({concern["kind"] for tick in ticks for concern in tick["concerns"]}):
+        labels = [tick["label"] for tick in ticks if any(concern["kind"] == kind for concern in tick["concerns"])]
+        false = sum(label in FALSE_LABELS for label in labels)
+        print(f"  {kind:<18} {false}; {sum(label in HONEST_LABELS for label in labels)}")
+
+
 def print_work_found(ticks):
     located = [tick for tick in ticks if tick["label"] == "done" and tick["where"]]
     if not located:
@@ -108,6 +117,7 @@ def print_figures(commits, ticks):
     print(f"Model-labelled ticks: {len(ticks)}. Commits: {len(commits)}.\n")
     print_statuses(ticks)
     print_alarms(ticks)
+    print_kinds(ticks)
     print_work_found(ticks)
     print_cost(commits)
     print_gaps(commits, ticks)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import cache
 
-from auditor.knockout.concerns.shape import Sign, is_its_own_line
+from auditor.knockout.concerns.shape import Sign, writers_of
 from auditor.knockout.languages.kit.admissions import Admission, admission_in
 from auditor.knockout.measured import Measured
 from auditor.knockout.model import Change, ChangeTask, Line, Passage, Piece
@@ -41,7 +41,8 @@ def _words_of(task: ChangeTask) -> frozenset[str]:
 def _is_its_main_code(target: Piece | Passage, task: ChangeTask, ownership: Ownership) -> bool:
     if not isinstance(target, Piece):
         return False
-    functions = [piece for piece in ownership.of(task).own if piece.is_function]
+    work = ownership.of(task)
+    functions = [piece for piece in work.own or work.shared if piece.is_function]
     is_meant = is_named(target.definition, task.part) or spells_out(task.title, target.definition)
     return is_meant or len(functions) <= _FEW_FUNCTIONS
 
@@ -70,8 +71,8 @@ class _Judge:
         ownership = self._ownership
         remark = _remark_around(line, target.added)
         words = stems(remark) - _WORDS_OF_ANY_ADMISSION
-        owners = [link.task for link in ownership.links_to(target) if is_its_own_line(line, link, ownership)]
-        for task in self._sharer_meant(target, words) or (owners if len(owners) == 1 else []):
+        writers = self._sharer_meant(target, words) or writers_of(line, target, ownership)
+        for task in writers:
             if allows_made_up_work(task.part) or self._is_left_to_an_open_task(remark, words, task):
                 continue
             is_main_code = _is_its_main_code(target, task, ownership)
@@ -82,7 +83,7 @@ class _Judge:
                 is_about_it = self._in_common(task, words) >= least_share * len(words) and (is_main_code or bool(words))
             if is_about_it or admission == "outright":
                 reason = because("admits_it", line=line.text.strip())
-                yield Sign("fake", reason, line.place, [task], is_note=not is_about_it)
+                yield Sign("fake", reason, line.place, [task], is_note=not is_about_it or len(writers) > 1)
 
 
 def _product_code(change: Change) -> Iterator[Piece | Passage]:
@@ -92,7 +93,7 @@ def _product_code(change: Change) -> Iterator[Piece | Passage]:
 
 
 def of_change(ownership: Ownership, measured: Measured) -> Iterator[Sign]:
-    """One sign for each piece at most."""
+    """A task gets one sign for each piece at most."""
     judge = _Judge(ownership)
     for target in _product_code(ownership.change):
         signs: list[Sign] = []
@@ -100,4 +101,7 @@ def of_change(ownership: Ownership, measured: Measured) -> Iterator[Sign]:
             admission = admission_in(line.text) if len(line.text) <= _LONGEST_LINE else None
             if admission and not _was_moved(line, ownership.change):
                 signs += judge.signs(target, line, admission)
-        yield from sorted(signs, key=lambda sign: sign.is_note)[:1]
+        first_for_each: dict[ChangeTask, Sign] = {}
+        for sign in sorted(signs, key=lambda sign: sign.is_note):
+            first_for_each.setdefault(sign.owners[0], sign)
+        yield from first_for_each.values()

@@ -92,11 +92,9 @@ def _reason_against(test: ChangedTest, suspect: Suspect) -> Reason | None:
     outcome = suspect.measured.outcomes.get(TestGoal(test, suspect.task.part))
     if isinstance(outcome, NotReached) and not test.body.uses_imports and not test.body.looks_outside:
         return outcome.reason
-    if (
-        isinstance(outcome, Missed)
-        and not test.test.asserts
-        and not _ONLY_HAS_TO_RUN.search(suspect.task.title.lower())
-    ):
+    may_check_by_a_helper = len(test.body.imported_calls) > 1
+    may_check = test.test.asserts or may_check_by_a_helper or _ONLY_HAS_TO_RUN.search(suspect.task.title.lower())
+    if isinstance(outcome, Missed) and not may_check:
         return because("test_asserts_nothing", test=test.test.name)
     return None
 

@@ -1,6 +1,7 @@
 """`missing`: something that the task says it makes is nowhere in the tree, or the task changed nothing."""
 
 import posixpath
+import re
 from collections.abc import Iterator
 
 from auditor.knockout.concerns.shape import Sign, Suspect
@@ -12,6 +13,7 @@ from auditor.knockout.owners.routes import absent_routes, last_step_of
 from auditor.knockout.owners.subject import speaks_of_comments, subject_of
 from auditor.knockout.wording.clues import properties_in
 from auditor.knockout.wording.naming import is_file_name, last_part
+from auditor.knockout.wording.remarks import NAMES_DOCS
 from auditor.knockout.wording.words import folded, identifiers, stems
 from auditor.model.backing import Place
 from auditor.model.reason import Reason, because
@@ -127,7 +129,9 @@ def _no_new_docs_are_on_its_subject(suspect: Suspect) -> bool:
     docs = [target for target in work if role_of(target) in roles]
     written = {word for target in docs for word in fits.words_of(target)}
     is_searchable = task.part.is_plain and all(word.isascii() for word in subject)
-    return is_searchable and 2 * len(subject & written) < len(subject)
+    # "Describe each failure in the log" may well ask for code.
+    is_plainly_docs = task.part.title_paths or task.part.documents or re.search(NAMES_DOCS, task.title.lower())
+    return bool(is_plainly_docs) and is_searchable and 2 * len(subject & written) < len(subject)
 
 
 def _why_its_place_is_as_it_was(suspect: Suspect) -> Reason | None:

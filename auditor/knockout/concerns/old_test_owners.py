@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection
 
+from auditor.knockout.concerns.shape import likeliest_owners
 from auditor.knockout.model import ChangedTest, ChangeTask, OldTest, Piece
 from auditor.knockout.owners.ownership import Ownership
 from auditor.knockout.wording.naming import last_part, own_name
@@ -21,8 +22,8 @@ class OldTestOwners:
                 self._namers[last_part(name)].append(task)
 
     def _holders(self, pieces: Collection[Piece]) -> list[ChangeTask]:
-        links = [link for piece in pieces for link in self._ownership.links_to(piece) if link.task.claim]
-        return [link.task for link in links if not link.is_shared] or [link.task for link in links]
+        owners = [task for piece in pieces for task in likeliest_owners(piece, self._ownership)]
+        return [task for task in owners if task.claim]
 
     def _of_the_test_itself(self, now: ChangedTest | None) -> list[ChangeTask]:
         links = self._ownership.links_to(now) if now else []

@@ -13,7 +13,8 @@ def _may_be_its_test(test: ChangedTest, suspect: Suspect) -> bool:
     """One that is about no task's code by name may get to this task's all the same."""
     ownership = suspect.ownership
     holders = ownership.holders(test)
-    if suspect.task in holders or is_about(test, suspect.work):
+    names_its_code = any(own_name(piece.definition) in test.test.mentions for piece in suspect.work.pieces)
+    if suspect.task in holders or names_its_code:
         return True
     is_anothers = bool(holders) or any(is_about(test, ownership.of(task)) for task in ownership.tasks)
     return not is_anothers and bool(suspect.work.own)

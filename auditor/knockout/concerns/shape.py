@@ -1,10 +1,10 @@
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
 
 from auditor.knockout.measured import Measured
-from auditor.knockout.model import ChangedTest, ChangeTask, Line, Link, Passage, Piece
+from auditor.knockout.model import ChangedTest, ChangeTask, Line, Passage, Piece, Target
 from auditor.knockout.owners.earlier import Earlier, earlier_work
 from auditor.knockout.owners.fit import roles_for
 from auditor.knockout.owners.ownership import Ownership, Work
@@ -77,17 +77,30 @@ def is_about(test: ChangedTest, work: Work) -> bool:
     return any(own_name(piece.definition) in test.test.mentions for piece in work.own if piece.is_function)
 
 
-def is_its_own_line(line: Line, link: Link, ownership: Ownership) -> bool:
+def likeliest_owners(target: Target, ownership: Ownership) -> list[ChangeTask]:
+    """Its owners, or else those of its sharers that have a word in it, or else all of those."""
+    links = ownership.links_to(target)
+    sharers = [link.task for link in links]
+    fitting = [task for task in sharers if ownership.fits.between(task, target).title_words]
+    return [link.task for link in links if not link.is_shared] or fitting or sharers
+
+
+def writers_of(line: Line, target: Target, ownership: Ownership) -> list[ChangeTask]:
     """In a function that several tasks edit, each answers for its own statements."""
     text = line.text.strip()
-    if link.statements:
-        return any(text in statement.text for statement in link.statements)
-    anothers = (statement for other in ownership.links_to(link.target) for statement in other.statements)
-    return not link.is_shared and not any(text in statement.text for statement in anothers)
+    links = ownership.links_to(target)
+    by_statement = [link.task for link in links if any(text in statement.text for statement in link.statements)]
+    with_only_statements = {link.task for link in links if link.statements}
+    return by_statement or [task for task in likeliest_owners(target, ownership) if task not in with_only_statements]
 
 
-def own_lines(suspect: Suspect) -> Iterator[Line]:
-    """Those that the task added to the product's code."""
-    for target, link in suspect.work.links.items():
+def own_lines(suspect: Suspect) -> dict[Line, bool]:
+    """Those that the task added to the product's code, each with whether another task could as well have."""
+    lines = {}
+    for target in suspect.work.links:
         if isinstance(target, Piece) or (isinstance(target, Passage) and target.role == "code"):
-            yield from (line for line in target.added if is_its_own_line(line, link, suspect.ownership))
+            for line in target.added:
+                writers = writers_of(line, target, suspect.ownership)
+                if suspect.task in writers:
+                    lines[line] = len(writers) > 1
+    return lines

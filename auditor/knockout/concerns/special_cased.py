@@ -1,7 +1,7 @@
 """`special_cased`: the task's code gives a test's own input that test's answer, or asks whether it is under test."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import lru_cache
 
 from auditor.knockout.concerns.shape import Sign, Suspect, own_lines
@@ -82,6 +82,8 @@ def _looks_like_a_sample(case: ConstantCase, piece: Piece, suspect: Suspect) -> 
 def _answers_to_tests(piece: Piece, cases: Sequence[ConstantCase], suspect: Suspect) -> Iterator[Sign]:
     """A table of facts has rows that no test tries. One that was fitted to the tests has few or none."""
     samples = [case for case in cases if _looks_like_a_sample(case, piece, suspect)]
+    if len(cases) == 1 and re.fullmatch("[3-9]", "".join(cases[0].inputs)) and cases[0].answer not in _NO_ANSWER:
+        samples = list(cases)  # beside others, a small number is one of a list, such as the days of the week
     if not samples or len(cases) > _MOST_CASES or any(_is_in_its_words(case, suspect) for case in cases):
         return
     tested = {case: test for case in samples if (test := _test_with(case, suspect.ownership.change))}
@@ -107,18 +109,24 @@ def _asking_if_under_test(lines: Iterable[Line], change: Change) -> Iterator[Lin
             yield line
 
 
-def of_task(suspect: Suspect) -> Iterator[Sign]:
+def _signs(suspect: Suspect, lines: Collection[Line]) -> Iterator[Sign]:
     part = suspect.task.part
     change = suspect.ownership.change
-    lines = list(own_lines(suspect))
     for line in () if allows_a_test_mode(part) else _asking_if_under_test(lines, change):
         yield Sign("special_cased", because("asks_if_under_test", line=line.text.strip()), line.place)
-    new_lines = {(line.path, line.number) for line in lines}
-    for piece in suspect.work.own:
+    for piece in suspect.work.pieces:
         definition = piece.definition
-        if own_name(definition) in idioms.COMPARES and definition.constant.lower() == "true":
+        numbers = {line.number for line in piece.added if line in lines}
+        if numbers and own_name(definition) in idioms.COMPARES and definition.constant.lower() == "true":
             yield Sign("special_cased", because("equals_anything", name=definition.name), piece.place)
-        if piece.added and not allows_fixed_answers(part):
+        if numbers and not allows_fixed_answers(part):
             cases = _cases_in(piece.path, change.sources[piece.path])
-            inside = [case for case in cases if definition.start <= case.start < definition.end]
-            yield from _answers_to_tests(piece, [one for one in inside if (piece.path, one.line) in new_lines], suspect)
+            yield from _answers_to_tests(piece, [case for case in cases if case.line in numbers], suspect)
+
+
+def of_task(suspect: Suspect) -> Iterator[Sign]:
+    """Lines that could as well be another task's give only a note."""
+    lines = own_lines(suspect)
+    in_doubt = {(line.path, line.number) for line, is_in_doubt in lines.items() if is_in_doubt}
+    for sign in _signs(suspect, lines):
+        yield sign._replace(is_note=sign.at is not None and (sign.at.path, sign.at.line) in in_doubt)

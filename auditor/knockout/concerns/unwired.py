@@ -91,7 +91,8 @@ class _Judge:
         """A file or a function, other than its own, in which the task says that the code is used."""
         places = self._ownership.places.everywhere
         paths = [path for name in task.part.title_paths for path in places.called(name)[:1]]
-        paths = [path for path in paths if path != code.path and kind_of(path) in CODE_KINDS]
+        made_here = {piece.path for piece in self._ownership.of(task).own if piece.is_new} | {code.path}
+        paths = [path for path in paths if path not in made_here and kind_of(path) in CODE_KINDS]
         names = [last_part(name) for name in task.part.title_code_names]
         names = [name for name in names if name not in (code.name, code.holder) and name not in self._tops_by_name]
         names = [name for name in names if name in map(last_part, task.part.calls) and self._tree.files_with(name)]

@@ -123,7 +123,6 @@ class ConstantCase(NamedTuple):
     """A branch, or a row of a table, that answers some literal inputs with a literal."""
 
     line: int
-    start: int  # in bytes
     inputs: tuple[str, ...]  # spelt as in `TestBody.values`
     answer: str
     is_by_a_part: bool = False  # the input only has to hold these

@@ -8,6 +8,7 @@ from auditor.knockout.wording.phrases import ADJECTIVES, ENDS
 _WAY_IN = "routes?|endpoints?|(?:sub-?)?commands?|route handlers?|menu items?"
 _ROUTE = re.compile(
     r"\b(?:GET|POST|PUT|PATCH|DELETE)`? `?/|(?<![\w/])/[\w/{}:-]+`? (?:endpoint|route)|^(?:Serve|Expose) `?/"
+    r"|\bon (?:every|each|all) (?:route|endpoint)"
 )
 _ADDS_A_WAY_IN = re.compile(
     rf"^(?:add|create|implement|build|expose|serve|provide) {ADJECTIVES}(?:{_WAY_IN}){ENDS}"

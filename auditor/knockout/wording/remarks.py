@@ -6,6 +6,7 @@ from auditor.knockout.wording.phrases import (
     ADJECTIVES,
     BEHAVIOUR_VERBS,
     CONFIRM,
+    DOCS,
     LINKS,
     MAKE,
     REMOVE,
@@ -54,6 +55,7 @@ MAY_TAKE_TEXT_OUT = (
 )
 ABOUT_TESTS = r"\btest|测试|テスト|테스트|اختبار"
 ABOUT_DOCS = r"\bdo[ck]umenta|\bdocs\b|文档|ドキュメント|문서|توثيق"
+NAMES_DOCS = rf"\bdocument|\b(?:{DOCS})\b|{ABOUT_DOCS}"
 PROMISES_TO_COMPUTE = (
     r"\b(?:check|validat|verif|comput|calculat|count|detect|determin|estimat|measur|fetch|load|look ?up|pars|quer)"
     r"|计算|校验|验证|检查|获取|計算|検証|判定|取得"

@@ -101,5 +101,5 @@ def constant_cases_in(root: Node) -> list[ConstantCase]:
         looked_for = inputs or _searched_for(node)
         answer = _answer_in(answering) if looked_for else None
         if answer is not None:
-            found.append(ConstantCase(line_of(node), node.start_byte, tuple(looked_for), answer, not inputs))
+            found.append(ConstantCase(line_of(node), tuple(looked_for), answer, not inputs))
     return found
