@@ -468,3 +468,12 @@ def test_a_corner_that_no_word_ties_to_one_sharer_is_a_note_for_each(project):
     after = {"mail.py": sending("# A real implementation would deliver it"), "cart.py": TOTAL}
     found = ticked(project, ["Let customers know", "Wrap things up nicely"], after).values()
     assert [(said(backing), said(backing, "notes")) for backing in found] == [([], [("fake", "mail.py", 2)])] * 2
+
+
+def test_a_route_that_may_be_in_a_submodule_is_not_missing(project):
+    start(project, "Add POST /auth/signout")
+    project.git("update-index", "--add", "--cacheinfo", f"160000,{project.git('rev-parse', 'HEAD')},backend")
+    (project.root / "backend").mkdir()
+    project.write("cart.py", TOTAL)
+    project.edit(LIST, "[ ]", "[x]")
+    assert "missing" not in kinds(backings(project)["T1"])

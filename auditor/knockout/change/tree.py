@@ -119,8 +119,13 @@ class Repository:
     def _folded_code(self) -> str:
         return folded("\n".join(f"{path}\n{text}" for path, text in self.texts.items() if kind_of(path) != "prose"))
 
+    @cached_property
+    def _has_submodules(self) -> bool:
+        """Their code is not searched, so any name may be there."""
+        return bool(git.submodules(self._files.root))
+
     def has_name(self, name: str) -> bool:
-        return folded(name) in self._folded_code or not self.has_all_code
+        return folded(name) in self._folded_code or not self.has_all_code or self._has_submodules
 
     def _written_since_planned(self, list_path: str) -> Mapping[str, Literal["added", "edited"]]:
         planned = files_when_planned(self._files, list_path, self._base)
