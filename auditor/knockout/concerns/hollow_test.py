@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from auditor.knockout.concerns.shape import Sign, Suspect
-from auditor.knockout.languages import language_of
+from auditor.knockout.languages import files_imported
 from auditor.knockout.measured import Missed, NotReached, TestGoal
 from auditor.knockout.model import Change, ChangedTest
 from auditor.knockout.wording.naming import own_name
@@ -46,8 +46,7 @@ def _may_get_to_the_product(test: ChangedTest, change: Change) -> bool:
     body = test.body
     if body.uses_imports or body.has_unknown_helpers or body.looks_outside:
         return True
-    language = language_of(test.path)
-    return any(language.resolve(test.path, name, change.paths) for name in body.standard_modules if language)
+    return any(files_imported(test.path, name, change.paths) for name in body.standard_modules)
 
 
 def _why_it_uses_no_product_code(test: ChangedTest, change: Change) -> Reason:

@@ -157,8 +157,15 @@ class _Graph:
         prefix = _PREFIX.match(code.name)
         return prefix is not None and prefix[0].lower() in self._starts_of_names(code.path)
 
+    def _may_be_registered_by_its_base(self, code: NewCode) -> bool:
+        definition = code.target.definition if isinstance(code.target, Piece) else None
+        is_a_subclass = definition is not None and definition.is_class and bool(definition.mentions)
+        return is_a_subclass and any(map(self._tree.files_with, idioms.REGISTER_SUBCLASSES))
+
     def _is_entered_unnamed(self, code: NewCode) -> bool:
         if isinstance(code.target, Piece) and code.target.key in self._used_at_run_time:
+            return True
+        if self._may_be_registered_by_its_base(code):
             return True
         if self._is_a_frameworks(code.path) or self._is_found_by_its_prefix(code):
             return True

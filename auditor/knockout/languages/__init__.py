@@ -1,6 +1,6 @@
 """The one list of languages whose code can be taken out. A new language is one package here and one line below."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 
 from auditor.knockout.languages.go import LANGUAGE as GO
@@ -35,6 +35,10 @@ def _language(path: str) -> Language:
 def statements(path: str, source: bytes, function: Definition) -> list[Statement]:
     """At any depth, those of the functions inside it included."""
     return _language(path).statements(path, source, function)
+
+
+def files_imported(path: str, written: str, paths: Collection[str]) -> list[str]:
+    return _language(path).resolve(path, written, paths)
 
 
 def body_of_test(path: str, source: bytes, test: Test) -> TestBody:

@@ -49,6 +49,7 @@ PLAIN_DECORATOR = re.compile(
     r"@(?:\w+\.)*(?:staticmethod|classmethod|(?:cached_)?property|(?:lru_)?cache|(?:async)?contextmanager|wraps"
     r"|dataclass|Composable|OptIn|Suppress\w*|Stable|Immutable)\b"
 )
+REGISTER_SUBCLASSES = ("metaclass", "__init_subclass__")
 OVERRIDES = re.compile(r"\boverride\b|\bextends\b|\bimplements\b|^\s*class \w+\(.+\):|^\s*impl\b.* for ")
 _LOADED_BY_A_FRAMEWORK = re.compile(
     r"(?:^|/)(?:pages|routes|layouts|migrations|versions|management/commands|templatetags|(?:app|server)/api)/"
