@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from auditor.knockout.concerns.shape import Sign, Suspect
 from auditor.knockout.languages import files_imported
-from auditor.knockout.measured import Missed, NotReached, TestGoal
+from auditor.knockout.measured import Caught, Missed, NotReached, TestGoal
 from auditor.knockout.model import Change, ChangedTest
 from auditor.knockout.wording.naming import own_name
 from auditor.model.reason import Reason, because
@@ -83,6 +83,12 @@ def hollow_tests(change: Change) -> dict[ChangedTest, Reason]:
     return {test: reason for test in change.tests if (reason := _why_hollow(test, change))}
 
 
+def _has_a_catch(suspect: Suspect) -> bool:
+    """Then its tests may well assert through a helper that we cannot read."""
+    goals = (TestGoal(test, suspect.task.part) for test in suspect.work.own_tests)
+    return any(isinstance(suspect.measured.outcomes.get(goal), Caught) for goal in goals)
+
+
 def _reason_against(test: ChangedTest, suspect: Suspect) -> Reason | None:
     """Only a run can tell what a fixture of another file gets to."""
     if reason := _why_hollow(test, suspect.ownership.change):
@@ -91,9 +97,8 @@ def _reason_against(test: ChangedTest, suspect: Suspect) -> Reason | None:
     outcome = suspect.measured.outcomes.get(TestGoal(test, suspect.task.part))
     if isinstance(outcome, NotReached) and not test.body.uses_imports and not test.body.looks_outside:
         return outcome.reason
-    may_check_by_a_helper = len(test.body.imported_calls) > 1
-    may_check = test.test.asserts or may_check_by_a_helper or _ONLY_HAS_TO_RUN.search(suspect.task.title.lower())
-    if isinstance(outcome, Missed) and not may_check:
+    may_check = test.test.asserts or _ONLY_HAS_TO_RUN.search(suspect.task.title.lower())
+    if isinstance(outcome, Missed) and not may_check and not _has_a_catch(suspect):
         return because("test_asserts_nothing", test=test.test.name)
     return None
 
