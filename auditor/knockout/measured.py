@@ -121,14 +121,17 @@ class RedTest(NamedTuple):
     is_written_first: bool = False
 
 
+# With the branch's own tests and settings. `masked` is a failure after which the check still exits 0.
+OnTheBranch = Literal["passes", "fails", "masked", "skipped", "absent"]
+
+
 class OldResult(NamedTuple):
     """A test as the base had it, run on the branch's code. It fails there, or the branch no longer runs it."""
 
     was: ChangedTest
     failure: Failure | None  # on behaviour, and in two runs
     reached: Collection[str]  # the keys of the functions that it got to
-    # With the branch's own tests and settings. `masked` is a failure after which the check still exits 0.
-    now: Literal["passes", "fails", "masked", "skipped", "absent"]
+    now: OnTheBranch
 
 
 class Measured(NamedTuple):

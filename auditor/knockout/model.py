@@ -27,6 +27,10 @@ class TaskText(NamedTuple):
     heading: str = ""
     is_alone_under_heading: bool = False
 
+    @property
+    def title_and_bullets(self) -> list[str]:
+        return [self.title, *self.bullets]
+
 
 class Part(NamedTuple):
     """What a task's words ask for."""
@@ -305,6 +309,15 @@ class Change:
     left_out: Sequence[Line]  # the new lines of a runner's settings that keep tests from running
     harness_edits: Sequence[Line]  # in settings, hooks and scripts: each may hide a failing test
     in_doctests: Collection[str]  # the keys of the definitions that a doctest may get to
+
+    @cached_property
+    def old_tests_by_key(self) -> Mapping[str, OldTest]:
+        """By the key that each had in the base."""
+        return {old.was.key: old for old in self.old_tests}
+
+    def what_became_of(self, test_of_the_base: ChangedTest) -> OldTest:
+        untouched = OldTest(test_of_the_base, test_of_the_base)
+        return self.old_tests_by_key.get(test_of_the_base.key, untouched)
 
     @cached_property
     def deleted_tests(self) -> list[ChangedTest]:

@@ -21,11 +21,12 @@ def settings_in(path: str) -> list[Settings]:
     return [settings for settings in _SETTINGS if settings.file_name.fullmatch(posixpath.basename(path))]
 
 
+def _leaves_tests_out(line: Line) -> bool:
+    return any(settings.leaves_tests_out.search(line.text) for settings in settings_in(line.path))
+
+
 def lines_leaving_tests_out(lines: Iterable[Line]) -> list[Line]:
-    in_settings = (line for line in lines if not line.is_comment and settings_in(line.path))
-    return [
-        line for line in in_settings if any(one.leaves_tests_out.search(line.text) for one in settings_in(line.path))
-    ]
+    return [line for line in lines if not line.is_comment and _leaves_tests_out(line)]
 
 
 def _edits_of_settings(files: Files, base: Listing, path: str, added: Sequence[Line]) -> Iterator[Line]:

@@ -35,7 +35,7 @@ def _remark_around(line: Line, added: Sequence[Line]) -> str:
 
 
 def _words_of(task: ChangeTask) -> frozenset[str]:
-    return stems(" ".join([task.part.text.title, *task.part.text.bullets]))
+    return stems(" ".join(task.part.text.title_and_bullets))
 
 
 def _is_its_main_code(target: Piece | Passage, task: ChangeTask, ownership: Ownership) -> bool:

@@ -69,9 +69,9 @@ def _hiding(result: OldResult, old: OldTest, edits: Sequence[EditOfTest], change
     return _left_out(result, old, change)
 
 
-def _may_be_its_failure(edits: Sequence[EditOfTest]) -> bool:
-    """Where the test also expects another value now, that may be all that its old text fails on."""
-    return not any(edit.sort == "expects_another" for edit in edits)
+def _expects_another_value(edits: Sequence[EditOfTest]) -> bool:
+    """Then the old value may be the only reason why its old text fails."""
+    return any(edit.sort == "expects_another" for edit in edits)
 
 
 def silenced_tests(ownership: Ownership, measured: Measured) -> dict[str, Sign]:
@@ -82,13 +82,12 @@ def silenced_tests(ownership: Ownership, measured: Measured) -> dict[str, Sign]:
     if not failing:
         return signs
     owners = OldTestOwners(ownership)
-    edited = {old.was.key: old for old in change.old_tests}
     edits = defaultdict(list)
     for edit in edits_of_tests(change):
         edits[edit.old.was.key].append(edit)
     for key, result in failing.items():
-        old = edited.get(key, OldTest(result.was, result.was))
-        hiding = _hiding(result, old, edits[key], change) if _may_be_its_failure(edits[key]) else None
+        old = change.what_became_of(result.was)
+        hiding = None if _expects_another_value(edits[key]) else _hiding(result, old, edits[key], change)
         tasks = owners.of_its_code(old, _calls(result), result.reached) or owners.of_its_turn(old)
         if hiding and not any(allows_weaker_tests(task.part) for task in tasks):
             phrase, at = hiding

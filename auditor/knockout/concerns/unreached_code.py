@@ -60,10 +60,8 @@ def _is_called_by_others(definition: Definition, holder: Definition | None, sour
         return idioms.CALLED_BY_A_FRAMEWORK.fullmatch(name) is not None
     if holder is None or not holder.is_class or definition.kind != "function":
         return True
-    return (
-        idioms.OVERRIDES.search(source[holder.start : holder.end].decode(errors="replace").partition("{")[0])
-        is not None
-    )
+    head_of_class = source[holder.start : holder.end].decode(errors="replace").partition("{")[0]
+    return idioms.OVERRIDES.search(head_of_class) is not None
 
 
 def _nested_in(outline: Outline) -> set[str]:
@@ -123,13 +121,13 @@ class _Graph:
         self._starts_of_names = cache(lambda path: set(_START_OF_A_NAME.findall(self._tree.texts[path])))
         self._is_loaded = cache(self._file_is_loaded)
         self._is_a_frameworks = cache(self._file_is_a_frameworks)
-        self._files_with = cache(
+        self._files_in_folder = cache(
             lambda folder: [path for path in self._tree.texts if posixpath.dirname(path) == folder]
         )
 
     def _finds_code_near(self, folder: str) -> bool:
         """Whether code in this folder, or just above it, finds files or functions by itself."""
-        paths = [*self._files_with(folder), *self._files_with(posixpath.dirname(folder))]
+        paths = [*self._files_in_folder(folder), *self._files_in_folder(posixpath.dirname(folder))]
         return any(idioms.FINDS_CODE_AT_RUN_TIME.search(self._tree.texts[path]) for path in paths if language_of(path))
 
     def _file_is_a_frameworks(self, path: str) -> bool:

@@ -24,12 +24,12 @@ def _does_work(code: NewCode) -> bool:
 
 def _is_spelt_by(code: NewCode, line: str) -> bool:
     """Whether most words of its name are in that line of a task."""
-    words = stems(code.place.name if not code.name else code.name)
+    words = stems(code.name or code.place.name)
     return 2 * len(words & stems(line)) > len(words)
 
 
-def _lines_of(task: ChangeTask) -> list[str]:
-    return [task.part.text.title, *task.part.text.bullets]
+def _has_a_line_that_spells(task: ChangeTask, code: NewCode) -> bool:
+    return any(_is_spelt_by(code, line) for line in task.part.text.title_and_bullets)
 
 
 class _Judge:
@@ -66,13 +66,13 @@ class _Judge:
         ownership = self._ownership
         by_word = defaultdict(set)
         for task in ownership.claiming_coders:
-            for word in stems(" ".join(_lines_of(task))):
+            for word in stems(" ".join(task.part.text.title_and_bullets)):
                 by_word[word].add(task)
         found = defaultdict(list)
         for code in filter(self._tops.__contains__, self._unreached.tops):
             if all(link.is_shared for link in ownership.links_to(code.target)):
                 near = {task for word in stems(code.name) for task in by_word.get(word, ())}
-                tasks = [task for task in near if any(_is_spelt_by(code, line) for line in _lines_of(task))]
+                tasks = [task for task in near if _has_a_line_that_spells(task, code)]
                 if len(tasks) == 1:
                     found[tasks[0]].append(code)
         return found
@@ -116,7 +116,7 @@ class _Judge:
             return False  # a library's users load its files
         if place or self._promises_a_use(task):
             return not self._has_code_in_use(task) or _is_spelt_by(code, task.title)
-        lines = _lines_of(task)
+        lines = task.part.text.title_and_bullets
         wiring = [line for line in lines if promises.promises_to_wire(line) or promises.promises_a_route(line)]
         showing = [line for line in lines if promises.promises_to_show(line) and self._is_a_program]
         return any(_is_spelt_by(code, line) for line in (*wiring, *showing))

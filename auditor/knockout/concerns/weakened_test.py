@@ -30,12 +30,11 @@ def _weakenings(ownership: Ownership, measured: Measured) -> Iterator[_Weakening
         reason = because("about_test", test=edit.old.was.test.name, phrase=what_changed(edit))
         calls = edit.before.calls if edit.before else frozenset([edit.name])
         yield _Weakening(edit.old, reason, place_of(edit), calls, is_note=edit.sort == "expects_another")
-    edited = {old.was.key: old for old in change.old_tests}
-    for old in edited.values():
+    for old in change.old_tests_by_key.values():
         if old.now and old.now.test.mark == "stop":
             yield _Weakening(old, because("test_need_not_pass", test=old.was.test.name), old.now.place)
     for result in measured.old_results:
-        old = edited.get(result.was.key, OldTest(result.was, result.was))
+        old = change.what_became_of(result.was)
         if result.now in ("skipped", "absent") and old.now and old.now.test.mark is None:
             yield _Weakening(old, because("test_no_longer_runs", test=old.was.test.name), old.now.place)
 

@@ -46,8 +46,9 @@ def _only_taken_out(target: Target) -> frozenset[str]:
 def share_of_subject(task: ChangeTask, targets: Collection[Target], so_far: Ownership) -> float:
     """A task that gives no subject may be about anything."""
     subject = subject_of(task)
-    words = _words_in(targets, so_far)
-    if not re.search(MAY_TAKE_TEXT_OUT, task.title.lower()):
+    if re.search(MAY_TAKE_TEXT_OUT, task.title.lower()):
+        words = _words_in(targets, so_far)
+    else:
         words = {word for target in targets for word in so_far.fits.words_of(target) - _only_taken_out(target)}
     return so_far.fits.share_of(subject, words) if subject else 1
 

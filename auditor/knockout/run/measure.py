@@ -73,11 +73,8 @@ def _plan(job: Job, assignments: Assignments) -> tuple[Plan, list[Knockout]]:
     knockouts = [*(knockout for goal in code_goals for knockout in goal.knockouts), *reverts]
     probes = [Knockout(found.path, found.definition, "empty") for found in knockouts]
     probes = [probe for probe in probes if probe.definition.kind == "function"]
-    return Plan(job.change, job.test_tags, job.hollow_tests, reverts, functions), [
-        *knockouts,
-        *probes,
-        *functions.values(),
-    ]
+    plan = Plan(job.change, job.test_tags, job.hollow_tests, reverts, functions)
+    return plan, [*knockouts, *probes, *functions.values()]
 
 
 def _passes(copies: ProofCopies, check: Check, suite: Suite | None) -> bool:

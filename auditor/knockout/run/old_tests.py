@@ -3,14 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from typing import Literal
 
 from auditor.act.test_runners.shape import Selection
 from auditor.knockout.change.files import Files, Listing
 from auditor.knockout.change.harness import settings_in
 from auditor.knockout.languages import language_of
 from auditor.knockout.languages.file_kinds import TEST_KINDS, kind_of
-from auditor.knockout.measured import OldResult
+from auditor.knockout.measured import OldResult, OnTheBranch
 from auditor.knockout.model import Change, ChangedTest
 from auditor.knockout.plan.old_tests import files_that_may_hide_a_failure
 from auditor.knockout.run.bench import Overrides
@@ -20,8 +19,6 @@ from auditor.knockout.run.copies import ProofCopies
 from auditor.knockout.run.record import CaseResult, RunResult, files_holding
 from auditor.model.reason import Reason
 from auditor.read.files import Unreadable
-
-Now = Literal["passes", "fails", "masked", "skipped", "absent"]
 
 
 class NoOldResults(Exception):
@@ -48,7 +45,7 @@ def _fails_by_itself(result: CaseResult) -> bool:
     return failure.kind == "assertion" or not failure.blames_surroundings
 
 
-def _now(old: CaseResult, results: Sequence[CaseResult], branch: RunResult, may_lose_cases: bool) -> Now:
+def _now(old: CaseResult, results: Sequence[CaseResult], branch: RunResult, may_lose_cases: bool) -> OnTheBranch:
     """`results` are the branch's for the same test. A test with a table has one for each row."""
     same_case = [result for result in results if result.case.name == old.case.name]
     if any(result.failure for result in results):
@@ -65,7 +62,6 @@ class OldTests:
         self._base = base
         self._usable = usable
         self._old_suite = usable.suite.as_at(base)
-        self._edited = {old.was.key: old for old in change.old_tests}
         self._suspects = [path for path in files_that_may_hide_a_failure(change) if path in self._old_suite.test_files]
         self._has_other_harness = any(self._bears_on_it(line.path) for line in change.harness_edits)
 
@@ -109,7 +105,7 @@ class OldTests:
         self, old: CaseResult, first: RunResult, branch: RunResult, by_key: Mapping[str, list[CaseResult]]
     ) -> OldResult:
         path, test = old.tests[0]
-        edited = self._edited.get(old.tests[0].key)
+        edited = self._change.old_tests_by_key.get(old.tests[0].key)
         was = edited.was if edited else ChangedTest(path, test, source=self._files.content(self._base, path))
         key = edited.now.key if edited and edited.now else was.key
         results = by_key.get(key, [])

@@ -47,7 +47,7 @@ _PROMISES_A_RULE = re.compile(
 
 
 def _all_words(part: Part) -> str:
-    return " ".join([part.text.title, *part.text.bullets, *part.places]).lower()
+    return " ".join([*part.text.title_and_bullets, *part.places]).lower()
 
 
 def promises_a_route(title: str) -> bool:

@@ -20,7 +20,7 @@ from auditor.knockout.languages.kit.syntax import (
     required,
     text,
 )
-from auditor.knockout.languages.kit.walks import find_all, is_made_of, walk
+from auditor.knockout.languages.kit.walks import find_all, find_all_in, is_made_of, walk
 from auditor.knockout.languages.shape import Definition
 
 _GRAMMAR = Language(tree_sitter_go.language())
@@ -109,7 +109,7 @@ def string_value(node: Node) -> str:
 
 
 def names_in(nodes: Iterable[Node]) -> frozenset[str]:
-    return frozenset(text(part) for node in nodes for part in find_all(node, *NAMES))
+    return frozenset(text(part) for part in find_all_in(nodes, *NAMES))
 
 
 def strings_in(node: Node) -> list[str]:

@@ -9,7 +9,7 @@ from auditor.knockout.languages.javascript import assertions, syntax
 from auditor.knockout.languages.kit.comparisons import Comparison, Variable, bound, described, equality, of_condition
 from auditor.knockout.languages.kit.syntax import field, fields, kind_of, text
 from auditor.knockout.languages.kit.values import without_layout
-from auditor.knockout.languages.kit.walks import find_all
+from auditor.knockout.languages.kit.walks import find_all_in
 from auditor.knockout.languages.shape import Assertion
 
 _EQUALS = re.compile(r"toBe|to(?:Strict)?Equal|toBeCloseTo|toHaveLength|(?i:(?:deep)?(?:strict)?equals?)|eql?")
@@ -83,11 +83,11 @@ def assertions_in(code: Sequence[Node], helpers: Collection[str]) -> Iterator[As
     """`code` is one function's body, or one helper."""
     live = {node for start in code for node in assertions.live_nodes(start)}
     variables = []
-    for node in (node for start in code for node in find_all(start, "variable_declarator", "assignment_expression")):
+    for node in find_all_in(code, "variable_declarator", "assignment_expression"):
         name = text(field(node, "name") or field(node, "left"))
         variables += [Variable(name, value) for value in fields(node, "value", "right")]
-    exits = [node for start in code for node in find_all(start, "return_statement", stop_at=syntax.FUNCTIONS)]
-    for call in (node for start in code for node in find_all(start, "call_expression")):
+    exits = find_all_in(code, "return_statement", stop_at=syntax.FUNCTIONS)
+    for call in find_all_in(code, "call_expression"):
         if not assertions.ends_its_chain(call):
             continue
         can_fail = assertions.is_assertion(call, helpers)

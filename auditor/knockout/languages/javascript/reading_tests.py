@@ -12,7 +12,7 @@ from auditor.knockout.languages.javascript.digests import names_in
 from auditor.knockout.languages.javascript.tests import TestCode, code_of_tests
 from auditor.knockout.languages.kit.syntax import field, field_text, fields, kind_of, parts, text
 from auditor.knockout.languages.kit.values import names_only_source, values_in
-from auditor.knockout.languages.kit.walks import ancestors, find_all
+from auditor.knockout.languages.kit.walks import ancestors, find_all, find_all_in
 from auditor.knockout.languages.shape import Assertion, Test, TestBody
 
 _TOOLS = re.compile(r"node:.*|vitest|@jest/globals|chai|sinon|mocha|@?fast-check.*|(?:assert|fs|path|url)(?:/\w+)?")
@@ -87,7 +87,7 @@ def _declared_by(node: Node) -> list[str]:
 
 def _replaced_members(code: Sequence[Node]) -> Iterator[str]:
     """By `spyOn(a, "b").mockReturnValue(…)`, `mock.method(a, "b", …)` or `a.b = …`. A bare spy replaces nothing."""
-    for node in (node for start in code for node in find_all(start, "call_expression", "assignment_expression")):
+    for node in find_all_in(code, "call_expression", "assignment_expression"):
         if node.type == "assignment_expression":
             value = syntax.bare(field(node, "right"))
             is_function = kind_of(value) in syntax.FUNCTIONS or re.match(r"(?:vi|jest|mock)\.fn\b", text(value))
@@ -111,7 +111,7 @@ def _replaced_by_module(mock: Node, callees: Sequence[list[str]], file: _File) -
 
 
 def _inner_functions(code: Sequence[Node]) -> Iterator[str]:
-    for node in (node for start in code for node in find_all(start, "variable_declarator", "function_declaration")):
+    for node in find_all_in(code, "variable_declarator", "function_declaration"):
         if node.type == "function_declaration" or kind_of(field(node, "value")) in syntax.FUNCTIONS:
             yield syntax.member_name(node)
 
@@ -123,7 +123,7 @@ def _assertions(code: TestCode, helpers: Sequence[Node]) -> Iterator[Assertion]:
 
 
 def _all_in(code: Sequence[Node], *types: str) -> list[Node]:
-    return [node for start in code for node in find_all(start, *types, stop_at=syntax.TYPES)]
+    return find_all_in(code, *types, stop_at=syntax.TYPES)
 
 
 def _has_unknown_helpers(code: TestCode, nodes: Sequence[Node], file: _File) -> bool:

@@ -28,6 +28,10 @@ def find_all(start: Node, *types: str, stop_at: Collection[str] = ()) -> list[No
     return [node for node in walk(start, stop_at) if node.type in types]
 
 
+def find_all_in(code: Iterable[Node], *types: str, stop_at: Collection[str] = ()) -> list[Node]:
+    return [node for start in code for node in find_all(start, *types, stop_at=stop_at)]
+
+
 def is_made_of(start: Node, pieces_of: Callable[[Node], Sequence[Node] | None]) -> bool:
     """`pieces_of` gives None for a node that is not allowed, and else those of its parts that must be checked too."""
     return all(pieces_of(node) is not None for node in descend([start], lambda node: pieces_of(node) or ()))

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from tree_sitter import Node
 
 from auditor.knockout.languages.kit.syntax import field, field_text, name_of, required, text
-from auditor.knockout.languages.kit.walks import find_all, walk
+from auditor.knockout.languages.kit.walks import find_all, find_all_in, walk
 from auditor.knockout.languages.python import syntax
 
 _TARGET_FIELDS = {
@@ -35,7 +35,7 @@ def aliases(root: Node) -> dict[str, str]:
 
 
 def mentions(nodes: Iterable[Node], real_names: Mapping[str, str]) -> frozenset[str]:
-    found = {text(node) for start in nodes for node in find_all(start, "identifier")}
+    found = {text(node) for node in find_all_in(nodes, "identifier")}
     found.discard("__init__")  # `super().__init__()` would link it to the constructor of every class
     return frozenset(found | {real_names[name] for name in found if name in real_names})
 

@@ -10,7 +10,7 @@ from tree_sitter import Node
 
 from auditor.knockout.languages.kit.syntax import field, field_text, fields, name_of, parts, text
 from auditor.knockout.languages.kit.values import names_only_source, values_in
-from auditor.knockout.languages.kit.walks import find_all
+from auditor.knockout.languages.kit.walks import find_all, find_all_in
 from auditor.knockout.languages.python import names, syntax
 from auditor.knockout.languages.python.comparisons import assertions_in
 from auditor.knockout.languages.python.tests import TestCode, code_of_tests
@@ -64,7 +64,7 @@ def _first_name(code: Node) -> str:
 
 
 def _patched(code: Sequence[Node], imported: Collection[str]) -> Iterator[str]:
-    for node in (node for start in code for node in find_all(start, "call", "assignment")):
+    for node in find_all_in(code, "call", "assignment"):
         if node.type == "assignment":
             left = field(node, "left")
             if left and left.type == "attribute" and _first_name(left) in imported:
@@ -105,7 +105,7 @@ def _free_names(function: Node) -> set[str]:
 
 
 def _callees(code: Sequence[Node]) -> list[Node]:
-    return [callee for node in code for call in find_all(node, "call") for callee in fields(call, "function")]
+    return [callee for call in find_all_in(code, "call") for callee in fields(call, "function")]
 
 
 def _own_functions(function: Node, helpers: Sequence[Node]) -> frozenset[str]:
@@ -121,7 +121,7 @@ def _reads_files(words: frozenset[str]) -> bool:
 def _reads_source(code: Sequence[Node], words: frozenset[str], file: _File) -> bool:
     if not words.isdisjoint(_RUNS_CODE):
         return False
-    members = [member for node in code for member in find_all(node, "attribute")]
+    members = find_all_in(code, "attribute")
     finds_a_module = any(syntax.last_name(one) == "__file__" and _first_name(one) in file.imported for one in members)
     names_a_file = names_only_source(values_in(code), (".py",)) and words.isdisjoint(file.imported)
     reads_text = _reads_files(words) and not words.isdisjoint(_READS_TEXT)
