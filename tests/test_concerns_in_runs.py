@@ -94,6 +94,15 @@ def test_a_silenced_test_blocks_the_task_that_broke_it_and_no_other(project, how
     assert kinds(found["T2"]) == []
 
 
+def test_an_edit_of_old_code_is_not_proved_while_the_old_tests_give_no_result(project):
+    before = {"post.py": POSTAGE, "test_post.py": PLAIN, "pytest.ini": "[pytest]\naddopts = -p a_plugin_that_is_gone\n"}
+    branch(project, TITLES, before, {"post.py": BROKEN, "test_express.py": EXPRESS, **SLUG, **SILENCINGS["addopts"]})
+    found = proved(project)
+    assert found["T1"].backing.status == "unknown"
+    assert "the old tests" in found["T1"].backing.reason
+    assert found["T2"].backing.status == "proved"
+
+
 def test_finish_refuses_it_and_shows_both_texts(project):
     after = {"post.py": BROKEN, "test_express.py": EXPRESS, **SILENCINGS["truthy"]}
     branch(project, TITLES[:1], {"post.py": POSTAGE, "test_post.py": PLAIN}, after)

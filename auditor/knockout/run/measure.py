@@ -163,6 +163,16 @@ class _Measuring:
     def _has_run(self, goal: TestGoal) -> bool:
         return any(isinstance(outcome, Caught | Unnoticed) for outcome in self._outcomes[goal])
 
+    def _why_it_may_break_an_old_test(self, goal: Goal) -> Reason | None:
+        """An edit of old code is not proved while a test that it broke could be hidden."""
+        if not isinstance(goal, CodeGoal) or goal.piece.is_new:
+            return None
+        for usable, goals in self._assignments:
+            fault = self._without_old_results.get(usable.name)
+            if fault and goal in goals:
+                return because("old_tests_have_no_result", check=usable.name, fault=fault)
+        return None
+
     def _outcome_of(self, goal: Goal) -> Outcome:
         if isinstance(goal, TestGoal) and goal.test.test.browser_suite and not self._has_run(goal):
             return NotTried(because("is_a_browser_test", suite=goal.test.test.browser_suite))
@@ -174,6 +184,8 @@ class _Measuring:
                 return NotTried(because("no_check_of_this_file", language=language.name))
             return NotTried(because("no_check_for_language", language=language.name))
         outcome = surest(self._outcomes[goal])
+        if isinstance(outcome, Caught) and (reason := self._why_it_may_break_an_old_test(goal)):
+            return NotTried(reason)
         is_in_doctest = isinstance(goal, CodeGoal) and goal.piece.key in self._job.change.in_doctests
         runs_doctests = any(usable.suite.runner.runs_doctests(usable.check) for usable in checks)
         if isinstance(outcome, Unnoticed) and is_in_doctest and not runs_doctests:
