@@ -453,6 +453,14 @@ def test_a_function_that_the_task_also_names_is_no_near_name_of_an_absent_one(pr
     assert kinds(one_task(project, "Add `parse_coupon()` and `validate_coupon()`", after)) == ["missing"]
 
 
+def test_the_test_of_a_function_that_the_task_also_names_is_no_near_name_either(project):
+    after = {
+        "shop.py": "def export_csv(rows):\n    return ','.join(rows)\n",
+        "test_shop.py": "from shop import export_csv\n\ndef test_export_csv():\n    assert export_csv(['a']) == 'a'\n",
+    }
+    assert kinds(one_task(project, "Implement `export_csv()` and `export_json()`", after)) == ["missing"]
+
+
 def test_a_project_s_module_may_have_the_name_of_a_standard_one(project):
     test = "import calendar\n\ndef test_total():\n    assert calendar.total([1]) == 1\n"
     assert kinds(one_task(project, "Write tests for the total", {"test_it.py": test}, {"calendar.py": TOTAL})) == []

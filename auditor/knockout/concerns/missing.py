@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from auditor.knockout.concerns.shape import Sign, Suspect
 from auditor.knockout.languages.file_kinds import TEST_KINDS, is_for_readers, kind_of
-from auditor.knockout.model import Passage, Target
+from auditor.knockout.model import ChangedTest, Passage, Target
 from auditor.knockout.owners.by_name import pieces_pointed_at
 from auditor.knockout.owners.fit import FAIR_SHARE, role_of
 from auditor.knockout.owners.routes import absent_routes, last_step_of
@@ -48,13 +48,21 @@ def _absent_files(suspect: Suspect) -> Iterator[Sign]:
             yield Sign("missing", because("file_is_absent", name=f"{folder}/"))
 
 
+def _is_for_a_name_in_the_task(target: Target, suspect: Suspect) -> bool:
+    """It has one of the task's names, or it tests something that has. So it stands in for no other."""
+    names = set(map(last_part, suspect.task.part.title_code_names))
+    if isinstance(target, ChangedTest) and not names.isdisjoint(target.test.mentions) and suspect.task.writes_code:
+        return True
+    return last_part(target.place.name) in map(last_part, suspect.task.part.names)
+
+
 def _near_name(name: str, suspect: Suspect) -> Place | None:
     """Agents often write `findUser` where the plan said `getUserById`."""
     words = stems(name)
     ownership = suspect.ownership
     for target in ownership.fits.of(suspect.task):
         is_anothers = ownership.holders(target) and target not in suspect.work.firm
-        is_asked_for_too = last_part(target.place.name) in map(last_part, suspect.task.part.names)
+        is_asked_for_too = _is_for_a_name_in_the_task(target, suspect)
         in_common = words & stems(last_part(target.place.name))
         is_free = not is_anothers and not is_asked_for_too and not isinstance(target, Passage)
         if is_free and in_common and 2 * len(in_common) >= len(words):
