@@ -118,7 +118,7 @@ def test_any_changes_to_a_folder_are_put_back(tmp_path, seed):
         folder.write(name, name)
     (folder.root / "b/link").symlink_to("c")
     elsewhere = folder.write("../elsewhere/c", "not ours")
-    same_files = SameFiles(folder.root, [], Sample(tmp_path / "store").root, {})
+    same_files = SameFiles([folder.root], lambda path: False, Sample(tmp_path / "store").root, {})
     for _ in range(3):
         before = contents(folder.root)
         for _ in range(5):

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from auditor.act.borrowing import aimed_at_borrower, find_loan
 from auditor.act.check_command import OWN_REPORT, Command, InCopy, Unstartable, command_for
@@ -22,6 +22,9 @@ from auditor.read.files import Unreadable, inside
 from auditor.read.runner_report import read_cases
 from auditor.system.confinement import mechanisms
 from auditor.system.process import MustStop, supervise
+
+if TYPE_CHECKING:
+    from auditor.system.memory import MemoryWatch
 
 
 class ProcessResult(NamedTuple):
@@ -53,6 +56,16 @@ def _supervised(command: Command, output: Output, tick: Callable[[], None], must
     return ProcessResult(command.program, exit_code, output, time.monotonic() - started_at)
 
 
+def with_limits(result: ProcessResult, watch: "MemoryWatch", scratch: Path, filled_stand_ins: bool) -> ProcessResult:
+    """Adds what a confined run used and was refused. One that hit a limit has no exit code."""
+    result = result._replace(peak_memory=watch.peak_bytes, refused_servers=mechanisms.refused_servers(scratch))
+    if watch.was_passed:
+        return result._replace(exit_code=None, memory_fault=f"it used over {watch.most_bytes // MIB:,} MiB of memory")
+    if filled_stand_ins:
+        return result._replace(exit_code=None, memory_fault="it filled the space for its writes outside the copy")
+    return result
+
+
 def _confined(
     command: Command, output: Output, tick: Callable[[], None], most_memory: int | None, scratch: Path
 ) -> ProcessResult:
@@ -60,31 +73,35 @@ def _confined(
 
     watch = MemoryWatch(most_memory)
     result = _supervised(command, output, tick, watch.must_stop)
-    result = result._replace(peak_memory=watch.peak_bytes, refused_servers=mechanisms.refused_servers(scratch))
     if why := mechanisms.why_not_started(scratch):
         raise Unstartable(f'"{command.name}": {why}')
-    if watch.was_passed:
-        return result._replace(exit_code=None, memory_fault=f"it used over {watch.most_bytes // MIB:,} MiB of memory")
-    if mechanisms.filled_its_stand_ins(scratch):
-        return result._replace(exit_code=None, memory_fault="it filled the space for its writes outside the copy")
-    return result
+    return with_limits(result, watch, scratch, mechanisms.filled_its_stand_ins(scratch))
 
 
-def _stamps(check: Check, folder: Path, own_report: Path) -> dict[Path, FileStamp]:
-    try:
-        return report_stamps(folder, check.junit, own_report)
-    except Unreadable as error:
-        raise Unstartable(f"its report {error}") from error
+class Reports:
+    """Finds and reads those that one run writes. Make it before that run."""
 
+    def __init__(self, launch: Launch, root: Path) -> None:
+        self._launch = launch
+        self._root = root
+        self._stamps_before = self._stamps()
 
-def _with_cases(result: ProcessResult, fresh_reports: Sequence[Path], root: Path) -> ProcessResult:
-    if not fresh_reports:
-        return result._replace(report_fault="it wrote no fresh report")
-    try:
-        cases = read_cases(fresh_reports, root)
-    except Unreadable as error:
-        return result._replace(report_fault=f"its report {error}")
-    return result._replace(cases=with_runners_retries(cases) if result.exit_code == 0 else cases)
+    def _stamps(self) -> dict[Path, FileStamp]:
+        check, _, folder, scratch = self._launch
+        try:
+            return report_stamps(folder, check.junit, scratch / OWN_REPORT)
+        except Unreadable as error:
+            raise Unstartable(f"its report {error}") from error
+
+    def added_to(self, result: ProcessResult) -> ProcessResult:
+        fresh_reports = [file for file, stamp in self._stamps().items() if self._stamps_before.get(file) != stamp]
+        if not fresh_reports:
+            return result._replace(report_fault="it wrote no fresh report")
+        try:
+            cases = read_cases(fresh_reports, self._root)
+        except Unreadable as error:
+            return result._replace(report_fault=f"its report {error}")
+        return result._replace(cases=with_runners_retries(cases) if result.exit_code == 0 else cases)
 
 
 def _with_printed_cases(result: ProcessResult, test_runner: TestRunner, launch: Launch) -> ProcessResult:
@@ -96,6 +113,32 @@ def _with_printed_cases(result: ProcessResult, test_runner: TestRunner, launch: 
         return result._replace(report_fault=f"its output {error}")
 
 
+def folder_to_run_in(check: Check, root: Path) -> Path:
+    folder = root / check.cwd
+    if not folder.is_dir():
+        raise Unstartable(f'its `cwd`, "{check.cwd}", is not a folder')
+    if inside(root, folder) is None:
+        raise Unstartable(f'its `cwd`, "{check.cwd}", leads out of the project')
+    if "--no-sync" in check.run and (install := missing_install(check, folder)):  # or uv would make an empty one
+        raise Unstartable(f"it has no environment yet: run `{install}`")
+    return folder
+
+
+def launch_of(check: Check, folder: Path, scratch: Path, only: Selection | None) -> Launch:
+    """With all that its runner needs to run those tests, and to report them."""
+    test_runner = runner_of(check, folder)
+    if test_runner and test_runner.with_report and only and only.needs_cases and not check.reports_tests:
+        check = test_runner.with_report(check)
+    launch = Launch(check, command_words(check, folder), folder, scratch)
+    if test_runner:
+        if only is not None:
+            launch = launch._replace(check=test_runner.narrow(launch, only))
+        launch = launch._replace(check=test_runner.prepare(launch))
+    if loan := find_loan(launch.check, folder):
+        launch = launch._replace(check=aimed_at_borrower(launch.check, loan, scratch))
+    return launch
+
+
 def run_check(
     check: Check,
     root: Path,
@@ -105,42 +148,23 @@ def run_check(
     in_copy: InCopy | None = None,
 ) -> ProcessResult:
     """`hidden` are the folders that a sandbox masks. A check whose runner we do not know runs whole, despite `only`."""
-    folder = root / check.cwd
-    if not folder.is_dir():
-        raise Unstartable(f'its `cwd`, "{check.cwd}", is not a folder')
-    if inside(root, folder) is None:
-        raise Unstartable(f'its `cwd`, "{check.cwd}", leads out of the project')
-    if "--no-sync" in check.run and (install := missing_install(check, folder)):  # or uv would make an empty one
-        raise Unstartable(f"it has no environment yet: run `{install}`")
-    as_written = check
+    folder = folder_to_run_in(check, root)
     test_runner = runner_of(check, folder)
-    needs_cases = only is not None and only.needs_cases
-    if test_runner and test_runner.with_report and needs_cases and not check.reports_tests:
-        check = test_runner.with_report(check)
     with temporary_folder("auditor-") as scratch:
-        launch = Launch(check, command_words(check, folder), folder, scratch)
-        reads_output = False
-        if test_runner:
-            if only is not None:
-                check = test_runner.narrow(launch, only)
-            check = test_runner.prepare(launch._replace(check=check))
-            reads_output = needs_cases and test_runner.read_output is not None and not check.reports_tests
-        if loan := find_loan(check, folder):
-            check = aimed_at_borrower(check, loan, scratch)
-        own_report = scratch / OWN_REPORT
-        command = command_for(check, root, scratch, hidden, in_copy)
+        launch = launch_of(check, folder, scratch, only)
+        can_read_output = bool(test_runner and test_runner.read_output and only and only.needs_cases)
+        reads_output = can_read_output and not launch.check.reports_tests
+        command = command_for(launch.check, root, scratch, hidden, in_copy)
 
-        stamps_before = _stamps(check, folder, own_report)
+        reports = Reports(launch, root)
         output = Output(whole_up_to=REPORT_BYTES if reads_output else 0)
         if in_copy and in_copy.mechanism:
             result = _confined(command, output, tick, in_copy.most_memory, scratch)
         else:
             result = _supervised(command, output, tick, lambda pid: False)
-        if not check.reports_tests and not reads_output:
+        if not launch.check.reports_tests and not reads_output:
             return result
-        result = result._replace(only_tests_failed=only_tests_failed(as_written, folder, result.exit_code))
+        result = result._replace(only_tests_failed=only_tests_failed(check, folder, result.exit_code))
         if test_runner and reads_output:
             return _with_printed_cases(result, test_runner, launch)
-        stamps_after = _stamps(check, folder, own_report)
-        fresh_reports = [file for file, stamp in stamps_after.items() if stamps_before.get(file) != stamp]
-        return _with_cases(result, fresh_reports, root)
+        return reports.added_to(result)

@@ -109,7 +109,7 @@ def prove(
             wanted = {(path, task_id) for path, task_id in prover.new_claims if path in paths}
         statuses = [(owner, status) for owner in specs for status in owner.tasks if (owner.path, status.id) in wanted]
         claims = [claim_of(owner, status) for owner, status in statuses]
-        proving = prover.read(claims, kept) if no_run else prover.prove(claims, None, progress, kept)
+        proving = prover.read(claims, kept) if no_run else prover.prove(claims, None, progress, kept, reuses=not kept)
 
     specs = with_fresh_backing(specs, proving)
     read = [owner.spec for owner in specs]

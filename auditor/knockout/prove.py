@@ -23,6 +23,7 @@ from auditor.knockout.owners.ownership import Ownership
 from auditor.knockout.report import parents_backing, report_on
 from auditor.knockout.run.bench import Limits
 from auditor.knockout.run.measure import Job, measure
+from auditor.knockout.run.remembered import Reuse
 from auditor.knockout.run.suite import Suite
 from auditor.knockout.status.reading import ChangeReading, reading_of
 from auditor.model.backing import Claim, Proving
@@ -30,6 +31,7 @@ from auditor.model.gate import TaskKey
 from auditor.model.run import Case, Run
 from auditor.model.status import SpecStatus
 from auditor.read.commit import Commit
+from auditor.read.discover import is_record
 from auditor.read.project import Project
 
 
@@ -125,8 +127,12 @@ class Prover:
         runs: Mapping[str, Run] | None,
         progress: Progress | None,
         kept: Kept | None = None,
+        reuses: bool = False,
     ) -> Proving:
-        """`runs` are the checks that have just run on this content, if any have."""
+        """`runs` are the checks that have just run on this content, if any have.
+
+        `reuses` lets what earlier proofs showed stand in for runs, where it still holds.
+        """
         ownership = self._ownership(claims)
         reading = reading_of(ownership, Measured())
         job = Job(
@@ -137,6 +143,7 @@ class Prover:
             test_tags={tag for task in reading.signs for tag in task.test_tags},
             needs_checks=reading.needs_checks,
             real_runs=runs,
+            reuse=Reuse(self.base.commit, is_record(self._lists)) if reuses else None,
         )
         limits = Limits(self._project.config.prove_timeout_s, progress, kept)
         measured = measure(job, self._project, self._files, limits)

@@ -37,14 +37,23 @@ def _carries(pid: int, mark: str) -> bool:
         return False
 
 
-def offspring(mark: str, session: int | None) -> set[int]:
+def offspring(mark: str, session: int | None) -> dict[int, Process]:
     """The live processes that carry the mark or are in the session, and their descendants."""
     running = processes()
     ourselves = running.get(os.getpid())
     if ourselves is None:
-        return set()
+        return {}
     younger = {pid: process for pid, process in running.items() if process.started_at >= ourselves.started_at}
     found = {pid for pid, process in younger.items() if process.session == session or _carries(pid, mark)}
     while children := {pid for pid, process in younger.items() if process.parent in found} - found:
         found |= children
-    return {pid for pid in found if not younger[pid].has_ended}
+    return {pid: younger[pid] for pid in found if not younger[pid].has_ended}
+
+
+def own_pid(pid: int) -> int | None:
+    """The ID that a process sees as its own, which differs in a namespace. None if it has ended."""
+    with suppress(OSError):
+        for line in Path(f"/proc/{pid}/status").read_bytes().splitlines():
+            if line.startswith(b"NSpid:"):
+                return int(line.split()[-1])
+    return None

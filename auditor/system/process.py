@@ -172,6 +172,43 @@ def _pump(pipes: selectors.BaseSelector, timeout_s: float) -> bool:
     return bool(ready)
 
 
+def read_while_running(
+    child: subprocess.Popen[bytes],
+    sinks: Mapping[int, Sink],
+    timeout_s: float,
+    tick: Callable[[], None] = lambda: None,
+    must_stop: MustStop = lambda pid: False,
+) -> None:
+    """Hands what comes on each descriptor to its sink, until the command ends, the time is up or it must stop."""
+    deadline = time.monotonic() + timeout_s
+    with selectors.DefaultSelector() as pipes:
+        for descriptor, sink in sinks.items():
+            pipes.register(descriptor, selectors.EVENT_READ, sink)
+        while child.poll() is None and time.monotonic() < deadline and not must_stop(child.pid):
+            tick()
+            if pipes.get_map():
+                _pump(pipes, _STEP_S)
+            else:
+                with suppress(subprocess.TimeoutExpired):
+                    child.wait(_STEP_S)
+        # What it left running may hold the pipes open, so take only what is there.
+        drained_by = time.monotonic() + _GRACE_S
+        while _pump(pipes, 0) and time.monotonic() < drained_by:
+            pass
+
+
+def output_sinks(child: subprocess.Popen[bytes], sinks: tuple[Sink, Sink]) -> dict[int, Sink]:
+    assert child.stdout
+    assert child.stderr
+    return {child.stdout.fileno(): sinks[0], child.stderr.fileno(): sinks[1]}
+
+
+def ask_to_end(child: subprocess.Popen[bytes], sinks: Mapping[int, Sink]) -> None:
+    """Many programs then say where they were."""
+    _send(signal.SIGTERM, [-child.pid])
+    read_while_running(child, sinks, _GRACE_S)
+
+
 def supervise(
     argv: Sequence[str],
     cwd: Path,
@@ -186,27 +223,11 @@ def supervise(
     Gives the exit code, negative for a signal, or None if it timed out or had to stop.
     An OSError means that it could not start.
     """
-    deadline = time.monotonic() + timeout_s
-    with started(argv, cwd, env) as child, selectors.DefaultSelector() as pipes:
-        for stream, sink in zip((child.stdout, child.stderr), sinks, strict=True):
-            assert stream
-            pipes.register(stream, selectors.EVENT_READ, sink)
-        while child.poll() is None and time.monotonic() < deadline and not must_stop(child.pid):
-            tick()
-            if pipes.get_map():
-                _pump(pipes, _STEP_S)
-            else:
-                with suppress(subprocess.TimeoutExpired):
-                    child.wait(_STEP_S)
+    with started(argv, cwd, env) as child:
+        read_while_running(child, output_sinks(child, sinks), timeout_s, tick, must_stop)
         exit_code = child.returncode
-        if exit_code is None:  # many programs say where they were when they are asked to end
-            _send(signal.SIGTERM, [-child.pid])
-            with suppress(subprocess.TimeoutExpired):
-                child.wait(_GRACE_S)
-        # What it left running may hold the pipes open, so take only what is there.
-        drained_by = time.monotonic() + _GRACE_S
-        while _pump(pipes, 0) and time.monotonic() < drained_by:
-            pass
+        if exit_code is None:
+            ask_to_end(child, output_sinks(child, sinks))
     return exit_code
 
 

@@ -5,18 +5,20 @@ import tempfile
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from pathlib import Path
+from typing import NamedTuple
 
 from auditor.act.check_command import InCopy
 from auditor.act.check_process import ProcessResult, run_check
 from auditor.act.copying import python_environments
 from auditor.act.copying.aiming import aimed_at
 from auditor.act.copying.copies import Copies, write_in_copy
-from auditor.act.copying.folders import can_run_programs, place_for_copies, remove, temporary_folder
+from auditor.act.copying.folders import can_run_programs, place_for_copies, temporary_folder
 from auditor.act.copying.ignored import Wanted
-from auditor.act.copying.same_files import SameFiles
+from auditor.act.copying.same_files import Originals, SameFiles
 from auditor.act.copying.surroundings import mirror_home
 from auditor.act.test_runners import TEST_RUNNERS, runner_of
-from auditor.act.test_runners.shape import Selection
+from auditor.act.test_runners.shape import Selection, Warming
+from auditor.act.warm_process import WarmProcess
 from auditor.model.config import Check
 from auditor.read.hidden import hidden_folders
 from auditor.read.project import Project
@@ -27,6 +29,12 @@ from auditor.system.confinement.walls import Mechanism, Walls
 _LONGEST_TMP_PATH = 32
 _CACHES_IN_TMP = tuple(prefix for runner in TEST_RUNNERS for prefix in runner.caches_in_tmp)
 _USERS_FOLDERS = ("XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME", "VIRTUAL_ENV", "CONDA_PREFIX")
+
+
+class Warmed(NamedTuple):
+    process: WarmProcess
+    additions: Originals  # what its start-up wrote. Each of its runs finds that too.
+    made_files: bool  # whether some of that is in the project, and so may have been made from its code
 
 
 class ScratchCopy:
@@ -54,19 +62,17 @@ class ScratchCopy:
             self._tmp = cleanup.enter_context(temporary_folder("auditor-", Path("/tmp")))
         self._tmp.mkdir(exist_ok=True)
         store = cleanup.enter_context(temporary_folder("auditor-prove-", self._scratch.parent))
-        self._same_files = SameFiles(self._scratch, [self.lasting, self._tmp], store, self._copies.sources)
+        left_alone = (str(self.lasting), *(f"{self._tmp}/{prefix}" for prefix in _CACHES_IN_TMP))
+        folders = [self._scratch] if self._tmp.is_relative_to(self._scratch) else [self._scratch, self._tmp]
+        self._same_files = SameFiles(folders, lambda path: path.startswith(left_alone), store, self._copies.sources)
         self._was_used = False
         self._python_variables: dict[str, dict[str, str]] = {}  # by the definition of a check
 
-    def _start_afresh(self) -> None:
-        if not self._was_used:
-            return
-        self._same_files.put_back()
-        self._tmp.mkdir(exist_ok=True)
-        for entry in self._tmp.iterdir():
-            if not entry.name.startswith(_CACHES_IN_TMP):
-                remove(entry)
-        self._was_used = False
+    def _start_afresh(self, additions: Originals | None = None) -> None:
+        if self._was_used or additions:
+            self._tmp.mkdir(exist_ok=True)
+            self._same_files.put_back(additions)
+            self._was_used = False
 
     def write(self, path: str, data: bytes | None) -> None:
         """For all later runs. The path is from the project's root, and None removes the file."""
@@ -112,15 +118,7 @@ class ScratchCopy:
             variables["HOME"] = str(home)
         return variables
 
-    def run(
-        self,
-        check: Check,
-        mechanism: Mechanism | None,
-        tick: Callable[[], None],
-        only: Selection | None = None,
-        most_memory: int | None = None,
-    ) -> ProcessResult:
-        """With no `mechanism`, it runs unconfined. Raises Unstartable."""
+    def _ready_for(self, check: Check, mechanism: Mechanism | None) -> tuple[Check, InCopy]:
         self._start_afresh()
         self._was_used = True
         variables = self._variables(check, mechanism)
@@ -130,5 +128,37 @@ class ScratchCopy:
         caches: list[Path] = []
         if test_runner and test_runner.in_copy:
             check, caches = test_runner.in_copy(check, self.lasting)
-        in_copy = InCopy(self.lasting, mechanism, self._walls(check, caches), most_memory)
-        return run_check(check, self.root, self._hidden, tick, only, in_copy)
+        return check, InCopy(self.lasting, mechanism, self._walls(check, caches))
+
+    def run(
+        self,
+        check: Check,
+        mechanism: Mechanism | None,
+        tick: Callable[[], None],
+        only: Selection | None = None,
+        most_memory: int | None = None,
+    ) -> ProcessResult:
+        """With no `mechanism`, it runs unconfined. Raises Unstartable."""
+        check, in_copy = self._ready_for(check, mechanism)
+        return run_check(check, self.root, self._hidden, tick, only, in_copy._replace(most_memory=most_memory))
+
+    def warm_up(
+        self,
+        check: Check,
+        warming: Warming,
+        mechanism: Mechanism | None,
+        tick: Callable[[], None],
+        only: Selection,
+        cleanup: ExitStack,
+    ) -> Warmed:
+        """Raises NotWarm and Unstartable."""
+        check, in_copy = self._ready_for(check, mechanism)
+        process = WarmProcess(check, warming, self.root, self._hidden, tick, only, in_copy, cleanup)
+        additions = self._same_files.additions()
+        made_files = any(path.startswith(f"{self._top}/") and os.path.isfile(path) for path in additions)
+        return Warmed(process, additions, made_files)
+
+    def run_warm(self, warmed: Warmed, only: Selection, timeout_s: float, most_memory: int | None) -> ProcessResult:
+        self._start_afresh(warmed.additions)
+        self._was_used = True
+        return warmed.process.run(only, timeout_s, most_memory)

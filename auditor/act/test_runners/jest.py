@@ -1,3 +1,4 @@
+import json
 import re
 from collections.abc import Sequence
 
@@ -5,7 +6,19 @@ from auditor.act.detect.javascript_runners import JEST_REPORT, wraps_jest
 from auditor.act.test_runners.javascript_builds import builds
 from auditor.act.test_runners.javascript_cases import IDENTIFIER, read_failure
 from auditor.act.test_runners.javascript_settings import deciding_part
-from auditor.act.test_runners.shape import Launch, Selection, Settings, TestRunner, js_pattern, starts, with_arguments
+from auditor.act.test_runners.javascript_warming import install
+from auditor.act.test_runners.shape import (
+    Launch,
+    Selection,
+    Settings,
+    TestRunner,
+    Warming,
+    is_started_directly,
+    js_pattern,
+    starts,
+    with_arguments,
+    with_first_in_variable,
+)
 from auditor.model.config import Check
 
 _SETTINGS = Settings(
@@ -30,13 +43,32 @@ def _with_report(check: Check) -> Check:
     return with_arguments(check, JEST_REPORT)
 
 
-def _narrow(launch: Launch, selection: Selection) -> Check:
-    arguments = ["--bail=0", "--forceExit"]  # code that we took out may have been what stops a timer
+def _arguments_for(selection: Selection) -> list[str]:
+    arguments = ["--bail=0"]
     if selection.titles:
-        arguments.append(f"--testNamePattern=(?:{'|'.join(map(js_pattern, selection.titles))})$")
+        arguments.append(f"--testNamePattern={selection.title_pattern}")
     # These come after a flag of ours, since a flag such as --reporters would take them for its own values.
-    patterns = [f"{js_pattern(path)}$" for path in selection.files]
-    return with_arguments(launch.check, [*arguments, *patterns])
+    return [*arguments, *(f"{js_pattern(path)}$" for path in selection.files)]
+
+
+def _narrow(launch: Launch, selection: Selection) -> Check:
+    # Code that we took out may have been what stops a timer.
+    return with_arguments(launch.check, ["--forceExit", *_arguments_for(selection)])
+
+
+def _can_stay_warm(words: Sequence[str]) -> bool:
+    return is_started_directly(("jest", "jest.js"), words)
+
+
+def _waiting(launch: Launch) -> Check:
+    check = launch.check._replace(run=[word for word in launch.check.run if word != "--bail=0"])  # each request has it
+    script = json.dumps(str(install("jest_warm.cjs", launch)), ensure_ascii=False)
+    check = with_first_in_variable(check, "NODE_OPTIONS", f"--require {script}", " ")
+    return with_arguments(check, ["--auditor-warm"])
+
+
+def _request(selection: Selection) -> dict[str, object]:
+    return {"arguments": _arguments_for(selection)}
 
 
 RUNNER = TestRunner(
@@ -48,6 +80,7 @@ RUNNER = TestRunner(
     read_failure=read_failure,
     prepare=_prepare,
     with_report=_with_report,
+    warming=Warming(_can_stay_warm, _waiting, _request),
     builds=builds,
     settings=_SETTINGS,
     caches_in_tmp=("jest_",),

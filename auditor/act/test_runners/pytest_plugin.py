@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import json
 import os
+from collections.abc import Generator
+from functools import lru_cache
 from typing import Any
 
-with open(os.path.splitext(__file__)[0] + ".json", encoding="utf-8") as _file:
-    _WANTED = json.load(_file)
-_FILES = {os.path.realpath(path) for path in _WANTED["files"]}
-_CASES = set(_WANTED["cases"])
-_TESTS = set(_WANTED["tests"])
+import pytest
+
+_real_path = lru_cache(maxsize=None)(os.path.realpath)
 
 
+@lru_cache(maxsize=None)  # noqa: UP033
 def _full_name(node_id: str) -> str:
     """The test's name as its JUnit report spells it."""
     address, bracket, parameters = node_id.partition("[")
@@ -28,8 +29,47 @@ def _name_in_file(node_id: str) -> str:
     return node_id.partition("::")[2].partition("[")[0]
 
 
-def _is_in_wanted_file(path: object) -> bool:
-    return not _FILES or os.path.realpath(str(path)) in _FILES
+class Wanted:
+    def __init__(self, path: str) -> None:
+        with open(path, encoding="utf-8") as file:
+            wanted = json.load(file)
+        self.files = set(map(_real_path, wanted["files"]))
+        self._left_out = set(map(_real_path, wanted["left_out"]))
+        self._places = {name: place for place, name in enumerate(wanted["cases"])}
+        self._tests = set(wanted["tests"])
+        self._most_failures = wanted["most_failures"]
+        self.is_brief = wanted["is_brief"]
+
+    def has_file(self, path: object) -> bool:
+        real_path = _real_path(str(path))
+        return real_path not in self._left_out and (not self.files or real_path in self.files)
+
+    def among(self, items: list[Any]) -> list[Any]:
+        if self._places:
+            items = [item for item in items if _full_name(item.nodeid) in self._places]
+            if self._most_failures:
+                items.sort(key=lambda item: self._places[_full_name(item.nodeid)])
+        elif self._tests:
+            items = [item for item in items if _name_in_file(item.nodeid) in self._tests]
+        return [item for item in items if self.has_file(item.path)]
+
+    def set_options(self, session: Any) -> None:
+        """Call it after collecting, since pytest counts a file that does not load as a failure."""
+        if self._most_failures:
+            session.config.option.maxfail = session.testsfailed + self._most_failures
+        if self.is_brief:  # to list the source of a failure, pytest parses its whole file
+            session.config.option.tbstyle = "line"
+
+
+WANTED = Wanted(os.path.splitext(__file__)[0] + ".json")
+
+
+@pytest.hookimpl(hookwrapper=True)
+def pytest_load_initial_conftests(early_config: Any, args: list[str]) -> Generator[None, None, None]:
+    if "AUDITOR_IS_ALTERED" in os.environ and early_config.pluginmanager.hasplugin("pytest_cov"):
+        args.append("--no-cov")
+        early_config.known_args_namespace.no_cov = True
+    yield
 
 
 def pytest_configure(config: Any) -> None:
@@ -41,25 +81,25 @@ def pytest_collection(session: Any) -> None:
     # A pytest that one of the tests starts has tests of its own, and must run them all.
     is_distributing = session.config.pluginmanager.hasplugin("dsession")
     if not is_distributing:
-        others = [name for name in os.environ.get("PYTEST_PLUGINS", "").split(",") if name != __name__]
-        os.environ["PYTEST_PLUGINS"] = ",".join(others)
+        plugins = os.environ.get("PYTEST_PLUGINS", "").split(",")
+        os.environ["PYTEST_PLUGINS"] = ",".join(name for name in plugins if not name.startswith("_auditor_"))
 
 
 def pytest_ignore_collect(collection_path: Any) -> bool | None:
-    if collection_path.is_file() and collection_path.name != "__init__.py" and not _is_in_wanted_file(collection_path):
+    if collection_path.is_file() and collection_path.name != "__init__.py" and not WANTED.has_file(collection_path):
         return True
     return None
 
 
 def pytest_collection_modifyitems(items: list[Any]) -> None:
     # A file that the check names outright is collected in spite of the hook above.
-    items[:] = [item for item in items if _is_in_wanted_file(item.path)]
-    if _CASES:
-        items[:] = [item for item in items if _full_name(item.nodeid) in _CASES]
-    elif _TESTS:
-        items[:] = [item for item in items if _name_in_file(item.nodeid) in _TESTS]
+    items[:] = WANTED.among(items)
     for item in items:
         _skip_shrinking(getattr(item, "function", None))
+
+
+def pytest_collection_finish(session: Any) -> None:
+    WANTED.set_options(session)
 
 
 def _skip_shrinking(test: Any) -> None:

@@ -2,13 +2,10 @@ import os
 import re
 from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from typing import NamedTuple, Protocol
 
 from auditor.model.config import Check
 from auditor.model.run import Case, Failure
-
-if TYPE_CHECKING:
-    from auditor.act.check_process import ProcessResult
 
 _SURROUNDINGS = re.compile(
     r"No module named|Cannot find (?:module|package)|ECONNREFUSED|ENOTFOUND|EAI_AGAIN|EACCES|ENOENT|failed on setup"
@@ -25,12 +22,21 @@ class Selection(NamedTuple):
     # Where there are no cases, the tests to run, as their files name them: `TestLedger::test_add`, `ledger > adds`.
     tests: Sequence[str] = ()
     needs_cases: bool = False  # even from a check that writes no report, if its runner prints them
+    left_out: Sequence[str] = ()  # files that need not run
+    # It may stop after so many failures, and then takes the cases in their order here. 0 means that it goes on.
+    most_failures: int = 0
+    is_brief: bool = False  # a failure needs no listing of its source
 
     @property
     def titles(self) -> list[str]:
         """Of the wanted JavaScript tests, without their groups."""
         names = [case.name for case in self.cases] or self.tests
         return sorted({name.rpartition(" > ")[2] for name in names})
+
+    @property
+    def title_pattern(self) -> str:
+        """A JavaScript regular expression for those tests. It is empty where all are wanted."""
+        return f"(?:{'|'.join(map(js_pattern, self.titles))})$" if self.titles else ""
 
 
 class Launch(NamedTuple):
@@ -58,7 +64,7 @@ class Sources(NamedTuple):
 
 
 class Copy(Protocol):
-    """A scratch copy in which checks can be started."""
+    """A scratch copy of the project."""
 
     @property
     def root(self) -> Path: ...
@@ -66,21 +72,20 @@ class Copy(Protocol):
     @property
     def is_altered(self) -> bool: ...
 
-    def start(self, check: Check, only: Selection | None, most_memory: int | None) -> "ProcessResult": ...
+
+def as_it_is(check: Check, sources: Sources, copy: Copy) -> Check:
+    return check
 
 
-class Session(NamedTuple):
-    """Runs one check in one copy, as often as it is asked to. Each run is a new process, on the same files."""
+class Warming(NamedTuple):
+    """How a runner can start once, and then make many runs."""
 
-    check: Check
-    copy: Copy
-
-    def run(self, only: Selection | None, most_memory: int | None = None) -> "ProcessResult":
-        return self.copy.start(self.check, only, most_memory)
-
-
-def plain_session(check: Check, sources: Sources, copy: Copy) -> Session:
-    return Session(check, copy)
+    is_possible: Callable[[Sequence[str]], bool]  # from the words of the command
+    prepare: Callable[[Launch], Check]  # gives a check that waits for requests
+    request: Callable[[Selection], object]  # as JSON
+    # Whether it loads the tests of its first selection, and forks for each run. Otherwise each run loads all anew.
+    forks: bool = False
+    has_workers: bool = False  # processes of its own, which stay between runs
 
 
 class Identifier(NamedTuple):
@@ -107,7 +112,11 @@ class TestRunner(NamedTuple):
     read_failure: Callable[[Case], Failure]
     prepare: Callable[[Launch], Check] = lambda launch: launch.check  # for every run, narrowed or not
     with_report: Callable[[Check], Check] | None = None  # makes a check that declares no report write one
-    open: Callable[[Check, Sources, Copy], Session] = plain_session
+    aimed_at: Callable[[Check, Sources, Copy], Check] = as_it_is  # makes it test the code of a copy
+    warming: Warming | None = None
+    stops_early: bool = False  # whether it heeds `most_failures`
+    # How much longer than usual a run may take before it counts as a hang. It allows for the runner's own time limits.
+    patience_s: float = 15
     # What must be built before a check tests a copy's own code, in order.
     builds: Callable[[Check, Sources], list[Check]] = lambda check, sources: []
     runs_doctests: Callable[[Check], bool] = lambda check: False
@@ -131,6 +140,11 @@ def blames_surroundings(case: Case) -> bool:
 def starts(program: str, words: Sequence[str]) -> bool:
     """Whether a word is this program, with or without a folder and an ending."""
     return any(os.path.basename(word).partition(".")[0] == program for word in words)
+
+
+def is_started_directly(programs: Collection[str], words: Sequence[str]) -> bool:
+    """A script of the project's own may do more than start the runner once."""
+    return any(os.path.basename(word) in programs for word in words)
 
 
 def with_arguments(check: Check, arguments: Sequence[str]) -> Check:

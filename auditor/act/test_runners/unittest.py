@@ -8,7 +8,7 @@ from pathlib import Path
 
 from auditor.act.detect.python import UNITTEST_REPORT
 from auditor.act.test_runners.pytest_cases import IDENTIFIER, read_failure
-from auditor.act.test_runners.python_session import open_session, write_selection
+from auditor.act.test_runners.python_runs import PATIENCE_S, aimed_at, write_selection
 from auditor.act.test_runners.shape import Launch, Selection, TestRunner
 from auditor.model.config import Check
 
@@ -58,5 +58,6 @@ RUNNER = TestRunner(
     read_failure=read_failure,
     prepare=_prepare,
     with_report=_with_report,
-    open=open_session,
+    aimed_at=aimed_at,
+    patience_s=PATIENCE_S,
 )

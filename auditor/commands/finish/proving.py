@@ -174,7 +174,7 @@ class FinishProver:
         if self._prover is None:
             proving = self._without_a_change(closing)
         else:
-            proving = self._prover.prove(claims, runs, self._progress)
+            proving = self._prover.prove(claims, runs, self._progress, reuses=True)
 
         found = backings(proving)
         proofs = {(proof.path, proof.task): proof for proof in proving.tasks}

@@ -1,5 +1,6 @@
 """What a language gives to proving. Nothing here knows any one language."""
 
+import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -191,6 +192,21 @@ class Knockout(NamedTuple):
         return self.replacement
 
 
+class SourceTree(NamedTuple):
+    paths: frozenset[str]
+    text: Callable[[str], bytes]
+
+
+class Loading(NamedTuple):
+    """Finds all that a file could load, from its bare text. That is quick, and errs on the side of too much."""
+
+    # From a path and its content: the files that it could load, or None if that could be any.
+    loaded_by: Callable[[str, bytes, SourceTree], Collection[str] | None]
+    # The same for what every test of a check loads. It takes the check's words and the texts of its settings files.
+    loaded_for_all: Callable[[Sequence[str], Mapping[str, bytes], SourceTree], Collection[str] | None]
+    sign_of_tests: re.Pattern[bytes]  # in a file of any name
+
+
 class Language(NamedTuple):
     """A file with switches talks to us through two files in a control folder.
 
@@ -216,6 +232,7 @@ class Language(NamedTuple):
     knocked_out: Callable[[str, bytes, Sequence[Knockout]], bytes]
     can_drop: Callable[[bytes, Knockout], bool] = lambda source, knockout: True
     fallbacks: Callable[[str, bytes, Definition], list[Fallback]] = lambda path, source, function: []
+    loading: Loading | None = None  # without it, any test may load any file
     loads_files_by_import: bool = False  # whether a file runs only if another names it
     has_tests_in_sources: bool = False  # whether the outline of a `source` file can hold tests
     # For such a language: one version of a source file, with the tests of another version in place of its own.

@@ -41,6 +41,14 @@ class Baselines:
     def _is_known_failure(self, result: CaseResult) -> bool:
         return self._copies.is_known_failure(result.case, self._usable.check)
 
+    def _new_failures(self, baseline: RunResult) -> list[CaseResult]:
+        failed = [result for result in baseline.results if result.failure and result.id not in self.red]
+        return [result for result in failed if not self._is_known_failure(result)]
+
+    def has_failures_of_our_making(self, baseline: RunResult) -> bool:
+        failed = self._new_failures(baseline)
+        return len(self.held_back.really_failing(failed)) < len(failed)
+
     def add(self, baseline: RunResult) -> list[CaseResult]:
         """Gives those of its results that may serve as proof."""
         self.results += baseline.results
@@ -58,8 +66,7 @@ class Baselines:
                 self._reached[result.id] = reached[result.run_time_key] if result.run_time_key else set()
             elif result.passed:
                 usable.append(result)
-        failed = [result for result in baseline.results if result.failure and result.id not in self.red]
-        for result in self.held_back.really_failing([one for one in failed if not self._is_known_failure(one)]):
+        for result in self.held_back.really_failing(self._new_failures(baseline)):
             self.red[result.id] = self._as_red(result)
         return usable
 

@@ -3,14 +3,17 @@
 import posixpath
 import time
 from collections.abc import Mapping
+from contextlib import ExitStack
 from pathlib import Path
 
+from auditor.act.check_command import Unstartable
 from auditor.act.check_process import ProcessResult
 from auditor.act.confining import Confiner
-from auditor.act.copying.scratch_copy import ScratchCopy
+from auditor.act.copying.scratch_copy import ScratchCopy, Warmed
 from auditor.act.kept import Kept
 from auditor.act.runner import Progress
-from auditor.act.test_runners.shape import Selection
+from auditor.act.test_runners.shape import Selection, Warming
+from auditor.act.warm_process import NotWarm
 from auditor.model.config import Check
 
 Overrides = Mapping[str, bytes | None]  # files that have other content for one run, or are not there
@@ -39,8 +42,14 @@ class Limits:
             self._progress("proving in a scratch copy", time.monotonic() - self._started_at)
 
 
+def _from_folder_of(check: Check, only: Selection) -> Selection:
+    files = [posixpath.relpath(path, check.cwd or ".") for path in only.files]
+    left_out = [posixpath.relpath(path, check.cwd or ".") for path in only.left_out]
+    return only._replace(files=files, left_out=left_out, needs_cases=True)
+
+
 class Bench:
-    """What a runner's session starts its processes on."""
+    """The files of each Selection are spelt from the project's root. Runs raise OutOfTime and NoConfinement."""
 
     def __init__(self, copy: ScratchCopy, limits: Limits, is_altered: bool) -> None:
         self.copy = copy
@@ -53,22 +62,41 @@ class Bench:
     def root(self) -> Path:
         return self.copy.root
 
-    def start(self, check: Check, only: Selection | None, most_memory: int | None) -> ProcessResult:
-        """The files in `only` are spelt from the project's root. Raises OutOfTime, NoConfinement and Unstartable."""
-        limits = self._limits
-        mechanism = limits.confiner.mechanism_for(check)
-        if limits.time_left_s <= 0:
+    def _within_the_time(self, check: Check) -> Check:
+        if self._limits.time_left_s <= 0:
             raise OutOfTime
-        check = check._replace(timeout_s=min(check.timeout_s, limits.time_left_s))
-        if only:
-            files = [posixpath.relpath(path, check.cwd or ".") for path in only.files]
-            only = only._replace(files=files, needs_cases=True)
-        result = self.copy.run(check, mechanism, limits.tick, only, most_memory)
+        return check._replace(timeout_s=min(check.timeout_s, self._limits.time_left_s))
+
+    def _ended(self, result: ProcessResult, check: Check) -> ProcessResult:
+        limits = self._limits
         if limits.kept:
-            limits.kept.save_run(result, self.is_altered, self.taken_out, mechanism)
+            limits.kept.save_run(result, self.is_altered, self.taken_out, limits.confiner.mechanism_for(check))
         if result.exit_code is None and limits.time_left_s <= 0:
             raise OutOfTime
         return result
+
+    def start(self, check: Check, only: Selection | None, most_memory: int | None = None) -> ProcessResult:
+        """In a process of its own. Raises Unstartable."""
+        mechanism = self._limits.confiner.mechanism_for(check)
+        only = only and _from_folder_of(check, only)
+        result = self.copy.run(self._within_the_time(check), mechanism, self._limits.tick, only, most_memory)
+        return self._ended(result, check)
+
+    def warm_up(self, check: Check, warming: Warming, only: Selection, cleanup: ExitStack) -> Warmed | None:
+        """None if the runner cannot stay warm."""
+        mechanism = self._limits.confiner.mechanism_for(check)
+        only = _from_folder_of(check, only)
+        try:
+            return self.copy.warm_up(self._within_the_time(check), warming, mechanism, self._limits.tick, only, cleanup)
+        except NotWarm as error:
+            self._ended(error.result, check)
+            return None
+        except Unstartable:  # a fresh run will say why
+            return None
+
+    def run_warm(self, warmed: Warmed, check: Check, only: Selection, most_memory: int | None) -> ProcessResult:
+        timeout_s = self._within_the_time(check).timeout_s
+        return self._ended(self.copy.run_warm(warmed, _from_folder_of(check, only), timeout_s, most_memory), check)
 
     def build(self, builds: list[Check], overrides: Overrides) -> ProcessResult | None:
         """Gives the build that failed, if one does."""
@@ -76,7 +104,7 @@ class Bench:
             if self._built_with.get(build.cwd) == overrides:
                 continue
             self._built_with[build.cwd] = overrides
-            result = self.start(build, None, None)
+            result = self.start(build, None)
             self.copy.keep_what_it_made()
             if result.exit_code != 0:
                 return result

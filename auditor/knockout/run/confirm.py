@@ -58,7 +58,7 @@ def _of_this_knockout(knockout: Knockout, trials: Sequence[CaseTrial]) -> list[C
 def _follow_the_order(trials: Sequence[CaseTrial]) -> bool:
     """With, without, with, with, without. One outage, however long, cannot give that, nor can taking turns.
 
-    The last two ran the same tests, so that nothing but the code differs between them.
+    The last two ran the same tests in the same way, so that nothing but the code differs between them.
     """
     order = ""
     last_with_code = trials[0].request
@@ -66,7 +66,7 @@ def _follow_the_order(trials: Sequence[CaseTrial]) -> bool:
         if not trial.request.knockouts:
             order += "+"
             last_with_code = trial.request
-        elif _ORDER.match(order) and trial.request.selects_same_tests_as(last_with_code):
+        elif _ORDER.match(order) and trial.request.runs_like(last_with_code):
             return True
         else:
             order += "-"
@@ -74,7 +74,7 @@ def _follow_the_order(trials: Sequence[CaseTrial]) -> bool:
 
 
 def standing_of(knockout: Knockout, trials: Sequence[CaseTrial], is_test_on_trial: bool = False) -> Standing:
-    """`trials` are all the runs of one test, in order. Each was a process of its own, and started on the same files.
+    """`trials` are all the runs of one test, in order. Each started on the same files, and met no state of another.
 
     `is_test_on_trial` is for a task that asks for this very test.
     """

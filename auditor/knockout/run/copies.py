@@ -11,7 +11,7 @@ from auditor.act.confining import folders_to_allow, shows_a_refusal
 from auditor.act.copying.scratch_copy import ScratchCopy
 from auditor.act.endings import how_it_ended, why_it_could_not_start
 from auditor.act.run_verdict import Allowance, failures, why_it_failed
-from auditor.act.test_runners.shape import Selection, Sources, plain_session
+from auditor.act.test_runners.shape import Selection, Sources, as_it_is
 from auditor.judge.case_names import is_known_failure
 from auditor.judge.coverage import depends_on
 from auditor.knockout.change.files import Files
@@ -22,6 +22,7 @@ from auditor.knockout.run.bench import Bench, Limits, Overrides
 from auditor.knockout.run.record import CaseResult, RunResult
 from auditor.knockout.run.suite import Suite
 from auditor.knockout.run.switches import Switches
+from auditor.knockout.run.warmth import Warmth, can_stay_warm
 from auditor.model.config import Check
 from auditor.model.limits import MIB
 from auditor.model.reason import Reason, because
@@ -69,6 +70,16 @@ class ProofCopies:
         changed = list(filter(depends_on(check, self.project.config), self.switches.files))
         files = self._files
         return Sources(files.root, files.now, changed, files.text, lambda path: kind_of(path) in TEST_KINDS)
+
+    def _aimed_at(self, bench: Bench, check: Check, suite: Suite | None) -> Check:
+        aimed_at = suite.runner.aimed_at if suite else as_it_is
+        return aimed_at(check, self._sources_for(check), bench)
+
+    def warmth_for(self, check: Check, suite: Suite) -> Warmth | None:
+        """None where each run must be a process of its own. The caller closes it."""
+        if not can_stay_warm(check, suite.runner, self._altered) or self._builds_for(check, suite):
+            return None
+        return Warmth(self._aimed_at(self._altered, check, suite), suite.runner, self._altered, self.switches)
 
     def _builds_for(self, check: Check, suite: Suite | None) -> list[Check]:
         if suite is None:
@@ -130,10 +141,27 @@ class ProofCopies:
         return result
 
     def run(
-        self, check: Check, suite: Suite, only: Selection, knockouts: Sequence[Knockout] = (), rebuilds: bool = False
+        self,
+        check: Check,
+        suite: Suite,
+        only: Selection,
+        knockouts: Sequence[Knockout] = (),
+        rebuilds: bool = False,
+        warmth: Warmth | None = None,
     ) -> RunResult:
-        """In the altered copy. `rebuilds` says whether built code must show the knock-outs too."""
-        return self._run(check, suite, only, knockouts, self._overrides(knockouts), rebuilds)
+        """In the altered copy. `rebuilds` says whether built code must show the knock-outs too.
+
+        With `warmth`, the run is a warm one if it can be.
+        """
+        overrides = self._overrides(knockouts)
+        if warmth and (start := warmth.start_for(knockouts)) != "fresh":
+            seen = self._run(check, suite, only, knockouts, overrides, rebuilds, warmth)
+            ran_old_text = not seen.loaded.isdisjoint(overrides)  # a file that was written anew has no probe
+            if seen.fault_kind != "no_report" and not ran_old_text:
+                return seen._replace(start=start)
+            if ran_old_text or not knockouts:
+                warmth.give_up()
+        return self._run(check, suite, only, knockouts, overrides, rebuilds)
 
     def run_with_files(self, check: Check, suite: Suite, only: Selection, overrides: Overrides) -> RunResult:
         """With nothing taken out, and with other texts for some files."""
@@ -150,14 +178,19 @@ class ProofCopies:
         knockouts: Sequence[Knockout],
         overrides: Overrides,
         rebuilds: bool,
+        warmth: Warmth | None = None,
     ) -> RunResult:
         most_memory = max(_MEMORY_BYTES, _MEMORY_FACTOR * self._peak_memory) if knockouts else None
         self._altered.taken_out = [knockout.id for knockout in knockouts]
         try:
             if fault := self._prepare(self._builds_for(check, suite), overrides, rebuilds and bool(overrides)):
                 return RunResult(fault=fault, fault_kind="no_report")
-            self.switches.turn_on([knockout for knockout in knockouts if knockout.path not in overrides])
-            result = suite.runner.open(check, self._sources_for(check), self._altered).run(only, most_memory)
+            switched = [knockout for knockout in knockouts if knockout.path not in overrides]
+            if warmth:
+                result = warmth.run(check, only, switched, most_memory)
+            else:
+                self.switches.turn_on(switched)
+                result = self._altered.start(self._aimed_at(self._altered, check, suite), only, most_memory)
         except Unstartable as error:
             return _not_started(error)
         finally:
@@ -185,10 +218,9 @@ class ProofCopies:
             copy = ScratchCopy(self.project, self._cleanup, "no_builds" if builds else "all")
             self._unaltered[bool(builds)] = Bench(copy, self._limits, is_altered=False)
         bench = self._unaltered[bool(builds)]
-        open_session = suite.runner.open if suite else plain_session
         try:
             bench.build(builds, {})
-            result = open_session(check, self._sources_for(check), bench).run(only)
+            result = bench.start(self._aimed_at(bench, check, suite), only)
         except Unstartable as error:
             return _not_started(error)
         folders = folders_to_allow(result, check, bench.copy, self.project.root)

@@ -46,6 +46,7 @@ class HeldBack:
         self._name, self._check, self._suite, real_run = usable
         self.real_results = list(map(self._suite.result_of, real_run.cases)) if real_run else None
         self._unconfined: dict[CaseId, RunResult] = {}  # for each case, the latest such run that took it in
+        self._really_failing: dict[CaseId, CaseResult | None] = {}
         self._advice: dict[CaseId, Reason | None] = {}
         self.has_crashed = False  # whether the check gives no report, even unaltered and unconfined
 
@@ -67,10 +68,13 @@ class HeldBack:
         """Those that fail unaltered and unconfined too, as often as the check would try them."""
         if self.real_results is not None:
             return _failing_again(failed, self.real_results)
+        new = [result for result in failed if result.id not in self._really_failing]
+        self._really_failing.update((result.id, None) for result in new)
         for _ in range(1 + self._check.retries):
-            if failed:
-                failed = _failing_again(failed, self._run_unconfined(failed).results)
-        return list(failed)
+            if new:
+                new = _failing_again(new, self._run_unconfined(new).results)
+        self._really_failing.update((result.id, result) for result in new)
+        return [again for result in failed if (again := self._really_failing[result.id])]
 
     def _search(self, only: Selection) -> WaySearch[RunResult]:
         return WaySearch(self._check, partial(self._run_unaltered, only), lambda seen: seen.folders_refused)

@@ -1,28 +1,30 @@
-"""Runs one check for its goals: first the changed tests, then tagged and related files, and last the whole suite."""
+"""Runs one check for its goals, one stage of its tests after another."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from auditor.act.test_runners.shape import Selection
+from auditor.knockout.change.files import Files
 from auditor.knockout.languages.shape import Knockout
-from auditor.knockout.measured import Caught, CodeGoal, Goal, NotTried, Outcome, TestGoal
-from auditor.knockout.model import Change, Piece
+from auditor.knockout.measured import Caught, CodeGoal, Goal, NotTried, Outcome
+from auditor.knockout.model import Change
 from auditor.knockout.run.baselines import Baselines
 from auditor.knockout.run.checks import UsableCheck
 from auditor.knockout.run.copies import ProofCopies
+from auditor.knockout.run.loaders import Loaders
 from auditor.knockout.run.outcomes import outcome_of
 from auditor.knockout.run.reach import Reach
-from auditor.knockout.run.record import Record, RunRequest, RunResult
-from auditor.knockout.run.schedule import MANY_OTHER_TESTS, next_runs
+from auditor.knockout.run.record import Record, RunRequest, RunResult, Start
+from auditor.knockout.run.remembered import Remembered, Reuse
+from auditor.knockout.run.reuse import add_earlier_misses, earlier_catch, remember_catch, remember_misses
+from auditor.knockout.run.schedule import next_runs
 from auditor.knockout.run.search import Search
-from auditor.knockout.wording.naming import own_name
+from auditor.knockout.run.stages import Stages
 from auditor.model.reason import because
 
-# With code taken out, a loop may never end. Such a run gets this much longer than the run with all the code took.
+# With code taken out, a loop may never end. Such a run gets this many times what the run with all the code took.
 _TIMEOUT_FACTOR = 4
-_TIMEOUT_S = 15
-_RELATED_FILES = (3, 30)  # how many are tried at first, and then
 
 
 class Plan(NamedTuple):
@@ -33,59 +35,53 @@ class Plan(NamedTuple):
     hollow_tests: Collection[str]
     reverts: Sequence[Knockout]
     functions: Mapping[str, Knockout]  # what empties each function that a test may be about
+    reuse: Reuse | None
 
 
 class Loop:
-    def __init__(self, copies: ProofCopies, usable: UsableCheck, goals: Sequence[Goal], plan: Plan) -> None:
+    def __init__(
+        self, copies: ProofCopies, usable: UsableCheck, goals: Sequence[Goal], plan: Plan, files: Files
+    ) -> None:
         self._copies = copies
         self._usable = usable
         self._suite = usable.suite
         self._plan = plan
         self._changed_tests = {test.key for test in plan.change.tests}
         self._open = list(goals)
+        self._loaders = Loaders(files, usable.suite, usable.check)
+        self._stages = Stages(usable, plan.change, plan.test_tags, self._loaders)
+        self._warmth = copies.warmth_for(usable.check, usable.suite)
+        self._capped: dict[Knockout, RunResult] = {}  # the runs that hit a cap, which are not made again
+        self._remembered = plan.reuse and Remembered(
+            files, usable.check, usable.suite, self._loaders, copies.switches.probed_functions, plan.reuse
+        )
         self.baselines = Baselines(copies, usable)
         self.outcomes: dict[Goal, list[Outcome]] = defaultdict(list)  # they stand even if the loop is cut short
         self.knockouts: list[Knockout] = []  # those that were run
 
-    def _open_pieces(self) -> list[Piece]:
-        return [goal.piece for goal in self._open if isinstance(goal, CodeGoal)]
-
-    def _first_files(self) -> set[str]:
-        files = {file.path for file in self._plan.change.work if not file.only_comments}
-        real_run = self._usable.real_run
-        if real_run and "red" in real_run.entry:  # tests that were written first may be older than the base
-            results = self.baselines.held_back.real_results or ()
-            files.update(path for result in results if result.failure for path in result.files)
-        return files & self._suite.test_files
-
-    def _stages(self) -> Iterator[Sequence[str]]:
-        """An empty list of files stands for the whole suite."""
-        done = self._first_files()
-        if done:
-            yield sorted(done)
-        if self._plan.test_tags and self._open_pieces():
-            tagged = self._suite.files_with_tests_named(self._plan.test_tags)
-            if tagged := [path for path in tagged if path not in done]:
-                done.update(tagged)
-                yield tagged
-        for most in _RELATED_FILES:
-            if related := [path for path in self._suite.related_to(self._open_pieces()) if path not in done][:most]:
-                done.update(related)
-                yield related
-        is_all_done = done and done >= self._suite.test_files and not self._suite.may_run_doctests(self._usable.check)
-        if self._open_pieces() and not is_all_done:
-            yield []
+    def _start_for(self, knockouts: Collection[Knockout]) -> Start:
+        return self._warmth.start_for(knockouts) if self._warmth else "fresh"
 
     def _baseline(self, only: Selection) -> RunResult:
-        baseline = self._copies.run(self._usable.check, self._suite, only)
+        if self._warmth:  # the likeliest tests are among those of the first stage
+            self._warmth.aim_at(Selection(self._stages.first_files) if only.tests else only)
+        baseline = self._copies.run(self._usable.check, self._suite, only, warmth=self._warmth)
         may_not_have_built = baseline.fault or any(not result.case.is_test for result in baseline.results)
         if may_not_have_built and self._copies.switches.drop_unsure(self._suite.language):
             return self._copies.run(self._usable.check, self._suite, only)
         return baseline
 
+    def _trusted_baseline(self, only: Selection) -> RunResult:
+        """A test that fails here and nowhere else may need a process of its own."""
+        baseline = self._baseline(only)
+        if self._warmth and baseline.start != "fresh" and self.baselines.has_failures_of_our_making(baseline):
+            self._warmth.give_up()
+            return self._baseline(only)
+        return baseline
+
     def _explained_baseline(self, only: Selection) -> RunResult:
         """Its fault, if it has one, is a whole reason for a row."""
-        baseline = self._baseline(only)
+        baseline = self._trusted_baseline(only)
         if not baseline.fault:
             return baseline
         if reason := self.baselines.held_back.why_no_result(only, baseline.fault):
@@ -97,40 +93,80 @@ class Loop:
 
     def _run(self, request: RunRequest, stage: Selection, reach: Reach, timeout_s: float) -> RunResult:
         """No run goes beyond the tests of the baseline."""
-        cases = [reach.usable[case].case for case in sorted(request.cases)] if request.is_narrow else ()
-        only = Selection(request.files or stage.files, cases, stage.tests)
+        cases = [reach.usable[case].case for case in request.cases] if request.is_narrow else ()
+        only = stage._replace(
+            files=request.files or stage.files,
+            cases=cases,
+            most_failures=request.most_failures,
+            is_brief=bool(request.knockouts),
+        )
         rebuilds = any(map(reach.is_reached_unseen, request.knockouts))
         self.knockouts += request.knockouts
         check = self._usable.check._replace(timeout_s=timeout_s)
-        return self._copies.run(check, self._suite, only, request.knockouts, rebuilds)
+        warmth = None if request.start == "fresh" else self._warmth
+        return self._copies.run(check, self._suite, only, request.knockouts, rebuilds, warmth)
+
+    def _new_search(self, baseline: RunResult) -> Search:
+        plan = self._plan
+        record = Record()
+        record.add(RunRequest("baseline"), baseline)
+        record.faults |= self._capped
+        return Search(
+            reach=Reach(baseline, self.baselines.add(baseline)),
+            record=record,
+            changed_tests=self._changed_tests,
+            reverts=plan.reverts,
+            functions=plan.functions,
+            hollow_tests=plan.hollow_tests,
+            start_for=self._start_for,
+            may_load=self._loaders.may_load,
+        )
+
+    def _still_to_search(self, goals: Sequence[Goal], search: Search) -> Sequence[Goal]:
+        """Those that no earlier proof has settled."""
+        if not self._remembered:
+            return goals
+        for goal in goals:
+            if caught := earlier_catch(goal, search, self._remembered):
+                self.outcomes[goal].append(caught)
+        goals = [goal for goal in goals if not self.is_caught(goal)]
+        add_earlier_misses(goals, search, self._remembered)
+        return goals
+
+    def _remember(self, goals: Sequence[Goal], search: Search) -> None:
+        if not self._remembered:
+            return
+        has_switch = self._copies.switches.has_switch
+        remember_misses(search, has_switch, self._remembered)
+        for goal in goals:
+            if catch := search.catch(goal):
+                remember_catch(goal, catch, search, has_switch, self._remembered)
 
     def _search(self, goals: Sequence[Goal], stage: Selection, baseline: RunResult) -> None:
-        reach = Reach(baseline, self.baselines.add(baseline))
-        plan = self._plan
-        search = Search(reach, Record(), self._changed_tests, plan.reverts, plan.functions, plan.hollow_tests)
-        search.record.add(RunRequest("baseline"), baseline)
-        timeout_s = min(self._usable.check.timeout_s, _TIMEOUT_S + _TIMEOUT_FACTOR * baseline.duration_s)
+        search = self._new_search(baseline)
+        goals = self._still_to_search(goals, search)
+        usual_s = baseline.duration_s + (self._warmth.start_up_s if self._warmth else 0)
+        timeout_s = min(self._usable.check.timeout_s, self._suite.runner.patience_s + _TIMEOUT_FACTOR * usual_s)
         try:
-            while requests := next_runs([goal for goal in goals if not search.catch(goal)], search):
+            uncaught = list(goals)
+            while requests := next_runs(uncaught, search):
                 for request in requests:
-                    search.record.add(request, self._run(request, stage, reach, timeout_s))
+                    search.record.add(request, self._run(request, stage, search.reach, timeout_s))
+                uncaught = [goal for goal in uncaught if not search.catch(goal)]
         finally:
             for goal in goals:
                 if outcome := outcome_of(goal, search):
                     self.outcomes[goal].append(outcome)
             self._open = [goal for goal in self._open if not self.is_caught(goal)]
+            self._capped = {one: seen for one, seen in search.record.faults.items() if seen.fault_kind == "cap"}
+            self._remember(goals, search)
 
     def is_caught(self, goal: Goal) -> bool:
         return any(isinstance(outcome, Caught) for outcome in self.outcomes[goal])
 
     def _try_likeliest_tests(self) -> None:
-        """The changed tests, and those that name the code. They usually notice, and one file can be most of a suite."""
-        tests = self._suite.tests_in(self._first_files())
-        names = {own_name(piece.definition) for piece in self._open_pieces()}
-        keys = {goal.test.key for goal in self._open if isinstance(goal, TestGoal)} | self._changed_tests
-        likeliest = [located for located in tests if located.key in keys or names & located.test.mentions]
-        has_red = self._usable.real_run is not None and "red" in self._usable.real_run.entry
-        if not likeliest or has_red or len(tests) - len(likeliest) < MANY_OTHER_TESTS:
+        likeliest = self._stages.likeliest_tests(self._open)
+        if not likeliest:
             return
         only = Selection(sorted({located.path for located in likeliest}), tests=[one.test.name for one in likeliest])
         baseline = self._baseline(only)
@@ -139,21 +175,30 @@ class Loop:
         if baseline.passed and all(located.key in ran for located in likeliest if located.test.mark is None):
             self._search(self._open, only, baseline)
 
-    def run(self) -> None:
-        """Raises OutOfTime and NoConfinement."""
+    def _run_stages(self) -> None:
         self._try_likeliest_tests()
-        for files in self._stages():
+        for stage in self._stages.each(lambda: self._open):
             goals = self._open
             if self.baselines.results:  # a task's tests were all in the first run
                 goals = [goal for goal in goals if isinstance(goal, CodeGoal)]
             if not goals:
                 break
-            baseline = self._explained_baseline(Selection(files))
+            baseline = self._explained_baseline(stage)
             if baseline.fault:
                 for goal in goals:
                     self.outcomes[goal].append(NotTried(baseline.fault))
                 break
-            self._search(goals, Selection(files), baseline)
+            self._search(goals, stage, baseline)
+
+    def run(self) -> None:
+        """Raises OutOfTime and NoConfinement."""
+        try:
+            self._run_stages()
+        finally:
+            if self._warmth:
+                self._warmth.close()
+            if self._remembered:
+                self._remembered.save()
         for goal in self._open:
             if not any(isinstance(outcome, NotTried) for outcome in self.outcomes[goal]):
                 self.outcomes[goal].append(self.baselines.outcome_with_no_catch(goal))

@@ -28,6 +28,7 @@ from auditor.knockout.run.checks import UsableCheck, assign, check_names, suites
 from auditor.knockout.run.copies import ProofCopies
 from auditor.knockout.run.loop import Loop, Plan
 from auditor.knockout.run.old_tests import NoOldResults, OldTests
+from auditor.knockout.run.remembered import Reuse
 from auditor.knockout.run.suite import Suite
 from auditor.model.config import Check
 from auditor.model.reason import Reason, because
@@ -47,6 +48,7 @@ class Job(NamedTuple):
     test_tags: Collection[str]
     needs_checks: bool  # for a task that only asks to run a check
     real_runs: Mapping[str, Run] | None  # the checks that have just run on this content
+    reuse: Reuse | None  # None finds everything out again
 
 
 def _functions_under_test(change: Change, suite: Suite, goals: Sequence[Goal]) -> Iterator[Knockout]:
@@ -73,12 +75,14 @@ def _plan(job: Job, assignments: Assignments) -> tuple[Plan, list[Knockout]]:
     knockouts = [*(knockout for goal in code_goals for knockout in goal.knockouts), *reverts]
     probes = [Knockout(found.path, found.definition, "empty") for found in knockouts]
     probes = [probe for probe in probes if probe.definition.kind == "function"]
-    plan = Plan(job.change, job.test_tags, job.hollow_tests, reverts, functions)
+    plan = Plan(job.change, job.test_tags, job.hollow_tests, reverts, functions, job.reuse)
     return plan, [*knockouts, *probes, *functions.values()]
 
 
 def _passes(copies: ProofCopies, check: Check, suite: Suite | None) -> bool:
     only = Selection() if check.known_failures else None  # a Selection goes on past a failure
+    if only is None and suite and suite.runner.stops_early:
+        only = Selection(most_failures=1, is_brief=True)
     with suppress(NoConfinement):
         if check.confine and copies.run_unaltered(check, suite, only).passed:
             return True
@@ -122,7 +126,7 @@ class _Measuring:
 
     def _run_loop(self, copies: ProofCopies, usable: UsableCheck, goals: Sequence[Goal], plan: Plan) -> None:
         goals = [goal for goal in goals if not any(isinstance(outcome, Caught) for outcome in self._outcomes[goal])]
-        loop = self._loops[usable.name] = Loop(copies, usable, goals, plan)
+        loop = self._loops[usable.name] = Loop(copies, usable, goals, plan, self._files)
         try:
             if goals:
                 loop.run()

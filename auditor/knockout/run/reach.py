@@ -50,9 +50,6 @@ class Reach:
         keys = sorted(key for key in self._tests_reaching(knockout) if key)
         return [result for key in keys for result in self._by_run_time_key.get(key, ())]
 
-    def may_be_reaching(self, knockout: Knockout) -> list[CaseResult]:
-        return list(self.usable.values()) if self.is_reached_unseen(knockout) else self.seen_reaching(knockout)
-
     def cases_of(self, test_key: str) -> list[CaseResult]:
         return self._by_test_key.get(test_key, [])
 

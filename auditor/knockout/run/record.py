@@ -13,6 +13,8 @@ from auditor.model.run import Case, Failure
 CaseId = tuple[str, ...]
 # A `try` looks for a failure, and a `confirm` sees it again. A `control` puts all of the change back.
 Purpose = Literal["baseline", "try", "confirm", "control"]
+# A run is a `fresh` process, a `fork` of a runner that has loaded the tests, or one more run of a `warm` runner.
+Start = Literal["fresh", "fork", "warm"]
 
 
 def case_id(case: Case) -> CaseId:
@@ -58,12 +60,15 @@ class RunRequest(NamedTuple):
     purpose: Purpose
     knockouts: tuple[Knockout, ...] = ()
     files: tuple[str, ...] = ()  # none means all those of the baseline
-    cases: frozenset[CaseId] = frozenset()  # that it is made for
+    cases: tuple[CaseId, ...] = ()  # that it is made for, the likeliest first
     is_narrow: bool = False  # whether it leaves the other tests of those files out
+    start: Start = "fresh"
+    most_failures: int = 0  # after which it may stop. 0 means that it goes on.
 
-    def selects_same_tests_as(self, other: "RunRequest") -> bool:
+    def runs_like(self, other: "RunRequest") -> bool:
+        """Whether it starts the same tests in the same way."""
         is_same_choice = self.is_narrow == other.is_narrow and (not self.is_narrow or self.cases == other.cases)
-        return self.files == other.files and is_same_choice
+        return self.files == other.files and self.start == other.start and is_same_choice
 
 
 class RunResult(NamedTuple):
@@ -78,6 +83,7 @@ class RunResult(NamedTuple):
     passed: bool = False
     exits_zero: bool = False
     folders_refused: Sequence[str] = ()  # for an unaltered run, what `may_write` could name
+    start: Start = "fresh"
 
 
 class CaseTrial(NamedTuple):
@@ -95,11 +101,23 @@ class Record:
         self.trials: dict[CaseId, list[CaseTrial]] = defaultdict(list)  # in the order in which they ran
         self.failed_without: dict[Knockout, dict[CaseId, CaseResult]] = defaultdict(dict)
         self.faults: dict[Knockout, RunResult] = {}  # runs without it that gave no report
-        self._asked: set[tuple[Purpose, Knockout, CaseId, bool]] = set()
+        self.stopped_early: set[Knockout] = set()
+        self.passing_tries: list[tuple[Knockout, RunResult]] = []  # of whole files
+        self._asked: dict[tuple[Purpose, Knockout, bool], set[CaseId]] = defaultdict(set)
+
+    def _note_as_asked(self, request: RunRequest, seen: RunResult) -> None:
+        """The tests that a whole file's run did not get to, as it stopped early, are still to be tried."""
+        cases: Collection[CaseId] = request.cases
+        failures = sum(result.failure is not None for result in seen.results)
+        if 0 < request.most_failures <= failures and not request.is_narrow:
+            self.stopped_early.update(request.knockouts)
+            cases = [result.id for result in seen.results]
+        for knockout in request.knockouts:
+            self._asked[request.purpose, knockout, request.is_narrow].update(cases)
 
     def add(self, request: RunRequest, seen: RunResult) -> None:
-        for knockout in request.knockouts:
-            self._asked.update((request.purpose, knockout, case, request.is_narrow) for case in request.cases)
+        request = request._replace(start=seen.start)  # a warm runner may have failed us
+        self._note_as_asked(request, seen)
         for result in seen.results:
             if result.passed or result.failure:
                 self.trials[result.id].append(CaseTrial(request, result, seen.hits))
@@ -108,9 +126,21 @@ class Record:
         [knockout] = request.knockouts
         if seen.fault:
             self.faults[knockout] = seen
+        elif request.purpose == "try" and not request.is_narrow and not any(one.failure for one in seen.results):
+            self.passing_tries.append((knockout, seen))
         for result in seen.results:
             if result.failure:
                 self.failed_without[knockout].setdefault(result.id, result)
 
     def was_asked(self, purpose: Purpose, knockout: Knockout, case: CaseId, is_narrow: bool) -> bool:
-        return (purpose, knockout, case, is_narrow) in self._asked
+        return case in self._asked.get((purpose, knockout, is_narrow), ())
+
+    def hit_a_cap(self, knockout: Knockout) -> bool:
+        return knockout in self.faults and self.faults[knockout].fault_kind == "cap"
+
+    def add_earlier_pass(self, knockout: Knockout, results: Sequence[CaseResult]) -> None:
+        """In an earlier proof, these tests passed without the code."""
+        request = RunRequest("try", (knockout,), cases=tuple(result.id for result in results))
+        self._note_as_asked(request, RunResult())
+        for result in results:
+            self.trials[result.id].append(CaseTrial(request, result))

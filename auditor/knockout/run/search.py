@@ -1,6 +1,6 @@
 """Where the search for a catch stands, for each goal, among the tests of one baseline."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import Literal, NamedTuple
 
@@ -8,10 +8,11 @@ from auditor.knockout.languages.shape import Knockout
 from auditor.knockout.measured import CodeGoal, Goal
 from auditor.knockout.run.confirm import Standing, is_on_behaviour, standing_of
 from auditor.knockout.run.reach import Reach
-from auditor.knockout.run.record import CaseResult, Record
+from auditor.knockout.run.record import CaseResult, Record, Start, files_holding
 from auditor.knockout.run.subject import subject_of
 from auditor.knockout.wording.naming import own_name
 
+_SLOW_S = 1.0
 _MOST_SUSPECTS = 6  # that are followed up for one knock-out
 
 # How a test does with all of the change put back. It is `not_needed` where the test met no other part of the change.
@@ -38,6 +39,8 @@ class Search(NamedTuple):
     reverts: Sequence[Knockout]  # that together give the base's behaviour
     functions: Mapping[str, Knockout]  # what empties each function with a probe, by its key
     hollow_tests: Collection[str] = ()
+    start_for: Callable[[Collection[Knockout]], Start] = lambda knockouts: "fresh"
+    may_load: Callable[[str, str], bool] = lambda test_file, path: True
 
     def knockouts_for(self, goal: Goal) -> Sequence[Knockout]:
         """Those that some test gets to, in the order in which to try them."""
@@ -52,15 +55,32 @@ class Search(NamedTuple):
 
     def _likeliest_first(self, results: Sequence[CaseResult], knockout: Knockout) -> list[CaseResult]:
         name = own_name(knockout.definition)
-        return sorted(results, key=lambda result: (not self.is_changed(result), not result.mentions(name)))
+
+        def order(result: CaseResult) -> tuple[bool, bool, bool]:
+            is_slow = (self.reach.usable[result.id].case.duration_s or 0) > _SLOW_S
+            return is_slow, not self.is_changed(result), not result.mentions(name)
+
+        return sorted(results, key=order)
 
     def is_changed(self, result: CaseResult) -> bool:
         return any(key in self.changed_tests for key in result.keys)
 
+    def _may_be_reaching(self, knockout: Knockout) -> list[CaseResult]:
+        """Code that ran outside any test could matter to each test that can load it."""
+        seen = self.reach.seen_reaching(knockout)
+        if not self.reach.is_reached_unseen(knockout):
+            return seen
+        usable = list(self.reach.usable.values())
+        files = {path for path in files_holding(usable) if self.may_load(path, knockout.path)}
+        if not files:  # something loaded it, so we cannot tell what
+            return usable
+        files.update(path for result in seen for path in result.files)
+        return [result for result in usable if not files.isdisjoint(result.files)]
+
     def tests_to_try(self, goal: Goal, knockout: Knockout) -> list[CaseResult]:
         if not isinstance(goal, CodeGoal):
             return self.reach.cases_of(goal.test.key)
-        results = [result for result in self.reach.may_be_reaching(knockout) if self._may_answer(goal, result)]
+        results = [result for result in self._may_be_reaching(knockout) if self._may_answer(goal, result)]
         return self._likeliest_first(results, knockout)
 
     def standing(self, goal: Goal, knockout: Knockout, result: CaseResult) -> Standing:

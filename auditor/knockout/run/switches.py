@@ -5,7 +5,7 @@ A switch guards the top of a function. It is a probe too, since it notes each te
 
 import json
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from itertools import count
 from pathlib import Path
 
@@ -31,6 +31,7 @@ class Switches:
         self._file_numbers: dict[str, int] = {}
         self._functions: set[str] = set()  # the keys of those that should have a probe
         self.files: dict[str, bytes] = {}  # with their switches in
+        self._index()
 
     def has_switch(self, knockout: Knockout) -> bool:
         return knockout in self._numbers
@@ -48,6 +49,18 @@ class Switches:
             numbers = {knockout: next(self._unused_numbers) for knockout in wanted if can_switch(source, knockout)}
             self._numbers |= numbers
             self._write_file(path, numbers)
+        self._index()
+
+    def _index(self) -> None:
+        """So that reading a run's hits takes no longer in a large change."""
+        self._probes = {number: knockout.key for knockout, number in self._numbers.items()}
+        self._without_a_probe = [Hit(key, "") for key in sorted(self._functions - set(self._probes.values()))]
+        self._paths = {number: path for path, number in self._file_numbers.items()}
+        self._always_loaded = frozenset(path for path in self._file_numbers if not _language(path).reports_loading)
+
+    @property
+    def probed_functions(self) -> set[str]:
+        return set(self._probes.values())
 
     def _write_file(self, path: str, knockouts: Iterable[Knockout]) -> None:
         by_number = {self._numbers[knockout]: knockout for knockout in knockouts}
@@ -64,18 +77,23 @@ class Switches:
             del self._numbers[knockout]
         for path in {knockout.path for knockout in unsure}:
             self._write_file(path, [knockout for knockout in self._numbers if knockout.path == path])
+        self._index()
         return bool(unsure)
 
-    def turn_on(self, knockouts: Sequence[Knockout]) -> None:
-        """All other switches go off, and what earlier runs reached is forgotten."""
+    def notes(self) -> bytes:
+        """What the probes have written since the last `turn_on`."""
+        return (self._control / "reached.jsonl").read_bytes()
+
+    def turn_on(self, knockouts: Iterable[Knockout], notes: bytes = b"") -> None:
+        """All other switches go off. What earlier runs reached is forgotten, but for those `notes`."""
         numbers = [self._numbers[knockout] for knockout in knockouts]
         (self._control / "plan.json").write_text(json.dumps(numbers), encoding="utf-8")
-        (self._control / "reached.jsonl").write_bytes(b"")
+        (self._control / "reached.jsonl").write_bytes(notes)
 
     def read_hits(self) -> tuple[list[Hit], frozenset[str]]:
         """With the files that were loaded. Any test may have got to a function that has no probe."""
-        probes = {number: knockout.key for knockout, number in self._numbers.items()}
-        hits = [Hit(key, "") for key in sorted(self._functions - set(probes.values()))]
+        probes = self._probes
+        hits = list(self._without_a_probe)
         passed = set()
         with (self._control / "reached.jsonl").open(encoding="utf-8", errors="replace") as lines:
             for line in lines:
@@ -87,6 +105,5 @@ class Switches:
                 if number in probes:
                     is_set_up, caller = more or (False, -1)
                     hits.append(Hit(probes[number], test, is_set_up, probes.get(caller, "")))
-        files = self._file_numbers.items()
-        loaded = [path for path, number in files if number in passed or not _language(path).reports_loading]
-        return list(dict.fromkeys(hits)), frozenset(loaded)
+        loaded = self._always_loaded | {self._paths[number] for number in passed if number in self._paths}
+        return list(dict.fromkeys(hits)), loaded

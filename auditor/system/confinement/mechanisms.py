@@ -1,11 +1,12 @@
 """The words that start a command under each mechanism."""
 
 import json
+import os
 import sys
 from pathlib import Path
 
 from auditor.system.confinement import seatbelt
-from auditor.system.confinement.walls import FAILURE_FILE, FULL_MARK, REFUSALS_FILE, Mechanism, Walls
+from auditor.system.confinement.walls import FAILURE_FILE, FULL_MARK, REFUSALS_FILE, STAND_INS_FOLDER, Mechanism, Walls
 
 # With these flags nothing of the project's can load into our Python, and it starts quickly.
 BARE_PYTHON = (sys.executable, "-I", "-S", "-c")
@@ -38,3 +39,22 @@ def refused_servers(workspace: Path) -> frozenset[str]:
 
 def filled_its_stand_ins(workspace: Path) -> bool:
     return (workspace / FULL_MARK).exists()
+
+
+def forget_refused_servers(workspace: Path) -> None:
+    (workspace / REFUSALS_FILE).write_bytes(b"")
+
+
+class StandIns:
+    """Those of a command that still runs under `namespaces`. Its methods raise OSError."""
+
+    def __init__(self, launcher_pid: int, workspace: Path) -> None:
+        self._folder = Path(f"/proc/{launcher_pid}/root{workspace}", STAND_INS_FOLDER)
+
+    def are_full(self) -> bool:
+        return os.statvfs(self._folder).f_bavail == 0
+
+    def written(self) -> dict[Path, int]:
+        """Each file and folder, with the time of its last change."""
+        paths = [path for upper in self._folder.iterdir() for path in (upper / "upper").rglob("*")]
+        return {path: path.lstat().st_ctime_ns for path in paths}

@@ -8,6 +8,7 @@ Mechanism = Literal["namespaces", "landlock", "seatbelt", "bubblewrap"]
 # A launcher has these files in its workspace.
 FAILURE_FILE = "why-not-started"  # empty, unless it could not start its command
 REFUSALS_FILE = "refused-servers"  # a line for each TCP connection that it refused
+STAND_INS_FOLDER = "stand-ins"  # in the command's own view of the files, it has what was written to stand-ins
 FULL_MARK = "stand-ins-are-full"  # only there once the command has filled the space for stand-ins
 
 

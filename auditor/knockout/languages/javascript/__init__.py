@@ -9,6 +9,7 @@ from auditor.knockout.languages.javascript import (
     statements,
     switches,
 )
+from auditor.knockout.languages.javascript.loading import LOADING
 from auditor.knockout.languages.shape import Language
 
 LANGUAGE = Language(
@@ -25,4 +26,5 @@ LANGUAGE = Language(
     constant_cases=shortcuts.constant_cases,
     fallbacks=shortcuts.fallbacks,
     loads_files_by_import=True,
+    loading=LOADING,
 )

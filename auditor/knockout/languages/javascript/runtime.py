@@ -39,6 +39,7 @@ function SWITCH_start() {
   };
   plan.forEach((number) => { state.on[number] = true; });
   Object.defineProperty(globalThis, shared, { value: state, configurable: true });
+  globalThis[Symbol.for("auditor.hasReadThePlan")] = true; // a warm runner must know that it would go stale
   return state;
 }
 function SWITCH_caller(state, number) {

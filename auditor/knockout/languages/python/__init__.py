@@ -1,5 +1,6 @@
 """Python, tested with pytest or unittest."""
 
+from auditor.knockout.languages.python.loading import LOADING
 from auditor.knockout.languages.python.outline import outline
 from auditor.knockout.languages.python.paths import resolve, role
 from auditor.knockout.languages.python.reading_tests import test_body
@@ -23,4 +24,5 @@ LANGUAGE = Language(
     constant_cases=constant_cases,
     fallbacks=fallbacks,
     loads_files_by_import=True,
+    loading=LOADING,
 )

@@ -10,11 +10,15 @@ from sys import _getframe
 
 class Switches:
     def __init__(self, control: str) -> None:
+        self.plan_path = control + "/plan.json"
         self.reached_path = control + "/reached.jsonl"
-        with FileIO(control + "/plan.json") as file:
-            self.on = set(JSONDecoder().decode(file.readall().decode()))
+        self.read_plan()
         self.reached: set[tuple[int, bytes]] = set()
         self.numbers: dict[object, int] = {}  # by the code of each function that has been reached
+
+    def read_plan(self) -> None:
+        with FileIO(self.plan_path) as file:
+            self.on = set(JSONDecoder().decode(file.readall().decode()))
 
     def is_on(self, number: int) -> bool:
         under_pytest = environ.get(b"PYTEST_CURRENT_TEST", b"")

@@ -19,14 +19,14 @@ from auditor.system.confinement.linux.connection_guard import ConnectionGuard
 from auditor.system.confinement.linux.file_guard import file_guards
 from auditor.system.confinement.linux.signal_guard import SIGNAL_GUARDS
 from auditor.system.confinement.linux.sockets import Network
-from auditor.system.confinement.walls import FAILURE_FILE, FULL_MARK, REFUSALS_FILE, Mechanism, Walls
+from auditor.system.confinement.walls import FAILURE_FILE, FULL_MARK, REFUSALS_FILE, STAND_INS_FOLDER, Mechanism, Walls
 
 _IGNORED_BY_PYTHON = (signal.SIGPIPE, signal.SIGXFSZ)
 
 
 def _open_in(workspace: str, name: str) -> int:
     """Call it early: the file may be out of reach by the time that there is something to write."""
-    return os.open(os.path.join(workspace, name), os.O_WRONLY | os.O_CREAT, 0o600)
+    return os.open(os.path.join(workspace, name), os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o600)
 
 
 @contextmanager
@@ -60,7 +60,7 @@ def _enter_namespaces(walls: Walls, workspace: str) -> Callable[[], None]:
     namespaces.enter(walls.may_connect)
     if first_process := os.fork():
         os._exit(_exit_code_of(first_process))
-    empty_folder = os.path.join(workspace, "stand-ins")
+    empty_folder = os.path.join(workspace, STAND_INS_FOLDER)
     os.makedirs(empty_folder, exist_ok=True)
     space = namespaces.arrange_files(walls, empty_folder)
 

@@ -24,6 +24,7 @@ _AS_PROC_IS_MOUNTED = 0x2 | 0x4 | 0x8  # MS_NOSUID, MS_NODEV, MS_NOEXEC
 _RECURSIVE = 0x8000
 _CLONE = 0x1
 _FROM_DESCRIPTOR = 0x4
+_OF_THE_DESCRIPTOR = 0x1000  # AT_EMPTY_PATH
 _READ_ONLY_WITH_NO_DEVICES = 0x1 | 0x4
 
 _SET_INTERFACE_FLAGS = 0x8914
@@ -126,6 +127,8 @@ def arrange_files(walls: Walls, empty_folder: str) -> int:
     with suppress(OSError):  # then only a test that needs a terminal fails
         _mount_own_terminals()
     space = _mount_stand_ins([*walls.stand_ins, "/dev/shm"], empty_folder)
+    # Again, since the folder that holds it is about to be mounted over.
+    clones[empty_folder] = call("open_tree", space, "", _CLONE | _OF_THE_DESCRIPTOR | os.O_CLOEXEC)
     for path, clone in clones.items():
         call("move_mount", clone, "", AT_FDCWD, path, _FROM_DESCRIPTOR)
     os.chdir(here)  # the old one is on a mount that is now read-only
