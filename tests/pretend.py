@@ -55,7 +55,7 @@ class Pretended(NamedTuple):
     def result(self, kind=None):
         case = Case(self.path, self.name, "", "failed" if kind else "passed", duration_s=self.seconds)
         failure = Failure(kind, "SomeError") if kind else None
-        return CaseResult(case, self.name, self.name, [self.path], [self.located], failure)
+        return CaseResult(case, self.name, [self.path], lambda: [self.located], failure)
 
     def goal(self, title):
         return TestGoal(model.ChangedTest(*self.located), read_part(model.TaskText(title)))

@@ -18,7 +18,7 @@ from auditor.knockout.change.tasks import Claims, read_tasks_and_change
 from auditor.knockout.concerns.hollow_test import hollow_tests
 from auditor.knockout.languages import knocked_out
 from auditor.knockout.measured import Measured
-from auditor.knockout.owners import find_owners
+from auditor.knockout.owners import after_a_run, find_owners
 from auditor.knockout.owners.ownership import Ownership
 from auditor.knockout.report import parents_backing, report_on
 from auditor.knockout.run.bench import Limits
@@ -147,6 +147,5 @@ class Prover:
         )
         limits = Limits(self._project.config.prove_timeout_s, progress, kept)
         measured = measure(job, self._project, self._files, limits)
-        if any(hit.caller for hit in measured.hits):  # the run may show whose some code is
-            ownership = find_owners(ownership.tasks, ownership.change, measured.hits)
+        ownership = after_a_run(ownership, measured.hits)
         return self._report(claims, reading_of(ownership, measured), measured, kept)

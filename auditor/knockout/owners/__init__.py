@@ -4,6 +4,7 @@ The rules are listed strongest first. Each sees the links of those before it, an
 """
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 
 from auditor.knockout.measured import Hit
 from auditor.knockout.model import Change, ChangeTask
@@ -48,11 +49,21 @@ RULES: tuple[LinkRule, ...] = (
 )
 
 
-def find_owners(tasks: Sequence[ChangeTask], change: Change, hits: Collection[Hit] = ()) -> Ownership:
-    # A skipped task may have left a stub behind. That stub is still its own, and no other task's.
-    tasks = with_kinds_by_work([task for task in tasks if not task.is_skipped or task.part.names], change)
-    places = NamedPlaces(tasks, change)
-    ownership = Ownership(tasks, change, places, Fits(tasks, change, places), Turns(tasks), hits)
+def _with_every_link(ownership: Ownership) -> Ownership:
     for rule in RULES:
         ownership = ownership.plus(rule(ownership))
     return ownership
+
+
+def find_owners(tasks: Sequence[ChangeTask], change: Change) -> Ownership:
+    # A skipped task may have left a stub behind. That stub is still its own, and no other task's.
+    tasks = with_kinds_by_work([task for task in tasks if not task.is_skipped or task.part.names], change)
+    places = NamedPlaces(tasks, change)
+    return _with_every_link(Ownership(tasks, change, places, Fits(tasks, change, places), Turns(tasks)))
+
+
+def after_a_run(ownership: Ownership, hits: Collection[Hit]) -> Ownership:
+    """A run may show whose some code is."""
+    if not any(hit.caller for hit in hits):
+        return ownership
+    return _with_every_link(replace(ownership, hits=hits, links=()))

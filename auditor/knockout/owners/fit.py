@@ -97,6 +97,7 @@ class Fits:
         self._by_path: dict[str, list[Target]] = defaultdict(list)
         self._words: dict[Target, frozenset[str]] = {}
         self._found: dict[ChangeTask, dict[Target, Fit]] = {}
+        self._known_weights: dict[frozenset[str], dict[str, float]] = {}
         titles_of_tests = _titles_of_tests(change.tests)
         for target in self._targets:
             is_function = isinstance(target, Piece) and target.is_function
@@ -139,9 +140,14 @@ class Fits:
     def in_file(self, path: str) -> list[Target]:
         return self._by_path.get(path, [])
 
+    def _weights(self, words: frozenset[str]) -> Mapping[str, float]:
+        if words not in self._known_weights:
+            self._known_weights[words] = {word: self._rarity(word) / (2 if is_unspaced(word) else 1) for word in words}
+        return self._known_weights[words]
+
     def share_of(self, words: Collection[str], found: Collection[str]) -> float:
         """How much of the weight of these words is among those found."""
-        weights = {word: self._rarity(word) / (2 if is_unspaced(word) else 1) for word in words}
+        weights = self._weights(frozenset(words))
         total = sum(weights.values())
         return sum(weight for word, weight in weights.items() if word in found) / total if total else 0
 

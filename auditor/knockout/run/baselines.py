@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import cache
 
 from auditor.knockout.measured import CodeGoal, Flaky, Hit, NotReached, NotRun, NotTried, Outcome, RedTest, TestGoal
@@ -70,12 +70,16 @@ class Baselines:
             self.red[result.id] = self._as_red(result)
         return usable
 
-    def reached_unnamed(self) -> Iterator[str]:
-        by_key = {result.run_time_key: result for result in self.results if result.run_time_key and result.tests}
-        for hit in self.hits:
+    def reached_unnamed(self, wanted: Collection[str]) -> set[str]:
+        """Of the wanted functions."""
+        by_key = {result.run_time_key: result for result in self.results if result.run_time_key}
+        found = set()
+        for hit in (hit for hit in self.hits if hit.probe in wanted):
             result = by_key.get(hit.test)
-            if result and not result.mentions(re.split(r"::|\.", hit.probe)[-1]):
-                yield hit.probe
+            name = re.split(r"::|\.", hit.probe)[-1]
+            if hit.probe not in found and result and result.tests and not result.mentions(name):
+                found.add(hit.probe)
+        return found
 
     def _as_red(self, result: CaseResult) -> RedTest:
         failure = result.failure

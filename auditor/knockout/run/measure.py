@@ -200,6 +200,7 @@ class _Measuring:
         """Nothing is said of a package whose report was not read."""
         new = [test for test in self._job.change.tests if test.is_new and test.test.mark is None]
         new = [test for test in new if not test.test.browser_suite]
+        their_files = {test.path for test in new}
         ran: set[str] = set()
         reported_on: set[str] = set()
         for name, _, suite, real_run in self._usable if new else ():
@@ -207,7 +208,7 @@ class _Measuring:
             results += map(suite.result_of, real_run.cases if real_run else ())
             if results:
                 reported_on |= suite.test_files
-            ran.update(key for result in results for key in result.keys)
+            ran.update(key for result in results if not their_files.isdisjoint(result.files) for key in result.keys)
         return [test for test in new if test.path in reported_on and test.key not in ran]
 
     def _notes(self) -> Iterator[Reason]:
@@ -217,6 +218,7 @@ class _Measuring:
             yield because("old_tests_have_no_result", check=name, fault=fault)
 
     def measured(self) -> Measured:
+        pieces = {piece.key for piece in self._job.change.pieces}
         return Measured(
             outcomes={goal: self._outcome_of(goal) for goal in self._job.goals},
             knockouts=[knockout for loop in self._loops.values() for knockout in loop.knockouts],
@@ -228,7 +230,7 @@ class _Measuring:
             notes=list(self._notes()),
             timed_out=self._timed_out,
             hits=[hit for loop in self._loops.values() for hit in loop.baselines.hits],
-            reached_unnamed={key for loop in self._loops.values() for key in loop.baselines.reached_unnamed()},
+            reached_unnamed={key for loop in self._loops.values() for key in loop.baselines.reached_unnamed(pieces)},
             old_results=self._old_results,
         )
 

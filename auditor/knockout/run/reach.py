@@ -15,15 +15,13 @@ class Reach:
         self._loaded = baseline.loaded
         self._known_tests = {result.run_time_key for result in baseline.results} - {""}
         self._by_run_time_key: dict[str, list[CaseResult]] = defaultdict(list)
-        self._by_test_key: dict[str, list[CaseResult]] = defaultdict(list)
+        self._by_test_key: dict[str, dict[str, list[CaseResult]]] = {}  # for each file that was asked about
         self._by_file: dict[str, list[CaseResult]] = defaultdict(list)
         for result in baseline.results:
             for path in result.files:
                 self._by_file[path].append(result)
         for result in usable:
             self._by_run_time_key[result.run_time_key].append(result)
-            for key in result.keys:
-                self._by_test_key[key].append(result)
         self._tests_by_probe: dict[str, set[str]] = defaultdict(set)
         self._hits_by_test: dict[str, list[Hit]] = defaultdict(list)
         for hit in baseline.hits:
@@ -51,7 +49,13 @@ class Reach:
         return [result for key in keys for result in self._by_run_time_key.get(key, ())]
 
     def cases_of(self, test_key: str) -> list[CaseResult]:
-        return self._by_test_key.get(test_key, [])
+        path = test_key.partition("::")[0]
+        if path not in self._by_test_key:
+            self._by_test_key[path] = defaultdict(list)
+            for result in self._by_file[path]:
+                for key in result.keys if result.id in self.usable else ():
+                    self._by_test_key[path][key].append(result)
+        return self._by_test_key[path][test_key]
 
     def hits_of(self, result: CaseResult) -> list[Hit]:
         return self._hits_by_test.get(result.run_time_key, []) if result.run_time_key else []

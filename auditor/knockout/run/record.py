@@ -1,7 +1,7 @@
 """The runs of one check that were asked for, and what each showed."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import Literal, NamedTuple
 
 from auditor.knockout.change.difference import LocatedTest
@@ -25,15 +25,24 @@ class CaseResult(NamedTuple):
     """One case of a report, with the test that it stands for."""
 
     case: Case
-    name: str  # for people
     run_time_key: str = ""  # as a probe spells it
     files: Sequence[str] = ()
-    tests: Sequence[LocatedTest] = ()  # usually one. A file that did not load stands for all its tests.
+    find_tests: Callable[[], Sequence[LocatedTest]] = tuple  # that parses their file, and few cases need it
     failure: Failure | None = None
 
     @property
     def id(self) -> CaseId:
         return case_id(self.case)
+
+    @property
+    def tests(self) -> Sequence[LocatedTest]:
+        """Usually one. A file that did not load stands for all its tests."""
+        return self.find_tests()
+
+    @property
+    def name(self) -> str:
+        """For people."""
+        return self.tests[0].key if self.case.is_test and self.tests else self.case.bare_name
 
     @property
     def passed(self) -> bool:

@@ -13,6 +13,7 @@ from auditor.knockout.run.subject import subject_of
 from auditor.knockout.wording.naming import own_name
 
 _SLOW_S = 1.0
+_MOST_FILES_TO_READ = 8  # to put their tests in order. Parsing more takes longer than running them.
 _MOST_SUSPECTS = 6  # that are followed up for one knock-out
 
 # How a test does with all of the change put back. It is `not_needed` where the test met no other part of the change.
@@ -56,8 +57,12 @@ class Search(NamedTuple):
     def _likeliest_first(self, results: Sequence[CaseResult], knockout: Knockout) -> list[CaseResult]:
         name = own_name(knockout.definition)
 
-        def order(result: CaseResult) -> tuple[bool, bool, bool]:
+        may_read_them = len(files_holding(results)) <= _MOST_FILES_TO_READ
+
+        def order(result: CaseResult) -> tuple[bool, ...]:
             is_slow = (self.reach.usable[result.id].case.duration_s or 0) > _SLOW_S
+            if not may_read_them:
+                return (is_slow,)
             return is_slow, not self.is_changed(result), not result.mentions(name)
 
         return sorted(results, key=order)
@@ -85,8 +90,8 @@ class Search(NamedTuple):
 
     def standing(self, goal: Goal, knockout: Knockout, result: CaseResult) -> Standing:
         standing = standing_of(knockout, self.record.trials[result.id], not isinstance(goal, CodeGoal))
-        is_hollow = any(key in self.hollow_tests for key in result.keys)
-        return "hollow" if is_hollow and standing in ("suspected", "caught") else standing
+        is_hollow = standing in ("suspected", "caught") and any(key in self.hollow_tests for key in result.keys)
+        return "hollow" if is_hollow else standing
 
     def other_reverts_met(self, knockout: Knockout, failed: CaseResult) -> list[Knockout]:
         """Half a change can fail a test that neither whole version fails. These could be the other half."""

@@ -47,9 +47,14 @@ class Stages:
         likeliest = [located for located in tests if located.key in keys or names & located.test.mentions]
         return [] if self._has_red or len(tests) - len(likeliest) < MANY_OTHER_TESTS else likeliest
 
+    def _related(self, pieces: Sequence[Piece], done: set[str]) -> list[str]:
+        related = [path for path in self._suite.related_to(pieces) if path not in done]
+        cannot_load = self._loaders.tests_that_cannot_load(piece.path for piece in pieces) if related else ()
+        return [path for path in related if path not in cannot_load]
+
     def _the_rest(self, done: set[str], goals: Sequence[Goal]) -> Selection | None:
         """The tests that have not run, and could load the code. None if there are none."""
-        paths = {goal.piece.path for goal in goals if isinstance(goal, CodeGoal)}
+        paths = {piece.path for piece in _pieces(goals)}
         left_out = done | self._loaders.tests_that_cannot_load(paths)
         has_known_tests = not left_out or not left_out >= self._suite.test_files
         if has_known_tests or self._suite.may_run_doctests(self._usable.check):
@@ -67,7 +72,7 @@ class Stages:
                 done.update(tagged)
                 yield Selection(tagged)
         for most in _RELATED_FILES:
-            if related := [path for path in self._suite.related_to(_pieces(open_goals())) if path not in done][:most]:
+            if related := self._related(_pieces(open_goals()), done)[:most]:
                 done.update(related)
                 yield Selection(related)
         if _pieces(open_goals()) and (rest := self._the_rest(done, open_goals())):

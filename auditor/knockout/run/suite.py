@@ -2,7 +2,7 @@
 
 import posixpath
 from collections.abc import Collection, Iterable, Sequence
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 
 from auditor.act.test_runners.shape import TestRunner
 from auditor.knockout.change.difference import LocatedTest
@@ -74,13 +74,15 @@ class Suite:
         # A report spells paths from the check's folder, or else from a runner's config further up.
         files = [self._prefix + path for path in identify.files_of(case, self._test_files_from_folder)]
         files = files or identify.files_of(case, self.test_files)
+        find_tests = cache(partial(self._tests_behind, case, files))
+        if len(files) > 1:
+            files = list(dict.fromkeys(located.path for located in find_tests())) or files
+        return CaseResult(case, identify.key_of(case), files, find_tests)
+
+    def _tests_behind(self, case: Case, files: Sequence[str]) -> list[LocatedTest]:
         tests = self.tests_in(files)
-        name = case.bare_name
-        if case.is_test:
-            tests = [located for located in tests if identify.is_case_of(case, located.test.name)]
-            name = tests[0].key if tests else name
-        holding_it = list(dict.fromkeys(located.path for located in tests))
-        return CaseResult(case, name, identify.key_of(case), holding_it or files, tests)
+        is_case_of = self.runner.identify.is_case_of
+        return [located for located in tests if is_case_of(case, located.test.name)] if case.is_test else tests
 
     def result_of(self, case: Case) -> CaseResult:
         if case_id(case) not in self._identified:

@@ -89,3 +89,11 @@ def resolve(importer: str, written: str, paths: Collection[str]) -> list[str]:
         return []
     namesakes = index.by_name.get(posixpath.basename(_stem(rest)), [])
     return [path for path in namesakes if _stem(path).endswith(f"/{_stem(rest)}")]
+
+
+def namesakes_of(written: str, paths: Collection[str]) -> list[str]:
+    """The files, in any folder, that have the last name of an import. A folder's name stands for its index."""
+    index = _index_of(frozenset(paths))
+    name = posixpath.basename(_stem(written.partition("?")[0].rstrip("/")))
+    in_such_folders = [path for path in index.by_name.get("index", []) if f"/{name}/" in f"/{path}"]
+    return [*index.by_name.get(name, []), *in_such_folders]

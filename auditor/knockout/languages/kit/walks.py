@@ -11,7 +11,7 @@ Item = TypeVar("Item")
 
 
 def descend(starts: Iterable[Item], children_of: Callable[[Item], Sequence[Item]]) -> Iterator[Item]:
-    """Each item, and then its children, in order. Every walk through a tree is this one."""
+    """Each item, and then its children, in order."""
     waiting = list(starts)[::-1]
     while waiting:
         item = waiting.pop()
@@ -21,7 +21,13 @@ def descend(starts: Iterable[Item], children_of: Callable[[Item], Sequence[Item]
 
 def walk(start: Node, stop_at: Collection[str] = ()) -> Iterator[Node]:
     """The node and the named nodes in it, in the order of the file. One of a type in `stop_at` is not entered."""
-    return descend([start], lambda node: node.named_children if node.type not in stop_at or node is start else ())
+    yield start
+    waiting = start.named_children[::-1]
+    while waiting:  # as `descend` does, but with no call for each node: most of a file's reading is spent here
+        node = waiting.pop()
+        yield node
+        if node.named_child_count and node.type not in stop_at:
+            waiting += node.named_children[::-1]
 
 
 def find_all(start: Node, *types: str, stop_at: Collection[str] = ()) -> list[Node]:
