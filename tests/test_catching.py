@@ -95,7 +95,7 @@ def test_each_caught_function_takes_two_runs_of_its_own_and_all_share_two_more(h
 def test_a_catch_runs_none_of_the_other_tests_of_a_large_file():
     test = checking("test_price", "price")
     _, runs = play([goal_for(PRICE)], [*OTHER_TESTS, test])
-    assert [(run.is_narrow, run.cases) for run in runs] == [(True, {test.result().id})] * 4
+    assert [(run.is_narrow, run.cases) for run in runs] == [(True, (test.result().id,))] * 4
 
 
 def test_a_slow_test_is_not_run_for_another_function():
@@ -139,7 +139,7 @@ def test_a_test_that_needs_those_before_it_can_still_catch():
 def test_a_later_test_may_catch_code_that_only_an_earlier_one_calls():
     tests = [Pretended("test_add", ("price",), fills), Pretended("test_list", (), needs_a_cart), *OTHER_TESTS]
     [outcome], _ = play([goal_for(PRICE)], tests)
-    assert outcome == Caught(PRICE, "test_list")
+    assert outcome == Caught(PRICE, "test_shop.py::test_list")
 
 
 def failing_in(is_down):

@@ -14,10 +14,16 @@ def runs(project, tmp_path_factory):
     """For each run of pytest so far, the names of the tests that it ran."""
     record = tmp_path_factory.mktemp("runs") / "runs.txt"
     hook = f"""\
-def pytest_collection_finish(session):
+def pytest_sessionfinish(session):
     with open({str(record)!r}, "a") as file:
-        print(*(item.name for item in session.items), file=file)
+        print(*NAMES, file=file)
+
+def pytest_runtest_setup(item):
+    NAMES.append(item.name)
+
+NAMES = []
 """
+    record.touch()
     project.write("conftest.py", hook)
     project.write("tests/test_elsewhere.py", "def test_elsewhere():\n    assert True\n")
     project.configure(ON, may_write(record), tests=PYTEST)
@@ -39,10 +45,13 @@ def add_fees(project, count):
     project.tasks("\n".join(f"- [x] T{n} Add a fee in `price{n}()`" for n in numbers))
 
 
-def test_each_function_is_taken_out_twice_and_only_the_tests_that_noticed_confirm_it(project, runs):
+def test_each_function_is_taken_out_twice_and_a_run_stops_at_the_first_catch(project, runs):
     add_fees(project, 2)
     assert statuses(project) == ["proved"] * 2
-    assert runs() == [["test_old", "test_fee1", "test_fee2"]] * 3 + [["test_fee1", "test_fee2"]] * 4
+    baseline, *others = runs()
+    assert baseline == ["test_old", "test_fee1", "test_fee2"]
+    assert others[:2] == [["test_fee1"], ["test_fee2"]]
+    assert not any("test_old" in run for run in others)
 
 
 def test_the_gate_runs_the_whole_suite_once_where_every_function_is_tested(project, runs):
@@ -105,10 +114,42 @@ def test_a_new_test_that_needs_those_before_it_still_proves(project, runs):
     assert auditor.prove(root=project.root).proving.red == []
 
 
-def test_code_is_untested_only_after_the_whole_suite_has_run(project, runs):
+def test_code_is_untested_only_after_every_test_that_could_load_it_has_run(project, runs):
+    project.write("basket.py", "import shop\n")
+    project.write("tests/test_far.py", "import basket\n\ndef test_far():\n    assert basket\n")
     add_fee_to_a_large_file(project, "def test_fee():\n    assert shop.price(0) >= 0\n")
     assert statuses(project) == ["untested"]
-    assert {"test_other0", "test_elsewhere"} <= {name for run in runs() for name in run}
+    names = [name for run in runs() for name in run]
+    assert "test_other0" in names
+    assert names.count("test_far") == 1
+    assert "test_elsewhere" not in names
+
+
+def test_a_file_that_no_test_could_load_is_untested_with_no_run(project, runs):
+    project.write("shop.py", "def price(cents):\n    return cents\n")
+    start_branch(project)
+    project.write("shop.py", "def price(cents):\n    return cents + 5\n")
+    assert statuses(project) == ["untested"]
+    assert runs() == []
+
+
+def test_a_test_that_starts_a_program_is_still_run(project, runs):
+    test = "import subprocess, sys\n\ndef test_till():\n    assert subprocess.call([sys.executable, 'till.py']) == 0\n"
+    project.write("tests/test_far.py", test)
+    project.write("till.py", "import shop\nassert shop.price(0) == 5\n")
+    project.write("shop.py", "def price(cents):\n    return cents\n")
+    start_branch(project)
+    project.write("shop.py", "def price(cents):\n    return cents + 5\n")
+    assert statuses(project) == ["proved"]
+
+
+def test_one_failing_case_of_a_large_table_is_enough(project, runs):
+    table = (
+        "import pytest\n@pytest.mark.parametrize('n', range(50))\ndef test_fee(n):\n    assert shop.price(n) == n + 5\n"
+    )
+    add_fee_to_a_large_file(project, table)
+    assert statuses(project) == ["proved"]
+    assert list(map(len, runs())) == [50, 1, 1, 1, 1]
 
 
 @pytest.mark.parametrize("tag", ["test_basket_total", "tests/test_checkout.py::test_basket_total"])

@@ -68,7 +68,7 @@ def _waiting(launch: Launch) -> Check:
 
 
 def _request(selection: Selection) -> dict[str, object]:
-    return {"arguments": _arguments_for(selection)}
+    return {"arguments": _arguments_for(selection), "left_out": selection.left_out}
 
 
 RUNNER = TestRunner(

@@ -2,11 +2,17 @@
 // Each test file gets a new context and its own modules, as it would in any run. Only Node's own modules are shared.
 const { realpathSync } = require("node:fs");
 const Module = require("node:module");
+const { resolve } = require("node:path");
 const { refuse, serve } = require("./warm_requests.cjs");
 
 const FLAG = "--auditor-warm";
 const SHARED = ["child_process", "crypto", "dns", "fs", "fs/promises", "http", "https", "net", "os", "path", "util"];
 const MOST_HEAP_BYTES = 1024 ** 3; // jest loses some memory with each test file
+
+let leftOut = new Set();
+
+/** As jest's `filter`. Before version 30 it takes objects, and since then paths. Each ignores the other sort. */
+module.exports = (paths) => ({ filtered: paths.filter((test) => !leftOut.has(test)).flatMap((test) => [test, { test }]) });
 
 function hasMocksOfSharedModules() {
   const properties = SHARED.flatMap((name) => Object.values(Object.getOwnPropertyDescriptors(require(name))));
@@ -25,6 +31,8 @@ function waitForRequests(program, ownArguments) {
   const folder = process.cwd();
   return serve(async (request) => {
     const argv = await jest.buildArgv([...ownArguments, ...request.arguments]);
+    leftOut = new Set(request.left_out.map((file) => resolve(file)));
+    if (leftOut.size) argv.filter ??= __filename;
     const { results, globalConfig } = await jest.runCLI(argv, argv.projects ?? [folder]);
     const hasLeftSomething = hasMocksOfSharedModules() || openResources().length > 0 || process.cwd() !== folder;
     return {

@@ -89,6 +89,8 @@ def _fork_for_each_request(session: Any) -> None:
     collected = session.items
     requests = os.open(os.path.join(_FOLDER, "requests"), os.O_RDONLY)
     replies = os.open(os.path.join(_FOLDER, "replies"), os.O_WRONLY)
+    for name in ("lfplugin", "nfplugin"):  # they write a cache that would only be removed again
+        session.config.pluginmanager.set_blocked(name)
     gc.freeze()  # or each fork would search all that is loaded, and so copy its memory
     _send(replies, {"pid": os.getpid()})
     while os.read(requests, 1):

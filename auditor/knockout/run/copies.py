@@ -154,14 +154,17 @@ class ProofCopies:
         With `warmth`, the run is a warm one if it can be.
         """
         overrides = self._overrides(knockouts)
-        if warmth and (start := warmth.start_for(knockouts)) != "fresh":
-            seen = self._run(check, suite, only, knockouts, overrides, rebuilds, warmth)
-            ran_old_text = not seen.loaded.isdisjoint(overrides)  # a file that was written anew has no probe
-            if seen.fault_kind != "no_report" and not ran_old_text:
-                return seen._replace(start=start)
-            if ran_old_text or not knockouts:
-                warmth.give_up()
-        return self._run(check, suite, only, knockouts, overrides, rebuilds)
+        start = warmth.start_for(knockouts) if warmth else "fresh"
+        if warmth is None or start == "fresh":
+            return self._run(check, suite, only, knockouts, overrides, rebuilds)
+        seen = self._run(check, suite, only, knockouts, overrides, rebuilds, warmth)
+        ran_old_text = not seen.loaded.isdisjoint(overrides)  # a file that was written anew has no probe
+        if seen.fault_kind != "no_report" and not ran_old_text:
+            return seen._replace(start=start)
+        seen = self._run(check, suite, only, knockouts, overrides, rebuilds)
+        if not seen.fault or not knockouts:  # so it was not the missing code that spoilt the warm run
+            warmth.give_up()
+        return seen
 
     def run_with_files(self, check: Check, suite: Suite, only: Selection, overrides: Overrides) -> RunResult:
         """With nothing taken out, and with other texts for some files."""

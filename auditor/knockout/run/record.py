@@ -125,8 +125,10 @@ class Record:
             self._asked[request.purpose, knockout, request.is_narrow].update(cases)
 
     def add(self, request: RunRequest, seen: RunResult) -> None:
-        request = request._replace(start=seen.start)  # a warm runner may have failed us
-        self._note_as_asked(request, seen)
+        # The warm runner may have been given up since the last run with the code. Then that run is needed again.
+        if request.purpose != "confirm" or request.start == seen.start or seen.fault:
+            self._note_as_asked(request, seen)
+        request = request._replace(start=seen.start)
         for result in seen.results:
             if result.passed or result.failure:
                 self.trials[result.id].append(CaseTrial(request, result, seen.hits))
