@@ -94,7 +94,11 @@ def test_a_name_is_defined_once(name):
 def test_one_module_starts_processes():
     starters = {file for file, name in calls(".") if name.startswith(STARTS_A_PROCESS)}
     # These are programs of their own, which run inside a check and around one.
-    starters -= {"auditor/act/test_runners/go_exec.py", "auditor/system/confinement/linux/launcher.py"}
+    starters -= {
+        "auditor/act/test_runners/go_exec.py",
+        "auditor/act/test_runners/pytest_forks.py",
+        "auditor/system/confinement/linux/launcher.py",
+    }
     assert starters == {"auditor/system/process.py"}
 
 

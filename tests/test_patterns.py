@@ -11,7 +11,7 @@ from re import _parser as parser
 import auditor
 
 # These do their work as they are loaded.
-PROGRAMS = ("__main__", "copy_site", "pytest_plugin", "runtime")
+PROGRAMS = ("__main__", "copy_site", "pytest_forks", "pytest_plugin", "runtime")
 POSSESSIVE_END = re.compile(r"\)(?:[*+?]|\{[\d,]+\})\+")
 MATCH_WHOLE_OR_NOT_AT_ALL = (parser.LITERAL, parser.NOT_LITERAL, parser.IN, parser.ANY, parser.ATOMIC_GROUP)
 

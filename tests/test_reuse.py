@@ -45,9 +45,10 @@ class Shop:
         project.write("conftest.py", RECORDING.format(record=str(record)))
         project.write("rates.py", "FEE = 5\n")
         project.write("fee.txt", "15")
+        project.write(".venv/pyvenv.cfg", "")
         project.write("unrelated.py", "X = 1\n")
         project.write("shop.py", SHOP.replace(" + rates.FEE", "").replace("// 5", "// 10"))
-        start_branch(project)
+        start_branch(project, ignored=".env\n*.log")
         project.write("shop.py", SHOP)
         project.write("tests/test_shop.py", TESTS)
         project.tasks("- [x] T1 Add a fee in `price()`", "- [x] T2 Double `tax()`")
@@ -92,6 +93,23 @@ def test_only_what_an_edit_could_change_is_tried_again(shop, edit):
     assert statuses == PROVED
     assert failed >= tried_again
     assert ("test_price" in failed) == ("test_price" in tried_again)
+
+
+@pytest.mark.parametrize(
+    ("path", "tried_again"),
+    [(".env", BOTH), (".venv/lib/python3/site-packages/rates-2.dist-info/RECORD", BOTH), ("run.log", set())],
+)
+def test_a_new_ignored_file_or_package_ends_every_finding(shop, path, tried_again):
+    shop.project.write(path, "FEE=5\n")
+    assert shop.ask() == (PROVED, tried_again)
+
+
+def test_another_variable_or_confinement_ends_every_finding(shop, monkeypatch):
+    assert shop.ask(unconfined=True) == (PROVED, BOTH)
+    monkeypatch.setenv("OLDPWD", "/elsewhere")
+    assert shop.ask() == (PROVED, set())
+    monkeypatch.setenv("SHOP_FEE", "5")
+    assert shop.ask() == (PROVED, BOTH)
 
 
 def test_a_catch_is_lost_when_a_helper_comes_to_hide_the_code(shop):

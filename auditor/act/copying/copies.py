@@ -104,6 +104,7 @@ class Copies:
         folders = {*self._untracked_folders, *self._ignored}
         self.dependencies = [folder for folder in sorted(folders) if _holds_dependencies(top / folder)]
         self.dependencies += [name for name in _DEPENDENCIES if (top / name).is_symlink()]
+        self.ignored_brought: list[str] = []  # the ignored files in a copy, and the folders that it links to
         self.sources: dict[str, str] = {}  # each plain file of a copy, with the file that it was copied from
 
     @cached_property
@@ -157,6 +158,7 @@ class Copies:
     def _bring_ignored(self, copy: Path, wanted: Wanted) -> None:
         ignored = ignored_to_bring(self._top, self._ignored, wanted, self._is_left_out)
         self._copy_files(copy, [path for path in ignored.to_copy if _is_free(copy, path)])
+        self.ignored_brought += [path for path in ignored.to_copy if not (self._top / path).is_dir()] + ignored.to_link
         for path in ignored.to_link:
             self._link(copy, path)
 

@@ -11,6 +11,7 @@ from auditor.act.check_command import InCopy
 from auditor.act.check_process import ProcessResult, run_check
 from auditor.act.copying import python_environments
 from auditor.act.copying.aiming import aimed_at
+from auditor.act.copying.conditions import digest_of_conditions
 from auditor.act.copying.copies import Copies, write_in_copy
 from auditor.act.copying.folders import can_run_programs, place_for_copies, temporary_folder
 from auditor.act.copying.ignored import Wanted
@@ -104,11 +105,21 @@ class ScratchCopy:
         own = [*self.own_folders, *map(str, caches)]
         return Walls(own, self._may_write(check), self._stand_ins(check), check.may_connect)
 
-    def _variables(self, check: Check, mechanism: Mechanism | None) -> dict[str, str]:
+    def _variables_for_python(self, check: Check) -> dict[str, str]:
         if check.definition not in self._python_variables:
             folder = self._project.root / check.cwd
             self._python_variables[check.definition] = python_environments.variables_for(check, folder, self.lasting)
-        variables = dict(self._python_variables[check.definition])
+        return self._python_variables[check.definition]
+
+    def conditions_of(self, check: Check) -> str:
+        """A digest of the check, its variables, the installed packages and the ignored files."""
+        environment = self._variables_for_python(check).get("VIRTUAL_ENV")
+        dependencies = [*self._copies.dependencies, *([environment] if environment else [])]
+        folder = self._project.root / check.cwd
+        return digest_of_conditions(check, folder, self._checkout, dependencies, self._copies.ignored_brought)
+
+    def _variables(self, check: Check, mechanism: Mechanism | None) -> dict[str, str]:
+        variables = dict(self._variables_for_python(check))
         if not check.sandbox and "TMPDIR" not in check.env:  # a sandbox has its own
             variables["TMPDIR"] = str(self._tmp)
         if mechanism in ("landlock", "seatbelt") and "HOME" not in check.env:  # these have no stand-ins of their own

@@ -45,9 +45,11 @@ class Baselines:
         failed = [result for result in baseline.results if result.failure and result.id not in self.red]
         return [result for result in failed if not self._is_known_failure(result)]
 
-    def has_failures_of_our_making(self, baseline: RunResult) -> bool:
+    def failing_only_here(self, baseline: RunResult) -> list[CaseResult]:
+        """Those of its tests that failed, and that pass in an unaltered run."""
         failed = self._new_failures(baseline)
-        return len(self.held_back.really_failing(failed)) < len(failed)
+        really_failing = {result.id for result in self.held_back.really_failing(failed)}
+        return [result for result in failed if result.id not in really_failing]
 
     def add(self, baseline: RunResult) -> list[CaseResult]:
         """Gives those of its results that may serve as proof."""

@@ -75,6 +75,9 @@ class ProofCopies:
         aimed_at = suite.runner.aimed_at if suite else as_it_is
         return aimed_at(check, self._sources_for(check), bench)
 
+    def conditions_of(self, check: Check) -> str:
+        return self._altered.copy.conditions_of(check)
+
     def warmth_for(self, check: Check, suite: Suite) -> Warmth | None:
         """None where each run must be a process of its own. The caller closes it."""
         if not can_stay_warm(check, suite.runner, self._altered) or self._builds_for(check, suite):

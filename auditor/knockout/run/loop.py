@@ -15,7 +15,7 @@ from auditor.knockout.run.copies import ProofCopies
 from auditor.knockout.run.loaders import Loaders
 from auditor.knockout.run.outcomes import outcome_of
 from auditor.knockout.run.reach import Reach
-from auditor.knockout.run.record import Record, RunRequest, RunResult, Start
+from auditor.knockout.run.record import Record, RunRequest, RunResult, Start, files_holding
 from auditor.knockout.run.remembered import Remembered, Reuse
 from auditor.knockout.run.reuse import add_earlier_misses, earlier_catch, remember_catch, remember_misses
 from auditor.knockout.run.schedule import next_runs
@@ -52,12 +52,14 @@ class Loop:
         self._stages = Stages(usable, plan.change, plan.test_tags, self._loaders)
         self._warmth = copies.warmth_for(usable.check, usable.suite)
         self._capped: dict[Knockout, RunResult] = {}  # the runs that hit a cap, which are not made again
-        self._remembered = plan.reuse and Remembered(
-            files, usable.check, usable.suite, self._loaders, copies.switches.probed_functions, plan.reuse
-        )
+        self._remembered = plan.reuse and self._earlier_proofs(files, plan.reuse)
         self.baselines = Baselines(copies, usable)
         self.outcomes: dict[Goal, list[Outcome]] = defaultdict(list)  # they stand even if the loop is cut short
         self.knockouts: list[Knockout] = []  # those that were run
+
+    def _earlier_proofs(self, files: Files, reuse: Reuse) -> Remembered:
+        conditions = self._copies.conditions_of(self._usable.check)
+        return Remembered(files, conditions, self._suite, self._loaders, self._copies.switches.probed_functions, reuse)
 
     def _start_for(self, knockouts: Collection[Knockout]) -> Start:
         return self._warmth.start_for(knockouts) if self._warmth else "fresh"
@@ -71,10 +73,19 @@ class Loop:
             return self._copies.run(self._usable.check, self._suite, only)
         return baseline
 
+    def _needs_fresh_processes(self, baseline: RunResult, only: Selection) -> bool:
+        """Whether a test fails in the warm runner, passes outside it, and fails in it again. Otherwise it is flaky."""
+        failed = self.baselines.failing_only_here(baseline) if baseline.start != "fresh" else []
+        if not failed:
+            return False
+        their_files = only._replace(files=files_holding(failed) or only.files)
+        again = self._copies.run(self._usable.check, self._suite, their_files, warmth=self._warmth)
+        failed_again = {result.id for result in again.results if result.failure}
+        return any(result.id in failed_again for result in failed)
+
     def _trusted_baseline(self, only: Selection) -> RunResult:
-        """A test that fails here and nowhere else may need a process of its own."""
         baseline = self._baseline(only)
-        if self._warmth and baseline.start != "fresh" and self.baselines.has_failures_of_our_making(baseline):
+        if self._warmth and self._needs_fresh_processes(baseline, only):
             self._warmth.give_up()
             return self._baseline(only)
         return baseline

@@ -8,7 +8,6 @@ import hashlib
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import cached_property
-from pathlib import Path
 from typing import NamedTuple, TypedDict
 
 from auditor.knockout.change.files import Files, Listing, differing
@@ -17,7 +16,6 @@ from auditor.knockout.measured import CodeGoal, Goal
 from auditor.knockout.run.loaders import Loaders
 from auditor.knockout.run.record import CaseId, CaseResult
 from auditor.knockout.run.suite import Suite
-from auditor.model.config import Check
 from auditor.system import cache
 
 _NAMESPACE = "proofs"
@@ -51,11 +49,6 @@ def _digest(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()[:16]
 
 
-def _own_code() -> list[int]:
-    """Another version of the auditor may take code out in another way."""
-    return sorted(file.stat().st_mtime_ns for file in Path(__file__).parents[2].rglob("*.py"))
-
-
 def _name_of_case(case: CaseId) -> str:
     return _digest(ascii(case).encode())
 
@@ -77,9 +70,9 @@ def _name_of_knockout(knockout: Knockout) -> str:
 
 class Remembered:
     def __init__(
-        self, files: Files, check: Check, suite: Suite, loaders: Loaders, probed: Collection[str], reuse: Reuse
+        self, files: Files, conditions: str, suite: Suite, loaders: Loaders, probed: Collection[str], reuse: Reuse
     ) -> None:
-        """`probed` are the keys of the functions that tell when a test gets to them."""
+        """Only proofs under the same `conditions` count. `probed` are the functions that tell when they are called."""
         self._files = files
         self._suite = suite
         self._loaders = loaders
@@ -88,7 +81,7 @@ class Remembered:
             path, _, name = key.partition("::")
             self._probed[path].add(name)
         self._listing = {path: about for path, about in files.now.items() if not reuse.is_list_or_log(path)}
-        self._name = cache.key(files.root, check.definition, reuse.base, _own_code())
+        self._name = cache.key(files.root, reuse.base, conditions)
         self._earlier: list[_Proof] = cache.load(_NAMESPACE, self._name) or []
         self._new: list[_Finding] = []
 
