@@ -21,9 +21,13 @@ def parse_options():
     parser.add_argument("clones", type=Path, help="the folder with a clone of each repository, as OWNER/NAME")
     parser.add_argument("--auditor", default="auditor", metavar="PATH", help="the command to measure")
     parser.add_argument("--run", action="store_true", help="install dependencies, and let prove run tests")
+    parser.add_argument("--plain", action="store_true", help="with --run: prove again with no short cuts, and compare")
     parser.add_argument("--only", default="", metavar="TEXT", help="only commits with this in OWNER/NAME@COMMIT")
     parser.add_argument("--json", type=Path, metavar="FILE", help="save each tick's answer here")
-    return parser.parse_args()
+    options = parser.parse_args()
+    if options.plain and not options.run:
+        parser.error("--plain needs --run")
+    return options
 
 
 def chosen_changes(options):
@@ -50,7 +54,7 @@ def main():
     for number, change in enumerate(changes, start=1):
         print(f"{number}/{len(changes)} {change.name}", file=sys.stderr, flush=True)
         try:
-            commit, ticks = measure(change, options.clones.resolve(), Path(auditor).absolute())
+            commit, ticks = measure(change, options.clones.resolve(), Path(auditor).absolute(), options.plain)
         except Failed as failure:
             print(failure, file=sys.stderr, flush=True)
             commit, ticks = failed_to_measure(change, failure)

@@ -1,4 +1,4 @@
-"""Time `auditor prove` beside test runs and mutation testers, and print a table. Exits 1 if a target is missed.
+"""Time `auditor prove` beside mutation testers, and print a table. Exits 1 if a target is missed.
 
 It needs Linux, git and npm. It installs this checkout and the other tools in FOLDER, which a second run reuses.
 """
@@ -16,7 +16,7 @@ from statistics import median
 from typing import NamedTuple
 
 from branches import LIST, OTHER_TEST_RUNS, PYTEST, VITEST, Template, branch, commit
-from timing import Job, once
+from timing import Cost, Job, once
 
 REPOSITORY = Path(__file__).resolve().parents[2]
 PYTHON_TOOLS = ["pytest==9.2.0", "mutmut==3.10.0"]
@@ -41,12 +41,12 @@ class Rival(NamedTuple):
     name: str
     command: str
     says: str
+    most: float  # the share of its time that a proof may take
 
 
-TEST_RUNS = {"pytest": "python -m pytest -q tests/shop", "vitest": "vitest run tests/shop"}
 RIVALS = {
-    "pytest": Rival("mutmut", "mutmut run", "mutations/second"),
-    "vitest": Rival("StrykerJS", "stryker run", "Done in"),
+    "pytest": Rival("mutmut", "mutmut run", "mutations/second", 0.1),
+    "vitest": Rival("StrykerJS", "stryker run", "Done in", 0.15),
 }
 
 
@@ -61,51 +61,62 @@ def install(home: Path) -> None:
     os.environ.update(PATH=path, XDG_CACHE_HOME=str(home / "cache"), NO_COLOR="1")
 
 
-def seconds_of(job: Job) -> float:
+def cost_of(job: Job) -> Cost:
     shutil.rmtree(job.root / "mutants", ignore_errors=True)  # or mutmut would reuse its results
-    return once(job).seconds
+    return once(job)
 
 
-def medians(rounds: int, *jobs: Job) -> list[float]:
-    seconds = [[seconds_of(job) for job in jobs] for _ in range(rounds)]
-    return [median(of_one_job) for of_one_job in zip(*seconds, strict=True)]
+def medians(rounds: int, *jobs: Job) -> list[Cost]:
+    costs = [[cost_of(job) for job in jobs] for _ in range(rounds)]
+    return [Cost(*map(median, zip(*of_one_job, strict=True))) for of_one_job in zip(*costs, strict=True)]
 
 
-def ratio_row(work: str, ours: float, theirs: float, most: float) -> Row:
-    measured = f"{ours / theirs:.2f} × ({ours:.1f} s against {theirs:.1f} s)"
+def ratio_row(work: str, ours: float, theirs: float, most: float, unit: str = "s") -> Row:
+    measured = f"{ours / theirs:.2f} × ({ours:.1f} {unit} against {theirs:.1f} {unit})"
     return Row(work, measured, f"≤ {most} ×", ours <= most * theirs)
 
 
 def proving(root: Path, tasks: int) -> Job:
-    return Job(root, "auditor prove", f": {tasks} proved")
+    """A first proof, which has no earlier one to use."""
+    return Job(root, "auditor prove", f": {tasks} proved", empty_cache=True)
 
 
-def real_fix(clone: Path, test_command: str, rounds: int) -> Iterator[Row]:
-    prove = Job(clone, "auditor prove", ": 1 proved")
-    ours, suite = medians(rounds, prove, Job(clone, test_command, "passed"))
-    yield ratio_row(f"one real fix in {clone.name}, against its suite", ours, suite, 0.5)
-
-
-def twenty_tasks(home: Path, template: Template, rounds: int) -> Iterator[Row]:
+def against_a_rival(home: Path, template: Template, rounds: int) -> Row:
     root = branch(home, template, TASKS, FILES)
     rival = RIVALS[template.name]
-    tests = Job(root, TEST_RUNS[template.name], f"{6 * TASKS} passed")
-    ours, one_run, theirs = medians(rounds, proving(root, TASKS), tests, Job(root, rival.command, rival.says))
-    limit = 3 * one_run + 5
-    work = f"{TASKS} tasks and {2 * TASKS} functions, {template.name}"
-    yield Row(work, f"{ours:.1f} s; their tests take {one_run:.1f} s", f"≤ 3 × + 5 s, {limit:.1f} s", ours <= limit)
-    yield ratio_row(f"the same against {rival.name}", ours, theirs, 0.25)
+    ours, theirs = medians(rounds, proving(root, TASKS), Job(root, rival.command, rival.says))
+    work = f"{TASKS} tasks with {template.name}, against {rival.name}"
+    return ratio_row(work, ours.seconds, theirs.seconds, rival.most)
+
+
+def first_and_second_proof(original: Path, template: Template) -> tuple[float, float]:
+    with tempfile.TemporaryDirectory(dir=original.parent) as scratch:
+        root = Path(shutil.copytree(original, Path(scratch, "project"), symlinks=True))
+        prove = proving(root, TASKS)._replace(empty_cache=False)
+        first = once(prove)
+        source = root / template.source_path.replace("NUM", "1")
+        source.write_text(source.read_text().replace("total >= 100", "total >= 200"))
+        return first.seconds, once(prove).seconds
+
+
+def after_an_edit(home: Path, template: Template, rounds: int) -> Row:
+    original = branch(home, template, TASKS, FILES)
+    seconds = [first_and_second_proof(original, template) for _ in range(rounds)]
+    first, second = map(median, zip(*seconds, strict=True))
+    return ratio_row(f"a second proof after editing one function, {template.name}", second, first, 0.4)
 
 
 def growth(home: Path, rounds: int) -> Iterator[Row]:
-    usual, more_functions, more_files = medians(
+    usual, more_tasks, more_files = medians(
         rounds,
         proving(branch(home, PYTEST, TASKS, FILES), TASKS),
         proving(branch(home, PYTEST, 10 * TASKS, FILES), 10 * TASKS),
         proving(branch(home, PYTEST, TASKS, 10 * FILES), TASKS),
     )
-    yield ratio_row(f"{20 * TASKS} functions against {2 * TASKS}, pytest", more_functions, usual, 11)
-    yield ratio_row(f"{10 * FILES:,} other files against {FILES:,}, pytest", more_files, usual, 2)
+    yield ratio_row(f"{10 * TASKS} tasks against {TASKS}, pytest", more_tasks.seconds, usual.seconds, 11)
+    yield ratio_row("its CPU time", more_tasks.cpu_seconds, usual.cpu_seconds, 11)
+    yield ratio_row("its memory", more_tasks.megabytes, usual.megabytes, 11, "MB")
+    yield ratio_row(f"{10 * FILES:,} other files against {FILES:,}, pytest", more_files.seconds, usual.seconds, 2)
 
 
 def gate(home: Path, template: Template) -> Iterator[Row]:
@@ -122,12 +133,11 @@ def gate(home: Path, template: Template) -> Iterator[Row]:
     yield Row(f"runs of the whole suite in `gate --base`, {template.name}", str(runs), "1, the replay", runs == 1)
 
 
-def rows(home: Path, options: argparse.Namespace) -> Iterator[Row]:
-    if options.real_fix:
-        yield from real_fix(Path(options.real_fix[0]).resolve(), options.real_fix[1], options.rounds)
+def rows(home: Path, rounds: int) -> Iterator[Row]:
     for template in (PYTEST, VITEST):
-        yield from twenty_tasks(home, template, options.rounds)
-    yield from growth(home, options.rounds)
+        yield against_a_rival(home, template, rounds)
+        yield after_an_edit(home, template, rounds)
+    yield from growth(home, rounds)
     for template in (PYTEST, VITEST):
         yield from gate(home, template)
 
@@ -136,12 +146,6 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("folder", metavar="FOLDER", type=Path, nargs="?")
     parser.add_argument("--rounds", type=int, default=3)
-    parser.add_argument(
-        "--real-fix",
-        nargs=2,
-        metavar=("CLONE", "TEST_COMMAND"),
-        help="a project with one ticked task and its work, as checks/real_commits.py --no-controls leaves it",
-    )
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         home = (options.folder or Path(scratch)).resolve()
@@ -150,7 +154,7 @@ def main() -> int:
         print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}, Node {node}\n")
         print("| Work | Measured | Target |\n|---|---|---|")
         missed = 0
-        for row in rows(home, options):
+        for row in rows(home, options.rounds):
             if not row.met:
                 missed += 1
                 row = row._replace(target=f"{row.target}, missed")

@@ -26,7 +26,8 @@ class Job(NamedTuple):
 
 class Cost(NamedTuple):
     seconds: float
-    megabytes: float
+    megabytes: float  # of the largest process
+    cpu_seconds: float
 
 
 def once(job: Job) -> Cost:
@@ -48,7 +49,7 @@ def once(job: Job) -> Cost:
         seconds = time.perf_counter() - began
     child.returncode = os.waitstatus_to_exitcode(status)
     assert job.says.encode() in output, (job, output[-1000:])
-    return Cost(seconds, usage.ru_maxrss * 1024 / 1e6)
+    return Cost(seconds, usage.ru_maxrss * 1024 / 1e6, usage.ru_utime + usage.ru_stime)
 
 
 def in_turn(*jobs: Job) -> list[Cost]:

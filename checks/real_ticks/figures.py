@@ -104,6 +104,20 @@ def print_cost(commits):
             print(f"  ran out of time    {commit['commit']}")
 
 
+def print_differences(commits):
+    plain = {commit["commit"]: commit["plain"] for commit in commits if "plain" in commit}
+    if not plain:
+        return
+    differences = [f"{name} {text}" for name, found in plain.items() for text in found["differences"]]
+    task_count = sum(found["tasks"] for found in plain.values())
+    print(f"Statuses that differ with no short cuts: {len(differences)} of {task_count}")
+    for difference in differences:
+        print(f"  {difference}")
+    for name, found in plain.items():
+        if found["timed_out"]:
+            print(f"  {name} ran out of time with no short cuts")
+
+
 def print_gaps(commits, ticks):
     for tick in ticks:
         if tick["status"] == "missing":
@@ -120,4 +134,5 @@ def print_figures(commits, ticks):
     print_kinds(ticks)
     print_work_found(ticks)
     print_cost(commits)
+    print_differences(commits)
     print_gaps(commits, ticks)

@@ -1,6 +1,7 @@
 """Asks the auditor about one commit, and joins its answers to the labels."""
 
 import json
+import sys
 import tempfile
 from pathlib import Path
 from xml.etree import ElementTree
@@ -9,6 +10,7 @@ from real_ticks.checkouts import checkout_of, install_once, restore, runner_of
 from real_ticks.commands import SHOWN_OUTPUT_CHARACTERS, Failed, run, run_offline
 from real_ticks.places import is_right_file, is_right_place
 
+PLAIN_AUDITOR = [sys.executable, Path(__file__).resolve().parents[1] / "truth/plain.py"]
 # Exit 1 only says that a task would block, or that a test fails.
 ANSWERED = (0, 1)
 # A real suite can hang. `timeout` then exits 124, which makes its commit an error.
@@ -82,7 +84,33 @@ def row_of(change, tick, title, backing):
     }
 
 
-def measure(change, clones, auditor):
+def statuses_in(report):
+    return {
+        f"{spec['path']}:{task['line']}": task["backing"]["status"]
+        for spec in report["specs"]
+        for task in spec["tasks"]
+        if task["backing"]
+    }
+
+
+def beside_the_plain_path(report, arguments, checkout):
+    """Proves the commit again with no short cuts, and compares every task, labelled or not."""
+    proved = run_offline([*PLAIN_AUDITOR, *arguments], checkout, ANSWERED)
+    plain_report = report_of(proved)
+    quick, plain = statuses_in(report), statuses_in(plain_report)
+    return {
+        "prove_s": round(proved.seconds, 2),
+        "timed_out": plain_report["proving"]["timed_out"],
+        "tasks": len(quick),
+        "differences": [
+            f"{task}: {quick.get(task)}, but {plain.get(task)} with no short cuts"
+            for task in quick | plain
+            if quick.get(task) != plain.get(task)
+        ],
+    }
+
+
+def measure(change, clones, auditor, with_plain):
     """What the commit cost, and a row for each of its labelled ticks."""
     checkout = checkout_of(change, clones)
     prove = [auditor, "prove", "--base", change.base, "--format", "json"]
@@ -99,6 +127,8 @@ def measure(change, clones, auditor):
     commit["prove_s"] = round(proved.seconds, 2)
     commit["timed_out"] = report["proving"]["timed_out"]
     commit["notes"] = report["notes"]
+    if with_plain:
+        commit["plain"] = beside_the_plain_path(report, prove[1:], checkout)
     rows = [row_of(change, tick, *backing_of(tick, report)) for tick in change.ticks]
     for row in rows:
         if row["where"]:
