@@ -113,9 +113,6 @@ def print_differences(commits):
     print(f"Statuses that differ with no short cuts: {len(differences)} of {task_count}")
     for difference in differences:
         print(f"  {difference}")
-    for name, found in plain.items():
-        if found["timed_out"]:
-            print(f"  {name} ran out of time with no short cuts")
 
 
 def print_gaps(commits, ticks):

@@ -96,11 +96,9 @@ def statuses_in(report):
 def beside_the_plain_path(report, arguments, checkout):
     """Proves the commit again with no short cuts, and compares every task, labelled or not."""
     proved = run_offline([*PLAIN_AUDITOR, *arguments], checkout, ANSWERED)
-    plain_report = report_of(proved)
-    quick, plain = statuses_in(report), statuses_in(plain_report)
+    quick, plain = statuses_in(report), statuses_in(report_of(proved))
     return {
         "prove_s": round(proved.seconds, 2),
-        "timed_out": plain_report["proving"]["timed_out"],
         "tasks": len(quick),
         "differences": [
             f"{task}: {quick.get(task)}, but {plain.get(task)} with no short cuts"
