@@ -18,6 +18,7 @@ def loaders_in(project, runner, files):
 
 
 TEST = "tests/test_it.py"
+REGISTRY = {TEST: "import app.other", "app/other.py": "ALL = {}"}
 PYTHON = {
     "no import": (False, {TEST: "import os, pytest\nfrom app import other"}),
     "a word in a comment": (False, {TEST: "import json  # as in app.shop"}),
@@ -31,6 +32,18 @@ PYTHON = {
     "a fixture": (True, {TEST: "", "tests/conftest.py": "import app.shop"}),
     "a program": (True, {TEST: "import subprocess"}),
     "a shell": (True, {TEST: "import os\nos.system('make')"}),
+    "a shell by another name": (True, {TEST: "from os import popen as sh"}),
+    "a shell as a value": (True, {TEST: "import os\nrun = os.system"}),
+    "its path": (True, {TEST: "open('app/shop.py')"}),
+    "a helper that it shares": (False, {**REGISTRY, "app/shop.py": "from . import other\ndef price(): ..."}),
+    **{
+        f"a registry, by {line}": (True, {**REGISTRY, "app/shop.py": f"from .other import *\n{line}"})
+        for line in ("ALL['a'] = price", "@register", "register(price)", "class Shop(Base):", "hooks.price = price")
+    },
+    "a registry that a third file fills": (
+        True,
+        {**REGISTRY, "app/boot.py": "from . import shop, other\nother.add(shop)"},
+    ),
     "a dynamic import": (True, {TEST: "import app.other", "app/other.py": "__import__(NAME)"}),
     "importlib": (True, {TEST: "from importlib import util"}),
     "an unknown library": (True, {TEST: "import sphinx.application"}),
@@ -61,6 +74,8 @@ JAVASCRIPT = {
     "built code": (True, {SPEC: 'import "../dist/bundle.js";'}),
     "a mock": (True, {SPEC: 'vi.mock("../src/shop");'}),
     "a set-up file": (True, {SPEC: "", "vitest.config.ts": 'x = ["./boot.ts"]', "boot.ts": 'import "./src/shop";'}),
+    "a set-up file that is named like a config": (True, {SPEC: "", "vitest.setup.ts": 'import "logic/shop";'}),
+    "shared modules": (True, {SPEC: "", "vitest.config.ts": "x = { isolate: false }"}),
     "a program": (True, {SPEC: 'import { execSync } from "node:child_process";'}),
     "a dynamic import": (True, {SPEC: "await import(`../src/${name}.ts`);"}),
     "a glob": (True, {SPEC: 'import.meta.glob("../src/*.ts");'}),

@@ -143,6 +143,16 @@ def test_a_test_that_starts_a_program_is_still_run(project, runs):
     assert statuses(project) == ["proved"]
 
 
+def test_a_test_that_gets_to_the_code_through_a_registry_is_still_run(project, runs):
+    project.write("registry.py", "ALL = {}\n")
+    project.write("shop.py", "import registry\ndef price(cents):\n    return cents\nregistry.ALL['a'] = price\n")
+    project.write("tests/test_shop.py", "import shop\n\ndef test_loads():\n    assert shop\n")
+    project.write("tests/test_till.py", "import registry\n\ndef test_till():\n    assert registry.ALL['a'](0) == 5\n")
+    start_branch(project)
+    project.edit("shop.py", "return cents", "return cents + 5")
+    assert statuses(project) == ["proved"]
+
+
 def test_one_failing_case_of_a_large_table_is_enough(project, runs):
     table = (
         "import pytest\n@pytest.mark.parametrize('n', range(50))\ndef test_fee(n):\n    assert shop.price(n) == n + 5\n"

@@ -1,5 +1,7 @@
 """A second proof makes only the runs whose answers could have changed."""
 
+import os
+
 import pytest
 from sample import PYTEST, may_write
 from test_prove_projects import ON, start_branch
@@ -21,7 +23,7 @@ def tax(cents):
     return cents // 5
 """
 TESTS = """\
-import shop
+import shop, test_shared
 
 def test_price():
     assert shop.price(10) == int(open("fee.txt").read())
@@ -46,9 +48,12 @@ class Shop:
         project.write("rates.py", "FEE = 5\n")
         project.write("fee.txt", "15")
         project.write(".venv/pyvenv.cfg", "")
-        project.write("unrelated.py", "X = 1\n")
+        for path in ("unrelated.py", "tests/cases.py", "noxfile.py"):
+            project.write(path, "X = 1\n")
+        for path in ("tests/test_other.py", "tests/test_shared.py"):
+            project.write(path, "def test_it():\n    assert int('1')\n")
         project.write("shop.py", SHOP.replace(" + rates.FEE", "").replace("// 5", "// 10"))
-        start_branch(project, ignored=".env\n*.log")
+        start_branch(project, ignored=".env\n*.log\ncorpus")
         project.write("shop.py", SHOP)
         project.write("tests/test_shop.py", TESTS)
         project.tasks("- [x] T1 Add a fee in `price()`", "- [x] T2 Double `tax()`")
@@ -81,6 +86,10 @@ EDITS = {
     "a file that is imported": ("rates.py", "5", "(5)", BOTH),
     "a data file": ("fee.txt", "15", "15\n", BOTH),
     "the test file": ("tests/test_shop.py", "== 10", "== 5 + 5", BOTH),
+    "another test file": ("tests/test_other.py", "1", "2", set()),
+    "a test file that is imported": ("tests/test_shared.py", "1", "2", BOTH),
+    "a helper that is read as data": ("tests/cases.py", "1", "2", BOTH),
+    "a tool's settings": ("noxfile.py", "1", "2", BOTH),
     "the fixtures": ("conftest.py", "def ", "X = 1\ndef ", BOTH),
 }
 
@@ -102,6 +111,25 @@ def test_only_what_an_edit_could_change_is_tried_again(shop, edit):
 def test_a_new_ignored_file_or_package_ends_every_finding(shop, path, tried_again):
     shop.project.write(path, "FEE=5\n")
     assert shop.ask() == (PROVED, tried_again)
+
+
+def test_an_edit_in_a_linked_folder_ends_every_finding(shop):
+    for number in range(2001):
+        shop.project.write(f"corpus/{number}", "")
+    assert shop.ask() == (PROVED, BOTH)
+    assert shop.ask() == (PROVED, set())
+    shop.project.write("corpus/7", "new")
+    assert shop.ask() == (PROVED, BOTH)
+
+
+def test_an_edit_beside_the_project_ends_every_finding(shop, tmp_path_factory):
+    library = tmp_path_factory.mktemp("library")
+    (library / "fees.py").write_text("FEE = 1\n")
+    shop.project.write("pytest.ini", f"[pytest]\npythonpath = . {os.path.relpath(library, shop.project.root)}\n")
+    assert shop.ask() == (PROVED, BOTH)
+    assert shop.ask() == (PROVED, set())
+    (library / "fees.py").write_text("FEE = 22\n")
+    assert shop.ask() == (PROVED, BOTH)
 
 
 def test_another_variable_or_confinement_ends_every_finding(shop, monkeypatch):

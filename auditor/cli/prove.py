@@ -14,7 +14,11 @@ from auditor.commands.prove import prove
     "--all-ticks", is_flag=True, help="Examine old ticks too, from just before their list was first committed."
 )
 @click.option("--no-run", is_flag=True, help="Only read: show each task's code and tests, and start no check.")
-@click.option("--keep", metavar="DIR", help="Also save the report, each knock-out's diff and each run's output there.")
+@click.option(
+    "--keep",
+    metavar="DIR",
+    help="Use no earlier proof, and save the report, each knock-out's diff and each run's output there.",
+)
 @unconfined_option
 @report_options
 def command(

@@ -1,11 +1,18 @@
 """What a run in a copy meets besides the files that git lists. An earlier finding holds only while this is the same."""
 
-from collections.abc import Iterable, Iterator
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from itertools import chain, islice
 from pathlib import Path
+from typing import NamedTuple
 
+from auditor.act.copying import outside
+from auditor.act.copying.ignored import CODE_ENDINGS
 from auditor.model.config import Check
+from auditor.read.listing import TOOL_FOLDERS
 from auditor.system import cache
+from auditor.system.confinement.walls import is_below
 from auditor.system.process import environment, find_program
 
 # A shell changes these from one command to the next, or each run gets its own.
@@ -13,21 +20,30 @@ _PASSING_VARIABLES = {"_", "COLUMNS", "LINES", "OLDPWD", "PWD", "PYTEST_CURRENT_
 # Ignored files that each run of the tests writes anew.
 _OUTPUT_FOLDERS = {"coverage", "htmlcov"}
 _OUTPUT_ENDINGS = (".coverage", ".log", "coverage.xml", "junit.xml")
+_MOST_WATCHED_FILES = 50_000
 
 
-def _stamps(paths: Iterable[Path]) -> Iterator[tuple[str, int, int]]:
-    for path in sorted(set(paths)):
+def _stamps(paths: Iterable[str | Path]) -> Iterator[tuple[str, int, int]]:
+    for path in sorted(set(map(str, paths))):
         with suppress(OSError):  # one that has gone shows by being absent
-            status = path.stat()
-            yield str(path), status.st_size, status.st_mtime_ns
+            status = os.stat(path)
+            yield path, status.st_size, status.st_mtime_ns
 
 
-def _installed_in(folder: Path) -> Iterator[Path]:
+def _files_at(places: Iterable[Path]) -> Iterator[str]:
+    for place in places:
+        if not place.is_dir():
+            yield str(place)
+        for folder, inner_folders, names in os.walk(place):
+            inner_folders[:] = [name for name in inner_folders if name not in TOOL_FOLDERS]
+            yield from (f"{folder}/{name}" for name in names)
+
+
+def _installed_in(home: Path) -> list[Path]:
     """What an install changes: a Python package's record, or a package's own folder."""
-    yield from folder.glob("lib/*/site-packages/*.dist-info")
-    if folder.name in ("node_modules", "vendor"):
-        yield from folder.glob("[!.@]*")
-        yield from folder.glob("@*/*")
+    if home.name in ("node_modules", "vendor"):
+        return [*home.glob("[!.@]*"), *home.glob("@*/*")]
+    return list(home.glob("lib/*/site-packages/*.dist-info"))
 
 
 def _homes_of_programs(check: Check, folder: Path) -> list[Path]:
@@ -40,14 +56,37 @@ def _is_output(path: str) -> bool:
     return path.endswith(_OUTPUT_ENDINGS) or not _OUTPUT_FOLDERS.isdisjoint(path.split("/"))
 
 
-def digest_of_conditions(
-    check: Check, folder: Path, top: Path, dependencies: Iterable[str], ignored: Iterable[str]
-) -> str:
-    """The check runs in `folder`. The folders of dependencies and the ignored files are spelt from `top`."""
+class Surroundings(NamedTuple):
+    top: Path  # of the repository
+    dependencies: Sequence[Path]  # the folders with installed packages
+    ignored: Sequence[str]  # what a copy has of the ignored files, from `top`
+    texts: Mapping[Path, bytes]  # the project's files that may name a place outside it
+    may_write: Sequence[str]  # where tests put their output
+
+
+def _data_files(check: Check, folder: Path, around: Surroundings) -> Iterator[str]:
+    places = list(outside.named_in(os.fsencode(" ".join([*check.run, *check.env.values()])), [folder]))
+    for file, text in around.texts.items():
+        places += outside.named_in(text, [file.parent, folder])
+    ignored = [around.top / path for path in around.ignored if not _is_output(path)]
+    files = _files_at([*outside.only_outside(places, around.top), *ignored])
+    return (file for file in files if not is_below(file, around.may_write))
+
+
+def digest_of_conditions(check: Check, folder: Path, around: Surroundings) -> str | None:
+    """The check runs in `folder`. None means that there is too much to watch."""
     variables = environment(check.env)
-    lasting_variables = sorted(pair for pair in variables.items() if pair[0] not in _PASSING_VARIABLES)
-    homes = [*(top / path for path in dependencies), *_homes_of_programs(check, folder)]
-    packages = [package for home in homes for package in _installed_in(home)]
-    ignored_files = [top / path for path in ignored if not _is_output(path)]
+    packages = []
+    libraries = outside.on_search_paths(variables, folder)
+    for home in [*around.dependencies, *_homes_of_programs(check, folder)]:
+        installed = _installed_in(home)
+        packages += installed
+        libraries += outside.installed_as_links(home, installed)
+    library_files = _files_at(outside.only_outside(libraries, around.top))
+    code = (file for file in library_files if file.endswith(CODE_ENDINGS))
+    files = list(islice(chain(code, _data_files(check, folder, around)), _MOST_WATCHED_FILES + 1))
+    if len(files) > _MOST_WATCHED_FILES:
+        return None
     own_code = Path(__file__).parents[2].rglob("*.py")  # another version may take code out in another way
-    return cache.key(check, lasting_variables, list(_stamps([*packages, *ignored_files, *own_code])))
+    lasting_variables = sorted(pair for pair in variables.items() if pair[0] not in _PASSING_VARIABLES)
+    return cache.key(check, lasting_variables, list(_stamps([*packages, *files, *own_code])))

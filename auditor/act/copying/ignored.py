@@ -14,7 +14,7 @@ Wanted = Literal["all", "no_builds", "no_code", "none"]
 
 _CACHES = {"__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".hypothesis"}
 _BUILD_FOLDERS = {"dist", "build", "target", ".next", ".turbo", "coverage", "htmlcov"}
-_CODE_ENDINGS = (
+CODE_ENDINGS = (
     ".js",
     ".mjs",
     ".cjs",
@@ -59,7 +59,7 @@ def _below(top: Path, path: str) -> Iterator[tuple[str, os.stat_result]]:
 
 def _is_code(path: str, status: os.stat_result) -> bool:
     is_program = stat.S_ISREG(status.st_mode) and status.st_mode & stat.S_IXUSR and "." not in os.path.basename(path)
-    return bool(is_program) or path.endswith(_CODE_ENDINGS)
+    return bool(is_program) or path.endswith(CODE_ENDINGS)
 
 
 def _look_at(top: Path, entry: str) -> _Entry:

@@ -2,7 +2,7 @@
 
 import os
 import tempfile
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from typing import NamedTuple
@@ -11,7 +11,7 @@ from auditor.act.check_command import InCopy
 from auditor.act.check_process import ProcessResult, run_check
 from auditor.act.copying import python_environments
 from auditor.act.copying.aiming import aimed_at
-from auditor.act.copying.conditions import digest_of_conditions
+from auditor.act.copying.conditions import Surroundings, digest_of_conditions
 from auditor.act.copying.copies import Copies, write_in_copy
 from auditor.act.copying.folders import can_run_programs, place_for_copies, temporary_folder
 from auditor.act.copying.ignored import Wanted
@@ -111,12 +111,13 @@ class ScratchCopy:
             self._python_variables[check.definition] = python_environments.variables_for(check, folder, self.lasting)
         return self._python_variables[check.definition]
 
-    def conditions_of(self, check: Check) -> str:
-        """A digest of the check, its variables, the installed packages and the ignored files."""
-        environment = self._variables_for_python(check).get("VIRTUAL_ENV")
-        dependencies = [*self._copies.dependencies, *([environment] if environment else [])]
-        folder = self._project.root / check.cwd
-        return digest_of_conditions(check, folder, self._checkout, dependencies, self._copies.ignored_brought)
+    def conditions_of(self, check: Check, texts: Mapping[Path, bytes]) -> str | None:
+        """A digest of the check, its variables, the installed packages, the ignored files and what `texts` name."""
+        dependencies = [self._checkout / path for path in self._copies.dependencies]
+        if environment := self._variables_for_python(check).get("VIRTUAL_ENV"):
+            dependencies.append(Path(environment))
+        around = Surroundings(self._checkout, dependencies, self._copies.ignored_brought, texts, self._may_write(check))
+        return digest_of_conditions(check, self._project.root / check.cwd, around)
 
     def _variables(self, check: Check, mechanism: Mechanism | None) -> dict[str, str]:
         variables = dict(self._variables_for_python(check))

@@ -41,8 +41,7 @@ class Wanted:
         self.is_brief = wanted["is_brief"]
 
     def has_file(self, path: object) -> bool:
-        real_path = _real_path(str(path))
-        return real_path not in self._left_out and (not self.files or real_path in self.files)
+        return not self.files or _real_path(str(path)) in self.files
 
     def among(self, items: list[Any]) -> list[Any]:
         if self._places:
@@ -51,6 +50,8 @@ class Wanted:
                 items.sort(key=lambda item: self._places[_full_name(item.nodeid)])
         elif self._tests:
             items = [item for item in items if _name_in_file(item.nodeid) in self._tests]
+        # The files that are left out are still collected, since another test may need what their imports do.
+        items = [item for item in items if _real_path(str(item.path)) not in self._left_out]
         return [item for item in items if self.has_file(item.path)]
 
     def set_options(self, session: Any) -> None:

@@ -205,6 +205,8 @@ class Loading(NamedTuple):
     # The same for what every test of a check loads. It takes the check's words and the texts of its settings files.
     loaded_for_all: Callable[[Sequence[str], Mapping[str, bytes], SourceTree], Collection[str] | None]
     sign_of_tests: re.Pattern[bytes]  # in a file of any name
+    # Where test files share their modules: the sign of a file that may hand its code to another as it loads.
+    sign_of_registering: re.Pattern[bytes] | None = None
 
 
 class Language(NamedTuple):

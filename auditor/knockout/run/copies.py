@@ -75,8 +75,12 @@ class ProofCopies:
         aimed_at = suite.runner.aimed_at if suite else as_it_is
         return aimed_at(check, self._sources_for(check), bench)
 
-    def conditions_of(self, check: Check) -> str:
-        return self._altered.copy.conditions_of(check)
+    def conditions_of(self, check: Check) -> str | None:
+        """None where no earlier proof can be trusted."""
+        files = self._files
+        paths = [path for path in files.now if kind_of(path) in ("source", "config", *TEST_KINDS)]
+        texts = {files.root / path: text for path in paths if b"../" in (text := files.text(path))}
+        return self._altered.copy.conditions_of(check, texts)
 
     def warmth_for(self, check: Check, suite: Suite) -> Warmth | None:
         """None where each run must be a process of its own. The caller closes it."""

@@ -51,7 +51,14 @@ class Loaders:
         for loader, paths in loaded.items():
             for path in (_ANY_FILE,) if paths is None else paths:
                 loaders[path].append(loader)
+            if paths and self._may_register(loader):
+                loaders[loader] += [path for path in paths if self._tree.text(path).strip()]
         return loaders
+
+    def _may_register(self, path: str) -> bool:
+        """Then its code can be reached through any file that it imports, by a test that never imports it."""
+        sign = self._loading and self._loading.sign_of_registering
+        return bool(sign and path != _EVERY_TEST and sign.search(self._tree.text(path)))
 
     def _loaders_of(self, path: str) -> set[str]:
         if self._loading is None or not path.endswith(self._suite.language.endings):

@@ -57,8 +57,10 @@ class Loop:
         self.outcomes: dict[Goal, list[Outcome]] = defaultdict(list)  # they stand even if the loop is cut short
         self.knockouts: list[Knockout] = []  # those that were run
 
-    def _earlier_proofs(self, files: Files, reuse: Reuse) -> Remembered:
+    def _earlier_proofs(self, files: Files, reuse: Reuse) -> Remembered | None:
         conditions = self._copies.conditions_of(self._usable.check)
+        if conditions is None:
+            return None
         return Remembered(files, conditions, self._suite, self._loaders, self._copies.switches.probed_functions, reuse)
 
     def _start_for(self, knockouts: Collection[Knockout]) -> Start:

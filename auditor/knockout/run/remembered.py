@@ -5,12 +5,15 @@ change that those tests could load or read ends it too.
 """
 
 import hashlib
+import posixpath
+import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import NamedTuple, TypedDict
 
 from auditor.knockout.change.files import Files, Listing, differing
+from auditor.knockout.languages.file_kinds import TEST_KINDS, kind_of
 from auditor.knockout.languages.shape import Knockout
 from auditor.knockout.measured import CodeGoal, Goal
 from auditor.knockout.run.loaders import Loaders
@@ -112,15 +115,29 @@ class Remembered:
                 files.add(path)
         return functions, files
 
-    def _may_use(self, test_file: str, path: str) -> bool:
-        if path in self._suite.test_files and not self._suite.runner.runs_folders_whole:
-            return path == test_file or path in self._suite.used_by(test_file)
-        return path not in self._listing or self._loaders.may_load(test_file, path)
+    def _holds_only_its_own_tests(self, path: str) -> bool:
+        """Whether it is a file of tests that no other test code names."""
+        if self._suite.runner.runs_folders_whole or kind_of(path) != "test" or not self._suite.outline_of(path).tests:
+            return False
+        name = posixpath.splitext(posixpath.basename(path))[0].encode(errors="replace")
+        word = re.compile(re.escape(name) + rb"\b")
+        others = (other for other in self._test_code if other != path)
+        return not any(word.search(self._files.text(other)) for other in others)
+
+    @cached_property
+    def _test_code(self) -> list[str]:
+        return [path for path in self._listing if kind_of(path) in TEST_KINDS]
+
+    def _users_of(self, path: str, test_files: Collection[str]) -> Collection[str]:
+        """Those of the test files on which a change of this file could bear."""
+        if path in self._listing and kind_of(path) == "source":
+            return [test_file for test_file in test_files if self._loaders.may_load(test_file, path)]
+        return [path] if self._holds_only_its_own_tests(path) else test_files
 
     def _still_holding(self, proof: _Proof) -> Iterator[_Finding]:
         functions, files = self._changes_since(proof)
         test_files = {path for finding in proof["findings"] for path in finding["files"]}
-        touched = {test_file for test_file in test_files if any(self._may_use(test_file, path) for path in files)}
+        touched = {test_file for path in files for test_file in self._users_of(path, test_files)}
         for finding in proof["findings"]:
             if functions.isdisjoint(finding["reached"]) and touched.isdisjoint(finding["files"]):
                 yield finding

@@ -26,6 +26,7 @@ _LOADS_BY_PATH = re.compile(
     r"|.*(?:playwright|puppeteer|autoload).*"
 )
 _ADDS_IMPORTS = re.compile(r"auto-?import|unplugin-|nuxt|@cloudflare/|moduleNameMapper|resolver\b", re.IGNORECASE)
+_SHARES_MODULES = re.compile(r"mocha|isolat", re.IGNORECASE)  # so a test can meet what another file has loaded
 _PART_OF_NODE = re.compile(
     r"node:.*|assert|async_hooks|buffer|crypto|dns|events|fs|https?|net|os|path|perf_hooks|process|querystring"
     r"|readline|stream|timers|tls|tty|url|util|zlib"
@@ -108,6 +109,8 @@ def _part_for_tests(manifest: Mapping[str, Any]) -> str:
 
 
 def _loaded_for_all(words: Sequence[str], settings: Mapping[str, bytes], tree: SourceTree) -> set[str] | None:
+    if _SHARES_MODULES.search(" ".join(words)):
+        return None
     loaded = {path for path in tree.paths if path.endswith(ENDINGS) and role(path) == "support"}
     loaded = set(filter(_SETS_TESTS_UP.search, loaded))
     loaded.update(found for word in words for found in resolve("", word.rpartition("=")[2], tree.paths))
@@ -117,8 +120,10 @@ def _loaded_for_all(words: Sequence[str], settings: Mapping[str, bytes], tree: S
             return None
         if posixpath.basename(path) == "package.json":
             text = _part_for_tests(_manifest(source))
+        if _SHARES_MODULES.search(text):
+            return None
         loaded |= _named_in(path, text, tree)
-    return loaded - settings.keys()
+    return {path for path in loaded if role(path) != "config"}
 
 
 LOADING = Loading(_loaded_by, _loaded_for_all, re.compile(rb"(?<![\w.])(?:it|test|describe)(?:\.\w+)?\(|meta\.vitest"))

@@ -12,10 +12,17 @@ from auditor.knockout.languages.python.paths import resolve
 from auditor.knockout.languages.shape import Loading, SourceTree
 
 _IMPORT = re.compile(r"(?:^|[;:])[ \t]*(?:from[ \t]+([\w.]+)[ \t]*)?import\b[ \t]*(\([^)]*|[^\n;#]*)", re.MULTILINE)
-_NAME_IN_QUOTES = re.compile(r"""["']([A-Za-z_][\w.]*)["':]""")
+_NAME_IN_QUOTES = re.compile(r"""["']([A-Za-z_][\w.]*|[\w./-]+\.py)["':]""")
+_STARTS_A_PROGRAM = r"(?:system|popen|exec[lv]\w*|\w*spawn\w*|create_subprocess_\w+)"
 _LOADS_ANYTHING = re.compile(
     r"\b(?:__import__|import_module|entry_points|pytest_plugins|script_runner|pytester|testdir|live_server)\b"
-    r"|(?<![\w.])(?:exec|eval)\(|\b(?:system|popen|exec[lv]\w*|\w*spawn\w*|create_subprocess_\w+|fileConfig)\("
+    rf"|(?<![\w.])(?:exec|eval)\(|\bfileConfig\(|\b{_STARTS_A_PROGRAM}\(|\b(?:os|asyncio)\.{_STARTS_A_PROGRAM}\b"
+)
+# At the top of a file: a decorator, a class with a base, a call, a block, or a write into something else.
+_REGISTERS = re.compile(
+    rb"^(?:@(?!pytest\b|dataclass)|class \w+\(|[\w.]+[(\[]|\w+\.[\w.]+ *[+|]?=|\w+ *[+|]="
+    rb"|\w+(?::[^=\n]*)? *= *[\w.]+\(|(?:for|with|try|if(?! __name__| TYPE_CHECKING))\b)",
+    re.MULTILINE,
 )
 _STANDARD_LOADERS = {"code", "doctest", "imp", "pickle", "pkgutil", "pty", "pydoc", "runpy", "shelve", "subprocess"}
 _HARMLESS_PARTS_OF_IMPORTLIB = ("importlib.metadata", "importlib.resources")
@@ -36,6 +43,8 @@ def _imports(text: str) -> Iterator[str]:
 
 def _loads_nothing(module: str) -> bool:
     package = module.partition(".")[0]
+    if _LOADS_ANYTHING.search(module):  # as in `from os import popen as run`
+        return False
     if package == "importlib":
         return module.startswith(_HARMLESS_PARTS_OF_IMPORTLIB)
     return package in _LOAD_NOTHING or (package in sys.stdlib_module_names and package not in _STANDARD_LOADERS)
@@ -71,4 +80,4 @@ def _loaded_for_all(words: Sequence[str], settings: Mapping[str, bytes], tree: S
     return {path for path in tree.paths if posixpath.basename(path) in ("conftest.py", "sitecustomize.py")}
 
 
-LOADING = Loading(_loaded_by, _loaded_for_all, re.compile(rb"\b(?:def test|class Test|TestCase\b)"))
+LOADING = Loading(_loaded_by, _loaded_for_all, re.compile(rb"\b(?:def test|class Test|TestCase\b)"), _REGISTERS)
