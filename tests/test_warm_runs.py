@@ -241,3 +241,12 @@ def test_a_spy_that_a_failing_jest_test_leaves_on_node_spoils_no_later_run(proje
       spy.mockRestore();"""
     add_fee_in_javascript(project, js_tools, starts, "jest", {"fee": 0, "more": 5}, body)
     assert_status(prove(project), "proved")
+
+
+def test_a_changed_helper_that_looks_like_a_test_file_is_no_crash(project, js_tools, starts):
+    add_fee_in_javascript(project, js_tools, starts, "jest", {"fee": 0, "more": 0}, "expect(price(10)).toBe(15);")
+    project.git("add", "shop.test.js")
+    project.git("commit", "-qm", "The test comes first")
+    project.write("shop.js", SCRIPT.format(fee=0, more=5))
+    project.write("test/cases.js", "module.exports = [10];\n")
+    assert_status(auditor.prove(root=project.root, base="HEAD").specs[0].tasks[0].backing, "proved")
