@@ -250,3 +250,10 @@ def test_a_changed_helper_that_looks_like_a_test_file_is_no_crash(project, js_to
     project.write("shop.js", SCRIPT.format(fee=0, more=5))
     project.write("test/cases.js", "module.exports = [10];\n")
     assert_status(auditor.prove(root=project.root, base="HEAD").specs[0].tasks[0].backing, "proved")
+
+
+def test_code_is_not_untested_when_jest_finds_no_test_in_the_copy(project, js_tools, starts):
+    add_fee_in_javascript(project, js_tools, starts, "jest", {"fee": 0, "more": 5}, "expect(price(10)).toBe(15);")
+    project.write("jest.config.js", "module.exports = { testPathIgnorePatterns: ['/auditor-prove-'] };\n")
+    (project.root / "basket.test.js").unlink()
+    assert_status(prove(project), "unknown")

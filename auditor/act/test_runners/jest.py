@@ -44,7 +44,7 @@ def _with_report(check: Check) -> Check:
 
 
 def _arguments_for(selection: Selection) -> list[str]:
-    arguments = ["--bail=0", "--passWithNoTests"]  # a helper can look like a test file
+    arguments = ["--bail=0"]
     if selection.titles:
         arguments.append(f"--testNamePattern={selection.title_pattern}")
     # These come after a flag of ours, since a flag such as --reporters would take them for its own values.

@@ -33,7 +33,8 @@ class Stages:
         if self._usable.real_run and self._has_red:  # tests that were written first may be older than the base
             results = map(self._suite.result_of, self._usable.real_run.cases)
             files.update(path for result in results if result.failure for path in result.files)
-        return sorted(files & self._suite.test_files)
+        changed = sorted(files & self._suite.test_files)
+        return [] if self._suite.are_all_helpers(changed) else changed
 
     def likeliest_tests(self, goals: Sequence[Goal]) -> list[LocatedTest]:
         """The changed tests, and those that name the code. They usually notice, and one file can be most of a suite.
@@ -72,7 +73,8 @@ class Stages:
                 done.update(tagged)
                 yield Selection(tagged)
         for most in _RELATED_FILES:
-            if related := self._related(_pieces(open_goals()), done)[:most]:
+            related = self._related(_pieces(open_goals()), done)[:most]
+            if related and not self._suite.are_all_helpers(related):
                 done.update(related)
                 yield Selection(related)
         if _pieces(open_goals()) and (rest := self._the_rest(done, open_goals())):

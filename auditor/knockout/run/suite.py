@@ -69,6 +69,13 @@ class Suite:
     def tests_in(self, paths: Iterable[str]) -> list[LocatedTest]:
         return [LocatedTest(path, test) for path in sorted(paths) for test in self.outline_of(path).tests]
 
+    def are_all_helpers(self, paths: Sequence[str]) -> bool:
+        """Whether these test files show no sign of a test. A runner that is given only such files may fail."""
+        loading = self.language.loading
+        if loading is None or any(loading.sign_of_tests.search(self._files.text(path)) for path in paths):
+            return False
+        return not self.tests_in(paths)
+
     def _identify(self, case: Case) -> CaseResult:
         identify = self.runner.identify
         # A report spells paths from the check's folder, or else from a runner's config further up.
