@@ -132,6 +132,14 @@ def test_an_edit_beside_the_project_ends_every_finding(shop, tmp_path_factory):
     assert shop.ask() == (PROVED, BOTH)
 
 
+def test_a_broken_link_among_the_packages_stops_no_proof(shop):
+    for path in (".venv/lib/python3/site-packages/gone.pth", "node_modules/loop"):
+        link = shop.project.root / path
+        link.parent.mkdir(parents=True)
+        link.symlink_to(link.name)
+    assert shop.ask()[0] == PROVED
+
+
 def test_another_variable_or_confinement_ends_every_finding(shop, monkeypatch):
     assert shop.ask(unconfined=True) == (PROVED, BOTH)
     monkeypatch.setenv("OLDPWD", "/elsewhere")

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from pathlib import Path
 
 _LEADS_UP = re.compile(rb"(?<![\w./-])(?:\.\./)+[\w.-][\w./-]*")
@@ -23,8 +24,9 @@ def on_search_paths(variables: Mapping[str, str], folder: Path) -> list[str]:
 def installed_as_links(home: Path, packages: Iterable[Path]) -> Iterator[str]:
     """The sources of the packages that `pip install -e` or `npm link` put in a folder of dependencies."""
     for file in home.glob("lib/*/site-packages/*.pth"):
-        yield from (line for line in os.fsdecode(file.read_bytes()).splitlines() if line.startswith("/"))
-    linked = (package.resolve() for package in packages if package.is_symlink())
+        with suppress(OSError):  # Python passes over one that it cannot read, too
+            yield from (line for line in os.fsdecode(file.read_bytes()).splitlines() if line.startswith("/"))
+    linked = (Path(os.path.realpath(package)) for package in packages if package.is_symlink())
     yield from (str(source) for source in linked if "node_modules" not in source.parts)
 
 
