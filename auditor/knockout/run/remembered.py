@@ -23,6 +23,7 @@ from auditor.system import cache
 
 _NAMESPACE = "proofs"
 _MOST_PROOFS = 6
+_WORD = re.compile(rb"\w+")
 _REST = ""  # in place of a function's name: all of its file but the bodies of the functions with a probe
 _MISSED = ""  # in place of a goal: these tests passed without the code
 
@@ -120,13 +121,20 @@ class Remembered:
         if self._suite.runner.runs_folders_whole or kind_of(path) != "test" or not self._suite.outline_of(path).tests:
             return False
         name = posixpath.splitext(posixpath.basename(path))[0].encode(errors="replace")
-        word = re.compile(re.escape(name) + rb"\b")
-        others = (other for other in self._test_code if other != path)
-        return not any(word.search(self._files.text(other)) for other in others)
+        words = _WORD.findall(name)
+        if not words:
+            return False
+        others = self._test_code_by_word.get(words[0], set()) - {path}
+        return not any(name in self._files.text(other) for other in others)
 
     @cached_property
-    def _test_code(self) -> list[str]:
-        return [path for path in self._listing if kind_of(path) in TEST_KINDS]
+    def _test_code_by_word(self) -> Mapping[bytes, set[str]]:
+        by_word = defaultdict(set)
+        for path in self._listing:
+            if kind_of(path) in TEST_KINDS:
+                for word in set(_WORD.findall(self._files.text(path))):
+                    by_word[word].add(path)
+        return by_word
 
     def _users_of(self, path: str, test_files: Collection[str]) -> Collection[str]:
         """Those of the test files on which a change of this file could bear."""
