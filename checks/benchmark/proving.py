@@ -16,7 +16,7 @@ from statistics import median
 from typing import NamedTuple
 
 from branches import LIST, OTHER_TEST_RUNS, PYTEST, VITEST, Template, branch, commit
-from timing import Cost, Job, once
+from timing import Cost, Job, median_costs, once
 
 REPOSITORY = Path(__file__).resolve().parents[2]
 PYTHON_TOOLS = ["pytest==9.2.0", "mutmut==3.10.0"]
@@ -67,8 +67,7 @@ def cost_of(job: Job) -> Cost:
 
 
 def medians(rounds: int, *jobs: Job) -> list[Cost]:
-    costs = [[cost_of(job) for job in jobs] for _ in range(rounds)]
-    return [Cost(*map(median, zip(*of_one_job, strict=True))) for of_one_job in zip(*costs, strict=True)]
+    return median_costs([[cost_of(job) for job in jobs] for _ in range(rounds)])
 
 
 def ratio_row(work: str, ours: float, theirs: float, most: float, unit: str = "s") -> Row:

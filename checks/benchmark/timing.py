@@ -52,10 +52,15 @@ def once(job: Job) -> Cost:
     return Cost(seconds, usage.ru_maxrss * 1024 / 1e6, usage.ru_utime + usage.ru_stime)
 
 
+def median_costs(rounds: list[list[Cost]]) -> list[Cost]:
+    """For each job, from rounds that each ran every job."""
+    return [Cost(*map(median, zip(*costs, strict=True))) for costs in zip(*rounds, strict=True)]
+
+
 def in_turn(*jobs: Job) -> list[Cost]:
     """Each job's medians. The first round only warms the caches."""
     rounds = [[once(job) for job in jobs] for _ in range(ROUNDS + 1)][1:]
-    return [Cost(*map(median, zip(*costs, strict=True))) for costs in zip(*rounds, strict=True)]
+    return median_costs(rounds)
 
 
 class Watch(NamedTuple):

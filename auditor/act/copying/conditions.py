@@ -16,7 +16,7 @@ from auditor.system.confinement.walls import is_below
 from auditor.system.process import environment, find_program
 
 # A shell changes these from one command to the next, or each run gets its own.
-_PASSING_VARIABLES = {"_", "COLUMNS", "LINES", "OLDPWD", "PWD", "PYTEST_CURRENT_TEST", "SHLVL", "TMPDIR"}
+_SHORT_LIVED_VARIABLES = {"_", "COLUMNS", "LINES", "OLDPWD", "PWD", "PYTEST_CURRENT_TEST", "SHLVL", "TMPDIR"}
 # Ignored files that each run of the tests writes anew.
 _OUTPUT_FOLDERS = {"coverage", "htmlcov"}
 _OUTPUT_ENDINGS = (".coverage", ".log", "coverage.xml", "junit.xml")
@@ -56,7 +56,7 @@ def _is_output(path: str) -> bool:
     return path.endswith(_OUTPUT_ENDINGS) or not _OUTPUT_FOLDERS.isdisjoint(path.split("/"))
 
 
-class Surroundings(NamedTuple):
+class ToWatch(NamedTuple):
     top: Path  # of the repository
     dependencies: Sequence[Path]  # the folders with installed packages
     ignored: Sequence[str]  # what a copy has of the ignored files, from `top`
@@ -64,29 +64,29 @@ class Surroundings(NamedTuple):
     may_write: Sequence[str]  # where tests put their output
 
 
-def _data_files(check: Check, folder: Path, around: Surroundings) -> Iterator[str]:
+def _data_files(check: Check, folder: Path, to_watch: ToWatch) -> Iterator[str]:
     places = list(outside.named_in(os.fsencode(" ".join([*check.run, *check.env.values()])), [folder]))
-    for file, text in around.texts.items():
+    for file, text in to_watch.texts.items():
         places += outside.named_in(text, [file.parent, folder])
-    ignored = [around.top / path for path in around.ignored if not _is_output(path)]
-    files = _files_at([*outside.only_outside(places, around.top), *ignored])
-    return (file for file in files if not is_below(file, around.may_write))
+    ignored = [to_watch.top / path for path in to_watch.ignored if not _is_output(path)]
+    files = _files_at([*outside.only_outside(places, to_watch.top), *ignored])
+    return (file for file in files if not is_below(file, to_watch.may_write))
 
 
-def digest_of_conditions(check: Check, folder: Path, around: Surroundings) -> str | None:
+def digest_of_conditions(check: Check, folder: Path, to_watch: ToWatch) -> str | None:
     """The check runs in `folder`. None means that there is too much to watch."""
     variables = environment(check.env)
     packages = []
     libraries = outside.on_search_paths(variables, folder)
-    for home in [*around.dependencies, *_homes_of_programs(check, folder)]:
+    for home in [*to_watch.dependencies, *_homes_of_programs(check, folder)]:
         installed = _installed_in(home)
         packages += installed
         libraries += outside.installed_as_links(home, installed)
-    library_files = _files_at(outside.only_outside(libraries, around.top))
+    library_files = _files_at(outside.only_outside(libraries, to_watch.top))
     code = (file for file in library_files if file.endswith(CODE_ENDINGS))
-    files = list(islice(chain(code, _data_files(check, folder, around)), _MOST_WATCHED_FILES + 1))
+    files = list(islice(chain(code, _data_files(check, folder, to_watch)), _MOST_WATCHED_FILES + 1))
     if len(files) > _MOST_WATCHED_FILES:
         return None
     own_code = Path(__file__).parents[2].rglob("*.py")  # another version may take code out in another way
-    lasting_variables = sorted(pair for pair in variables.items() if pair[0] not in _PASSING_VARIABLES)
+    lasting_variables = sorted(pair for pair in variables.items() if pair[0] not in _SHORT_LIVED_VARIABLES)
     return cache.key(check, lasting_variables, list(_stamps([*packages, *files, *own_code])))

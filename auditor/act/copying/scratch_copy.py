@@ -11,7 +11,7 @@ from auditor.act.check_command import InCopy
 from auditor.act.check_process import ProcessResult, run_check
 from auditor.act.copying import python_environments
 from auditor.act.copying.aiming import aimed_at
-from auditor.act.copying.conditions import Surroundings, digest_of_conditions
+from auditor.act.copying.conditions import ToWatch, digest_of_conditions
 from auditor.act.copying.copies import Copies, write_in_copy
 from auditor.act.copying.folders import can_run_programs, place_for_copies, temporary_folder
 from auditor.act.copying.ignored import Wanted
@@ -116,8 +116,8 @@ class ScratchCopy:
         dependencies = [self._checkout / path for path in self._copies.dependencies]
         if environment := self._variables_for_python(check).get("VIRTUAL_ENV"):
             dependencies.append(Path(environment))
-        around = Surroundings(self._checkout, dependencies, self._copies.ignored_brought, texts, self._may_write(check))
-        return digest_of_conditions(check, self._project.root / check.cwd, around)
+        to_watch = ToWatch(self._checkout, dependencies, self._copies.ignored_brought, texts, self._may_write(check))
+        return digest_of_conditions(check, self._project.root / check.cwd, to_watch)
 
     def _variables(self, check: Check, mechanism: Mechanism | None) -> dict[str, str]:
         variables = dict(self._variables_for_python(check))

@@ -18,10 +18,15 @@ _LOADS_ANYTHING = re.compile(
     r"\b(?:__import__|import_module|entry_points|pytest_plugins|script_runner|pytester|testdir|live_server)\b"
     rf"|(?<![\w.])(?:exec|eval)\(|\bfileConfig\(|\b{_STARTS_A_PROGRAM}\(|\b(?:os|asyncio)\.{_STARTS_A_PROGRAM}\b"
 )
-# At the top of a file: a decorator, a class with a base, a call, a block, or a write into something else.
+# The lines at the top of a file that may hand its code to another file.
 _REGISTERS = re.compile(
-    rb"^(?:@(?!pytest\b|dataclass)|class \w+\(|[\w.]+[(\[]|\w+\.[\w.]+ *[+|]?=|\w+ *[+|]="
-    rb"|\w+(?::[^=\n]*)? *= *[\w.]+\(|(?:for|with|try|if(?! __name__| TYPE_CHECKING))\b)",
+    rb"^(?:@(?!pytest\b|dataclass)"  # a decorator
+    rb"|class \w+\("  # a class with a base
+    rb"|[\w.]+[(\[]"  # a call, or a write to an item
+    rb"|\w+\.[\w.]+ *[+|]?="  # a write to an attribute
+    rb"|\w+ *[+|]="  # an addition to a list or a dict
+    rb"|\w+(?::[^=\n]*)? *= *[\w.]+\("  # a value that comes from a call
+    rb"|(?:for|with|try|if(?! __name__| TYPE_CHECKING))\b)",  # a block, which could hold any of those
     re.MULTILINE,
 )
 _STANDARD_LOADERS = {"code", "doctest", "imp", "pickle", "pkgutil", "pty", "pydoc", "runpy", "shelve", "subprocess"}
