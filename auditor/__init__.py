@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from auditor.commands.audit import audit
+    from auditor.commands.brief import brief
     from auditor.commands.compare import compare
     from auditor.commands.finish import finish
     from auditor.commands.gate import gate
@@ -40,6 +41,7 @@ __all__ = [
     "Shown",
     "UsageError",
     "audit",
+    "brief",
     "compare",
     "finish",
     "gate",

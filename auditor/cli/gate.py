@@ -1,8 +1,8 @@
 import click
 
-from auditor.cli.options import files_by_name, unconfined_option
+from auditor.cli.options import files_by_name, review_option, unconfined_option
 from auditor.cli.progress import shown_progress
-from auditor.cli.reporting import OutputFile, publish, report_options
+from auditor.cli.reporting import OutputFile, proof_report_options, publish
 from auditor.commands.gate import gate
 
 
@@ -21,14 +21,16 @@ from auditor.commands.gate import gate
     metavar="CHECK=FILE",
     help="Take a report that this job has just made, and do not run CHECK.",
 )
+@review_option
 @unconfined_option
-@report_options
+@proof_report_options
 def command(
     base: str | None,
     soft: bool,
     no_replay: bool,
     complete: tuple[str, ...],
     junit: tuple[str, ...],
+    review: str | None,
     unconfined: bool,
     verbose: bool,
     format_name: str,
@@ -48,6 +50,7 @@ def command(
             complete=complete,
             junit=reports,
             unconfined=unconfined,
+            review=review,
             now=now,
             progress=progress,
         )

@@ -31,6 +31,7 @@ verbose_option = click.option("-v", "--verbose", is_flag=True, help="Show every 
 unconfined_option = click.option(
     "--unconfined", is_flag=True, help="Run altered code with all your rights. It can then damage your files and data."
 )
+review_option = click.option("--review", metavar="FILE", help="A second reader's reply to --format brief.")
 strict_option = click.option("--strict", is_flag=True, help="Exit 1 on any result that is not verified.")
 
 

@@ -1,8 +1,8 @@
 import click
 
-from auditor.cli.options import TASK_HELP, unconfined_option
+from auditor.cli.options import TASK_HELP, review_option, unconfined_option
 from auditor.cli.progress import shown_progress
-from auditor.cli.reporting import OutputFile, publish, report_options
+from auditor.cli.reporting import OutputFile, proof_report_options, publish
 from auditor.commands.prove import prove
 
 
@@ -19,8 +19,9 @@ from auditor.commands.prove import prove
     metavar="DIR",
     help="Use no earlier proof, and save the report, each knock-out's diff and each run's output there.",
 )
+@review_option
 @unconfined_option
-@report_options
+@proof_report_options
 def command(
     tasks: tuple[str, ...],
     base: str | None,
@@ -28,6 +29,7 @@ def command(
     all_ticks: bool,
     no_run: bool,
     keep: str | None,
+    review: str | None,
     unconfined: bool,
     verbose: bool,
     format_name: str,
@@ -49,6 +51,7 @@ def command(
             no_run=no_run,
             unconfined=unconfined,
             keep=keep,
+            review=review,
             now=now,
             progress=progress,
         )

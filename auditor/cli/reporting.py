@@ -18,8 +18,8 @@ from auditor.render.terminal import Screen
 from auditor.render.text import render_text
 from auditor.system import git
 
-_REPORT_ONLY_FORMATS = ("markdown", "sarif", "github")
-_FORMATS = ("text", "json", *_REPORT_ONLY_FORMATS)
+_REPORT_FORMATS = ("markdown", "sarif", "github")  # besides text and JSON
+_PROOF_FORMATS = (*_REPORT_FORMATS, "brief")
 
 
 class OutputFile(NamedTuple):
@@ -27,11 +27,11 @@ class OutputFile(NamedTuple):
     path: Path
 
 
-def _output_file(value: str) -> OutputFile:
+def _output_file(formats: Sequence[str], value: str) -> OutputFile:
     """Checked before any work is done, since a replay is slow."""
     format_name, _, name = value.partition("=")
-    if format_name.lower() not in _FORMATS or not name:
-        raise ValueError(f"give FORMAT=FILE, where FORMAT is one of {', '.join(_FORMATS)}")
+    if format_name.lower() not in formats or not name:
+        raise ValueError(f"give FORMAT=FILE, where FORMAT is one of {', '.join(formats)}")
     path = Path(os.path.abspath(name))
     root = find_project(".").root
     if path.is_relative_to(root) and inside(root, path) is None:
@@ -44,15 +44,26 @@ def _output_file(value: str) -> OutputFile:
     return OutputFile(format_name.lower(), path)
 
 
-def report_options(command: Callable[..., Any]) -> Callable[..., Any]:
+def _with_options(command: Callable[..., Any], more_formats: Sequence[str]) -> Callable[..., Any]:
+    def output_file(value: str) -> OutputFile:
+        return _output_file(("text", "json", *more_formats), value)
+
     help_text = "Also write the report to FILE in that format. May be repeated."
     output_option = click.option(
-        "--output", "outputs", type=_output_file, multiple=True, metavar="FORMAT=FILE", help=help_text
+        "--output", "outputs", type=output_file, multiple=True, metavar="FORMAT=FILE", help=help_text
     )
     command = now_option(command)
     command = output_option(command)
-    command = format_option(*_REPORT_ONLY_FORMATS)(command)
+    command = format_option(*more_formats)(command)
     return verbose_option(command)
+
+
+def report_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    return _with_options(command, _REPORT_FORMATS)
+
+
+def proof_report_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    return _with_options(command, _PROOF_FORMATS)
 
 
 def _repository_prefix(root: Path) -> str:
@@ -75,6 +86,10 @@ def _render(report: Report, format_name: str, where: Screen, verbose: bool) -> s
         from auditor.render.markdown import render_markdown
 
         return render_markdown(report, verbose)
+    if format_name == "brief":
+        from auditor.commands.brief import brief
+
+        return brief(report)
     prefix = _repository_prefix(report.root)
     if format_name == "sarif":
         from auditor.render.sarif import render_sarif

@@ -22,7 +22,8 @@ def _base_commit(project: Project, specs: Sequence[SpecStatus], ref: str | None)
 
     if git.commit_of(project.root) is None:
         return None
-    found = choose_base(Files(project.root), [spec.path for spec in specs], ref, True)
+    lists = [spec.path for spec in specs]
+    found = choose_base(Files(project.root, lists), lists, ref, True)
     return Commit(project.root, found.commit, found.name) if found.commit else None
 
 

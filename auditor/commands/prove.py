@@ -7,6 +7,7 @@ from auditor.act.detect import detect_checks
 from auditor.act.kept import Kept
 from auditor.act.runner import Progress
 from auditor.act.turns import own_turn
+from auditor.commands.brief import review_in
 from auditor.errors import UsageError
 from auditor.judge.backing import claim_of
 from auditor.judge.facts import Facts
@@ -73,6 +74,7 @@ def prove(
     now: int | None = None,
     progress: Progress | None = None,
     all_ticks: bool = False,
+    review: str | Path | None = None,
 ) -> ProveReport:
     """Take each task's change out in a scratch copy, and see whether a test fails. The project is only read.
 
@@ -80,6 +82,7 @@ def prove(
     `all_ticks` starts the change just before the lists were first committed, so that old ticks are examined too.
     `no_run` gives all that reading can tell, and starts no check. `unconfined` gives altered code all your rights.
     `keep` is a folder in which to save the report, a diff for each knock-out, and the output of each run.
+    `review` is a second reader's reply to a brief.
     """
     from auditor.knockout.prove import Prover  # it loads the parsers
 
@@ -99,11 +102,13 @@ def prove(
         notes.append(note)
     if unconfined:
         project = project.unconfined()
+    opinions = review_in(review, project, specs)
     kept = None if keep is None else Kept(Path(keep))
 
     with nullcontext() if no_run else own_turn(project, progress):
         with_ticks = [owner.path for owner in in_scope if any(status.claims_done for status in owner.tasks)]
-        prover = Prover(project, specs, base, is_closing=False, from_start_of=with_ticks if all_ticks else ())
+        from_start_of = with_ticks if all_ticks else ()
+        prover = Prover(project, specs, base, is_closing=False, from_start_of=from_start_of, review=opinions)
         if not tasks:
             paths = {owner.path for owner in in_scope}
             wanted = {(path, task_id) for path, task_id in prover.new_claims if path in paths}

@@ -73,6 +73,7 @@ class ChangeTask:
     path: str  # of its list
     id: str
     title: str
+    text: TaskText  # as its list has it
     part: Part
     claim: Claim | None = None  # None for an open or a skipped task, which only keeps what it names from the others
     line: int = 1

@@ -13,6 +13,7 @@ from auditor.judge.change import match_tasks
 from auditor.judge.comparison import new_claims, outline
 from auditor.judge.status import compute_status
 from auditor.knockout.change.base import before_first_commit, choose_base
+from auditor.knockout.change.checksum import content_checksum
 from auditor.knockout.change.files import Files
 from auditor.knockout.change.tasks import Claims, read_tasks_and_change
 from auditor.knockout.concerns.hollow_test import hollow_tests
@@ -28,6 +29,7 @@ from auditor.knockout.run.suite import Suite
 from auditor.knockout.status.reading import ChangeReading, reading_of
 from auditor.model.backing import Claim, Proving
 from auditor.model.gate import TaskKey
+from auditor.model.review import Review
 from auditor.model.run import Case, Run
 from auditor.model.status import SpecStatus
 from auditor.read.commit import Commit
@@ -45,13 +47,16 @@ class Prover:
         ref: str | None,
         is_closing: bool,
         from_start_of: Sequence[str] = (),
+        review: Review | None = None,
     ) -> None:
         """`from_start_of` are lists. The change then starts just before the first of them was committed."""
         self._is_closing = is_closing
         self._project = project
         self._specs = specs
-        self._files = Files(project.root)
+        self._review = review
+        self._reply = review.file if review else None
         self._lists = [spec.path for spec in specs]
+        self._files = Files(project.root, self._lists, self._reply)
         if from_start_of:
             self.base = before_first_commit(self._files, from_start_of)
         else:
@@ -114,8 +119,12 @@ class Prover:
             for knockout in dict.fromkeys([*reading.planned_knockouts, *measured.knockouts]):
                 source = self._files.content(self._files.now, knockout.path)
                 kept.save_diff(knockout.id, knockout.path, source, knocked_out(knockout.path, source, [knockout]))
-        proving = report_on(self.base, reading, measured, self._project.config, self._is_closing)
-        return replace(proving, parents=parents_backing(self._specs, claims, proving.tasks))
+        proving = report_on(self.base, reading, measured, self._project.config, self._is_closing, self._review)
+        return replace(
+            proving,
+            parents=parents_backing(self._specs, claims, proving.tasks),
+            checksum=content_checksum(self._files, self._lists, self._reply),
+        )
 
     def read(self, claims: Sequence[Claim], kept: Kept | None) -> Proving:
         """All that can be told with no run."""

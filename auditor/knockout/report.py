@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import cast
 
 from auditor.judge.backing import logged_backing
+from auditor.judge.review import reviewed, summary_of
 from auditor.knockout.change.base import ChangeBase
 from auditor.knockout.concerns.shape import Sign
 from auditor.knockout.measured import Measured
@@ -14,6 +15,7 @@ from auditor.knockout.status import concerns_of, of_change, row_of, shared_signs
 from auditor.knockout.status.places import places_of
 from auditor.knockout.status.reading import ChangeReading
 from auditor.knockout.status.shape import Judgement
+from auditor.knockout.wording.asks import asks_of
 from auditor.model.backing import (
     WORST_FIRST,
     Backing,
@@ -31,6 +33,7 @@ from auditor.model.backing import (
 from auditor.model.config import Config
 from auditor.model.gate import TaskKey
 from auditor.model.reason import because
+from auditor.model.review import Review
 from auditor.model.status import SpecStatus, TaskStatus
 from auditor.render.reasons import in_words
 
@@ -103,6 +106,8 @@ def _task_proof(task: ChangeTask, row: Judgement, reading: ChangeReading, is_clo
         is_left_to_gate=row.is_left_to_gate,
         links=_links_to_log(task, reading.ownership) if is_closing else Links(),
         shown_links=list(map(_shown, reading.ownership.of(task).links.values())),
+        asks=asks_of(task.text),
+        under=[words for words in (task.text.heading, task.text.parent) if words],
     )
 
 
@@ -144,10 +149,21 @@ def _findings(reading: ChangeReading, config: Config) -> Iterator[ChangeFinding]
 
 
 def report_on(
-    base: ChangeBase, reading: ChangeReading, measured: Measured, config: Config, is_closing: bool
+    base: ChangeBase,
+    reading: ChangeReading,
+    measured: Measured,
+    config: Config,
+    is_closing: bool,
+    review: Review | None,
 ) -> Proving:
     """Only a closure needs the links in the form that a log keeps."""
     proofs = [_task_proof(task, row_of(task, reading, measured, config), reading, is_closing) for task in reading.signs]
+    if review:
+        vouches = {task.key: task.claim.vouch for task in reading.signs if task.claim}
+        proofs = reviewed(proofs, review, vouches, config.prove == "strict")
+    notes = list(dict.fromkeys(map(in_words, of_change.notes(reading, measured))))
+    if review and review.unknown_tasks:
+        notes.append(in_words(because("reply_names_unknown_tasks", tasks=review.unknown_tasks)))
     losses = of_change.lost_tests(reading, measured)
     return Proving(
         base=base.name,
@@ -157,6 +173,8 @@ def report_on(
         lost_tests=[LostTest(loss.at, loss.how, in_words(loss.reason)) for loss in losses],
         red=list(dict.fromkeys(red.name for red in measured.red)),
         crashed_checks=list(measured.crashed_checks),
-        notes=list(dict.fromkeys(map(in_words, of_change.notes(reading, measured)))),
+        notes=notes,
+        changed_files=[file.path for file in reading.ownership.change.work],
+        review=summary_of(proofs, review) if review else None,
         timed_out=measured.timed_out,
     )

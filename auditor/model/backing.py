@@ -6,6 +6,8 @@ from typing import Literal, NamedTuple
 
 from typing_extensions import TypedDict
 
+from auditor.model.review import ReviewSummary
+
 BackingStatus = Literal["contradicted", "untested", "unknown", "shared", "vouched", "present", "proved"]
 WORST_FIRST: tuple[BackingStatus, ...] = (
     "contradicted",
@@ -125,6 +127,8 @@ class TaskProof:
     is_left_to_gate: bool = False  # it is `unknown` since this machine can confine no altered code
     links: Links = field(default_factory=lambda: Links())
     shown_links: list[ShownLink] = field(default_factory=list)
+    asks: Sequence[str] = ()  # the clauses of its title, its bullets, and the lines below it
+    under: Sequence[str] = ()  # its heading and its parent
 
 
 @dataclass(frozen=True)
@@ -156,3 +160,6 @@ class Proving:
     crashed_checks: list[str] = field(default_factory=list)  # those that gave no report with nothing taken out
     notes: list[str] = field(default_factory=list)
     timed_out: bool = False
+    checksum: str = ""  # of the tasks and the content, for a second reader to repeat
+    changed_files: Sequence[str] = ()
+    review: ReviewSummary | None = None

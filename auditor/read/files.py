@@ -50,6 +50,11 @@ def decode(data: bytes) -> str:
     return text
 
 
+def checksum_of(data: bytes) -> str:
+    """What a reviewer repeats, to show which content the review is of."""
+    return hashlib.sha256(data).hexdigest()
+
+
 def sha256_of(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()

@@ -40,6 +40,10 @@ KINDS: dict[ConcernKind, KindOfConcern] = {
         "A reviewer reopened a task, and it was closed again.",
         "change its code or tests as the reviewer asked",
     ),
+    "reviewer": KindOfConcern(
+        "A second reader, a model or a person, says that a task is not done. That is an opinion.",
+        "check what the reader says, and finish the task if it is right",
+    ),
 }
 
 

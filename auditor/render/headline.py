@@ -106,6 +106,8 @@ def _proving_remarks(proving: Proving) -> Iterator[str]:
         yield f"{count(len(proving.crashed_checks), 'check')} with no report"
     if proving.lost_tests:
         yield count(len(proving.lost_tests), "lost test")
+    if proving.review and proving.review.not_reviewed:
+        yield f"{len(proving.review.not_reviewed):,} not reviewed"
     if proving.timed_out:
         yield "time ran out (prove_timeout_s)"
 

@@ -7,6 +7,8 @@ from auditor.model.phrases import count, join_limited, new_claims_note, shorten
 from auditor.model.report import GateReport, HealthReport, ProveReport, Report
 from auditor.model.result import Result
 from auditor.render.fold import without_echoes
+from auditor.render.headline import proving_of
+from auditor.render.review import review_lines
 from auditor.render.words import rule_title
 
 _FIRST_CONTACT = (
@@ -69,6 +71,9 @@ def decision_line(report: GateReport) -> str:
 
 def extra_lines(report: Report, verbose: bool) -> list[str]:
     lines = [f"{seal.path} was sealed again: {shorten(seal.reason, 200)}" for seal in report.seals if seal.reason]
+    proving = proving_of(report)
+    if proving and proving.review:
+        lines += review_lines(proving.review, verbose)
     if isinstance(report, GateReport):
         lines += _gate_lines(report, verbose)
     elif isinstance(report, HealthReport):  # these two are what `health` is asked, so it says when there are none

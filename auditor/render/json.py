@@ -99,6 +99,8 @@ def _proving_json(proving: Proving) -> ProvingJson:
         "red": proving.red,
         "crashed_checks": proving.crashed_checks,
         "timed_out": proving.timed_out,
+        "checksum": proving.checksum,
+        "review": proving.review,
     }
 
 

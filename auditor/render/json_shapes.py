@@ -11,6 +11,7 @@ from auditor.model.gate import DroppedTask, PastRefusal, RewordedTask, UndoneTas
 from auditor.model.health import Band, HookState, PluginState
 from auditor.model.lead import Lead
 from auditor.model.result import Level, Verdict
+from auditor.model.review import ReviewSummary
 from auditor.model.seal import SealSummary
 from auditor.model.status import State
 
@@ -88,6 +89,8 @@ class ProvingJson(TypedDict):
     red: list[str]
     crashed_checks: list[str]
     timed_out: bool
+    checksum: str
+    review: ReviewSummary | None
 
 
 class ProveJson(ReportJson):

@@ -219,6 +219,7 @@ _UNKNOWN_FOR_A_CHECK = {
 }
 
 _OF_THE_CHANGE = {
+    "reply_names_unknown_tasks": "the reply names tasks that are in no list here, so these are left out: {tasks:5}",
     "setting_leaves_tests_out": "a new setting can keep tests from running: {line:120}",
     "test_was_deleted": "the test {test} was deleted",
     "test_need_not_pass": "the test {test} no longer has to run and pass",

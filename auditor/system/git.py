@@ -150,6 +150,11 @@ def ignored_files(folder: Path) -> list[str]:
     return _records(ask(folder, "ls-files", "-z", "--others", "--ignored", "--exclude-standard"))
 
 
+def untracked_files(folder: Path) -> list[str]:
+    """Without the ignored ones."""
+    return _records(ask(folder, "ls-files", "-z", "--others", "--exclude-standard"))
+
+
 def _folders_among(paths: Iterable[str]) -> list[str]:
     return [path[:-1] for path in paths if path.endswith("/")]
 

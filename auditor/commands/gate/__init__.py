@@ -1,9 +1,11 @@
+import os
 from collections.abc import Mapping, Sequence
 from contextlib import nullcontext
 from pathlib import Path
 
 from auditor.act.runner import Progress, Runner
 from auditor.act.turns import sole_runner
+from auditor.commands.brief import NEEDS_A_PROOF, review_in
 from auditor.commands.gate.decision import blocking
 from auditor.commands.gate.handed import handed_reports
 from auditor.commands.gate.proving import past_refusals, prove_new_claims, why_nothing_was_proved
@@ -23,6 +25,7 @@ from auditor.model.report import GateReport
 from auditor.model.task import Task
 from auditor.read.base import read_base
 from auditor.read.clock import now_or
+from auditor.read.own_outputs import own_outputs
 from auditor.read.project import find_project
 
 
@@ -83,12 +86,13 @@ def gate(
     unconfined: bool = False,
     now: int | None = None,
     progress: Progress | None = None,
+    review: str | Path | None = None,
 ) -> GateReport:
     """The health report and a decision, with the checks run again. With `base`, judge the change since that ref.
 
     Each spec in `complete` also blocks while it has a task that is open and not optional. `junit` gives, for some
     checks, a report that has just been made, to take in place of a run.
-    `unconfined` gives altered code all your rights.
+    `unconfined` gives altered code all your rights. `review` is a second reader's reply to a brief.
     """
     if junit and not replay:
         raise UsageError("--junit stands in for a replay, so it cannot go with --no-replay")
@@ -98,25 +102,31 @@ def gate(
     else:
         scope = change_since(read_base(root, base), now_or(now))
     project = scope.project
+    wants_proof = project.config.prove != "off"
+    if review is not None and not (wants_proof and replay and base is not None):
+        raise UsageError(f"--review {NEEDS_A_PROOF}")
+    opinions = review_in(review, project, scope.facts.specs)
     handed = handed_reports(junit or {}, root, project.config)
+    not_content = {os.path.relpath(file, project.root) for report in handed.values() for file in report.files}
     uncommitted = []
     if base is not None:  # before the checks, which may leave files behind
-        uncommitted = uncommitted_notes(project.root, [file for report in handed.values() for file in report.files])
+        lists = [spec.path for spec in scope.facts.specs]
+        not_content |= own_outputs(project.root, lists, opinions.file if opinions else None)
+        uncommitted = uncommitted_notes(project.root, not_content)
     tasks = _claimed_tasks(scope)
     facts = scope.facts._replace(
         probes=probe_plugins(project, scope.policy),
         base_requirements=_base_requirements(scope, tasks, replay),
         must_be_complete=must_be_complete,
     )
-    wants_proof = project.config.prove != "off"
     proving = None
     # Where nothing runs there is no turn to wait for, so a check may itself call `gate --no-replay`.
     turn = sole_runner(project, now, progress) if replay else nullcontext(Runner(project, now, progress))
     with turn as runner:
         if replay:
-            facts = facts._replace(replay=replay_claims(runner, scope, tasks, handed, progress))
+            facts = facts._replace(replay=replay_claims(runner, scope, tasks, handed, not_content, progress))
         if wants_proof and base is not None and facts.replay:
-            proving = prove_new_claims(scope, base, facts.replay, unconfined, progress)
+            proving = prove_new_claims(scope, base, facts.replay, unconfined, opinions, progress)
     distrusted = scope.new if replay else ()
     facts = facts._replace(specs=with_fresh_backing(facts.specs, proving, distrusted), proving=proving)
     report = health_report(project, facts)

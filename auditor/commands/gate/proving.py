@@ -8,16 +8,19 @@ from auditor.judge.backing import claim_of
 from auditor.model.backing import Proving
 from auditor.model.entry import Entry
 from auditor.model.gate import PastRefusal, Replay
+from auditor.model.review import Review
 from auditor.model.status import SpecStatus, TaskStatus
 from auditor.model.task import id_key
 
 
-def prove_new_claims(scope: Scope, base: str, replay: Replay, unconfined: bool, progress: Progress | None) -> Proving:
+def prove_new_claims(
+    scope: Scope, base: str, replay: Replay, unconfined: bool, review: Review | None, progress: Progress | None
+) -> Proving:
     from auditor.knockout.prove import Prover  # it loads the parsers
 
     specs = scope.facts.specs
     project = scope.project.unconfined() if unconfined else scope.project
-    prover = Prover(project, specs, base, is_closing=False)
+    prover = Prover(project, specs, base, is_closing=False, review=review)
     new = set(prover.new_claims)
     claims = [claim_of(spec, status) for spec in specs for status in spec.tasks if (spec.path, status.id) in new]
     runs = {name: run for name, run in replay.runs.items() if not scope.project.config.is_hidden(name)}

@@ -1,7 +1,6 @@
 """Runs again, for the gate, all that the claims rest on. Nothing is reused and nothing is logged."""
 
-import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from auditor.act.known_failures import KnownFailureGuard
 from auditor.act.on_base import BaseRuns
@@ -36,7 +35,12 @@ def _needed_checks(tasks: Iterable[Task], config: Config, handed: Iterable[str])
 
 
 def replay_claims(
-    runner: Runner, scope: Scope, tasks: Mapping[TaskKey, Task], handed: Mapping[str, Handed], progress: Progress | None
+    runner: Runner,
+    scope: Scope,
+    tasks: Mapping[TaskKey, Task],
+    handed: Mapping[str, Handed],
+    not_content: Collection[str],
+    progress: Progress | None,
 ) -> Replay:
     root = runner.project.root
     config = runner.project.config
@@ -44,8 +48,7 @@ def replay_claims(
     untouched: set[str] = set()
     if scope.base:
         on_base = BaseRuns(runner, scope.base.tip, scope.base.fork.sha, progress)
-        reports = {os.path.relpath(file, root) for report in handed.values() for file in report.files}
-        untouched = untouched_checks(runner, scope.base, tasks.values(), scope.facts.seals, reports) - handed.keys()
+        untouched = untouched_checks(runner, scope.base, tasks.values(), scope.facts.seals, not_content) - handed.keys()
     if any(check.known_failures for check in config.checks.values()):
         runner.guard = _guard(runner, scope, tasks.values(), on_base)
     needed = _needed_checks(tasks.values(), config, handed)

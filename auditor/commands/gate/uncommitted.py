@@ -25,10 +25,11 @@ def _uncommitted_files(top: Path) -> list[Path]:
     return files
 
 
-def uncommitted_notes(root: Path, handed_reports: Collection[Path]) -> list[str]:
-    files = [file for file in _uncommitted_files(git.top_level(root) or root) if file not in handed_reports]
+def uncommitted_notes(root: Path, not_content: Collection[str]) -> list[str]:
+    paths = [os.path.relpath(file, root) for file in _uncommitted_files(git.top_level(root) or root)]
+    files = [path for path in paths if path not in not_content]
     if not files:
         return []
-    names = join_limited([printable(os.path.relpath(file, root)) for file in files], 3)
+    names = join_limited(map(printable, files), 3)
     what = count(len(files), "uncommitted file")
     return [f"this judged the work tree, with {what} ({names}); what is committed may get another answer"]

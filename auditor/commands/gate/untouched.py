@@ -10,20 +10,20 @@ from auditor.read.base import Base
 from auditor.read.changed_files import ChangedFiles
 
 
-def _changed_content(runner: Runner, base: Base, reports: Collection[str]) -> list[str]:
-    """Without the untracked test reports, which the job itself has made."""
+def _changed_content(runner: Runner, base: Base, not_content: Collection[str]) -> list[str]:
+    """Without the untracked reports, briefs and replies, which the job itself has made."""
     tree = runner.tree
     change = ChangedFiles(runner.project, base.fork.sha)
     paths = []
     for path in change.paths:
-        is_content = path not in reports and (path in tree.files or path in tree.outside)
+        is_content = path not in not_content and (path in tree.files or path in tree.outside)
         if is_content or path in tree.tracked or not change.is_added(path):
             paths.append(path)
     return paths
 
 
 def untouched_checks(
-    runner: Runner, base: Base, tasks: Iterable[Task], seals: Iterable[Seal], reports: Collection[str]
+    runner: Runner, base: Base, tasks: Iterable[Task], seals: Iterable[Seal], not_content: Collection[str]
 ) -> set[str]:
     config = runner.project.config
     # Only the base's `paths` may leave a check out. And with no change to look at, every claim is judged.
@@ -38,7 +38,7 @@ def untouched_checks(
     candidates = [name for name in candidates if name not in kept]
     if not candidates:
         return set()
-    changed = _changed_content(runner, base, reports)
+    changed = _changed_content(runner, base, not_content)
     if runner.project.config_name in changed:
         return set()
     return {name for name in candidates if not any(map(depends_on(config.checks[name], config), changed))}

@@ -1,4 +1,3 @@
-import hashlib
 from pathlib import Path
 
 from auditor.act.log_writer import open_log
@@ -10,7 +9,7 @@ from auditor.model.log_format import ReceiptLine
 from auditor.model.receipt import MAX_AGE_S
 from auditor.model.result import Verdict
 from auditor.read.clock import now_or
-from auditor.read.files import read_input
+from auditor.read.files import checksum_of, read_input
 
 _INSTRUCTIONS = (
     "Review the data, and reply with one JSON object of the contract's shape and nothing else. Copy the checksum. "
@@ -57,7 +56,7 @@ def verify_receipt(
                 event="receipt",
                 verdict=verdict,
                 checksum=sent.checksum,
-                reply=hashlib.sha256(words).hexdigest(),
+                reply=checksum_of(words),
                 max_age_s=max_age_s,
             )
             if decision:

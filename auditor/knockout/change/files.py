@@ -1,7 +1,7 @@
 """A repository's files, in the work tree and in commits. Paths start at the project's root, and may lead above it."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 
@@ -10,6 +10,7 @@ from auditor.knockout.languages import language_of
 from auditor.knockout.languages.shape import Outline, Unparsable
 from auditor.model.limits import LIST_BYTES
 from auditor.read.files import Unreadable, over_limit, read_bytes
+from auditor.read.own_outputs import own_outputs
 from auditor.read.tree import work_tree_files
 from auditor.system import git
 
@@ -25,12 +26,15 @@ def differing(before: Listing, after: Listing) -> list[str]:
 class Files:
     """Reads each thing once."""
 
-    def __init__(self, root: Path) -> None:
+    def __init__(self, root: Path, lists: Sequence[str] = (), reply: Path | None = None) -> None:
+        """`lists` and `reply` help to tell our own outputs from the project's files."""
         top = git.top_level(root)
         if top is None or not git.governs(root):
             raise UsageError("proving compares the work tree with a commit, so it needs a git repository")
         self.root = root
         self.top = top
+        self._lists = lists
+        self._reply = reply
         self._listings: dict[str, Listing] = {}
         self._contents: dict[str, bytes | None] = {}
         self._outlines: dict[tuple[str, str], Outline | Unparsable] = {}
@@ -45,7 +49,9 @@ class Files:
     @cached_property
     def now(self) -> Listing:
         """A file that a sparse checkout leaves out was not deleted."""
-        return self._from_root({**git.sparse_files(self.top), **work_tree_files(self.top)})
+        listing = self._from_root({**git.sparse_files(self.top), **work_tree_files(self.top)})
+        outputs = own_outputs(self.root, self._lists, self._reply)
+        return {path: about for path, about in listing.items() if path not in outputs}
 
     def at(self, commit: str | None) -> Listing:
         if commit is None:

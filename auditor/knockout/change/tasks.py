@@ -76,6 +76,7 @@ def _tasks_of(files: Files, spec: SpecStatus, claims: Claims, steps: Sequence[St
             title=status.title,
             part=part,
             claim=claim,
+            text=texts[status.line],
             line=status.line,
             label=status.task.label,
             test_tags=status.task.tagged("test"),
