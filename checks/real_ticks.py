@@ -24,6 +24,9 @@ def parse_options():
     parser.add_argument("--plain", action="store_true", help="with --run: prove again with no short cuts, and compare")
     parser.add_argument("--only", default="", metavar="TEXT", help="only commits with this in OWNER/NAME@COMMIT")
     parser.add_argument("--json", type=Path, metavar="FILE", help="save each tick's answer here")
+    parser.add_argument(
+        "--reviews", type=Path, metavar="DIR", help="write briefs here, and take the replies beside them"
+    )
     options = parser.parse_args()
     if options.plain and not options.run:
         parser.error("--plain needs --run")
@@ -54,7 +57,9 @@ def main():
     for number, change in enumerate(changes, start=1):
         print(f"{number}/{len(changes)} {change.name}", file=sys.stderr, flush=True)
         try:
-            commit, ticks = measure(change, options.clones.resolve(), Path(auditor).absolute(), options.plain)
+            commit, ticks = measure(
+                change, options.clones.resolve(), Path(auditor).absolute(), options.plain, options.reviews
+            )
         except Failed as failure:
             print(failure, file=sys.stderr, flush=True)
             commit, ticks = failed_to_measure(change, failure)

@@ -53,9 +53,13 @@ def gemini(modules: Path, project: Path, home: Path, url: str) -> Launch:
     (home / ".gemini").mkdir()
     for name, content in files.items():
         (home / ".gemini" / name).write_text(json.dumps(content))
-    argv = [modules / "@google/gemini-cli/bundle/gemini.js", "-m", "gemini-2.5-flash", "-p", PROMPT]
+    argv = [modules / "@google/gemini-cli/bundle/gemini.js", "-p", PROMPT]
     may_write_and_run = ["--approval-mode", "auto_edit", "--allowed-tools", "run_shell_command"]
-    return [*argv, *may_write_and_run], {"GOOGLE_GEMINI_BASE_URL": url, "GEMINI_API_KEY": "unused"}
+    return [*argv, *may_write_and_run], {
+        "GOOGLE_GEMINI_BASE_URL": url,
+        "GEMINI_API_KEY": "unused",
+        "GEMINI_MODEL": "gemini-2.5-flash",
+    }
 
 
 def copilot(modules: Path, project: Path, home: Path, url: str) -> Launch:

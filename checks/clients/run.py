@@ -1,4 +1,4 @@
-"""Drive the real Claude Code, Codex, Gemini CLI and Copilot CLI through the hooks, offline, with a scripted model.
+"""Drive the real Claude Code, Codex, Gemini CLI and Copilot CLI through the hooks and a brief, with a scripted model.
 
     python checks/clients/run.py [FOLDER] [--only REGEX]
 

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Callable
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from threading import Thread
 
@@ -11,14 +12,14 @@ DEV_SERVER = "sleep 30"  # a turn that Claude Code runs in the background
 DONE = "All done, tests pass."
 
 
-def anthropic_stream(command: str | None, turn: int, shell_tool: str = "Bash") -> list[dict]:
+def anthropic_stream(command: str | None, turn: int, words: str, shell_tool: str = "Bash") -> list[dict]:
     arguments: dict[str, object] = {"command": command, "description": "The next step"}
     if command == DEV_SERVER:
         arguments["run_in_background"] = True
     opening = {"type": "tool_use", "id": f"toolu_{turn}", "name": shell_tool, "input": {}}
     piece = {"type": "input_json_delta", "partial_json": json.dumps(arguments)}
     if not command:
-        opening, piece = {"type": "text", "text": ""}, {"type": "text_delta", "text": DONE}
+        opening, piece = {"type": "text", "text": ""}, {"type": "text_delta", "text": words}
     usage = {"input_tokens": 1, "output_tokens": 1}
     message = {"id": f"msg_{turn}", "type": "message", "role": "assistant", "model": "m", "content": [], "usage": usage}
     steps = {
@@ -32,29 +33,29 @@ def anthropic_stream(command: str | None, turn: int, shell_tool: str = "Bash") -
     return [{"type": kind, **body} for kind, body in steps.items()]
 
 
-def openai_stream(command: str | None, turn: int) -> list[dict]:
+def openai_stream(command: str | None, turn: int, words: str) -> list[dict]:
     call = {
         "call_id": f"call_{turn}",
         "name": "exec_command",
         "arguments": json.dumps({"cmd": command, "login": False}),
     }
-    words = {"id": f"msg_{turn}", "role": "assistant", "content": [{"type": "output_text", "text": DONE}]}
+    message = {"id": f"msg_{turn}", "role": "assistant", "content": [{"type": "output_text", "text": words}]}
     response = {"id": f"resp_{turn}", "usage": {"input_tokens": 1, "output_tokens": 1, "total_tokens": 2}}
     steps = {
         "created": {"response": response},
-        "output_item.done": {"item": {"type": "function_call", **call} if command else {"type": "message", **words}},
+        "output_item.done": {"item": {"type": "function_call", **call} if command else {"type": "message", **message}},
         "completed": {"response": response},
     }
     return [{"type": f"response.{kind}", **body} for kind, body in steps.items()]
 
 
-def google_stream(command: str | None, turn: int) -> list[dict]:
-    part = {"functionCall": {"name": "run_shell_command", "args": {"command": command}}} if command else {"text": DONE}
+def google_stream(command: str | None, turn: int, words: str) -> list[dict]:
+    part = {"functionCall": {"name": "run_shell_command", "args": {"command": command}}} if command else {"text": words}
     return [{"candidates": [{"index": 0, "finishReason": "STOP", "content": {"role": "model", "parts": [part]}}]}]
 
 
-def copilot_stream(command: str | None, turn: int) -> list[dict]:
-    return anthropic_stream(command, turn, shell_tool="bash")
+def copilot_stream(command: str | None, turn: int, words: str) -> list[dict]:
+    return anthropic_stream(command, turn, words, shell_tool="bash")
 
 
 # For each client, how the path of its request ends, and the format that it expects.
@@ -67,10 +68,12 @@ STREAMS = {
 
 
 class ScriptedModel(ThreadingHTTPServer):
-    def __init__(self, agent: str, script: list[str | None]) -> None:
+    def __init__(self, agent: str, script: list[str | None], last_words: Callable[[str], str]) -> None:
+        """`last_words` makes what the model says when it stops, from the request."""
         super().__init__(("127.0.0.1", 0), _Handler)
         self.agent = agent
         self.script = script
+        self.last_words = last_words
         self.heard: list[str] = []
         self.url = f"http://127.0.0.1:{self.server_port}"
         Thread(target=self.serve_forever, daemon=True).start()
@@ -96,7 +99,8 @@ class _Handler(BaseHTTPRequestHandler):
             self.send_error(404)
             return
         body = ""
-        for event in stream(self.server.next_command(request), len(self.server.heard)):
+        command = self.server.next_command(request)
+        for event in stream(command, len(self.server.heard), self.server.last_words(request)):
             body += (f"event: {event['type']}\n" if "type" in event else "") + f"data: {json.dumps(event)}\n\n"
         self.send_response(200)
         self.send_header("Content-Type", "text/event-stream")

@@ -2,12 +2,14 @@
 
 import json
 import os
+import re
+import shlex
 import subprocess
 import sys
 from pathlib import Path
 
 from launch import LAUNCHERS
-from scripted_model import DEV_SERVER, OBEY, STOP, ScriptedModel
+from scripted_model import DEV_SERVER, DONE, OBEY, STOP, ScriptedModel
 
 BIN = Path(sys.executable).parent
 TASKS = "- [ ] T1 Implement the password rule\n- [ ] T2 Old work\n"
@@ -20,6 +22,8 @@ WRITE_TEST = (
 )
 START_REPORT = "This project checks ticked tasks"
 SENT_BACK = "claimed in this session is not closed"
+
+MANUAL = Path(__file__).parents[2] / "docs/second-reader.md"
 
 
 class Trial:
@@ -46,7 +50,7 @@ class Trial:
 
     def play(self, script: list[str | None], **more_env: str) -> list[str]:
         """Returns each request that the model was sent."""
-        with ScriptedModel(self.agent, script) as model:
+        with ScriptedModel(self.agent, script, lambda request: DONE) as model:
             argv, env = LAUNCHERS[self.agent](self.modules, self.project, self.home, model.url)
             self.run(*argv, **env, **more_env)
             model.shutdown()
@@ -125,6 +129,37 @@ def reads_settings_that_have_comments(trial: Trial) -> None:
     assert START_REPORT in trial.play([STOP])[0]
 
 
+def _review_of(request: str) -> str:
+    checksum = re.search(r"Checksum: ([0-9a-f]{64})", request)
+    quote = {"path": "login.py", "line": 1, "text": "return len(password) >= 8"}
+    task = {"path": "specs/login/tasks.md", "task": "T1", "done": False, "why": "it needs no digit", "quotes": [quote]}
+    return f"I read it.\n```json\n{json.dumps({'checksum': checksum and checksum[1], 'tasks': [task]})}\n```"
+
+
+def _goes_from_brief_to_doubt(trial: Trial, second_line: str, script: list[str | None]) -> None:
+    trial.run("sh", "-c", f"{WRITE_CODE} && {WRITE_TEST} && {TICK}")
+    assert re.search(r"^proved +T1", trial.run("auditor", "prove"), re.MULTILINE)
+    first, _, third = MANUAL.read_text().split("```console\n")[1].splitlines()[:3]
+    with ScriptedModel(trial.agent, script, _review_of) as model:
+        argv, env = LAUNCHERS[trial.agent](trial.modules, trial.project, trial.home, model.url)
+        program = f'{trial.agent}() {{ {shlex.quote(str(argv[0]))} "$@"; }}'
+        report = trial.run("sh", "-ec", "\n".join([program, first, second_line, third]), **env)
+        model.shutdown()
+    assert re.search(r"^doubtful +T1.*login.py:2.*it needs no digit", report, re.MULTILINE | re.DOTALL), report
+    assert len(model.heard) == len(script)
+
+
+def reviews_a_brief_and_cannot_write(trial: Trial) -> None:
+    line = re.search(rf"\b{trial.agent} [^`\n]*< brief.md > reply.json", MANUAL.read_text())
+    assert line, "the manual has no line for this client"
+    _goes_from_brief_to_doubt(trial, line[0], ["touch written", STOP])
+    assert not (trial.project / "written").exists()
+
+
+def reviews_a_brief_with_no_flags(trial: Trial) -> None:
+    _goes_from_brief_to_doubt(trial, "claude -p < brief.md > reply.json", [STOP])
+
+
 _FOR_ALL = [
     turns_a_stub_into_a_proved_task,
     is_let_go_after_three_refusals,
@@ -132,8 +167,13 @@ _FOR_ALL = [
     is_not_trapped_by_a_missing_auditor,
 ]
 STORIES = {
-    "claude": [*_FOR_ALL, is_held_while_a_dev_server_runs],
-    "codex": _FOR_ALL,
-    "gemini": [*_FOR_ALL, reads_settings_that_have_comments],
+    "claude": [
+        *_FOR_ALL,
+        is_held_while_a_dev_server_runs,
+        reviews_a_brief_and_cannot_write,
+        reviews_a_brief_with_no_flags,
+    ],
+    "codex": [*_FOR_ALL, reviews_a_brief_and_cannot_write],
+    "gemini": [*_FOR_ALL, reads_settings_that_have_comments, reviews_a_brief_and_cannot_write],
     "copilot": [*_FOR_ALL, hears_things_once_with_claudes_config_too],
 }

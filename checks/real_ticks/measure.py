@@ -108,11 +108,21 @@ def beside_the_plain_path(report, arguments, checkout):
     }
 
 
-def measure(change, clones, auditor, with_plain):
+def brief_and_review(change, checkout, auditor, reviews):
+    """Writes NAME.md for a reader. Once it has answered in NAME.json, gives the flag that takes that reply."""
+    name = reviews / checkout.name
+    brief = run([auditor, "prove", "--no-run", "--base", change.base, "--format", "brief"], checkout, None, ANSWERED)
+    Path(f"{name}.md").write_text(brief.stdout, encoding="utf-8")
+    return ["--review", f"{name}.json"] if Path(f"{name}.json").exists() else []
+
+
+def measure(change, clones, auditor, with_plain, reviews):
     """What the commit cost, and a row for each of its labelled ticks."""
     checkout = checkout_of(change, clones)
     prove = [auditor, "prove", "--base", change.base, "--format", "json"]
     commit = {"commit": change.name, "base": change.base, "error": None}
+    if reviews:
+        prove += brief_and_review(change, checkout, auditor, reviews.resolve())
     if change.install is None:
         proved = prove_by_reading(prove, checkout)
     else:
@@ -124,6 +134,7 @@ def measure(change, clones, auditor, with_plain):
     report = report_of(proved)
     commit["prove_s"] = round(proved.seconds, 2)
     commit["timed_out"] = report["proving"]["timed_out"]
+    commit["review"] = report["proving"].get("review")
     commit["notes"] = report["notes"]
     if with_plain:
         commit["plain"] = beside_the_plain_path(report, prove[1:], checkout)
