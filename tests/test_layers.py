@@ -9,7 +9,10 @@ from sample import REPOSITORY
 
 import auditor
 
-PURE = "collections dataclasses enum functools hashlib itertools json math posixpath re shlex typing typing_extensions"
+PURE = (
+    "bisect collections dataclasses enum functools hashlib itertools json math posixpath re shlex "
+    "typing typing_extensions"
+)
 # The model names paths and opens none.
 MAY_IMPORT_FROM_OUTSIDE = {
     "model": f"{PURE} unicodedata contextlib.suppress difflib pathlib.Path pathspec pydantic_core",

@@ -94,7 +94,7 @@ def test_the_brief_has_parts_places_and_our_own_findings(shop):
     ],
 )
 def test_a_title_is_split_into_what_it_asks_for(title, parts):
-    assert asks_of(TaskText(title, bullets=["A bullet"])) == [*parts, "A bullet"]
+    assert asks_of(TaskText(title, bullets=["A bullet"], below=["---"])) == [*parts, "A bullet"]
 
 
 def test_the_project_s_text_cannot_leave_its_fence_or_pass_for_the_checksum(project):

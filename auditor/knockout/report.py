@@ -174,7 +174,7 @@ def report_on(
         red=list(dict.fromkeys(red.name for red in measured.red)),
         crashed_checks=list(measured.crashed_checks),
         notes=notes,
-        changed_files=[file.path for file in reading.ownership.change.work],
+        changed_files=list(reading.ownership.change.files),
         review=summary_of(proofs, review) if review else None,
         timed_out=measured.timed_out,
     )

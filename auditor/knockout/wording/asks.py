@@ -26,4 +26,4 @@ def _clauses(title: str) -> list[str]:
 
 
 def asks_of(text: TaskText) -> list[str]:
-    return [ask.strip() for ask in (*_clauses(text.title), *text.bullets, *text.below) if ask.strip()]
+    return [ask.strip() for ask in (*_clauses(text.title), *text.bullets, *text.below) if re.search(r"\w", ask)]
