@@ -318,3 +318,35 @@ def test_a_quote_is_found_at_the_nearest_line_that_has_it(lines, near):
     distances = {number: abs(number - near) for number, line in enumerate(lines, 1) if "b" in line}
     assert distances.get(found) == min(distances.values(), default=None)
     assert (found is None) == (not distances)
+
+
+def test_a_doubt_with_a_wrong_quote_is_still_told(shop):
+    report = reviewed(shop, answer("T1", False, {**SUM, "text": "return sum(price)"}))
+    assert why_not_reviewed(report, "T1").startswith(
+        'the reader calls it not done ("it does not round"), but it quotes'
+    )
+
+
+def test_a_task_may_be_named_as_commands_name_it(shop):
+    report = reviewed(shop, answer("login:T1", False, SUM))
+    assert backings(report)["T1"]["concerns"][0]["kind"] == "reviewer"
+
+
+@pytest.mark.parametrize("output", ["text=out.txt", "markdown=out.md", "sarif=out.sarif", "json=out.json"])
+def test_our_own_report_does_not_make_a_reply_stale(shop, output):
+    command = ("prove", "--no-run", "--review", reply(shop, answer("T1", False, SUM)), "--output", output)
+    assert shop.cli(*command).stdout == shop.cli(*command).stdout
+
+
+def test_a_committed_brief_and_reply_are_no_part_of_the_change(shop):
+    brief = brief_of(shop)
+    shop.write("brief.md", brief)
+    reply(shop, answer("T1", False, SUM))
+    shop.commit()
+    assert brief_of(shop) == brief
+
+
+def test_the_brief_and_a_second_reply_are_refused_by_name(shop):
+    shop.write("brief.md", brief_of(shop))
+    assert "brief.md is the brief" in shop.cli("prove", "--review", "brief.md").stderr
+    assert "takes one reply" in shop.cli("prove", "--review", reply(shop), "--review", reply(shop)).stderr

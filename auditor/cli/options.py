@@ -31,8 +31,19 @@ verbose_option = click.option("-v", "--verbose", is_flag=True, help="Show every 
 unconfined_option = click.option(
     "--unconfined", is_flag=True, help="Run altered code with all your rights. It can then damage your files and data."
 )
-review_option = click.option("--review", metavar="FILE", help="A second reader's reply to --format brief.")
 strict_option = click.option("--strict", is_flag=True, help="Exit 1 on any result that is not verified.")
+
+
+def _one_reply(context: click.Context, option: click.Parameter, files: tuple[str, ...]) -> str | None:
+    """Left to itself, click would keep the last, and lose the doubts of the others."""
+    if len(files) > 1:
+        raise UsageError('--review takes one reply; join the "tasks" of several into one')
+    return files[0] if files else None
+
+
+review_option = click.option(
+    "--review", metavar="FILE", multiple=True, callback=_one_reply, help="A second reader's reply to --format brief."
+)
 
 
 def files_by_name(flag: str, noun: str, values: Iterable[str], if_repeated: str = "give it once") -> dict[str, str]:

@@ -66,9 +66,13 @@ def load_review(root: Path, specs: Sequence[SpecStatus], file: Path) -> Review:
     if reply.checksum != content_checksum(files, lists, file):
         raise UsageError(
             f"the reply {file} is a review of other content: its checksum is not that of the tasks and files here. "
-            "Make a new brief with --format brief, and have that one read"
+            "Untracked files count too. Undo what has changed since the brief, or have a new brief read"
         )
-    keys = {(spec.path, id_key(status.id)): (spec.path, status.id) for spec in specs for status in spec.tasks}
+    keys = {}
+    for spec in specs:
+        for status in spec.tasks:
+            for written in (status.id, f"{spec.spec.name}:{status.id}"):
+                keys[spec.path, id_key(written)] = (spec.path, status.id)
     answers: dict[TaskKey, Opinion] = {}
     unknown_tasks = []
     for opinion in reply.opinions:
@@ -84,5 +88,6 @@ def load_review(root: Path, specs: Sequence[SpecStatus], file: Path) -> Review:
         try:
             opinions[key] = quotes.checked(opinion)
         except _DoesNotCount as why:
-            refused[key] = str(why)
+            doubt = "" if opinion.is_done else f'the reader calls it not done ("{shorten(opinion.why, 200)}"), but '
+            refused[key] = f"{doubt}{why}"
     return Review(file, opinions, refused, unknown_tasks)

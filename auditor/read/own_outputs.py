@@ -1,4 +1,4 @@
-"""Untracked briefs, replies and reports. They speak of a change, and are no part of it."""
+"""Briefs, replies and reports. They speak of a change, and are no part of it."""
 
 import os
 import re
@@ -12,7 +12,12 @@ from auditor.system import git
 
 _ENDINGS = (".md", ".json", ".txt", ".html", ".sarif")
 _REPLY = re.compile(rb'"checksum"\s*:\s*"[^"]*[0-9a-fA-F]{64}')
-_JSON_REPORT = re.compile(rb'\{"schema":1,"now":\d+,"specs":')
+_REPORT_STARTS = (
+    rb'\{"schema":1,"now":\d+,"specs":',
+    rb"(?:### )?[\d,]+ tasks? (?:ticked|in the change) since ",  # text and Markdown
+    rb'\{"\$schema":"[^"]*sarif[^{]*\{"tool":\{"driver":\{"name":"closure-auditor"',
+)
+_REPORT = re.compile(b"|".join(_REPORT_STARTS))
 
 
 def _content(file: Path, limit: int) -> bytes | None:
@@ -25,7 +30,7 @@ def _content(file: Path, limit: int) -> bytes | None:
 def _reads_as_ours(data: bytes) -> bool:
     is_brief = BRIEF_TITLE.encode() in data[: 2 * len(BRIEF_TITLE)]
     is_reply = b'"tasks"' in data and _REPLY.search(data) is not None
-    return is_brief or is_reply or _JSON_REPORT.match(data) is not None
+    return is_brief or is_reply or _REPORT.match(data) is not None
 
 
 def own_outputs(root: Path, lists: Sequence[str], reply: Path | None = None) -> set[str]:
@@ -33,6 +38,7 @@ def own_outputs(root: Path, lists: Sequence[str], reply: Path | None = None) -> 
 
     A shell makes an output file empty before the command starts, and a reader that fails leaves any text in its reply.
     So an empty file counts too, and so does one with a usual name, unless a task list speaks of it.
+    Of tracked files, only a brief or a reply under its usual name counts. People commit those for CI to read.
     """
     top = git.top_level(root) or root
     files = [top / path for path in git.untracked_files(top)]
@@ -44,4 +50,6 @@ def own_outputs(root: Path, lists: Sequence[str], reply: Path | None = None) -> 
         may_be_ours = data == b"" or (file.parent == root and file.name in USUAL_FILES)
         if _reads_as_ours(data or b"") or (may_be_ours and os.fsencode(file.name) not in list_texts):
             found.add(file)
+    usual = (root / name for name in USUAL_FILES)
+    found.update(file for file in usual if _reads_as_ours(_content(file, PAYLOAD_BYTES) or b""))
     return {Path(os.path.relpath(file, root)).as_posix() for file in found}

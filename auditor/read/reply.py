@@ -41,5 +41,5 @@ def parse_reply_as(shape: type[_Shape], data: bytes, answer_holds: str = "") -> 
     fenced = _FENCE.split(text)[1::2]
     answers = [block for block in fenced if answer_holds in block]
     if len(answers) > 1:
-        raise Unreadable("has more than one code fence, so it is unclear which is the answer")
+        raise Unreadable("has more than one code fence that could be the answer")
     return parse_as(shape, answers[0] if answers else text)

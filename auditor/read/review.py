@@ -7,7 +7,7 @@ from pydantic import BaseModel, BeforeValidator, Field, StrictBool
 
 from auditor.errors import UsageError
 from auditor.model.phrases import printable
-from auditor.model.review import Opinion, Quote
+from auditor.model.review import BRIEF_TITLE, Opinion, Quote
 from auditor.read.files import Unreadable, read_input
 from auditor.read.reply import Checksum, parse_reply_as
 
@@ -43,6 +43,8 @@ def read_reply(file: Path) -> Reply:
     data = read_input(file, "reply")
     if not data.strip():
         raise UsageError(f"the reply {file} is empty; see whether the reader ran")
+    if data.startswith(BRIEF_TITLE.encode()):
+        raise UsageError(f"{file} is the brief; give --review the reader's reply to it")
     try:
         reply = parse_reply_as(_Reply, data, answer_holds='"checksum"')
     except Unreadable as error:

@@ -2,15 +2,15 @@
 
 from collections import defaultdict
 
-from auditor.model.phrases import count, join_limited
+from auditor.model.phrases import join_limited
 from auditor.model.review import ReviewSummary
 
 _MOST_REASONS = 10
 
 
 def review_lines(review: ReviewSummary, verbose: bool) -> list[str]:
-    doubts = f"doubts {count(review.not_done, 'task')}"
-    lines = [f"The second reader {doubts}, and calls {review.done:,} done, which proves nothing."]
+    answers = f"{review.not_done:,} not done, {review.done:,} done"
+    lines = [f"The second reader's answers that count: {answers}. Its word proves nothing."]
     is_one_list = len({task.path for task in review.not_reviewed}) == 1
     by_reason = defaultdict(list)
     for task in review.not_reviewed:

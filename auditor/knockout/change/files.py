@@ -41,17 +41,19 @@ class Files:
 
     def _from_root(self, listing: Listing) -> Listing:
         files = {path: about for path, about in listing.items() if not about.startswith(_SUBMODULE)}
-        if self.top == self.root:
-            return files
-        from_root = {os.path.relpath(self.top / path, self.root): about for path, about in files.items()}
-        return {path.replace(os.sep, "/"): about for path, about in from_root.items()}
+        if self.top != self.root:
+            from_root = {os.path.relpath(self.top / path, self.root): about for path, about in files.items()}
+            files = {path.replace(os.sep, "/"): about for path, about in from_root.items()}
+        return {path: about for path, about in files.items() if path not in self._own_outputs}
+
+    @cached_property
+    def _own_outputs(self) -> set[str]:
+        return own_outputs(self.root, self._lists, self._reply)
 
     @cached_property
     def now(self) -> Listing:
         """A file that a sparse checkout leaves out was not deleted."""
-        listing = self._from_root({**git.sparse_files(self.top), **work_tree_files(self.top)})
-        outputs = own_outputs(self.root, self._lists, self._reply)
-        return {path: about for path, about in listing.items() if path not in outputs}
+        return self._from_root({**git.sparse_files(self.top), **work_tree_files(self.top)})
 
     def at(self, commit: str | None) -> Listing:
         if commit is None:
