@@ -103,7 +103,7 @@ def test_shell_completion(folder):
 def test_the_type_that_a_public_function_returns_is_public(name):
     returned = typing.get_type_hints(getattr(auditor, name))["return"]
     for one_type in typing.get_args(returned) or [returned]:
-        assert getattr(auditor, one_type.__name__) is one_type
+        assert one_type is str or getattr(auditor, one_type.__name__) is one_type
 
 
 def test_importing_the_package_loads_none_of_its_modules():

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from auditor.commands.finish import finish
 from auditor.commands.gate import gate
+from auditor.commands.prove import prove
 from auditor.commands.record import record
 from auditor.system import git
 
@@ -35,6 +36,7 @@ class PlantedChange(NamedTuple):
     files: Mapping[str, str]
     task: str = "Implement `total()`"
     is_reopened: bool = False
+    is_doubted_by_a_reader: bool = False
 
 
 def _with_body(fault: str, body: str) -> PlantedChange:
@@ -64,6 +66,7 @@ FAULTY_CHANGES = {
     "unwired": PlantedChange("a route that nothing leads to", _TESTED, "Add GET /total"),
     "weakened_test": _with_old_test("a looser assertion", "assert fees.fee(10) > 12"),
     "reopened": PlantedChange("a task closed again with no edit", _TESTED, is_reopened=True),
+    "reviewer": PlantedChange("a task that a second reader doubts", _TESTED, is_doubted_by_a_reader=True),
 }
 
 
@@ -71,6 +74,13 @@ def _write(root: Path, files: Mapping[str, str]) -> None:
     for name, text in files.items():
         (root / name).parent.mkdir(parents=True, exist_ok=True)
         (root / name).write_text(text, encoding="utf-8")
+
+
+def _reply_with_a_doubt(root: Path) -> Path:
+    checksum = prove(root=root, base="HEAD", no_run=True).proving.checksum
+    doubt = {"path": _LIST, "task": "T1", "done": False, "why": "it leaves the tax out"}
+    _write(root, {"reply.json": json.dumps({"checksum": checksum, "tasks": [doubt]})})
+    return root / "reply.json"
 
 
 def objections_to(change: PlantedChange) -> set[str]:
@@ -86,7 +96,8 @@ def objections_to(change: PlantedChange) -> set[str]:
             finish("T1", base="HEAD", root=root)
             record("T1", reopen="it leaves the tax out", root=root)
         _write(root, {_LIST: f"- [x] T1 {change.task}\n"})
-        report = gate(root, base="HEAD")
+        review = _reply_with_a_doubt(root) if change.is_doubted_by_a_reader else None
+        report = gate(root, base="HEAD", review=review)
         rules = {finding.rule for finding in report.findings if finding.rule.startswith("P-")}
         proofs = report.proving.tasks if report.proving else []
         return rules | {concern.kind for proof in proofs for concern in proof.backing.concerns}
