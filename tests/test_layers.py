@@ -22,7 +22,8 @@ MAY_IMPORT_FROM_OUTSIDE = {
     "commands/receipt/judge.py": PURE,
     "commands/repro/judge.py": PURE,
     "hooks/stop.py": PURE,
-    "render": f"{PURE} string datetime os.path.relpath pathlib.Path pydantic_core unicodedata urllib.parse",
+    "render": f"{PURE} string datetime os.path.relpath pathlib.Path pydantic_core unicodedata urllib.parse "
+    "jinja2 pygments",
 }
 TOUCHES_THE_WORLD = {"open", "print", "input", "exists", "resolve", "stat", "read_text", "read_bytes", "write_text"}
 STARTS_A_PROCESS = ("subprocess.", "os.system", "os.popen", "os.exec", "os.spawn", "os.posix_spawn", "os.fork")
@@ -67,9 +68,8 @@ PURE_STAGES = [
 @pytest.mark.parametrize("stage", PURE_STAGES)
 def test_the_pure_stages_of_a_proof_do_no_io(stage):
     pure = [f"auditor.knockout.{name.removesuffix('.py').replace('/', '.')}" for name in PURE_STAGES]
-    data = (
-        "auditor.model auditor.judge auditor.read.wording auditor.knockout.languages auditor.knockout.change.difference"
-    )
+    data = "auditor.model auditor.judge auditor.read.wording auditor.knockout.languages"
+    data += " auditor.knockout.change.difference auditor.knockout.change.lines"
     allowed = f"{PURE} {data} {' '.join(pure)}"
     assert [(file, name) for file, name in imports(f"knockout/{stage}") if not is_among(name, allowed)] == []
     assert [name for _, name in calls(f"knockout/{stage}") if name.split(".")[-1] in TOUCHES_THE_WORLD] == []

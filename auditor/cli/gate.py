@@ -2,7 +2,7 @@ import click
 
 from auditor.cli.options import files_by_name, review_option, unconfined_option
 from auditor.cli.progress import shown_progress
-from auditor.cli.reporting import OutputFile, proof_report_options, publish
+from auditor.cli.reporting import OutputFile, proof_report_options, publish, publishing_if_interrupted
 from auditor.commands.gate import gate
 
 
@@ -13,7 +13,10 @@ from auditor.commands.gate import gate
 @click.option("--soft", is_flag=True, help="Block only on FAIL; WARN is still printed.")
 @click.option("--no-replay", is_flag=True, help="Trust the log, and run no check.")
 @click.option(
-    "--complete", multiple=True, metavar="SPEC", help="Also block while SPEC has an open task that is not optional."
+    "--complete",
+    multiple=True,
+    metavar="SPEC",
+    help="Can SPEC ship? Block on its open tasks, prove all its ticks, and list its requirements.",
 )
 @click.option(
     "--junit",
@@ -42,7 +45,7 @@ def command(
     Applies every rule and probes every plugin. Exits 1 to block.
     """
     reports = files_by_name("--junit", "CHECK", junit, if_repeated="for several files, give a glob in quotes")
-    with shown_progress() as progress:
+    with publishing_if_interrupted(format_name, outputs, verbose), shown_progress() as progress:
         report = gate(
             base=base,
             soft=soft,

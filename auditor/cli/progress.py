@@ -1,39 +1,24 @@
-"""Shows on stderr that a slow check is still running."""
+"""Shows on a terminal that a slow check is still running, in one line that updates. A pipe gets nothing."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 
-import click
-
+from auditor.act.runner import Progress
 from auditor.render.terminal import escape_controls
-
-_PIPE_INTERVAL_S = 15
 
 
 @contextmanager
-def shown_progress() -> Iterator[Callable[[str, float], None]]:
-    if sys.stderr.isatty():
-        from rich.console import Console
-        from rich.text import Text
-
-        with Console(stderr=True).status("") as status:
-
-            def update(activity: str, seconds: float) -> None:
-                status.update(Text(escape_controls(f"{activity} ({seconds:.0f} s)")))
-
-            yield update
+def shown_progress() -> Iterator[Progress | None]:
+    if not sys.stderr.isatty():
+        yield None
         return
-    said: set[tuple[str, float]] = set()
+    from rich.console import Console
+    from rich.text import Text
 
-    def say(activity: str, seconds: float) -> None:
-        interval = seconds // _PIPE_INTERVAL_S
-        if (activity, interval) in said:
-            return
-        said.add((activity, interval))
-        line = f"auditor: {activity}"
-        if interval > 0:
-            line += f" ({seconds:.0f} s)"
-        click.echo(escape_controls(line), err=True)
+    with Console(stderr=True).status("") as status:
 
-    yield say
+        def update(activity: str, seconds: float) -> None:
+            status.update(Text(escape_controls(f"{activity} ({seconds:.0f} s)"), no_wrap=True, overflow="ellipsis"))
+
+        yield update

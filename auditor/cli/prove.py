@@ -2,7 +2,7 @@ import click
 
 from auditor.cli.options import TASK_HELP, review_option, unconfined_option
 from auditor.cli.progress import shown_progress
-from auditor.cli.reporting import OutputFile, proof_report_options, publish
+from auditor.cli.reporting import OutputFile, proof_report_options, publish, publishing_if_interrupted
 from auditor.commands.prove import prove
 
 
@@ -42,7 +42,7 @@ def command(
     needs no config and no log. Exits 1 when a task would block, or the tests fail with nothing taken out. With -v, it
     shows each link between a task and its work, with the rule that made it.
     """
-    with shown_progress() as progress:
+    with publishing_if_interrupted(format_name, outputs, verbose), shown_progress() as progress:
         report = prove(
             *tasks,
             base=base,

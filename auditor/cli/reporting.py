@@ -1,15 +1,17 @@
 """Prints a report in one format, and writes it to files in others."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import click
 
 from auditor.cli.options import format_option, now_option, screen, verbose_option
+from auditor.errors import UsageError
 from auditor.model.entry import LIST_NAME
-from auditor.model.report import Report
+from auditor.model.report import Interrupted, Report
 from auditor.read.config import CONFIG_NAMES
 from auditor.read.files import inside
 from auditor.read.log import LOG_FILE
@@ -18,7 +20,7 @@ from auditor.render.terminal import Screen
 from auditor.render.text import render_text
 from auditor.system import git
 
-_REPORT_FORMATS = ("markdown", "sarif", "github")  # besides text and JSON
+_REPORT_FORMATS = ("markdown", "html", "sarif", "github")  # besides text and JSON
 _PROOF_FORMATS = (*_REPORT_FORMATS, "brief")
 
 
@@ -86,6 +88,10 @@ def _render(report: Report, format_name: str, where: Screen, verbose: bool) -> s
         from auditor.render.markdown import render_markdown
 
         return render_markdown(report, verbose)
+    if format_name == "html":
+        from auditor.render.page import render_page
+
+        return render_page(report)
     if format_name == "brief":
         from auditor.commands.brief import brief
 
@@ -105,3 +111,14 @@ def publish(report: Report, format_name: str, outputs: Sequence[OutputFile], ver
         text = _render(report, output.format_name, Screen(Path.cwd()), verbose)
         output.path.write_text(f"{text}\n", encoding="utf-8")
     print(_render(report, format_name, screen(), verbose), flush=True)  # click would search it all for colours
+
+
+@contextmanager
+def publishing_if_interrupted(format_name: str, outputs: Sequence[OutputFile], verbose: bool) -> Iterator[None]:
+    """The command still ends as one that was interrupted."""
+    try:
+        yield
+    except Interrupted as interrupted:
+        with suppress(OSError, UsageError):  # the terminal may be what has gone
+            publish(interrupted.report, format_name, outputs, verbose)
+        raise

@@ -1,4 +1,5 @@
 import gc
+import signal
 import sys
 from collections.abc import Iterator
 from contextlib import closing, suppress
@@ -6,11 +7,13 @@ from contextlib import closing, suppress
 import click
 
 from auditor.cli.options import format_option, now_option, screen, verbose_option
+from auditor.model.report import Report
 from auditor.read.project import find_project
 from auditor.render.fold import is_echo, with_usable_fix
 from auditor.render.json import dump, result_json
-from auditor.render.terminal import escape_controls
-from auditor.render.text import live_lines, result_line
+from auditor.render.live import live_lines
+from auditor.render.terminal import COLUMNS, escape_controls
+from auditor.render.text import result_line
 from auditor.watching.loop import follow
 from auditor.watching.state import FindingChange, WatchState, finding_key
 
@@ -65,10 +68,21 @@ def _draw_live(state: WatchState, poll: bool, now: int | None, verbose: bool) ->
     from rich.live import Live
     from rich.text import Text
 
-    with Live(console=Console(), auto_refresh=False) as live, closing(follow(state, poll, now, _notify)) as updates:
+    console = Console()
+    report: Report | None = None
+
+    def draw(*_: object) -> None:
+        if report:
+            window = screen()._replace(columns=min(console.width, COLUMNS))
+            lines = live_lines(report, window, verbose, console.height - 1)  # the cursor needs a line
+            live.update(Text.from_ansi("\n".join(lines), no_wrap=True, overflow="ellipsis"), refresh=True)
+
+    with Live(console=console, auto_refresh=False) as live, closing(follow(state, poll, now, _notify)) as updates:
+        if sys.platform != "win32":
+            signal.signal(signal.SIGWINCH, draw)
         for moment, _ in updates:
-            lines = live_lines(state.report(moment), screen(), verbose, live.console.height)
-            live.update(Text.from_ansi("\n".join(lines)), refresh=True)
+            report = state.report(moment)
+            draw()
 
 
 @click.command("watch")

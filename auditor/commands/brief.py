@@ -11,7 +11,10 @@ from auditor.read.project import Project
 from auditor.render.brief import render_brief
 from auditor.render.headline import proving_of
 
-NEEDS_A_PROOF = "is for `prove`, and for a gate that proves: one with --base, without --no-replay, and with `prove` on"
+NEEDS_A_PROOF = (
+    "is for `prove`, and for a gate that proves: "
+    "one with --base or --complete, without --no-replay, and with `prove` on"
+)
 
 
 def brief(report: Report) -> str:

@@ -16,11 +16,11 @@ from auditor.judge.rulebook import apply_rules
 from auditor.load.lookup import Lookup
 from auditor.load.nested import refuse_nested_projects
 from auditor.model.config import Check
-from auditor.model.gate import TaskKey
-from auditor.model.report import ProveReport
+from auditor.model.report import Interrupted, ProveReport
 from auditor.model.result import Result
 from auditor.model.snapshot import Snapshot
 from auditor.model.status import SpecStatus, TaskStatus
+from auditor.model.task import TaskKey
 from auditor.read.clock import now_or
 from auditor.read.project import Project
 from auditor.render.json import render_json
@@ -123,7 +123,7 @@ def prove(
     if not tasks:
         unread += [owner.path for owner in in_scope if owner.spec.hides_claims]
         unread += [problem.path for problem in lookup.not_opened]
-    all_results = apply_rules(Facts(snapshot, specs, proving=proving))
+    all_results = apply_rules(Facts(snapshot, specs, proving=proving, interrupted=proving.interrupted))
     results = [result for result in all_results if _is_reported(result, unread)]
     report = ProveReport(
         root=project.root,
@@ -138,4 +138,6 @@ def prove(
     )
     if kept:
         kept.save_report(render_text(report, Screen(project.root), verbose=True), render_json(report))
+    if proving.interrupted:
+        raise Interrupted(report)
     return report

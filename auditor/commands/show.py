@@ -9,6 +9,7 @@ from auditor.load.facts import gather, gather_project
 from auditor.load.leads import find_leads
 from auditor.load.lookup import Lookup
 from auditor.load.report import report_on
+from auditor.load.requirements import requirements_of
 from auditor.model.command_results import Shown, ShownEntry
 from auditor.model.entry import Entry
 from auditor.model.phrases import join_limited
@@ -53,6 +54,8 @@ def _overview(lookup: Lookup, spec_name: str | None) -> Overview:
         path = spec.path
         facts = gather(project, [spec], now_or(None))
     report = replace(report_on(project, facts), leads=find_leads(project, facts.specs, with_legacy=True))
+    if path:
+        report = replace(report, requirements=requirements_of(project.root, facts.specs))
     return Overview(**vars(report), spec=path)
 
 

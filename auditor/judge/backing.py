@@ -11,6 +11,7 @@ from auditor.model.backing import (
     Concern,
     Links,
     Place,
+    Proving,
     Reopening,
     TaskProof,
 )
@@ -62,6 +63,8 @@ def logged_backing(closure: Entry) -> Backing | None:
         _concerns(logged.get("concerns", [])),
         _concerns(logged.get("notes", [])),
         logged.get("code_is_a_guess", False),
+        logged.get("is_partly_tested", False),
+        logged.get("is_proved_together", False),
     )
 
 
@@ -71,6 +74,15 @@ def would_block(proof: TaskProof, config: Config) -> bool:
 
 def blocks_its_owners(finding: ChangeFinding, config: Config) -> bool:
     return finding.rule != "P-4" or config.prove == "strict"
+
+
+def may_be_legacy(finding: ChangeFinding, proving: Proving) -> bool:
+    return any(owner in proving.legacy for owner in finding.owners)
+
+
+def badness(backing: Backing) -> tuple[int, bool, bool, bool]:
+    """The worst sorts first."""
+    return WORST_FIRST.index(backing.status), not backing.concerns, backing.is_partly_tested, backing.is_proved_together
 
 
 def cause_of(proof: TaskProof) -> str:

@@ -6,10 +6,10 @@ from typing import NamedTuple
 from auditor.judge.comparison import match_up, outline, pair_specs, pair_tasks
 from auditor.judge.status import compute_task_status, spec_wide_entries
 from auditor.model.entry import TRACES
-from auditor.model.gate import DroppedTask, RewordedTask, TaskKey
+from auditor.model.gate import DroppedTask, RewordedTask
 from auditor.model.spellings import earlier_wordings
 from auditor.model.status import SpecStatus, TaskStatus
-from auditor.model.task import Tag, Task, id_key
+from auditor.model.task import Tag, Task, TaskKey, id_key
 
 
 class TaskMatch(NamedTuple):

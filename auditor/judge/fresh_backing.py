@@ -4,8 +4,8 @@ from collections.abc import Collection, Sequence
 
 from auditor.judge.proof import proof_of
 from auditor.model.backing import Backing, Proving
-from auditor.model.gate import TaskKey
 from auditor.model.status import SpecStatus
+from auditor.model.task import TaskKey
 
 
 def backings(proving: Proving) -> dict[TaskKey, Backing]:

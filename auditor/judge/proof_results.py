@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from auditor.judge.backing import cause_of, ways_to_back
+from auditor.judge.backing import cause_of, may_be_legacy, ways_to_back
 from auditor.judge.facts import Facts
 from auditor.judge.rule import Rule
 from auditor.model.backing import TaskProof
@@ -25,11 +25,11 @@ def results_under(rule: Rule, facts: Facts, fix: str) -> Iterator[Result]:
     if facts.proving is None:
         return
     for proof in facts.proving.tasks:
-        if proof.rule == rule.id:
+        if proof.rule == rule.id and (proof.path, proof.task) not in facts.proving.legacy:
             verdict: Verdict = "not_applicable" if proof.backing.status == "unknown" else "unverified"
             yield task_result(rule, facts, proof, verdict, fix)
     for finding in facts.proving.findings:
-        if finding.rule == rule.id:
+        if finding.rule == rule.id and not may_be_legacy(finding, facts.proving):
             owners = join_limited(task_id for _, task_id in finding.owners)
             message = finding.message
             if owners and owners not in message:

@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from auditor.model.backing import Concern, Place, TaskProof
-from auditor.model.gate import TaskKey
 from auditor.model.phrases import shorten
 from auditor.model.review import NotReviewed, Opinion, Review, ReviewSummary
+from auditor.model.task import TaskKey
 
 LEFT_OUT = "the reply has no answer for it"
 _LONGEST_WHY = 600
@@ -27,7 +27,7 @@ def _with_doubt(proof: TaskProof, opinion: Opinion, vouch: str | None, is_strict
     why = shorten(" ".join(opinion.why.split()), _LONGEST_WHY) or "it is not done"
     concern = Concern("reviewer", where.path, where.line, f"a second reader's opinion: {why}")
     before = proof.backing
-    backing = replace(before, concerns=[*before.concerns, concern])
+    backing = replace(before, concerns=[*before.concerns, concern], is_proved_together=False)
     if before.status == "vouched":
         return replace(proof, backing=backing, overrode=proof.overrode or concern.message)
     if before.status in ("contradicted", "untested") or before.concerns:
@@ -36,7 +36,7 @@ def _with_doubt(proof: TaskProof, opinion: Opinion, vouch: str | None, is_strict
     had_no_finding = proof.rule is None and before.status != "unknown"
     if vouch and had_no_finding:
         backing = replace(backing, status="vouched", reason=vouch)
-        return replace(proof, backing=backing, overrode=concern.message, is_proved_together=False)
+        return replace(proof, backing=backing, overrode=concern.message)
     return replace(
         proof,
         backing=replace(backing, status="unknown", reason=concern.message),
@@ -44,7 +44,6 @@ def _with_doubt(proof: TaskProof, opinion: Opinion, vouch: str | None, is_strict
         rule=proof.rule if before.status == "unknown" else "P-4",
         may_vouch=proof.may_vouch or (is_strict and had_no_finding),
         may_point=False,
-        is_proved_together=False,
     )
 
 

@@ -146,6 +146,7 @@ class Measured(NamedTuple):
     not_run: Sequence[ChangedTest] = ()  # new tests that no check runs
     notes: Sequence[Reason] = ()
     timed_out: bool = False
+    interrupted: bool = False  # by a signal
     hits: Collection[Hit] = ()  # with nothing taken out
     reached_unnamed: Collection[str] = ()  # the functions that a test got to, though it does not name them
     old_results: Sequence[OldResult] = ()

@@ -10,7 +10,7 @@ from auditor.knockout.languages import body_of_test
 from auditor.knockout.languages.file_kinds import FileKind
 from auditor.knockout.languages.shape import Definition, OldText, Outline, Statement, Test, TestBody
 from auditor.model.backing import Claim, Links, Place, Strength
-from auditor.model.gate import TaskKey
+from auditor.model.task import TaskKey
 
 TaskKind = Literal[
     "code", "tests", "refactor", "docs", "config", "types", "removal", "move", "setup", "check", "manual"
@@ -249,6 +249,7 @@ class Passage:
     text: str  # the lines that were added or taken away
     steps: Collection[int] = ()  # those that touched its file
     added: Sequence[Line] = ()
+    last_line: int = 0  # it has none where it stands for a whole file
 
     @property
     def place(self) -> Place:
@@ -307,6 +308,7 @@ class Change:
     marked: Sequence[ChangedTest]  # those that gained a mark, whether changed or not
     old_tests: Sequence[OldTest]
     added: Mapping[str, Sequence[Line]]  # by path
+    removed: Mapping[str, Mapping[int, Sequence[str]]]  # by path, and the line now in their place, counted from 0
     left_out: Sequence[Line]  # the new lines of a runner's settings that keep tests from running
     harness_edits: Sequence[Line]  # in settings, hooks and scripts: each may hide a failing test
     in_doctests: Collection[str]  # the keys of the definitions that a doctest may get to

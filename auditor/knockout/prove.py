@@ -15,8 +15,11 @@ from auditor.judge.status import compute_status
 from auditor.knockout.change.base import before_first_commit, choose_base
 from auditor.knockout.change.checksum import content_checksum
 from auditor.knockout.change.files import Files
+from auditor.knockout.change.lines import lines_of
 from auditor.knockout.change.tasks import Claims, read_tasks_and_change
+from auditor.knockout.change.tree import searchable
 from auditor.knockout.concerns.hollow_test import hollow_tests
+from auditor.knockout.cut import cut_by_task
 from auditor.knockout.languages import knocked_out
 from auditor.knockout.measured import Measured
 from auditor.knockout.owners import after_a_run, find_owners
@@ -28,10 +31,11 @@ from auditor.knockout.run.remembered import Reuse
 from auditor.knockout.run.suite import Suite
 from auditor.knockout.status.reading import ChangeReading, reading_of
 from auditor.model.backing import Claim, Proving
-from auditor.model.gate import TaskKey
+from auditor.model.cut import ChangedText, Cut
 from auditor.model.review import Review
 from auditor.model.run import Case, Run
 from auditor.model.status import SpecStatus
+from auditor.model.task import TaskKey
 from auditor.read.commit import Commit
 from auditor.read.discover import is_record
 from auditor.read.project import Project
@@ -124,7 +128,21 @@ class Prover:
             proving,
             parents=parents_backing(self._specs, claims, proving.tasks),
             checksum=content_checksum(self._files, self._lists, self._reply),
+            cut=Cut() if self._is_closing else self._cut(reading, measured, proving),
         )
+
+    def _cut(self, reading: ChangeReading, measured: Measured, proving: Proving) -> Cut:
+        """Only files that git tracks or does not ignore are read."""
+        change = reading.ownership.change
+        cut = cut_by_task(reading, measured)
+        of_tasks = [excerpt.path for excerpts in cut.of_tasks.values() for excerpt in excerpts]
+        texts = {}
+        for path in dict.fromkeys([*change.files, *of_tasks, *(place.path for place in proving.places)]):
+            data = searchable(self._files, self._files.now, path)
+            how = change.files[path].how if path in change.files else ""
+            removed = {index + 1: lines for index, lines in change.removed.get(path, {}).items()}
+            texts[path] = ChangedText(lines_of(data) if data else (), how, removed)
+        return replace(cut, texts=texts)
 
     def read(self, claims: Sequence[Claim], kept: Kept | None) -> Proving:
         """All that can be told with no run."""
@@ -156,5 +174,7 @@ class Prover:
         )
         limits = Limits(self._project.config.prove_timeout_s, progress, kept)
         measured = measure(job, self._project, self._files, limits)
+        if measured.interrupted and self._is_closing:
+            raise KeyboardInterrupt  # half a proof closes nothing
         ownership = after_a_run(ownership, measured.hits)
         return self._report(claims, reading_of(ownership, measured), measured, kept)

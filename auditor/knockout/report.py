@@ -1,9 +1,10 @@
-"""Puts a proof into words. No stage before this one has any English."""
+"""Puts a proof into words. The stages before it have no English."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import cast
 
-from auditor.judge.backing import logged_backing
+from auditor.judge.backing import badness, logged_backing
 from auditor.judge.review import reviewed, summary_of
 from auditor.knockout.change.base import ChangeBase
 from auditor.knockout.concerns.shape import Sign
@@ -17,7 +18,6 @@ from auditor.knockout.status.reading import ChangeReading
 from auditor.knockout.status.shape import Judgement
 from auditor.knockout.wording.asks import asks_of
 from auditor.model.backing import (
-    WORST_FIRST,
     Backing,
     ChangeFinding,
     Claim,
@@ -31,10 +31,10 @@ from auditor.model.backing import (
     TaskProof,
 )
 from auditor.model.config import Config
-from auditor.model.gate import TaskKey
 from auditor.model.reason import because
 from auditor.model.review import Review
 from auditor.model.status import SpecStatus, TaskStatus
+from auditor.model.task import TaskKey
 from auditor.render.reasons import in_words
 
 
@@ -81,6 +81,8 @@ def _backing(task: ChangeTask, row: Judgement, reading: ChangeReading) -> Backin
         concerns=[_as_concern(sign, task) for sign in concerns_of(task, reading)],
         notes=[_as_concern(sign, task) for sign in reading.signs[task] if sign.is_note],
         code_is_a_guess=row.status != "contradicted" and (places.are_a_guess or task in reading.earlier),
+        is_partly_tested=row.is_partly_tested,
+        is_proved_together=row.is_proved_together,
     )
 
 
@@ -102,18 +104,12 @@ def _task_proof(task: ChangeTask, row: Judgement, reading: ChangeReading, is_clo
         overrode=in_words(row.overrode) if row.overrode else None,
         may_vouch=row.may_vouch,
         may_point=row.may_point,
-        is_proved_together=row.is_proved_together,
         is_left_to_gate=row.is_left_to_gate,
         links=_links_to_log(task, reading.ownership) if is_closing else Links(),
         shown_links=list(map(_shown, reading.ownership.of(task).links.values())),
         asks=asks_of(task.text),
         under=[words for words in (task.text.heading, task.text.parent) if words],
     )
-
-
-def _badness(backing: Backing) -> tuple[int, bool]:
-    """The worst sorts first."""
-    return WORST_FIRST.index(backing.status), not backing.concerns
 
 
 def _worst_of_subtasks(spec: SpecStatus, parent: TaskStatus, known: Mapping[TaskKey, Backing]) -> Backing:
@@ -124,9 +120,9 @@ def _worst_of_subtasks(spec: SpecStatus, parent: TaskStatus, known: Mapping[Task
             backings[child.id] = backing
     if not backings:
         return Backing("unknown", in_words(because("subtasks_were_done_earlier")))
-    worst = min(backings, key=lambda child: _badness(backings[child]))
+    worst = min(backings, key=lambda child: badness(backings[child]))
     reason = in_words(because("as_subtask", task=worst, reason=backings[worst].reason))
-    return Backing(backings[worst].status, reason, concerns=backings[worst].concerns)
+    return replace(backings[worst], reason=reason, code=[], untested=[], tests=[], notes=[], code_is_a_guess=False)
 
 
 def parents_backing(
@@ -168,7 +164,7 @@ def report_on(
     return Proving(
         base=base.name,
         base_commit=base.commit,
-        tasks=sorted(proofs, key=lambda proof: _badness(proof.backing)),
+        tasks=sorted(proofs, key=lambda proof: badness(proof.backing)),
         findings=list(_findings(reading, config)),
         lost_tests=[LostTest(loss.at, loss.how, in_words(loss.reason)) for loss in losses],
         red=list(dict.fromkeys(red.name for red in measured.red)),
@@ -177,4 +173,5 @@ def report_on(
         changed_files=list(reading.ownership.change.files),
         review=summary_of(proofs, review) if review else None,
         timed_out=measured.timed_out,
+        interrupted=measured.interrupted,
     )

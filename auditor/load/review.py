@@ -9,11 +9,10 @@ from auditor.errors import UsageError
 from auditor.judge.quotes import QuotedFile
 from auditor.knockout.change.checksum import content_checksum
 from auditor.knockout.change.files import Files
-from auditor.model.gate import TaskKey
 from auditor.model.phrases import shorten
 from auditor.model.review import MOST_QUOTES, Opinion, Quote, Review
 from auditor.model.status import SpecStatus
-from auditor.model.task import id_key
+from auditor.model.task import TaskKey, id_key
 from auditor.read.discover import is_record
 from auditor.read.files import Unreadable
 from auditor.read.review import read_reply

@@ -1,12 +1,14 @@
 """What proving found out about each task of a change."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from typing_extensions import TypedDict
 
+from auditor.model.cut import Cut
 from auditor.model.review import ReviewSummary
+from auditor.model.task import TaskKey
 
 BackingStatus = Literal["contradicted", "untested", "unknown", "shared", "vouched", "present", "proved"]
 WORST_FIRST: tuple[BackingStatus, ...] = (
@@ -56,11 +58,19 @@ class Backing:
     concerns: list[Concern] = field(default_factory=list)
     notes: list[Concern] = field(default_factory=list)  # these change no status
     code_is_a_guess: bool = False
+    is_partly_tested: bool = False  # it is `untested`, and tests notice some of it
+    is_proved_together: bool = False  # it is `shared`, and tests notice every piece
 
     @property
     def word(self) -> str:
         """Its status, as people read it."""
-        return "doubtful" if self.status == "unknown" and self.concerns else self.status
+        if self.status == "unknown":
+            return "doubtful" if self.concerns else "not checked"
+        if self.status == "untested" and self.is_partly_tested:
+            return "partly tested"
+        if self.status == "shared" and self.is_proved_together:
+            return "proved together"
+        return self.status
 
     @property
     def further_concerns(self) -> list[Concern]:
@@ -123,12 +133,18 @@ class TaskProof:
     overrode: str | None = None  # the finding that --vouch or --code set aside
     may_vouch: bool = False  # a manual step, an empty change, a concern, or what no edit could settle: we offer --vouch
     may_point: bool = False  # --code would help
-    is_proved_together: bool = False  # it is `shared`, and tests notice every piece
     is_left_to_gate: bool = False  # it is `unknown` since this machine can confine no altered code
     links: Links = field(default_factory=lambda: Links())
     shown_links: list[ShownLink] = field(default_factory=list)
     asks: Sequence[str] = ()  # the clauses of its title, its bullets, and the lines below it
     under: Sequence[str] = ()  # its heading and its parent
+
+    @property
+    def places(self) -> list[Place]:
+        """Where to look: its row's place, its remarks, and the guesses at its code."""
+        backing = self.backing
+        remarks = [Place(remark.path, remark.line, "") for remark in (*backing.concerns, *backing.notes)]
+        return [*filter(None, [self.at]), *remarks, *(backing.code if backing.code_is_a_guess else ())]
 
 
 @dataclass(frozen=True)
@@ -160,6 +176,15 @@ class Proving:
     crashed_checks: list[str] = field(default_factory=list)  # those that gave no report with nothing taken out
     notes: list[str] = field(default_factory=list)
     timed_out: bool = False
+    interrupted: bool = False  # by a signal
     checksum: str = ""  # of the tasks and the content, for a second reader to repeat
     changed_files: Sequence[str] = ()
     review: ReviewSummary | None = None
+    legacy: Collection[TaskKey] = ()  # at the gate, these are shown and never block
+    cut: Cut = field(default_factory=Cut)
+
+    @property
+    def places(self) -> list[Place]:
+        """All that its rows point at."""
+        of_tasks = [place for proof in self.tasks for place in proof.places]
+        return [*of_tasks, *(finding.at for finding in self.findings)]

@@ -5,9 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from auditor.model.run import Run
-from auditor.model.task import Tag, Task
-
-TaskKey = tuple[str, str]  # a list's path and a task's ID
+from auditor.model.task import Tag, Task, TaskKey
 
 
 class Replay(NamedTuple):

@@ -80,6 +80,8 @@ class LoggedBacking(TypedDict):
     concerns: NotRequired[list[LoggedConcern]]
     notes: NotRequired[list[LoggedConcern]]
     code_is_a_guess: NotRequired[bool]
+    is_partly_tested: NotRequired[bool]
+    is_proved_together: NotRequired[bool]
 
 
 class StageLine(_Line):

@@ -24,6 +24,14 @@ def shorten(text: str, most: int = 60) -> str:
     return text if len(text) <= most else text[: most - 1] + "…"
 
 
+def _shorten_between_words(text: str, most: int) -> str:
+    """Text with few spaces, such as Chinese, is cut anywhere."""
+    if len(text) <= most:
+        return text
+    whole_words = text[:most].rpartition(" ")[0].rstrip(" ,;:")
+    return f"{whole_words}…" if len(whole_words) >= most // 2 else shorten(text, most)
+
+
 def _final_path(title: str) -> str:
     """The last word, if it looks like a path. A remark in brackets may follow it."""
     if title.endswith(")"):
@@ -42,10 +50,10 @@ def shorten_title(title: str, most: int = 60) -> str:
         return title
     path = _final_path(title)
     if not path or len(path) > _LONGEST_PATH:
-        return shorten(title, most)
+        return _shorten_between_words(title, most)
     room = max(most - len(path) - 1, _SHORTEST_START)
     start = title[: title.rindex(path)].rstrip(" `'\"")
-    return f"{shorten(start, room)} {path}".lstrip()
+    return f"{_shorten_between_words(start, room)} {path}".lstrip()
 
 
 def new_claims_note(number: int, ref: str) -> str:

@@ -6,12 +6,14 @@ from typing import Literal
 
 from auditor.model.backing import Proving
 from auditor.model.check_run import CheckRun
-from auditor.model.gate import DroppedTask, PastRefusal, RewordedTask, TaskKey, UndoneTask
+from auditor.model.gate import DroppedTask, PastRefusal, RewordedTask, UndoneTask
 from auditor.model.health import HookState, Plugins
 from auditor.model.lead import Lead
+from auditor.model.requirement import Requirements
 from auditor.model.result import Result
 from auditor.model.seal import SealSummary
 from auditor.model.status import SpecStatus
+from auditor.model.task import TaskKey
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,7 @@ class Report:
     results: Sequence[Result]
     seals: Sequence[SealSummary]
     leads: Sequence[Lead] = field(default=(), kw_only=True)  # only `audit` and `show` look for them
+    requirements: Requirements | None = field(default=None, kw_only=True)  # only `show SPEC` and `gate` look for them
     has_config: bool = field(default=True, kw_only=True)
 
     @property
@@ -131,3 +134,10 @@ class GateReport(HealthReport):
         rest = [finding for finding in self.findings if finding not in blocking]
         sections = [("Blocking", self.blocking), ("Not blocking", rest)]
         return [(heading, findings) for heading, findings in sections if findings]
+
+
+class Interrupted(KeyboardInterrupt):
+    """A signal ended `prove` or `gate`. Its report has what was settled by then, and never passes."""
+
+    def __init__(self, report: Report) -> None:
+        self.report = report

@@ -8,6 +8,8 @@ TagKind = Literal["check", "test", "file", "repro", "receipt"]
 ID_WORDS = r"(?:sub-?)?task|step|子?任务|子?任務|タスク"
 _ID_WORD = re.compile(rf"(?:{ID_WORDS})\s*(?=\d)")
 
+TaskKey = tuple[str, str]  # a list's path and a task's ID
+
 
 class Tag(NamedTuple):
     kind: TagKind

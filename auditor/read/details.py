@@ -10,7 +10,8 @@ from auditor.read.markdown import hidden_blocks
 _HEADING_DEPTH = -10  # headings nest like list items, outside all of them
 
 
-def _visible_lines(list_text: str) -> list[str]:
+def visible_lines(list_text: str) -> list[str]:
+    """Those in fenced code and in comments are empty."""
     text = list_text.replace("\r\n", "\n").replace("\r", "\n")
     lines = text.split("\n")
     for block in hidden_blocks(text):
@@ -24,7 +25,7 @@ def details_of(list_text: str, tasks: Sequence[Task]) -> dict[int, list[str]]:
     bullets: dict[int, list[list[str]]] = {task.line: [] for task in tasks}
     enclosing: list[tuple[int, int]] = []  # depth and line of each task that a bullet can be under
     wrapping: list[str] | None = None  # the lines of the bullet that a next line of text would continue
-    for number, line in enumerate(_visible_lines(list_text), 1):
+    for number, line in enumerate(visible_lines(list_text), 1):
         start = LINE_START.match(line)
         assert start  # every part of the pattern is optional
         is_task = number in bullets
@@ -66,7 +67,7 @@ def surroundings_of(list_text: str, tasks: Sequence[Task]) -> dict[int, Surround
     found = {}
     heading = ""
     below: list[str] = []
-    for number, line in enumerate(_visible_lines(list_text), 1):
+    for number, line in enumerate(visible_lines(list_text), 1):
         start = LINE_START.match(line)
         assert start
         words = line[start.end() :].strip()

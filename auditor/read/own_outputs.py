@@ -15,6 +15,7 @@ _REPLY = re.compile(rb'"checksum"\s*:\s*"[^"]*[0-9a-fA-F]{64}')
 _REPORT_STARTS = (
     rb'\{"schema":1,"now":\d+,"specs":',
     rb"(?:### )?[\d,]+ tasks? (?:ticked|in the change) since ",  # text and Markdown
+    rb'<!doctype html>\s*<html lang="en" data-made-by="closure-auditor">',
     rb'\{"\$schema":"[^"]*sarif[^{]*\{"tool":\{"driver":\{"name":"closure-auditor"',
 )
 _REPORT = re.compile(b"|".join(_REPORT_STARTS))

@@ -58,7 +58,7 @@ def _unknown_tasks(report: Report, proofs: list[TaskProof]) -> list[Result]:
     found = []
     for proof in proofs:
         place = proof.at or proof
-        if proof.backing.word != "unknown" or (place.path, place.line, proof.task) in pinned:
+        if proof.backing.word != "not checked" or (place.path, place.line, proof.task) in pinned:
             continue
         message = f'{proof.task} "{shorten_title(bare_title(proof.title))}": {proof.backing.reason}'
         fix = _way_out_of_unknown(proof, specs[proof.path].ref(proof.task))

@@ -1,26 +1,28 @@
 """The reviewer's rows: what backs each task of a change, and what else the change did to tasks and tests."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
-from auditor.judge.backing import cause_of
+from auditor.judge.backing import cause_of, may_be_legacy
 from auditor.model.backing import Place, Proving, TaskProof
-from auditor.model.gate import TaskKey
 from auditor.model.phrases import count, join_limited, shorten, shorten_title
 from auditor.model.report import GateReport, ProveReport, Report
-from auditor.render.gaps import GAPS, logged_gaps
-from auditor.render.headline import GOOD, WORDS, doubted_tasks, new_claims, proving_of, word_for
+from auditor.model.task import TaskKey
+from auditor.render.gaps import logged_gaps
+from auditor.render.headline import new_claims, proving_of
 from auditor.render.reasons import LINK_RULES
 from auditor.render.rows import Row, first_rows
-from auditor.render.words import bare_title, rule_title, vouch_command
+from auditor.render.standing import BACKED, WHAT_IT_SHOWS, WORDS, doubted_tasks, is_parent
+from auditor.render.words import TITLE, bare_title, rule_title, vouch_command
 
 _FEW = 10
 _FEW_ALIKE = 3
-_SCREENFUL = 20
+_FEW_BACKED = 5
 _MOST_IDS = 12
 _MOST_REFS = 2  # with their specs' names, which are long
 _MOST_HEADINGS = 6  # more specs than this are folded together, to fit a screen
-_TITLE = 44
+_IS_LEGACY = " (legacy, so it does not block)"
 _PROOF_ROWS = {
     "trace": ("unchecked", "closed with no check"),
     "suite": ("closed", "the suite passed, which shows nothing of this task alone"),
@@ -45,6 +47,7 @@ class _Page:
         self._whole_titles = verbose or whole_titles
         self._specs = {spec.path: spec for spec in report.specs}
         self._is_one_spec = len({path for path, _ in _tasks_named(report)}) <= 1
+        self.legacy = report.proving.legacy if report.proving else ()
         self._blocking = {(finding.rule, finding.task) for finding in report.blocking}
 
     def ref(self, path: str, task_id: str) -> str:
@@ -56,8 +59,8 @@ class _Page:
         is_plain = self._is_one_spec and path in self._specs
         return task_id if is_plain else self.ref(path, task_id)
 
-    def title(self, title: str, most: int = _TITLE) -> str:
-        return bare_title(title) if self._whole_titles else shorten_title(bare_title(title), most)
+    def title(self, title: str) -> str:
+        return bare_title(title) if self._whole_titles else shorten_title(bare_title(title), TITLE)
 
     def titled(self, path: str, task_id: str, title: str) -> str:
         return f"{self.short(path, task_id)} {self.title(title)}"
@@ -80,17 +83,19 @@ def _keys(proofs: Sequence[TaskProof]) -> list[TaskKey]:
 
 
 def _blocks(proof: TaskProof, page: _Page) -> str:
+    if (proof.path, proof.task) in page.legacy:
+        return _IS_LEGACY if proof.backing.status == "contradicted" else ""
     is_finding = proof.rule is not None or proof.backing.status == "contradicted"
     return page.blocks(proof.rule, proof.task) if is_finding else ""
 
 
 def _way_out(proof: TaskProof, ref: str) -> str:
     if proof.overrode:
-        return f"; it overrode: {proof.overrode}"
+        return ""
     if proof.may_vouch:
-        return f": {vouch_command(proof, ref)}"
+        return vouch_command(proof, ref)
     if proof.may_point:
-        return f": auditor finish {ref} --code PATH[::NAME]"
+        return f"auditor finish {ref} --code PATH[::NAME]"
     return ""
 
 
@@ -99,8 +104,11 @@ def _task_row(proof: TaskProof, page: _Page) -> Row:
     cause = backing.reason
     if backing.code_is_a_guess and proof.at is None:
         cause += f" (probably at {backing.code[0]})"
-    cause += _blocks(proof, page) + _way_out(proof, page.ref(proof.path, proof.task))
-    return Row(word_for(proof), page.titled(proof.path, proof.task, proof.title), proof.at, cause)
+    cause += _blocks(proof, page)
+    if proof.overrode:
+        cause += f"; it overrode: {proof.overrode}"
+    subject = page.titled(proof.path, proof.task, proof.title)
+    return Row(backing.word, subject, proof.at, cause, command=_way_out(proof, page.ref(proof.path, proof.task)))
 
 
 def _remark_rows(proof: TaskProof, page: _Page) -> Iterator[Row]:
@@ -112,9 +120,9 @@ def _remark_rows(proof: TaskProof, page: _Page) -> Iterator[Row]:
 
 def _link_rows(proof: TaskProof, page: _Page) -> Iterator[Row]:
     for link in proof.shown_links if page.shows_links else ():
-        subject = f"{page.short(proof.path, proof.task)} {link.at.name}".rstrip()
         strength = f"{link.strength}, shared" if link.is_shared else link.strength
-        yield Row("  link", subject, link.at, f"{strength}: {LINK_RULES[link.rule]}")
+        cause = f"{link.at.name}  {strength}: {LINK_RULES[link.rule]}".lstrip()
+        yield Row("  link", page.short(proof.path, proof.task), link.at, cause)
 
 
 def _with_links(proofs: Sequence[TaskProof], page: _Page) -> list[Row]:
@@ -135,18 +143,17 @@ def _rows_of_one_status(proofs: Sequence[TaskProof], page: _Page) -> list[Row]:
     for proof in proofs:
         where = tuple(proof.backing.tests) if proof.backing.status == "shared" else proof.at
         alone = (proof.path, proof.task) if _has_remarks(proof) else None
-        groups.setdefault((proof.backing.reason, where, alone), []).append(proof)
+        groups.setdefault((proof.backing.reason, where, alone, _blocks(proof, page)), []).append(proof)
     rows = []
     for group in groups.values():
         first = group[0]
         cause = first.backing.reason + _blocks(first, page)
         if first.backing.status == "shared" and len(group) > 1:
-            rows.append(Row(word_for(first), page.several(_keys(group)), None, cause))
+            rows.append(Row(first.backing.word, page.several(_keys(group)), None, cause))
             rows += [row for proof in group for row in _link_rows(proof, page)]
         elif len(group) > _FEW_ALIKE and not page.verbose:
-            rows.append(
-                Row(first.backing.status, page.several(_keys(group)), first.at, cause + _way_out(first, "TASK"))
-            )
+            subject = page.several(_keys(group))
+            rows.append(Row(first.backing.word, subject, first.at, cause, command=_way_out(first, "TASK")))
         else:
             rows += _with_links(group, page)
     return rows
@@ -155,25 +162,25 @@ def _rows_of_one_status(proofs: Sequence[TaskProof], page: _Page) -> list[Row]:
 def _task_rows(proving: Proving, page: _Page) -> list[Row]:
     rows = _with_links([proof for proof in proving.tasks if proof.overrode], page)
     rest = [proof for proof in proving.tasks if not proof.overrode]
-    is_long = sum(proof.backing.status in GOOD for proof in rest) > _FEW or len(rest) > _SCREENFUL
-    for status in WORDS:
-        proofs = [proof for proof in rest if word_for(proof) == status]
+    is_long = sum(proof.backing.word in BACKED for proof in rest) > _FEW_BACKED or len(rest) > _FEW
+    for word in WORDS:
+        proofs = [proof for proof in rest if proof.backing.word == word]
         plain = [proof for proof in proofs if not _has_remarks(proof)]
-        if status in GOOD and is_long and not page.verbose and len(plain) > 1:
+        if word in BACKED and is_long and not page.verbose and len(plain) > 1:
             rows += _with_links(list(filter(_has_remarks, proofs)), page)
-            rows.append(Row(status, page.several(_keys(plain)), None, "-v shows each"))
-        elif status in GOOD:
+            rows.append(Row(word, page.several(_keys(plain)), None, f"{WHAT_IT_SHOWS[word]} -v shows each."))
+        elif word in ("proved", "present"):
             rows += _with_links(proofs, page)
         else:
             rows += _rows_of_one_status(proofs, page)
-        if status == "contradicted":
+        if word == "contradicted":
             rows += _change_finding_rows(proving, page)
     return rows
 
 
 def _change_finding_rows(proving: Proving, page: _Page) -> Iterator[Row]:
     for finding in proving.findings:
-        cause = finding.message + page.blocks(finding.rule, None)
+        cause = finding.message + (_IS_LEGACY if may_be_legacy(finding, proving) else page.blocks(finding.rule, None))
         yield Row(rule_title(finding.rule), page.several(finding.owners), finding.at, cause)
 
 
@@ -191,7 +198,8 @@ def _test_rows(proving: Proving, page: _Page) -> list[Row]:
 def _closure_rows(report: GateReport, page: _Page) -> list[Row]:
     """For a gate that proved nothing. A claim with a finding or a gap is named elsewhere."""
     doubted = {*doubted_tasks(report), *_keys(logged_gaps(report))}
-    claims = [(path, status) for path, status in new_claims(report) if (path, status.id) not in doubted]
+    claims = [(spec.path, status) for spec, status in new_claims(report) if not is_parent(spec, status)]
+    claims = [(path, status) for path, status in claims if (path, status.id) not in doubted]
     rows = []
     for proof, (label, cause) in _PROOF_ROWS.items():
         alike = [(path, status) for path, status in claims if status.proof == proof]
@@ -206,8 +214,8 @@ def _closure_rows(report: GateReport, page: _Page) -> list[Row]:
 def _gap_rows(report: GateReport, page: _Page) -> list[Row]:
     gaps = logged_gaps(report)
     rows = []
-    for status in GAPS:
-        rows += page.first([_task_row(gap, page) for gap in gaps if gap.backing.status == status])
+    for word in WORDS:
+        rows += page.first([_task_row(gap, page) for gap in gaps if gap.backing.word == word])
     return [row._replace(cause=f"as logged when it was closed: {row.cause}") for row in rows]
 
 
@@ -223,7 +231,7 @@ def _edit_rows(report: GateReport, page: _Page) -> list[Row]:
     for refusal in report.refusals:
         if (refusal.path, refusal.task, refusal.title, refusal.reason) in said:
             continue
-        cause = f'as "{page.title(refusal.title, 120)}": {shorten(refusal.reason, 300)}'
+        cause = f'as "{page.title(refusal.title)}": {shorten(refusal.reason, 300)}'
         rows.append(Row("once refused", page.short(refusal.path, refusal.task), None, cause))
     for dropped in report.dropped:
         subject = page.titled(dropped.path, dropped.task, dropped.title)
@@ -240,11 +248,8 @@ def _edit_rows(report: GateReport, page: _Page) -> list[Row]:
     return [row for alike in by_label.values() for row in page.first(alike)]
 
 
-def _rows(report: ProveReport | GateReport, page: _Page) -> list[Row]:
-    rows = []
-    if report.proving:
-        rows += _task_rows(report.proving, page)
-        rows += _test_rows(report.proving, page)
+def _rows_besides_proofs(report: ProveReport | GateReport, page: _Page) -> list[Row]:
+    rows = _test_rows(report.proving, page) if report.proving else []
     if isinstance(report, GateReport):
         rows += _gap_rows(report, page)
         if report.proving is None:
@@ -253,12 +258,35 @@ def _rows(report: ProveReport | GateReport, page: _Page) -> list[Row]:
     return rows
 
 
+def _rows(report: ProveReport | GateReport, page: _Page) -> list[Row]:
+    of_proofs = _task_rows(report.proving, page) if report.proving else []
+    return of_proofs + _rows_besides_proofs(report, page)
+
+
+class WholeRows(NamedTuple):
+    """With nothing folded or cut."""
+
+    of_tasks: Mapping[TaskKey, Row]  # for each task that was examined
+    others: Sequence[Row]
+
+
+def whole_rows(report: Report) -> WholeRows:
+    if not isinstance(report, ProveReport | GateReport):
+        return WholeRows({}, [])
+    page = _Page(report, verbose=True, whole_titles=True)
+    others = _rows_besides_proofs(report, page)
+    if report.proving is None:
+        return WholeRows({}, others)
+    of_tasks = {(proof.path, proof.task): _task_row(proof, page) for proof in report.proving.tasks}
+    return WholeRows(of_tasks, [*_change_finding_rows(report.proving, page), *others])
+
+
 def _part_about(report: ProveReport | GateReport, path: str) -> ProveReport | GateReport:
     """What the report says of one spec's tasks."""
     report = replace(report, specs=[spec for spec in report.specs if spec.path == path])
     if proving := report.proving:
         proofs = [proof for proof in proving.tasks if proof.path == path]
-        report = replace(report, proving=Proving(proving.base, proving.base_commit, proofs))
+        report = replace(report, proving=Proving(proving.base, proving.base_commit, proofs, legacy=proving.legacy))
     if not isinstance(report, GateReport):
         return report
     return replace(

@@ -15,7 +15,7 @@ from auditor.render.headline import proving_of
 
 _FEW = 3
 _MOST_PARENTS = 4
-FIRST_STEPS = "try `auditor prove` on a branch, or set the project up with `auditor init`"
+FIRST_STEPS = "try `auditor prove --all-ticks`, or set the project up with `auditor init`"
 
 
 def _subject(group: Sequence[Result]) -> str:

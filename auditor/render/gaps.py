@@ -5,7 +5,7 @@ from auditor.model.backing import Backing, BackingStatus, TaskProof
 from auditor.model.report import GateReport, Report
 from auditor.model.status import TaskStatus
 
-GAPS: tuple[BackingStatus, ...] = ("untested", "unknown")
+_GAPS: tuple[BackingStatus, ...] = ("untested", "unknown")
 
 
 def gap_of(status: TaskStatus) -> Backing | None:
@@ -15,7 +15,7 @@ def gap_of(status: TaskStatus) -> Backing | None:
     backing = status.backing
     if backing is None and status.trace and "backing" in status.trace:
         backing = logged_backing(status.trace)
-    return backing if backing and backing.status in GAPS else None
+    return backing if backing and backing.status in _GAPS else None
 
 
 def logged_gaps(report: Report) -> list[TaskProof]:

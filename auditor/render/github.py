@@ -1,15 +1,16 @@
 """Workflow commands that GitHub Actions shows as annotations."""
 
 from auditor.model.phrases import count, shorten
-from auditor.model.report import GateReport, Report
+from auditor.model.report import Report
 from auditor.model.result import Result
 from auditor.render.annotations import annotations
 from auditor.render.backing import change_rows
 from auditor.render.concerns import KINDS
 from auditor.render.fold import without_echoes
 from auditor.render.headline import headline
-from auditor.render.health import decision_line, extra_lines
+from auditor.render.last_line import last_line
 from auditor.render.leads import lead_lines
+from auditor.render.remarks import extra_lines, replay_lines
 from auditor.render.rows import row_lines
 from auditor.render.terminal import Screen, escape_controls
 from auditor.render.words import rule_title, verdict_words
@@ -67,7 +68,6 @@ def render_github(report: Report, prefix: str) -> str:
     lines.append(escape_controls(headline(report)))
     lines += row_lines(change_rows(report, verbose=False), report.root, screen)
     lines += lead_lines(report.leads, report.root, screen)
-    lines += [escape_controls(line) for line in extra_lines(report, verbose=False)]
-    if isinstance(report, GateReport):
-        lines.append(escape_controls(decision_line(report)))
+    ending = [*replay_lines(report), *extra_lines(report, verbose=False), last_line(report)]
+    lines += [escape_controls(line) for line in ending if line]
     return "\n".join(lines)

@@ -1,98 +1,33 @@
 """The line that opens every report for people. It counts tasks, never rules."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterator
 
-from auditor.model.backing import BackingStatus, Proving, TaskProof
+from auditor.model.backing import Proving
 from auditor.model.phrases import count
 from auditor.model.report import GateReport, ProveReport, Report
-from auditor.model.status import TaskStatus
-from auditor.render.gaps import GAPS, gap_of, logged_gaps
-
-GOOD: tuple[BackingStatus, ...] = ("proved", "present")
-# What people read for a backing, worst first.
-WORDS = ("contradicted", "doubtful", "untested", "unknown", "shared", "proved together", "vouched", *GOOD)
-
-# Worst first. A closed task is counted by its backing, or with none by its proof.
-_STANDINGS = {
-    "claimed": "claimed but not closed",
-    "doubted": "closed but in doubt",
-    "contradicted": "closed but contradicted",
-    "untested": "closed but untested",
-    "unknown": "closed but unknown",
-    "shared": "share code",
-    "vouched": "vouched",
-    "trace": "closed with no check",
-    "suite": "closed on a passing suite",
-    "task": "verified",
-    "proved": "proved",
-    "present": "present",
-    "skipped": "skipped",
-    "legacy": "legacy (not judged)",
-    "open": "open",
-}
-
-Doubted = Collection[tuple[str | None, str | None]]  # the list and ID of each task that has a finding
+from auditor.render.gaps import logged_gaps
+from auditor.render.standing import COUNTED_AS, Listed, Tally, doubted_tasks, every_task, is_parent
 
 
 def proving_of(report: Report) -> Proving | None:
     return report.proving if isinstance(report, ProveReport | GateReport) else None
 
 
-def doubted_tasks(report: Report) -> Doubted:
-    return {(finding.path, finding.task) for finding in report.findings}
-
-
-def tasks_by_standing(tasks: Iterable[tuple[str, TaskStatus]], doubted: Doubted) -> str:
-    """Each task comes with the path of its list."""
-    standings: list[str | None] = []
-    for path, status in tasks:
-        if status.state != "closed":
-            standings.append(status.state)
-        elif doubted and (path, status.task.id) in doubted:
-            standings.append("doubted")
-        elif backing := status.backing or gap_of(status):
-            standings.append(backing.status)
-        else:
-            standings.append(status.proof)
-    numbers = Counter(standings)
-    return ", ".join(f"{numbers[key]:,} {words}" for key, words in _STANDINGS.items() if numbers[key])
-
-
-def word_for(proof: TaskProof) -> str:
-    return "proved together" if proof.is_proved_together else proof.backing.word
-
-
-def _by_backing(proofs: Iterable[TaskProof]) -> str:
-    numbers = Counter(map(word_for, proofs))
-    parts = (f"{numbers[word]:,} {'share code' if word == 'shared' else word}" for word in WORDS if numbers[word])
-    return ", ".join(parts)
-
-
-def new_claims(report: GateReport) -> list[tuple[str, TaskStatus]]:
+def new_claims(report: GateReport) -> list[Listed]:
     keys = set(report.new_claims or ())
-    return [(spec.path, status) for spec in report.specs for status in spec.tasks if (spec.path, status.id) in keys]
-
-
-def _with_counts(subject: str, counts: str) -> str:
-    return f"{subject}: {counts}" if counts else subject
+    return [(spec, status) for spec, status in every_task(report.specs) if (spec.path, status.id) in keys]
 
 
 def _task_counts(report: Report) -> str:
     if proving := proving_of(report):
         is_chosen = isinstance(report, ProveReport) and not report.is_whole_change
         which = "in the change" if is_chosen else "ticked"
-        subject = f"{count(len(proving.tasks), 'task')} {which} since {proving.base}"
-        return _with_counts(subject, _by_backing(proving.tasks))
+        return Tally.of_backings(proof.backing for proof in proving.tasks).line(f"{which} since {proving.base}")
     doubted = doubted_tasks(report)
     if isinstance(report, GateReport) and report.new_claims is not None:
-        claims = new_claims(report)
-        subject = f"{count(len(claims), 'task')} ticked since {report.base}"
-        return _with_counts(subject, tasks_by_standing(claims, doubted))
-    total = sum(len(spec.tasks) for spec in report.specs)
-    tasks = ((spec.spec.path, status) for spec in report.specs for status in spec.tasks)
-    subject = f"{count(total, 'task')} in {count(len(report.specs), 'spec')}"
-    return _with_counts(subject, tasks_by_standing(tasks, doubted))
+        return Tally.of_tasks(new_claims(report), doubted).line(f"ticked since {report.base}")
+    return Tally.of_tasks(every_task(report.specs), doubted).line(f"in {count(len(report.specs), 'spec')}")
 
 
 def _proving_remarks(proving: Proving) -> Iterator[str]:
@@ -110,14 +45,16 @@ def _proving_remarks(proving: Proving) -> Iterator[str]:
         yield f"{len(proving.review.not_reviewed):,} not reviewed"
     if proving.timed_out:
         yield "time ran out (prove_timeout_s)"
+    if proving.interrupted:
+        yield "a signal ended the run"
 
 
 def _unclosed_remarks(report: GateReport, proving: Proving) -> Iterator[str]:
     """A contradicted task cannot be closed, so the findings leave it out, and so does this count."""
     unclosed = {
-        (path, status.id)
-        for path, status in new_claims(report)
-        if status.state == "claimed" and not status.task.children
+        (spec.path, status.id)
+        for spec, status in new_claims(report)
+        if status.state == "claimed" and not is_parent(spec, status)
     }
     rest = unclosed - {(proof.path, proof.task) for proof in proving.tasks if proof.backing.status == "contradicted"}
     if rest and rest != unclosed:
@@ -130,10 +67,11 @@ def _earlier_gap_remarks(report: GateReport) -> Iterator[str]:
     if report.new_claims is None and report.proving is None:
         return  # the line counts every task already
     new = set(report.new_claims or ())
-    numbers = Counter(gap.backing.status for gap in logged_gaps(report) if (gap.path, gap.task) not in new)
-    for status in GAPS:
-        if numbers[status]:
-            yield f"{numbers[status]:,} closed earlier but {status}"
+    earlier = [gap for gap in logged_gaps(report) if (gap.path, gap.task) not in new]
+    numbers = Counter(COUNTED_AS[gap.backing.word] for gap in earlier)
+    for words in dict.fromkeys(COUNTED_AS.values()):
+        if numbers[words]:
+            yield f"{numbers[words]:,} closed earlier but {words}"
 
 
 def _gate_remarks(report: GateReport) -> Iterator[str]:

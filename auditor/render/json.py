@@ -7,6 +7,7 @@ from pydantic_core import to_json
 from auditor.model.backing import WORST_FIRST, Proving
 from auditor.model.config import PROOFS
 from auditor.model.report import GateReport, HealthReport, ProveReport, Report
+from auditor.model.requirement import Requirements
 from auditor.model.result import Result
 from auditor.model.status import STATES, TaskStatus
 from auditor.render.json_shapes import (
@@ -18,6 +19,7 @@ from auditor.render.json_shapes import (
     ProveJson,
     ProvingJson,
     ReportJson,
+    RequirementJson,
     ResultJson,
     SummaryJson,
     TaskJson,
@@ -78,8 +80,16 @@ def report_json(report: Report) -> ReportJson:
     }
 
 
+def _requirements_json(requirements: Requirements) -> list[RequirementJson]:
+    return [{"path": one.path, "line": one.line, "id": one.id, "tasks": list(one.tasks)} for one in requirements.found]
+
+
 def _audit_json(report: Report) -> AuditJson:
-    return {**report_json(report), "leads": list(report.leads)}
+    data = cast(AuditJson, {**report_json(report), "leads": list(report.leads)})
+    if report.requirements is not None:
+        data["requirements"] = _requirements_json(report.requirements)
+        data["unread_requirements"] = list(report.requirements.unread)
+    return data
 
 
 def _proving_json(proving: Proving) -> ProvingJson:
@@ -99,6 +109,7 @@ def _proving_json(proving: Proving) -> ProvingJson:
         "red": proving.red,
         "crashed_checks": proving.crashed_checks,
         "timed_out": proving.timed_out,
+        "interrupted": proving.interrupted,
         "checksum": proving.checksum,
         "review": proving.review,
     }
@@ -128,6 +139,7 @@ def _health_json(report: HealthReport) -> HealthJson:
 
 
 def _gate_json(report: GateReport) -> GateJson:
+    requirements = report.requirements or Requirements()
     return {
         **_health_json(report),
         "decision": report.decision,
@@ -142,6 +154,8 @@ def _gate_json(report: GateReport) -> GateJson:
         "refusals": list(report.refusals),
         "reworded": list(report.reworded),
         "undone": list(report.undone),
+        "requirements": _requirements_json(requirements),
+        "unread_requirements": list(requirements.unread),
         "notes": list(report.notes),
     }
 

@@ -1,6 +1,6 @@
 """The JSON that commands print. The published schemas are made from these types."""
 
-from typing import Literal
+from typing import Literal, NotRequired
 
 from typing_extensions import TypedDict
 
@@ -65,8 +65,19 @@ class ReportJson(TypedDict):
     seals: list[SealSummary]
 
 
+class RequirementJson(TypedDict):
+    """A criterion, a story or an `FR-` ID of a spec, with the IDs of the tasks that cite it."""
+
+    path: str
+    line: int
+    id: str
+    tasks: list[str]
+
+
 class AuditJson(ReportJson):
     leads: list[Lead]
+    requirements: NotRequired[list[RequirementJson]]  # from `show SPEC`
+    unread_requirements: NotRequired[list[str]]
 
 
 class OverrideJson(TypedDict):
@@ -89,6 +100,7 @@ class ProvingJson(TypedDict):
     red: list[str]
     crashed_checks: list[str]
     timed_out: bool
+    interrupted: bool
     checksum: str
     review: ReviewSummary | None
 
@@ -133,3 +145,5 @@ class GateJson(HealthJson):
     refusals: list[PastRefusal]
     reworded: list[RewordedTask]
     undone: list[UndoneTask]
+    requirements: list[RequirementJson]
+    unread_requirements: list[str]

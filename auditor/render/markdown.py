@@ -9,9 +9,11 @@ from auditor.model.result import Result
 from auditor.render.backing import change_rows, way_out_of_rows
 from auditor.render.fold import sections_for_people
 from auditor.render.headline import headline
-from auditor.render.health import decision_line, extra_lines
 from auditor.render.inert import code, prose
+from auditor.render.last_line import last_sentences
 from auditor.render.leads import LEADS_HEADING, lead_grounds, lead_rows, no_leads_lines
+from auditor.render.remarks import extra_lines, replay_lines
+from auditor.render.requirements import requirement_rows, requirement_summary
 from auditor.render.rows import Row
 from auditor.render.words import bare_title, rule_title, verdict_words
 
@@ -61,25 +63,27 @@ def _row(finding: Result) -> str:
 
 def _backing_row(row: Row) -> str:
     place = code(f"{row.at.path}:{row.at.line}") if row.at else ""
-    cells = [prose(row.subject), place, prose(row.cause)]
+    cause = f"{row.cause}: {row.command}" if row.command else row.cause
+    cells = [prose(row.subject), place, prose(cause)]
     return f"| {row.label} | {' | '.join(map(_escape_pipes, cells))} |"
 
 
-def _table(first_column: str, rows: list[Row]) -> list[str]:
+def _table(first_column: str, rows: list[Row], second_column: str = "Task") -> list[str]:
     lines = []
     for heading, alike in groupby(rows, lambda row: row.heading):
         if heading:
             lines += ["", f"#### {prose(heading)}"]
-        lines += ["", f"| {first_column} | Task | Place | Cause |", "|---|---|---|---|", *map(_backing_row, alike)]
+        lines += ["", f"| {first_column} | {second_column} | Place | Cause |", "|---|---|---|---|"]
+        lines += map(_backing_row, alike)
     return lines
 
 
-def _decision(report: GateReport) -> str:
-    first_sentence, _, rest = decision_line(report).partition(". ")
-    decision = f"**{first_sentence.rstrip('.')}.**"
-    if rest:
-        decision += f" {prose(rest)}"
-    return decision
+def _verdict(report: Report) -> list[str]:
+    """It stands at the top, where a summary is read. A gate's decision is in bold."""
+    sentences = [prose(sentence) for sentence in last_sentences(report)]
+    if isinstance(report, GateReport):
+        sentences[0] = f"**{sentences[0]}**"
+    return ["", " ".join(sentences)] if sentences else []
 
 
 def _passes_with_remarks(report: Report) -> list[str]:
@@ -90,9 +94,7 @@ def _passes_with_remarks(report: Report) -> list[str]:
 
 
 def render_markdown(report: Report, verbose: bool = False) -> str:
-    lines = [f"### {prose(headline(report))}"]
-    if isinstance(report, GateReport):
-        lines += ["", _decision(report)]
+    lines = [f"### {prose(headline(report))}", *_verdict(report)]
     lines += _table("Backing", change_rows(report, verbose, whole_titles=True))
     for heading, findings in sections_for_people(report, verbose):
         lines += ["", f"#### {heading}", ""]
@@ -100,9 +102,12 @@ def render_markdown(report: Report, verbose: bool = False) -> str:
         lines += [_row(finding) for finding in _with_whole_titles(report, findings)]
     if report.leads:
         lines += ["", LEADS_HEADING, *_table("Lead", lead_rows(report.leads, verbose))]
+    for summary in requirement_summary(report):
+        lines += ["", prose(summary)]
+    lines += _table("Status", requirement_rows(report), "Requirement")
     lines = _fitting(lines)
     remarks = [*lead_grounds(report.leads), *no_leads_lines(report)]
-    remarks += [*way_out_of_rows(report), *extra_lines(report, verbose)]
+    remarks += [*way_out_of_rows(report), *replay_lines(report), *extra_lines(report, verbose)]
     items = [*map(prose, remarks), *map(code, _passes_with_remarks(report))]
     if items:
         lines += ["", *_fitting([f"- {item}" for item in items])]

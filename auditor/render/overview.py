@@ -3,21 +3,24 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from auditor.judge.fresh_backing import backings
 from auditor.judge.progress import setback_verb, standing_setback
 from auditor.model.backing import Place
 from auditor.model.phrases import count, join_limited, shorten, shorten_title
 from auditor.model.report import Report
 from auditor.model.result import Result
 from auditor.model.status import SpecStatus, TaskStatus
-from auditor.render.gaps import GAPS, gap_of
-from auditor.render.headline import Doubted, doubted_tasks, tasks_by_standing
+from auditor.model.task import TaskKey
+from auditor.render.gaps import gap_of
+from auditor.render.headline import proving_of
 from auditor.render.rows import Row
-from auditor.render.words import bare_title, rule_title
+from auditor.render.standing import BACKED, WORDS, Doubted, Tally, doubted_tasks, every_task, is_parent
+from auditor.render.words import TITLE, bare_title, rule_title
 
 _SPEC_ORDER = ("could not check", "in doubt", "open", "closed, with gaps", "legacy", "closed")
-_TASK_ORDER = (
-    *("contradicted", "refused", "reopened", "in doubt", "claimed", "doubtful", "untested", "unknown"),
-    *("shared", "vouched", "open", "skipped", "legacy", "closed", "present", "verified", "proved"),
+LABELS_WORST_FIRST = (
+    *("contradicted", "refused", "reopened", "in doubt", "claimed", "doubtful", "untested", "partly tested"),
+    *("not checked", "shared", "vouched", "open", "skipped", "legacy", "closed", "verified", *BACKED),
 )
 _FEW_ALIKE = 5
 _MOST_IDS = 6
@@ -39,9 +42,7 @@ def _spec_label(spec: SpecStatus, paths_in_doubt: set[str | None]) -> str:
 
 
 def _spec_summary(spec: SpecStatus, doubted: Doubted, leads: int) -> str:
-    summary = count(len(spec.tasks), "task")
-    if spec.tasks:
-        summary += f": {tasks_by_standing(((spec.path, status) for status in spec.tasks), doubted)}"
+    summary = Tally.of_tasks(every_task([spec]), doubted).line()
     if leads:
         summary += f"; {count(leads, 'lead')}"
     return summary
@@ -50,8 +51,9 @@ def _spec_summary(spec: SpecStatus, doubted: Doubted, leads: int) -> str:
 def _only_spec_summary(spec: SpecStatus) -> str:
     """The first line has its counts, so this names the tasks."""
     parts = []
-    for word in GAPS:
-        ids = [status.id for status in spec.tasks if (gap := gap_of(status)) and gap.status == word]
+    gaps = {status.id: gap_of(status) for status in spec.tasks if not is_parent(spec, status)}
+    for word in WORDS:
+        ids = [task_id for task_id, gap in gaps.items() if gap and gap.word == word]
         if ids:
             parts.append(f"{word}: {join_limited(ids, _MOST_IDS)}")
     return "; ".join([*parts, "`auditor show SPEC` lists its tasks"])
@@ -78,8 +80,7 @@ def _label_and_cause(status: TaskStatus, findings: Sequence[Result]) -> tuple[st
         first = findings[0]
         return label, f"{first.cause or first.message} ({rule_title(first.rule)})"
     if status.state == "closed" and status.backing:
-        start = "closed all the same: " if gap_of(status) else ""
-        return status.backing.word, start + status.backing.reason
+        return status.backing.word, status.backing.reason
     if status.state == "closed":
         label = "verified" if status.proof == "task" else "closed"
         return label, _PROOF_WORDS.get(status.proof or "", "")
@@ -107,6 +108,24 @@ def _folded(rows: Sequence[Row], ids: Sequence[str]) -> list[Row]:
     return folded
 
 
+def _findings_by_task(report: Report) -> dict[tuple[str | None, str | None], list[Result]]:
+    findings: dict[tuple[str | None, str | None], list[Result]] = {}
+    for finding in report.findings:
+        findings.setdefault((finding.path, finding.task), []).append(finding)
+    return findings
+
+
+def labels_of_tasks(report: Report) -> dict[TaskKey, str]:
+    """What a proof has just found comes before what the log says."""
+    findings = _findings_by_task(report)
+    labels = {
+        (spec.path, status.id): _label_and_cause(status, findings.get((spec.path, status.id), ()))[0]
+        for spec, status in every_task(report.specs)
+    }
+    proving = proving_of(report)
+    return labels | {key: backing.word for key, backing in (backings(proving) if proving else {}).items()}
+
+
 def task_rows(report: Report, spec: SpecStatus, verbose: bool) -> list[Row]:
     findings: dict[str | None, list[Result]] = {}
     for finding in report.findings:
@@ -114,12 +133,19 @@ def task_rows(report: Report, spec: SpecStatus, verbose: bool) -> list[Row]:
     rows = []
     for status in spec.statuses:
         label, cause = _label_and_cause(status, findings.get(status.id, ()))
-        at = Place(spec.path_of(status), status.line, "")
+        at = None if label == "open" else Place(spec.path_of(status), status.line, "")
         if status.backing and (places := status.backing.untested or status.backing.code):
             at = places[0]
         if status.backing and label == "doubtful":
             at = Place(status.backing.concerns[0].path, status.backing.concerns[0].line, "")
-        rows.append(Row(label, f"{status.id} {shorten_title(bare_title(status.title), 44)}", at, cause))
+        rows.append(Row(label, f"{status.id} {shorten_title(bare_title(status.title), TITLE)}", at, cause))
     if not verbose:
         rows = _folded(rows, [status.id for status in spec.statuses])
-    return sorted(rows, key=lambda row: _TASK_ORDER.index(row.label))
+    return sorted(rows, key=lambda row: LABELS_WORST_FIRST.index(row.label))
+
+
+def closing_time_lines(report: Report) -> list[str]:
+    """A log says what was found when a task was closed. Its code and tests may have changed since."""
+    if not any(status.backing for _, status in every_task(report.specs)):
+        return []
+    return ["Statuses are from the time of closing. For today's: auditor prove --all-ticks"]

@@ -87,6 +87,7 @@ _FOR_A_TASK = {
     "so_many_pieces": "{number:piece} of code",
     "what_it_names_has_gone": "it asks for no new behaviour, and what it names has gone from its place",
     "fails_without_change": "{test} fails without this change",
+    "a_test_fails_without_it": "a test fails without it",
     "fails_when_emptied": "{test} fails when {name} is emptied",
     "and_so_many_notice": "{reason}; {caught} of its {total} tests notice such a change",
     "refactoring_is_checked": "it asks for no new behaviour, and {test} checks that code",
@@ -151,8 +152,8 @@ _UNKNOWN_BY_READING = {
     "no_code_in_change": "the change holds no code that can be taken out, only {paths:2}",
     "needs_a_run": "only a run can tell",
     "code_needs_a_run": "only a run can tell whether a test notices {code:3}",
-    "and_named_by": "{reason}; named by {tests:3}",
-    "tests_need_a_run": "only a run can tell whether {tests:3} would fail",
+    "and_named_by": "{reason}; named by {tests:1}",
+    "tests_need_a_run": "only a run can tell whether {tests:1} would fail",
     "no_check_has_run": "it asks to run a check, and none has run",
     "no_check_runs_tool": "it asks to run {tool}, and no check does",
     "check_does_not_pass": 'it asks to run a check, and "{check}" does not pass',
@@ -215,6 +216,7 @@ _UNKNOWN_FOR_A_CHECK = {
     ),
     "no_confinement": "{why}",
     "time_ran_out": "time ran out; `prove_timeout_s` sets the limit",
+    "was_interrupted": "a signal ended the run first",
     "no_scratch_copy": "the scratch copy could not be made or used: {error}",
 }
 

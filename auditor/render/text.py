@@ -9,9 +9,11 @@ from auditor.model.result import Result
 from auditor.render.backing import change_rows, way_out_of_rows
 from auditor.render.fold import sections_for_people
 from auditor.render.headline import headline
-from auditor.render.health import decision_line, extra_lines
+from auditor.render.last_line import last_line
 from auditor.render.leads import lead_lines, no_leads_lines
-from auditor.render.overview import spec_rows, task_rows
+from auditor.render.overview import closing_time_lines, spec_rows, task_rows
+from auditor.render.remarks import extra_lines
+from auditor.render.requirements import requirement_rows, requirement_summary
 from auditor.render.rows import row_lines
 from auditor.render.terminal import Screen, escape_controls, pad, width
 from auditor.render.words import rule_title, verdict_words
@@ -67,42 +69,44 @@ def _opening(report: Report) -> list[str]:
     return [escape_controls(headline(report))]
 
 
+def _requirement_lines(report: Report, screen: Screen) -> list[str]:
+    summary = map(escape_controls, requirement_summary(report))
+    return [*summary, *row_lines(requirement_rows(report), report.root, screen)]
+
+
+def _ending(report: Report, screen: Screen) -> list[str]:
+    line = escape_controls(last_line(report))
+    if isinstance(report, GateReport):
+        line = screen.paint(line, "red" if report.blocking else "green")
+    return [line] if line else []
+
+
 def render_text(report: Report, screen: Screen, verbose: bool = False) -> str:
-    ending = [escape_controls(line) for line in (*way_out_of_rows(report), *extra_lines(report, verbose))]
+    runs = []
     if isinstance(report, GateReport):
         from auditor.render.command_results import render_run  # slow to load, and `audit` runs no check
 
-        colour = "red" if report.blocking else "green"
-        decision = screen.paint(escape_controls(decision_line(report)), colour)
-        ending = [*map(render_run, report.runs), *ending, decision]
+        runs = [render_run(run) for run in report.runs]
+    remarks = [*way_out_of_rows(report), *extra_lines(report, verbose)]
     return _paragraphs(
         _opening(report),
         row_lines(change_rows(report, verbose), report.root, screen),
         _section_lines(report, screen, verbose),
         lead_lines(report.leads, report.root, screen, verbose),
-        [*no_leads_lines(report), *ending],
+        _requirement_lines(report, screen),
+        [*no_leads_lines(report), *runs, *map(escape_controls, remarks), *_ending(report, screen)],
     )
 
 
 def render_overview(report: Overview, screen: Screen, verbose: bool) -> str:
     rows = task_rows(report, report.specs[0], verbose) if report.spec else spec_rows(report)
     not_in_rows = replace(report, results=[finding for finding in report.findings if finding.task is None])
+    remarks = [*no_leads_lines(report), *extra_lines(report, verbose), *closing_time_lines(report)]
     return _paragraphs(
         _opening(report),
         row_lines(rows, report.root, screen),
         _section_lines(not_in_rows, screen, verbose),
         lead_lines(report.leads, report.root, screen, verbose),
-        [escape_controls(line) for line in (*no_leads_lines(report), *extra_lines(report, verbose))],
+        _requirement_lines(report, screen),
+        [*map(escape_controls, remarks), *_ending(report, screen)],
     )
-
-
-def live_lines(report: Report, screen: Screen, verbose: bool, height: int) -> list[str]:
-    """What `watch` draws: the rows of `show`, worst first, and under them the findings."""
-    rows = task_rows(report, report.specs[0], verbose) if len(report.specs) == 1 else spec_rows(report)
-    findings = _section_lines(report, screen, verbose)[:height] or ["No findings."]
-    room = max(height // 2, height - len(findings) - 6)
-    table = row_lines(rows[:room], report.root, screen)
-    if len(rows) > room:
-        table.append(f"and {len(rows) - room:,} more; `auditor show` lists each")
-    opening = [*_opening(report), screen.paint("Watching. Ctrl-C ends it.", "dim")]
-    return _paragraphs(opening, table, findings, map(escape_controls, extra_lines(report, verbose))).split("\n")

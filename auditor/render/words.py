@@ -5,6 +5,7 @@ import re
 from auditor.judge.rulebook import RULES
 from auditor.model.backing import TaskProof
 
+TITLE = 170  # the most characters of a title in a row: about three lines
 _RULE_NAMES = {rule.id: rule.name for rule in RULES}
 _LEADING_LABELS = re.compile(r"^(?:\[(?:P\d?|US-?\d+)\] *)+")
 

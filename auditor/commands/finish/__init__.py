@@ -24,10 +24,10 @@ from auditor.load.lookup import Lookup
 from auditor.load.nested import refuse_nested_projects
 from auditor.model.backing import Proving
 from auditor.model.command_results import CheckRun, Finished, FinishedTask
-from auditor.model.gate import TaskKey
 from auditor.model.phrases import printable
 from auditor.model.run import Run
 from auditor.model.status import SpecStatus, TaskStatus
+from auditor.model.task import TaskKey
 from auditor.read.clock import now_or
 from auditor.read.hidden import is_isolated
 from auditor.read.project import Project

@@ -19,13 +19,12 @@ from auditor.model.backing import Backing, Proving
 from auditor.model.command_results import FinishedTask, FinishOutcome
 from auditor.model.config import Proof
 from auditor.model.entry import as_entry
-from auditor.model.gate import TaskKey
 from auditor.model.log_format import ClosureLine, Evidence, RefusalLine, SkipLine
 from auditor.model.phrases import join_limited
 from auditor.model.run import Run
 from auditor.model.seal import Seal
 from auditor.model.status import SpecStatus, TaskStatus
-from auditor.model.task import Task
+from auditor.model.task import Task, TaskKey
 from auditor.read.named_files import hash_tagged, ignored_tagged, missing_paths
 from auditor.read.wording import almost_tags
 

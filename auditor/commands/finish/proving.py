@@ -13,10 +13,10 @@ from auditor.judge.fresh_backing import backings
 from auditor.load.lookup import Lookup
 from auditor.model.backing import Backing, Claim, Concern, Links, Place, Proving, TaskProof
 from auditor.model.config import Config
-from auditor.model.gate import TaskKey
 from auditor.model.log_format import Evidence, LoggedConcern, LoggedPlace
 from auditor.model.run import Case, Run
 from auditor.model.status import SpecStatus, TaskStatus
+from auditor.model.task import TaskKey
 
 if TYPE_CHECKING:
     from auditor.knockout.prove import Prover
@@ -79,6 +79,10 @@ def _evidence(claim: Claim, backing: Backing, proof: TaskProof | None, root: Pat
         evidence["backing"]["notes"] = _logged_concerns(backing.notes, root)
     if backing.code_is_a_guess:
         evidence["backing"]["code_is_a_guess"] = True
+    if backing.is_partly_tested:
+        evidence["backing"]["is_partly_tested"] = True
+    if backing.is_proved_together:
+        evidence["backing"]["is_proved_together"] = True
     if proof and proof.links:
         evidence["links"] = proof.links
     if proof and proof.overrode:

@@ -1,6 +1,7 @@
 import os
 from collections.abc import Mapping, Sequence
 from contextlib import nullcontext
+from dataclasses import replace
 from pathlib import Path
 
 from auditor.act.runner import Progress, Runner
@@ -8,7 +9,8 @@ from auditor.act.turns import sole_runner
 from auditor.commands.brief import NEEDS_A_PROOF, review_in
 from auditor.commands.gate.decision import blocking
 from auditor.commands.gate.handed import handed_reports
-from auditor.commands.gate.proving import past_refusals, prove_new_claims, why_nothing_was_proved
+from auditor.commands.gate.proving import GateProver, why_nothing_was_proved
+from auditor.commands.gate.refusals import past_refusals
 from auditor.commands.gate.replay import replay_claims, tag_notes
 from auditor.commands.gate.scope import Scope, change_since, whole_project
 from auditor.commands.gate.uncommitted import uncommitted_notes
@@ -19,10 +21,11 @@ from auditor.judge.fresh_backing import with_fresh_backing
 from auditor.judge.proof import required_checks
 from auditor.load.ignored_logs import ignored_log_notes
 from auditor.load.lookup import Lookup
+from auditor.load.requirements import requirements_of
 from auditor.model.command_results import CheckRun
-from auditor.model.gate import BaseRequirement, TaskKey
-from auditor.model.report import GateReport
-from auditor.model.task import Task
+from auditor.model.gate import BaseRequirement
+from auditor.model.report import GateReport, Interrupted
+from auditor.model.task import Task, TaskKey
 from auditor.read.base import read_base
 from auditor.read.clock import now_or
 from auditor.read.own_outputs import own_outputs
@@ -90,8 +93,9 @@ def gate(
 ) -> GateReport:
     """The health report and a decision, with the checks run again. With `base`, judge the change since that ref.
 
-    Each spec in `complete` also blocks while it has a task that is open and not optional. `junit` gives, for some
-    checks, a report that has just been made, to take in place of a run.
+    Each spec in `complete` also blocks while it has a task that is open and not optional. Where `prove` is on, all its
+    ticks are proved.
+    `junit` gives, for some checks, a report that has just been made, to take in place of a run.
     `unconfined` gives altered code all your rights. `review` is a second reader's reply to a brief.
     """
     if junit and not replay:
@@ -103,9 +107,11 @@ def gate(
         scope = change_since(read_base(root, base), now_or(now))
     project = scope.project
     wants_proof = project.config.prove != "off"
-    if review is not None and not (wants_proof and replay and base is not None):
+    proves = wants_proof and replay and (base is not None or bool(must_be_complete))
+    if review is not None and not proves:
         raise UsageError(f"--review {NEEDS_A_PROOF}")
     opinions = review_in(review, project, scope.facts.specs)
+    prover = GateProver(scope, base, must_be_complete, unconfined, opinions) if proves else None
     handed = handed_reports(junit or {}, root, project.config)
     not_content = {os.path.relpath(file, project.root) for report in handed.values() for file in report.files}
     uncommitted = []
@@ -123,24 +129,30 @@ def gate(
     # Where nothing runs there is no turn to wait for, so a check may itself call `gate --no-replay`.
     turn = sole_runner(project, now, progress) if replay else nullcontext(Runner(project, now, progress))
     with turn as runner:
-        if replay:
-            facts = facts._replace(replay=replay_claims(runner, scope, tasks, handed, not_content, progress))
-        if wants_proof and base is not None and facts.replay:
-            proving = prove_new_claims(scope, base, facts.replay, unconfined, opinions, progress)
+        try:
+            if replay:
+                facts = facts._replace(replay=replay_claims(runner, scope, tasks, handed, not_content, progress))
+        except KeyboardInterrupt:
+            facts = facts._replace(interrupted=True)
+        if prover:
+            proving = prover.prove(facts.replay, progress)
+            facts = facts._replace(interrupted=proving.interrupted)
     distrusted = scope.new if replay else ()
     facts = facts._replace(specs=with_fresh_backing(facts.specs, proving, distrusted), proving=proving)
-    report = health_report(project, facts)
+    requirements = requirements_of(project.root, [spec for spec in facts.specs if spec.path in must_be_complete])
+    health = replace(health_report(project, facts), requirements=requirements)
     runs = [CheckRun.of(run) for run in facts.replay.runs.values()] if facts.replay else []
     left_out = facts.replay.left_out if facts.replay else ()
-    notes = [*scope.notes, *uncommitted, *_replay_notes(replay, runs, left_out), *tag_notes(facts)]
+    replay_notes = [] if facts.interrupted else _replay_notes(replay, runs, left_out)
+    notes = [*scope.notes, *uncommitted, *replay_notes, *tag_notes(facts)]
     notes += ignored_log_notes(project, [spec.path for spec in facts.specs if spec.spec.entries])
     if proving:
         notes += proving.notes
     elif wants_proof:
-        notes.append(why_nothing_was_proved(base))
-    return GateReport(
-        **vars(report),
-        blocking=blocking(report.results, facts.specs, scope.inherited, soft),
+        notes.append(why_nothing_was_proved(replay))
+    report = GateReport(
+        **vars(health),
+        blocking=blocking(health.results, facts.specs, scope.inherited, soft),
         runs=runs,
         tree=runner.tree.hash,
         base=base,
@@ -153,3 +165,6 @@ def gate(
         left_out=left_out,
         new_claims=None if scope.judges_every_claim else list(tasks),
     )
+    if facts.interrupted:
+        raise Interrupted(report)
+    return report

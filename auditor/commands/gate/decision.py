@@ -6,9 +6,9 @@ from typing import NamedTuple
 from auditor.judge.change import TaskMatch
 from auditor.judge.rule import Rule
 from auditor.judge.rulebook import rules_by_id
-from auditor.model.gate import TaskKey
 from auditor.model.result import Result
 from auditor.model.status import SpecStatus
+from auditor.model.task import TaskKey
 
 _Place = tuple[str | None, str | None]
 

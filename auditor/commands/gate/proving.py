@@ -1,68 +1,100 @@
-"""Proves a change's new claims again, whatever their closures say."""
+"""Proves a change's new claims again, and every tick of a spec that must be complete, whatever their closures say."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from auditor.act.runner import Progress
 from auditor.commands.gate.scope import Scope
-from auditor.judge.backing import claim_of
-from auditor.model.backing import Proving
-from auditor.model.entry import Entry
-from auditor.model.gate import PastRefusal, Replay
+from auditor.judge.backing import badness, claim_of
+from auditor.judge.review import summary_of
+from auditor.model.backing import Claim, Proving
+from auditor.model.gate import Replay
 from auditor.model.review import Review
-from auditor.model.status import SpecStatus, TaskStatus
-from auditor.model.task import id_key
+from auditor.model.task import TaskKey
+
+if TYPE_CHECKING:
+    from auditor.knockout.prove import Prover
 
 
-def prove_new_claims(
-    scope: Scope, base: str, replay: Replay, unconfined: bool, review: Review | None, progress: Progress | None
-) -> Proving:
-    from auditor.knockout.prove import Prover  # it loads the parsers
-
-    specs = scope.facts.specs
-    project = scope.project.unconfined() if unconfined else scope.project
-    prover = Prover(project, specs, base, is_closing=False, review=review)
-    new = set(prover.new_claims)
-    claims = [claim_of(spec, status) for spec in specs for status in spec.tasks if (spec.path, status.id) in new]
-    runs = {name: run for name, run in replay.runs.items() if not scope.project.config.is_hidden(name)}
-    if replay.left_out and not runs:  # then a task that only asks to run the checks has the prover run them
-        return prover.prove(claims, None, progress)
-    return prover.prove(claims, runs, progress)
-
-
-def why_nothing_was_proved(base: str | None) -> str:
-    if base is None:
-        return "no task was proved: that needs --base"
-    return "no task was proved: --no-replay runs no test"
-
-
-def _is_in_doubt(status: TaskStatus) -> bool:
-    return status.backing is not None and status.backing.status != "proved"
+def _joined(change: Proving, older: Proving, review: Review | None) -> Proving:
+    """What is said of the change as a whole stays as it is. The older ticks add their own rows."""
+    tasks = sorted([*change.tasks, *older.tasks], key=lambda proof: badness(proof.backing))
+    places = {finding.at for finding in change.findings}
+    return replace(
+        change,
+        base=older.base,
+        base_commit=older.base_commit,
+        tasks=tasks,
+        parents=older.parents | change.parents,
+        findings=[*change.findings, *(finding for finding in older.findings if finding.at not in places)],
+        red=list(dict.fromkeys([*change.red, *older.red])),
+        crashed_checks=list(dict.fromkeys([*change.crashed_checks, *older.crashed_checks])),
+        notes=list(dict.fromkeys([*change.notes, *older.notes])),
+        timed_out=change.timed_out or older.timed_out,
+        interrupted=change.interrupted or older.interrupted,
+        review=summary_of(tasks, review) if review else None,
+        cut=change.cut.with_tasks_of(older.cut),
+    )
 
 
-def _refusals_to_show(spec: SpecStatus, old_entries: Collection[str]) -> Iterator[tuple[str, Entry]]:
-    """Each with the ID that its task has now."""
-    if not any(map(_is_in_doubt, spec.tasks)):
-        return
-    owners = {id(entry): status for status in spec.tasks for entry in status.entries}
-    by_task_id = {id_key(status.id): status for status in spec.tasks}
-    for entry in spec.spec.entries:
-        if entry["event"] != "refused" or "task" not in entry:
-            continue
-        # An entry does not follow its task through a rewording, so the ID has to serve.
-        owner = owners.get(id(entry)) or by_task_id.get(id_key(entry["task"]))
-        if owner and _is_in_doubt(owner):
-            yield owner.id, entry
-        elif owner is None and entry.get("id") not in old_entries:  # it may be any of them, under a new ID too
-            yield entry["task"], entry
+class GateProver:
+    """It is made before any check runs, so that a history which cannot be read is refused at once."""
+
+    def __init__(
+        self, scope: Scope, base: str | None, complete: Sequence[str], unconfined: bool, review: Review | None
+    ) -> None:
+        from auditor.knockout.prove import Prover  # it loads the parsers
+
+        project = scope.project.unconfined() if unconfined else scope.project
+        self._config = project.config
+        self._specs = scope.facts.specs
+        self._complete = complete
+        self._review = review
+        self._of_change = None
+        self._of_all_ticks = None
+        if base is not None:
+            self._of_change = Prover(project, self._specs, base, is_closing=False, review=review)
+        if complete:
+            self._of_all_ticks = Prover(
+                project, self._specs, None, is_closing=False, from_start_of=complete, review=review
+            )
+
+    def _claims(self, keys: Collection[TaskKey]) -> list[Claim]:
+        tasks = ((spec, status) for spec in self._specs for status in spec.tasks)
+        return [claim_of(spec, status) for spec, status in tasks if (spec.path, status.id) in keys]
+
+    def _proof(
+        self, prover: "Prover", keys: Collection[TaskKey], replay: Replay | None, progress: Progress | None
+    ) -> Proving:
+        if replay is None:
+            return replace(prover.read(self._claims(keys), None), interrupted=True)
+        runs = {name: run for name, run in replay.runs.items() if not self._config.is_hidden(name)}
+        if replay.left_out and not runs:  # then a task that only asks to run the checks has the prover run them
+            return prover.prove(self._claims(keys), None, progress)
+        return prover.prove(self._claims(keys), runs, progress)
+
+    def _every_tick(self, prover: "Prover") -> set[TaskKey]:
+        return {(path, task_id) for path, task_id in prover.new_claims if path in self._complete}
+
+    def _both(self, replay: Replay | None, progress: Progress | None) -> Proving:
+        if self._of_change is None:
+            assert self._of_all_ticks
+            return self._proof(self._of_all_ticks, self._every_tick(self._of_all_ticks), replay, progress)
+        new = set(self._of_change.new_claims)
+        change = self._proof(self._of_change, new, replay, progress)
+        if self._of_all_ticks is None or not (old := self._every_tick(self._of_all_ticks) - new):
+            return change
+        older = self._proof(self._of_all_ticks, old, None if change.interrupted else replay, progress)
+        return _joined(change, older, self._review)
+
+    def prove(self, replay: Replay | None, progress: Progress | None) -> Proving:
+        """There is no `replay` where a signal ended it. Then the tasks are only read."""
+        legacy = {(spec.path, status.id) for spec in self._specs for status in spec.tasks if status.state == "legacy"}
+        return replace(self._both(replay, progress), legacy=legacy)
 
 
-def past_refusals(specs: Sequence[SpecStatus], old_entries: Collection[str]) -> list[PastRefusal]:
-    """`specs` have their fresh backing. A refusal that was repeated word for word is given once."""
-    refusals = {}
-    for spec in specs:
-        for task_id, entry in _refusals_to_show(spec, old_entries):
-            title = entry.get("title", "")
-            reason = entry.get("reason", "")
-            refusal = PastRefusal(spec.path, task_id, title, reason, entry.get("ts"))
-            refusals[spec.path, task_id, title, reason] = refusal
-    return list(refusals.values())
+def why_nothing_was_proved(replay: bool) -> str:
+    if replay:
+        return "proving needs --base REF, for a change, or --complete SPEC, for a whole spec"
+    return "proving needs a run of the tests, so leave out --no-replay"

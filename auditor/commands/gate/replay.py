@@ -14,8 +14,8 @@ from auditor.judge.facts import Facts
 from auditor.judge.known_failures import claimed_tasks
 from auditor.judge.proof import required_checks
 from auditor.model.config import Config
-from auditor.model.gate import Replay, TaskKey
-from auditor.model.task import Task
+from auditor.model.gate import Replay
+from auditor.model.task import Task, TaskKey
 from auditor.read.named_files import hash_tagged
 
 

@@ -17,11 +17,11 @@ from auditor.judge.status import compute_status
 from auditor.load.facts import gather
 from auditor.load.nested import refuse_nested_projects
 from auditor.model.config import Config
-from auditor.model.gate import DroppedTask, RewordedTask, TaskKey, UndoneTask
+from auditor.model.gate import DroppedTask, RewordedTask, UndoneTask
 from auditor.model.phrases import MERGE_FIRST, join_limited, new_claims_note
 from auditor.model.snapshot import Problem, Snapshot, Spec
 from auditor.model.status import SpecStatus
-from auditor.model.task import Tag
+from auditor.model.task import Tag, TaskKey
 from auditor.read.base import Base
 from auditor.read.commit import Commit
 from auditor.read.discover import discover, spec_names

@@ -4,9 +4,9 @@ from collections.abc import Collection, Sequence
 
 from auditor.judge.comparison import outline, pair_specs
 from auditor.load.facts import read_seal, unended
-from auditor.model.gate import TaskKey
 from auditor.model.seal import Seal
 from auditor.model.status import SpecStatus
+from auditor.model.task import TaskKey
 from auditor.read.base import Base
 from auditor.read.sealed_files import SealedFiles
 

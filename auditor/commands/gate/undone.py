@@ -4,8 +4,9 @@ import os
 from collections.abc import Collection, Iterator, Sequence
 
 from auditor.judge.change import TaskMatch
-from auditor.model.gate import TaskKey, UndoneTask
+from auditor.model.gate import UndoneTask
 from auditor.model.status import TaskStatus
+from auditor.model.task import TaskKey
 from auditor.read.base import Base
 from auditor.read.globs import anchored, as_typed, matcher
 

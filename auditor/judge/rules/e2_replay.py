@@ -61,7 +61,8 @@ def _failures_while_proving(facts: Facts) -> Iterator[Result]:
     if proving is None:
         return
     for proof in proving.tasks:
-        if proof.backing.status == "contradicted" and proof.rule is None:
+        is_legacy = (proof.path, proof.task) in proving.legacy
+        if proof.backing.status == "contradicted" and proof.rule is None and not is_legacy:
             yield task_result(RULE, facts, proof, "unverified", "make its tests pass")
     if proving.red and facts.replay is None:  # a replay has run the checks whole, and has the last word on them
         message = f"{count(len(proving.red), 'test')} failed with nothing taken out: {join_limited(proving.red, 3)}"
@@ -72,6 +73,9 @@ def _failures_while_proving(facts: Facts) -> Iterator[Result]:
 
 
 def _judge(facts: Facts) -> Iterator[Result]:
+    if facts.interrupted:
+        message = "a signal ended the run, so not all was checked"
+        yield RULE.on_file(facts.snapshot.config_name, "not_applicable", message, "run it again")
     yield from _failures_while_proving(facts)
     replay = facts.replay
     if replay is None:

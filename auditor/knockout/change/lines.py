@@ -74,3 +74,14 @@ def code_lines(data: bytes) -> list[str]:
 
 def indent_of(line: str) -> int:
     return len(line) - len(line.lstrip())
+
+
+def last_line_of_block(lines: Sequence[str], first: int) -> int:
+    last = first
+    for number in range(first + 1, len(lines)):
+        line = lines[number].rstrip()
+        if line and indent_of(line) <= indent_of(lines[first]) and line.lstrip()[0] not in ")]}":
+            break
+        if line:
+            last = number
+    return last

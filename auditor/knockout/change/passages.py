@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from auditor.knockout.change.lines import comment_lines, indent_of, line_changes, lines_of
+from auditor.knockout.change.lines import comment_lines, indent_of, last_line_of_block, line_changes, lines_of
 from auditor.knockout.languages.file_kinds import FileKind
 from auditor.knockout.languages.shape import Outline
 from auditor.knockout.model import ChangedFile, Line, Passage, Role
@@ -32,17 +32,7 @@ class FileTexts(NamedTuple):
     passages: list[Passage]
     added: Sequence[Line] = ()
     added_by_name: Mapping[str, Sequence[Line]] = {}
-
-
-def last_line_of_block(lines: Sequence[str], first: int) -> int:
-    last = first
-    for number in range(first + 1, len(lines)):
-        line = lines[number].rstrip()
-        if line and indent_of(line) <= indent_of(lines[first]) and line.lstrip()[0] not in ")]}":
-            break
-        if line:
-            last = number
-    return last
+    removed: Mapping[int, Sequence[str]] = {}  # by the line that now stands in their place, counted from 0
 
 
 def _spans(source: bytes, lines: Sequence[str], outline: Outline) -> Iterator[tuple[int, int, str]]:
@@ -115,11 +105,12 @@ def cut_file(
         return [Line(file.path, number + 1, lines[number], number in comments) for number in numbers if number in added]
 
     def passage(first: int, numbers: Sequence[int], name: str, role: Role) -> Passage:
-        return Passage(file.path, first + 1, name, role, text_of(numbers), steps, added_among(numbers))
+        return Passage(file.path, first + 1, name, role, text_of(numbers), steps, added_among(numbers), numbers[-1] + 1)
 
     if file.kind == "prose":
         sections = [(name, list(numbers)) for (_, name), numbers in groupby(changed, _headings(lines).__getitem__)]
-        return FileTexts({}, [passage(numbers[0], numbers, name, "docs") for name, numbers in sections])
+        passages = [passage(numbers[0], numbers, name, "docs") for name, numbers in sections]
+        return FileTexts({}, passages, removed=removed)
 
     holders = _holders(new, lines, outline, comments)
     by_holder = defaultdict(list)
@@ -136,4 +127,4 @@ def cut_file(
         passages.append(passage(comment[0], comment, holder, "comment"))
     texts = {name: text_of(numbers) for name, numbers in by_holder.items()}
     added_by_name = {name: added_among(numbers) for name, numbers in by_holder.items()}
-    return FileTexts(texts, passages, added_among(changed), added_by_name)
+    return FileTexts(texts, passages, added_among(changed), added_by_name, removed)

@@ -196,6 +196,7 @@ def read_change(
         marked=[test for test in every_test if _gained_a_mark(test)],
         old_tests=_old_tests(files, base, tests, every_test, texts),
         added=added,
+        removed={path: of_file.removed for path, of_file in texts.items()},
         left_out=lines_leaving_tests_out(line for lines in added.values() for line in lines),
         harness_edits=edits,
         in_doctests=used_by_doctests(files, outlines),

@@ -12,9 +12,9 @@ from auditor.knockout.change.steps import Step, read_steps, tick_of
 from auditor.knockout.model import Change, ChangeTask, TaskText
 from auditor.knockout.wording.parts import read_part
 from auditor.model.backing import Claim
-from auditor.model.gate import TaskKey
 from auditor.model.limits import LIST_BYTES
 from auditor.model.status import SpecStatus, TaskStatus
+from auditor.model.task import TaskKey
 from auditor.read.details import details_of, surroundings_of
 from auditor.read.files import Unreadable, decode, read_bytes
 

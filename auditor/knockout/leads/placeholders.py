@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
-from auditor.knockout.change.passages import last_line_of_block
+from auditor.knockout.change.lines import last_line_of_block
 from auditor.knockout.languages import body_of_test, language_of
 from auditor.knockout.languages.file_kinds import may_hold_tests
 from auditor.knockout.languages.kit.stubs import says_unfinished

@@ -106,6 +106,7 @@ class _Measuring:
         self._loops: dict[str, Loop] = {}
         self._passed_checks = {name: run.passed for name, run in real_runs.items()}
         self._timed_out = False
+        self._interrupted = False
         self._old_results: list[OldResult] = []
         self._old_tests: dict[str, OldTests] = {}
         for usable in self._usable:
@@ -158,6 +159,9 @@ class _Measuring:
         except OutOfTime:
             self._timed_out = True
             given_up = NotTried(because("time_ran_out"))
+        except KeyboardInterrupt:
+            self._interrupted = True
+            given_up = NotTried(because("was_interrupted"))
         except (OSError, Refused, UsageError, Unreadable) as error:
             given_up = NotTried(because("no_scratch_copy", error=str(error)))
         for goals in self._unfinished.values():
@@ -229,6 +233,7 @@ class _Measuring:
             not_run=self._new_tests_not_run(),
             notes=list(self._notes()),
             timed_out=self._timed_out,
+            interrupted=self._interrupted,
             hits=[hit for loop in self._loops.values() for hit in loop.baselines.hits],
             reached_unnamed={key for loop in self._loops.values() for key in loop.baselines.reached_unnamed(pieces)},
             old_results=self._old_results,

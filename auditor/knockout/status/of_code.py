@@ -103,7 +103,7 @@ def row(evidence: TaskEvidence) -> Judgement:
             reason = because("none_that_may_be_its_own", reason=reason)
         elif caught:
             reason = because("notice_only_some", caught=len(caught), pieces=_counted(outcomes), reason=reason)
-        return as_row("untested", reason, first)
+        return as_row("untested", reason, first)._replace(is_partly_tested=bool(caught))
     if gap := evidence.row_for_gap():
         return gap._replace(untested=as_row("unknown", gap.reason).untested)
     if not evidence.measured.outcomes:

@@ -66,7 +66,7 @@ def row(evidence: TaskEvidence) -> Judgement:
         reason = first_of(reason, len(hollow))
         if caught:
             reason = because("and_so_many_notice", reason=reason, caught=len(caught), total=len(tests))
-        return as_row("untested", reason, first)
+        return as_row("untested", reason, first)._replace(is_partly_tested=bool(caught))
     if gap := evidence.row_for_gap():
         return gap._replace(tests=[test.key for test in tests])
     if failing:

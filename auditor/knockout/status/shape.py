@@ -12,7 +12,7 @@ from auditor.model.reason import Reason, because
 
 
 class Judgement(NamedTuple):
-    """What a report says of one task, before it is put into words. `TaskProof` explains the fields."""
+    """What a report says of one task, before it is put into words. See `TaskProof` and `Backing` for the fields."""
 
     status: BackingStatus
     reason: Reason
@@ -24,6 +24,7 @@ class Judgement(NamedTuple):
     may_vouch: bool = False
     may_point: bool = False
     needs_a_word: bool = False  # no edit is sure to settle it, so --vouch answers it even under `strict`
+    is_partly_tested: bool = False
     is_proved_together: bool = False
     is_left_to_gate: bool = False
 

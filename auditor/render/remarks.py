@@ -1,21 +1,23 @@
-"""What `health` and `gate` add to a report, as plain lines that text and Markdown share."""
+"""The remarks near the end of a report, as plain lines that the formats for people share."""
 
-from collections.abc import Iterator
+from collections.abc import Sequence
 
 from auditor.model.health import Plugins
-from auditor.model.phrases import count, join_limited, new_claims_note, shorten
+from auditor.model.phrases import join_limited, new_claims_note, shorten
 from auditor.model.report import GateReport, HealthReport, ProveReport, Report
-from auditor.model.result import Result
-from auditor.render.fold import without_echoes
+from auditor.model.status import State
 from auditor.render.headline import proving_of
 from auditor.render.review import review_lines
-from auditor.render.words import rule_title
+from auditor.render.standing import every_task
 
 _FIRST_CONTACT = (
     "There is no config yet, so no test was run. Next:",
-    "  auditor prove   on a branch, checks each new tick against the tests; it needs no set-up",
-    "  auditor init    sets old ticks aside as legacy, and asks for evidence from then on",
+    "  auditor prove --all-ticks  checks every tick, old ones too; needs no set-up",
+    "  auditor prove              checks only the ticks that are new on a branch",
+    "  auditor init               sets old ticks aside; new ones then need evidence",
 )
+_NO_NEW_TICK = ("There is no new tick. To judge the older ones: auditor prove --all-ticks",)
+_ONLY_LEGACY = ("Legacy ticks are not judged here. To judge them: auditor prove --all-ticks",)
 _MOST_PROBES = 10
 _WORST_FIRST = ("degraded", "failing", "unavailable", "ready")
 
@@ -51,22 +53,25 @@ def _gate_lines(report: GateReport, verbose: bool) -> list[str]:
     return lines + [f"Note: {note}." for note in report.notes if note != in_headline]
 
 
-def _blocking_rules(report: GateReport) -> Iterator[str]:
-    by_rule: dict[str, list[Result]] = {}
-    for finding in without_echoes(report, report.blocking) or report.blocking:
-        by_rule.setdefault(finding.rule, []).append(finding)
-    for rule_id, findings in by_rule.items():
-        if all(finding.task for finding in findings):
-            yield f"{rule_title(rule_id)} ({count(len(findings), 'task')})"
-        else:
-            yield rule_title(rule_id)
+def replay_lines(report: Report) -> list[str]:
+    """For the formats that have no line for each run."""
+    replayed = report.replayed if isinstance(report, GateReport) else ()
+    return [f"Replayed: {join_limited(replayed)}."] if replayed else []
 
 
-def decision_line(report: GateReport) -> str:
-    replayed = f" Replayed: {join_limited(report.replayed)}." if report.replayed else ""
-    if report.blocking:
-        return f"Gate: block, on {join_limited(_blocking_rules(report))}.{replayed}"
-    return f"Gate: pass.{replayed}"
+def _has_tasks_that(report: Report, state: State) -> bool:
+    return any(status.state == state for _, status in every_task(report.specs))
+
+
+def _next_steps(report: Report) -> Sequence[str]:
+    if isinstance(report, ProveReport):
+        has_ticks = any(status.claims_done for _, status in every_task(report.specs))
+        return _NO_NEW_TICK if report.is_whole_change and has_ticks and not report.proving.tasks else ()
+    if not report.has_config and report.specs:
+        return _FIRST_CONTACT
+    if isinstance(report, HealthReport):
+        return ()
+    return _ONLY_LEGACY if _has_tasks_that(report, "legacy") and not _has_tasks_that(report, "claimed") else ()
 
 
 def extra_lines(report: Report, verbose: bool) -> list[str]:
@@ -81,6 +86,4 @@ def extra_lines(report: Report, verbose: bool) -> list[str]:
         lines.append(f"Hooks: {_hooks(report) or 'absent'}.")
     elif isinstance(report, ProveReport):
         lines += [f"Note: {note}." for note in report.notes]
-    if not report.has_config and report.specs:
-        lines += _FIRST_CONTACT
-    return lines
+    return [*lines, *_next_steps(report)]

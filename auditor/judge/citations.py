@@ -1,0 +1,75 @@
+"""Which requirements a task's words cite. Only IDs count: "all requirements" would hide every gap."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+
+from auditor.model.requirement import REQUIREMENT, STORY, Requirement
+
+_TO = r"\s{0,3}(?:[-–—~～〜]|\.\.|to|through)\s{0,3}"
+_AND = r"[\s,，、;/&]{1,9}(?:and\s)?"
+_REMARK = r"(?:\s?[(（][^()（）]{0,200}[)）])?"
+
+_CRITERION = r"\d{1,4}(?:\.\d{1,4})?"
+_CRITERIA = rf"(?:(?:{REQUIREMENT})\s?)?({_CRITERION})(?:{_TO}({_CRITERION}))?"
+_CITED_CRITERIA = re.compile(
+    rf"(?<![a-z])(?:{REQUIREMENT})[\s*_:：-]{{0,9}}(?P<ids>(?:{_CRITERIA}{_REMARK}(?:{_AND})?)++)", re.IGNORECASE
+)
+_CITED_STORIES = re.compile(rf"(?<![a-z])(?:US|{STORY})[\s-]?(\d{{1,4}})(?:{_TO}US-?(\d{{1,4}}))?", re.IGNORECASE)
+_FUNCTIONAL = r"(\d{1,4}[a-z]?)(?![a-z\d])"
+_CITED_FUNCTIONAL = re.compile(
+    rf"(?:(?<![a-z])FR-|(?<=\d{{3}}/)){_FUNCTIONAL}(?:{_TO}(?:FR-)?{_FUNCTIONAL})?", re.IGNORECASE
+)
+_RUN_OF_FUNCTIONAL = re.compile(r"(?<![a-z])FR-\d(?:[\da-z/]|" + _TO + r"(?=\d|FR-)|(?<=R)-)*+", re.IGNORECASE)
+
+Key = tuple[int, ...]  # the numbers of an ID
+Span = tuple[str, str]  # the first and the last ID of a range. The last is empty for a single ID.
+
+
+def _key(requirement_id: str) -> Key:
+    """So `FR-1` is `FR-001`. A letter at the end counts as one more number."""
+    parts = re.findall(r"\d+|(?<=\d)[a-z]", requirement_id.lower())
+    return tuple(int(part) if part.isdigit() else ord(part) for part in parts)
+
+
+def criteria_cited(words: str) -> Iterator[Span]:
+    """As in `_Requirements: 1.1, 2.1-2.3_`. A bare number cites all the criteria of that requirement."""
+    for citation in _CITED_CRITERIA.finditer(words):
+        without_remarks = re.sub(r"[(（][^()（）]*[)）]", "", citation["ids"])
+        for first, last in re.findall(_CRITERIA, without_remarks, re.IGNORECASE):
+            is_short = "." in first and last and "." not in last  # as in 2.1-3
+            yield first, f"{first.partition('.')[0]}.{last}" if is_short else last
+
+
+def stories_cited(words: str) -> list[Span]:
+    return _CITED_STORIES.findall(words)
+
+
+def functional_cited(words: str) -> list[Span]:
+    """As in `FR-001/002` and `FR-004 to FR-007`."""
+    return [span for run in _RUN_OF_FUNCTIONAL.findall(words) for span in _CITED_FUNCTIONAL.findall(run)]
+
+
+def _is_within(key: Key, first: Key, last: Key) -> bool:
+    """`2` holds `2.1`, and `2.1` cites a requirement 2 that has no criteria of its own."""
+    return first[: len(key)] <= key and key[: len(last)] <= last
+
+
+def with_citing_tasks(
+    requirements: Sequence[Requirement], words_of_tasks: Mapping[str, str], cited_in: Callable[[str], Iterable[Span]]
+) -> list[Requirement]:
+    """Where a spec repeats an ID, the first stands."""
+    by_key: dict[Key, Requirement] = {}
+    for requirement in requirements:
+        by_key.setdefault(_key(requirement.id), requirement)
+    keys = sorted(by_key)
+    citing: dict[Key, dict[str, None]] = {key: {} for key in keys}
+    for task_id, words in words_of_tasks.items():
+        for first, last in cited_in(words):
+            start = _key(first)
+            end = _key(last or first)
+            nearby = keys[bisect_left(keys, start[:1]) : bisect_left(keys, (end[0] + 1,))]
+            for key in nearby:
+                if _is_within(key, start, end):
+                    citing[key][task_id] = None
+    return [requirement._replace(tasks=list(citing[key])) for key, requirement in by_key.items()]
