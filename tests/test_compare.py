@@ -306,7 +306,7 @@ def test_bad_arguments_are_refused_with_the_cause(project):
 
 
 def test_the_example_in_the_manual_runs(project):
-    page = (REPOSITORY / "docs/compare.md").read_text(encoding="utf-8")
+    page = (REPOSITORY / "docs/seals-and-compare.md").read_text(encoding="utf-8")
     command = re.search(r"^\$ auditor (compare .*)", page, re.MULTILINE)[1].split()
     begin(project, ADDS)
     for branch, code in zip(command[3:6], STORY.values(), strict=True):

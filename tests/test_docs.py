@@ -28,6 +28,7 @@ PAGES = [
     "CONTRIBUTING.md",
     *sorted(f"docs/{file.name}" for file in REPOSITORY.glob("docs/*.md")),
 ]
+CHECK_PAGES = sorted(file.relative_to(REPOSITORY).as_posix() for file in REPOSITORY.glob("checks/**/README.md"))
 LIST = "specs/001-login/tasks.md"
 
 
@@ -74,7 +75,8 @@ def test_the_five_minute_path_ends_in_a_gate_that_passes_honest_work_only(shop):
 
 
 def with_a_review(shop):
-    payload, reply = (text.replace("1767225590", str(int(time.time()))) for text in blocks("docs/proof.md", "json"))
+    now = str(int(time.time()))
+    payload, reply = (text.replace("1767225590", now) for text in blocks("docs/seals-and-compare.md", "json"))
     shop.write("payload.json", payload)
     shop.write("reply.json", reply.replace("…", hashlib.sha256(payload.encode()).hexdigest()))
     shop.write("reply.txt", "Done.")
@@ -86,7 +88,7 @@ def with_a_review(shop):
     ids=lambda code: " ".join(code.split()[1:3]),
 )
 def test_each_command_works(shop, script):
-    shop.configure(more=blocks("docs/proof.md", "toml")[0], tests=PYTEST)
+    shop.configure(more=blocks("docs/seals-and-compare.md", "toml")[0], tests=PYTEST)
     with_a_review(shop)
     for program, *args in (shlex.split(line, comments=True) for line in script.splitlines()):
         assert program == "auditor"
@@ -109,16 +111,29 @@ def test_every_config_key_is_in_the_manual():
 
 
 def test_the_python_example_closes_its_task(shop):
-    shop.write("example.py", *blocks("docs/json-and-python.md", "python"))
+    shop.write("example.py", *blocks("docs/formats.md", "python"))
     assert shell(shop, "python example.py").stdout == "True [[]]\n"
 
 
 def test_the_sample_report_list_and_log_are_real_ones(folder):
-    validate("report", json.loads(*blocks("docs/json-and-python.md", "json")))
+    validate("report", json.loads(*blocks("docs/formats.md", "json")))
     folder.tasks(*blocks("docs/task-lists.md", "markdown"))
-    folder.log(*blocks("docs/log-format.md", "text"))
+    folder.log(next(text for text in blocks("docs/formats.md", "text") if "finalize_ok" in text))
     assert folder.states() == {"T001": "closed", "Task 2": "open", "2.1": "open", "T003": "claimed"}
     assert folder.findings("L-1") == []
+
+
+def test_the_sample_hook_payload_gets_the_answer_that_is_shown(shop):
+    (payload,) = blocks("docs/agents.md", "json")
+    (session,) = blocks("docs/agents.md", "console")
+    command, answer = session.removeprefix("$ ").splitlines()
+    shop.configure(tests=PYTEST)
+    shop.write("stop.json", payload)
+    assert shell(shop, command).stdout == "{}\n"
+    shop.edit(LIST, "[ ] T001", "[x] T001")
+    done = shell(shop, command)
+    assert done.returncode == 0, done
+    assert done.stdout.startswith(answer.partition("…")[0]), done
 
 
 def recipe(text):
@@ -135,10 +150,10 @@ def test_the_sample_kind_of_evidence_refuses_and_closes(project, monkeypatch):
     assert refused.reasons == ["(test: Logout): no test of that class passed"]
 
 
-def test_the_architecture_page_names_real_files_and_every_package():
-    text = page("docs/architecture.md")
+def test_the_architecture_names_real_files_and_every_package():
+    text = page("CONTRIBUTING.md")
     folders = [REPOSITORY, REPOSITORY / "auditor", REPOSITORY / "checks"]
-    for path in re.findall(r"`([\w/]+(?:\.py|/))`", text + page("CONTRIBUTING.md")):
+    for path in re.findall(r"`([\w/]+(?:\.py|/))`", text):
         assert any((folder / path).exists() for folder in folders), path
     for file in REPOSITORY.glob("auditor/*/__init__.py"):
         assert f"| `{file.parent.name}` |" in text
@@ -165,7 +180,7 @@ def test_the_picture_shows_what_the_auditor_prints():
     assert drawn == words(page("docs/prove.svg")), "run `make picture`"
 
 
-@pytest.mark.parametrize("name", PAGES)
+@pytest.mark.parametrize("name", PAGES + CHECK_PAGES)
 def test_links_lead_somewhere(name):
     for path, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", page(name)):
         target = page(os.path.join(os.path.dirname(name), path) if path else name)
