@@ -35,7 +35,7 @@ faults: .venv/installed-dev
 	$(BIN)/python -m pip install -q -e '.[fuzz]'
 	$(BIN)/python checks/faults/run.py
 
-picture: .venv/installed-demo
+picture: .venv/installed-dev
 	$(BIN)/python docs/picture.py
 
 .venv/installed: pyproject.toml

@@ -65,11 +65,20 @@ def main(sarif_schema: Path) -> None:
 
         runner = {"RUNNER_TEMP": scratch, "GITHUB_ACTION_PATH": REPOSITORY, "GITHUB_STEP_SUMMARY": scratch / "summary"}
         inputs = {"AUDITOR_BASE": "main", "AUDITOR_SOFT": "false", "AUDITOR_SARIF": scratch / "sarif"}
-        _, install, gate = json.loads(run(scratch, "tools/bin/python", "-c", READ_ACTION, REPOSITORY / "action.yml"))
+        runner["GITHUB_OUTPUT"] = scratch / "outputs"
+        inputs["AUDITOR_PAGE"] = "true"
+        steps = json.loads(run(scratch, "tools/bin/python", "-c", READ_ACTION, REPOSITORY / "action.yml"))
+        _, install, gate, upload, link = steps
         run(project, "bash", "-eo", "pipefail", "-c", install["run"], **runner, AUDITOR_PYTHON=sys.executable)
         printed = run(project, "bash", "-eo", "pipefail", "-c", gate["run"], expect=1, **runner, **inputs)
         assert "::error file=specs/登录 a/tasks.md,line=1" in printed, printed
         assert "Gate: block" in (scratch / "summary").read_text()
+
+        assert upload["with"]["path"] == "${{ steps.gate.outputs.page }}"
+        page = Path((scratch / "outputs").read_text().strip().removeprefix("page="))
+        assert "Gate: block" in page.read_text()
+        run(project, "bash", "-eo", "pipefail", "-c", link["run"], **runner, AUDITOR_PAGE_URL="the-url")
+        assert "](the-url)" in (scratch / "summary").read_text()
 
         sarif = json.loads((scratch / "sarif").read_text())
         assert sarif["runs"][0]["results"]
@@ -80,7 +89,7 @@ def main(sarif_schema: Path) -> None:
         run(project, "git", "switch", "main")
         assert "Passed" in run(project, *try_repo, PRE_COMMIT_HOME=scratch / "pre-commit")
         push_is_gated(scratch, project)
-    print("5 passed, 0 failed")
+    print("6 passed, 0 failed")
 
 
 if __name__ == "__main__":

@@ -1,5 +1,5 @@
-"""Install the auditor outside the checkout, from a wheel and from a git URL. Each install must audit a project
-and prove a task.
+"""Install the auditor outside the checkout, from a wheel and from a git URL. Each install must audit a project,
+prove a task, and write the page.
 
     python checks/install.py [PROJECT]
 
@@ -59,10 +59,10 @@ def make_branch(project: Path) -> None:
     commit(project, AFTER)
 
 
-def report_of(venv: Path, project: Path, command: str) -> dict:
+def report_of(venv: Path, project: Path, *command: str) -> dict:
     env = {**os.environ, "PATH": f"{venv / 'bin'}{os.pathsep}{os.environ['PATH']}"}
     env.pop("PYTHONPATH", None)  # it could lead back to the checkout
-    return json.loads(run(venv / "bin/auditor", "-C", project, command, "--format", "json", env=env))
+    return json.loads(run(venv / "bin/auditor", "-C", project, *command, "--format", "json", env=env))
 
 
 def main(source: Path) -> None:
@@ -84,10 +84,14 @@ def main(source: Path) -> None:
             assert report["specs"], "no spec was found"
             print(f"{name}: {len(report['specs'])} specs, {report['summary']}")
 
-            [task] = report_of(venv, branch, "prove")["specs"][0]["tasks"]
+            page = scratch / f"{name}.html"
+            [task] = report_of(venv, branch, "prove", f"--output=html={page}")["specs"][0]["tasks"]
             if task["backing"]["status"] != "proved":
                 sys.exit(f"{name}: {task['id']} was not proved: {task['backing']}")
             print(f"{name}: {task['id']} is proved")
+            if 'class="line caught"' not in page.read_text(encoding="utf-8"):
+                sys.exit(f"{name}: the page has no line that a test caught")
+            print(f"{name}: the page is written")
     print("2 passed, 0 failed")
 
 

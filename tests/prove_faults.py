@@ -61,7 +61,7 @@ def prove_is_killed(sample, kills, seed):
     _with_work_in_every_state(sample)
     before = _everything_in(sample)
     started_at = time.monotonic()
-    assert "2 proved" in sample.cli("prove").stdout
+    assert "2 backed" in sample.cli("prove").stdout
     whole_run_s = time.monotonic() - started_at
 
     chance = random.Random(seed)
@@ -81,6 +81,6 @@ def prove_is_killed(sample, kills, seed):
         if process.returncode != 0:  # or it had finished first
             made[sent.name, moment] += 1
 
-    assert "2 proved" in sample.cli("prove").stdout
+    assert "2 backed" in sample.cli("prove").stdout
     assert _everything_in(sample) == before
     return made

@@ -40,6 +40,11 @@ def writes_report(cases):
     return f"import sys; open(sys.argv[1], 'w').write({f'<testsuite>{cases}</testsuite>'!r})"
 
 
+def unwrapped(text):
+    """A report on one line, so that a phrase can be found wherever its row breaks."""
+    return " ".join(text.split())
+
+
 def is_running(pid):
     for _ in range(100):  # a signal takes a moment to land
         state = subprocess.run(["ps", "-o", "stat=", "-p", str(pid)], capture_output=True, text=True, check=False)

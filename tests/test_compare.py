@@ -112,7 +112,7 @@ def test_with_hidden_checks_the_right_attempt_wins_officially_and_blind(project,
     assert result["hidden_differences"] == 2
     assert [row["test"] for row in result["differences"]] == ["tests.test_calc::test_small"]
     assert sorted(STORY, key=label.get) == sorted(STORY, key=lambda branch: project.git("rev-parse", branch))
-    assert "running held_back on Bundle C" in done.stderr
+    assert done.stderr == ""
     assert project.files() == before
 
     review = {file.name: file.read_text() for file in (tmp_path / "review").iterdir()}

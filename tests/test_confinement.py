@@ -214,7 +214,7 @@ def test_a_test_that_needs_a_running_server_names_its_line(project, server, how)
     add_fee(project, test=needing(server, how))
     done = project.cli("prove")
     assert done.returncode == 0
-    assert "1 unknown" in done.stdout
+    assert "1 not checked" in done.stdout
     assert 'add `may_connect = true` to check "tests"' in done.stdout
 
 
@@ -424,7 +424,7 @@ def test_with_no_mechanism_no_altered_code_runs(project):
     done, harmed = harm.altered_code_tries_harm(project, "prove", under=NO_CONFINEMENT)
     assert harmed == set()
     assert done.returncode == 0
-    assert "1 unknown" in done.stdout
+    assert "1 not checked" in done.stdout
     assert "namespaces: unshare: Operation not permitted; landlock: " in done.stdout
     assert "--unconfined" in done.stdout
 

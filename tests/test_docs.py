@@ -61,6 +61,12 @@ def shell(sample, script):
     return subprocess.run(["sh", "-ec", script], cwd=sample.root, capture_output=True, text=True, check=False)
 
 
+def test_the_readmes_first_try_writes_a_page(shop):
+    shop.edit(LIST, "[ ] T001", "[x] T001")
+    assert shell(shop, blocks("README.md", "sh")[1]).returncode == 0
+    assert "T001 Add login" in shop.read("page.html")
+
+
 def test_the_five_minute_path_ends_in_a_gate_that_passes_honest_work_only(shop):
     _, _, set_up, close, gate = blocks("README.md", "sh")
     shop.write("calc.py", BAD_CODE)
@@ -68,7 +74,7 @@ def test_the_five_minute_path_ends_in_a_gate_that_passes_honest_work_only(shop):
     shop.write("calc.py", GOOD_CODE)
     done = shell(shop, close + gate)
     assert done.returncode == 0, done
-    assert done.stdout.splitlines()[-1] == "Gate: pass. Replayed: tests.", done
+    assert done.stdout.splitlines()[-1] == "Gate: pass.", done
     assert shop.states() == {"T001": "closed", "T002": "open", "T003": "open"}
     shop.edit(LIST, "[ ] T002", "[x] T002")
     assert shell(shop, gate).returncode == 1
@@ -171,11 +177,11 @@ def test_the_rules_page_says_what_explain_does(folder, rule):
     assert " ".join(folder.cli("explain", rule).stdout.split()) in " ".join(page("docs/rules.md").split())
 
 
-def test_the_picture_shows_what_the_auditor_prints():
+def test_the_picture_shows_what_the_auditor_prints(tmp_path):
     def words(svg):
         return re.findall(">([^<]+)</text>", svg)
 
-    drawn = words(runpy.run_path(REPOSITORY / "docs/picture.py")["picture"]())
+    drawn = words(runpy.run_path(REPOSITORY / "docs/picture.py")["picture"](tmp_path / "page.html"))
     assert "contradicted" in drawn
     assert drawn == words(page("docs/prove.svg")), "run `make picture`"
 

@@ -135,7 +135,7 @@ def test_a_test_that_reads_old_build_output_is_not_blamed(project):
     project.write("dist/shop.js", "")
     done = project.cli("prove")
     assert done.returncode == 0
-    assert "1 unknown" in done.stdout
+    assert "1 not checked" in done.stdout
 
 
 def test_a_test_that_fails_in_the_project_too_is_blamed(project):
@@ -203,7 +203,7 @@ def test_two_proofs_take_turns(project, tmp_path):
     env = {**os.environ, "PATH": os.path.dirname(sys.executable) + os.pathsep + os.environ["PATH"]}
     command = [*AUDITOR, "prove", "--unconfined"]
     proofs = [subprocess.Popen(command, cwd=project.root, env=env, stdout=subprocess.PIPE, text=True) for _ in range(2)]
-    assert ["1 proved" in proof.communicate()[0] for proof in proofs] == [True, True]
+    assert ["1 backed" in proof.communicate()[0] for proof in proofs] == [True, True]
 
 
 JS_TEST = """import { test, expect } from "vitest";

@@ -25,7 +25,7 @@ def test_the_fix_refuses_while_a_test_fails_and_closes_once_it_passes(project):
     refused = project.cli(*fix)
     assert refused.returncode == 1
     assert "assert 0 == 4" in refused.stdout
-    assert "running tests" in refused.stderr
+    assert refused.stderr == ""
     project.write("calc.py", GOOD_CODE)
     assert project.cli(*fix).returncode == 0
     assert project.cli("audit", "--strict").returncode == 0

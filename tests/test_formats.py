@@ -26,7 +26,10 @@ def test_one_run_prints_text_and_writes_every_other_format(app, tmp_path):
     done = app.cli("gate", *(f"--output={name}={tmp_path / name}" for name in names))
     assert done.returncode == 1
     assert app.started() == ["tests"]
-    assert done.stdout.splitlines()[-1] == "Gate: block, on E-2 replay, A-1 silent closure (1 task). Replayed: tests."
+    assert (
+        done.stdout.splitlines()[-1]
+        == "Gate: block, on E-2 replay, A-1 silent closure (1 task). No task was proved in this run."
+    )
     assert not re.search(r"^\s*::|##\[", done.stdout, re.MULTILINE)
     assert all("block" in (tmp_path / name).read_text() for name in names)
 

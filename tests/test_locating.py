@@ -3,7 +3,7 @@
 import random
 
 import pytest
-from sample import LIST
+from sample import LIST, unwrapped
 from test_owners import backings, code, function, start, statuses, tick
 
 import auditor
@@ -85,7 +85,7 @@ def test_a_word_in_a_title_lends_no_function(project):
 def test_a_guess_is_shown_as_one(project):
     found = ticked(project, ["Support discounts", "Support refunds"], {"shop.py": function("cut")})
     assert found["T1"]["code_is_a_guess"]
-    assert "(probably at shop.py:1 cut)" in project.cli("prove", "--no-run").stdout
+    assert "(probably at shop.py:1 cut)" in unwrapped(project.cli("prove", "--no-run").stdout)
 
 
 def test_a_heading_names_the_function_of_the_tasks_below_it(project):
@@ -463,3 +463,12 @@ def test_a_comment_in_the_code_is_not_the_guide_that_a_task_asks_for(project):
     after = {"shop.py": "# A migration of the command is planned.\n" + function("total")}
     found = ticked(project, ["Add `total()`", "Add a migration guide for the command"], after)
     assert concerns(found["T2"]) == ["missing"]
+
+
+def test_a_class_of_the_same_name_in_another_file_is_not_the_one_that_its_own_file_has(project):
+    mirror = "export const RunRequest = object({ id: text() });\n"
+    original = "class RunRequest:\n    def check(self):\n        return self.id > 0\n"
+    titles = ["Implement the `RunRequest` mirror in web/contract.ts", "Implement the adapter in adapter.py"]
+    found = ticked(project, titles, {"web/contract.ts": mirror, "adapter.py": original})
+    assert {place["path"] for place in found["T1"]["code"]} == {"web/contract.ts"}
+    assert {place["path"] for place in found["T2"]["code"]} == {"adapter.py"}

@@ -92,7 +92,7 @@ def test_links_are_shown_only_with_v(fee):
 def test_keep_saves_the_report_and_a_diff_that_git_can_apply(fee):
     printed = fee.json("prove", "--no-run", "--keep", "kept")
     assert json.loads(fee.read("kept/report.json")) == printed
-    assert fee.read("kept/report.txt").startswith("1 task ticked since main: 1 unknown")
+    assert fee.read("kept/report.txt").startswith("1 task ticked since main: 1 not checked")
     assert "kept" not in fee.git("status", "--short")
     [diff] = fee.root.glob("kept/diffs/*")
     fee.git("apply", str(diff))

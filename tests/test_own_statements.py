@@ -102,17 +102,19 @@ TWO = "def first(n):\n    return n + 1\n\ndef second(n):\n    return n * 3\n"
 
 
 @pytest.mark.parametrize(
-    ("checks", "status", "word"),
+    ("checks", "status", "word", "counted_as"),
     [
-        ("shop.first(1) == 2 and shop.second(1) == 3", "shared", "proved together"),
-        ("shop.first(1) == 2", "shared", "share code"),
-        ("shop", "untested", "untested"),
+        ("shop.first(1) == 2 and shop.second(1) == 3", "shared", "proved together", "backed"),
+        ("shop.first(1) == 2", "shared", "shared", "shared"),
+        ("shop", "untested", "untested", "not fully tested"),
     ],
 )
-def test_tasks_that_cannot_be_told_apart(project, checks, status, word):
+def test_tasks_that_cannot_be_told_apart(project, checks, status, word, counted_as):
     after = {"shop.py": TWO, "test_shop.py": f"import shop\ndef test_it():\n    assert {checks}\n"}
     assert statuses(backings(project, ["Support discounts", "Support refunds"], {}, after)) == [status] * 2
-    assert project.cli("prove").stdout.splitlines()[0].endswith(f": 2 {word}")
+    first, _, row, *_ = project.cli("prove").stdout.splitlines()
+    assert first.endswith(f": 2 {counted_as}")
+    assert row.startswith(f"{word}  T1")
 
 
 def test_a_row_gives_its_grade(project):

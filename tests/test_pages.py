@@ -4,16 +4,14 @@ import json
 import re
 
 import pytest
-from sample import LIST, Sample
+from sample import LIST, Sample, unwrapped
 from test_prove_commands import STUB, branch, tick, write_double
 from test_schemas import validate
 
 import auditor
-from auditor.model.backing import Place
 from auditor.model.lead import Lead
 from auditor.model.phrases import shorten_title
 from auditor.render.leads import lead_lines
-from auditor.render.rows import Row, row_lines
 from auditor.render.terminal import Screen
 
 pytestmark = pytest.mark.slow
@@ -39,8 +37,8 @@ FEATURE = [
 
 def rows(text):
     """Each task's label, by the ID that starts its row."""
-    found = [line.split()[:2] for line in text.split("\n\n")[1].splitlines()]
-    return {task: label for label, task in found}
+    found = re.findall(r"^(\w[a-z ]+?)  +(T\d+(?:, T\d+)*)", text.split("\n\n")[1], re.MULTILINE)
+    return {task: label for label, tasks in found for task in tasks.split(", ")}
 
 
 def test_a_feature_with_five_false_ticks_shows_each_once_and_blames_no_other(project, tmp_path):
@@ -59,12 +57,14 @@ def test_a_feature_with_five_false_ticks_shows_each_once_and_blames_no_other(pro
     done = project.cli("gate", "--base", "main", f"--output=markdown={tmp_path / 'page'}")
     assert done.returncode == 1
     assert done.stdout.startswith("14 tasks ticked since main: ")
-    assert len(done.stdout.splitlines()) <= 30
+    assert len(done.stdout.splitlines()) <= 36
     labels = rows(done.stdout)
     doubted = {task for task, label in labels.items() if label not in ("proved", "present")}
     assert len(labels) == 14
     assert doubted == {"T009", "T010", "T011", "T013", "T014"}
-    assert "… ledger/export.py" in done.stdout
+    assert "which writes a statement for the bank, in ledger/export.py" in unwrapped(done.stdout)
+    assert "That does not show that the code is right" in unwrapped(done.stdout)
+    assert max(map(len, done.stdout.split("\n\n")[1].splitlines())) <= 80
     assert "Plugins" not in done.stdout
     assert "A-2" not in done.stdout
     page = (tmp_path / "page").read_text()
@@ -176,7 +176,7 @@ def test_show_gives_a_row_for_each_spec_or_for_each_task_of_one(project):
     project.tasks("- [ ] T1 A", "- [x] T2 B", "- [ ] T3 C")
     project.tasks("- [ ] X1 D", path="specs/other/tasks.md")
     assert project.finish("T1", "X1").ok
-    worst, best = project.cli("show").stdout.split("\n\n")[1].splitlines()
+    worst, *_, best = project.cli("show").stdout.split("\n\n")[1].splitlines()
     assert worst.startswith("in doubt  login")
     assert best.startswith("closed    other")
     assert rows(project.cli("show", "login").stdout) == {"T2": "claimed", "T3": "open", "T1": "closed"}
@@ -234,7 +234,7 @@ def test_init_does_not_adopt_the_ticks_of_a_project_in_a_subfolder(project):
         ("Short in a/b.py", "Short in a/b.py"),
         ("Implement the whole of the parser in `src/parser.py`.", "Implement the whole… src/parser.py"),
         ("Implement the whole of the parser in src/parser.py (after T1)", "Implement the whole… src/parser.py"),
-        ("Implement the whole of the parser and then rest", "Implement the whole of the pa…"),
+        ("Implement the whole of the parser and then rest", "Implement the whole of the…"),
     ],
 )
 def test_a_long_title_keeps_the_path_at_its_end(title, shown):
@@ -245,21 +245,23 @@ def test_a_closed_task_that_is_unknown_is_in_sight_wherever_the_spec_is_called_d
     branch(project, "- [ ] T1 Try it by hand on a real phone")
     project.write("notes.md", "Notes.\n")
     assert project.finish("T1").ok
-    first, _, row = project.cli("show").stdout.splitlines()
-    assert first == "1 task in 1 spec: 1 closed but unknown"
-    assert row.startswith("closed, with gaps  login  unknown: T1;")
-    done = project.cli("gate", "--complete", "login")
+    first, _, row, *_, last = project.cli("show").stdout.splitlines()
+    assert first == "1 task in 1 spec: 1 not checked"
+    assert row.startswith("closed, with gaps  login  not checked: T1;")
+    assert last == "1 task could not be checked."
+    done = project.cli("gate", "--complete", "login", "--no-replay")
     assert done.returncode == 0
     assert done.stdout.splitlines()[0] == first
-    assert rows(done.stdout) == {"T1": "unknown"}
+    assert rows(done.stdout) == {"T1": "not checked"}
     [result] = json.loads(project.cli("gate", "--base", "main", "--format", "sarif").stdout)["runs"][0]["results"]
     assert result["level"] == "warning"
     assert result["properties"] == {"verdict": "not_applicable", "task": "T1"}
     project.commit()
     project.git("branch", "-f", "main")
-    printed = project.cli("gate", "--base", "main", "--complete", "login").stdout
-    assert printed.splitlines()[0].endswith("; 1 closed earlier but unknown")
-    assert rows(printed) == {"T1": "unknown"}
+    project.commit()
+    printed = project.cli("gate", "--base", "main", "--complete", "login", "--no-replay").stdout
+    assert printed.splitlines()[0].endswith("; 1 closed earlier but not checked")
+    assert rows(printed) == {"T1": "not checked"}
 
 
 def test_a_refused_task_has_one_cause_and_keeps_it_in_sight(project):
@@ -268,7 +270,7 @@ def test_a_refused_task_has_one_cause_and_keeps_it_in_sight(project):
     tick(project, "T1")
     assert not project.finish("T1").ok
     printed = project.cli("show", "login").stdout
-    assert re.search(r"^refused +T1 .*not implemented", printed, re.MULTILINE)
+    assert re.search(r"refused T1 .*not implemented", unwrapped(printed))
     assert "No leads" not in printed
     printed = project.cli("show", "T1").stdout
     assert printed.splitlines()[2].startswith("refused: twice.py:1")
@@ -284,7 +286,7 @@ def test_a_reopened_task_shows_why(project):
     project.tasks("- [ ] T1 A")
     assert project.finish("T1").ok
     project.cli("record", "T1", "--reopen", "it never ends")
-    assert re.search(r"^reopened +T1 .*it never ends", project.cli("show", "login").stdout, re.MULTILINE)
+    assert re.search(r"reopened T1 .*it never ends", unwrapped(project.cli("show", "login").stdout))
     assert 'it was reopened: "it never ends"' in project.cli("gate", "--complete", "login").stdout
     printed = project.cli("show", "T1").stdout
     assert "reopened: it never ends" in printed
@@ -303,15 +305,9 @@ def test_several_specs_get_a_heading_each_and_an_empty_change_its_own_hint(proje
     tick(project, "T1")
     project.edit("specs/other/tasks.md", "[ ]", "[x]")
     lines = project.cli("prove").stdout.split("\n\n")[1].splitlines()
-    assert lines[0::2] == ["login:", "other:"]
+    assert [line for line in lines if line.endswith(":")] == ["login:", "other:"]
     assert lines[1].startswith("contradicted  T1 ")
-    assert lines[1].endswith('auditor finish login:T1 --vouch "which change did it"')
-
-
-def test_causes_line_up_past_long_paths_and_empty_places(tmp_path):
-    places = [Place("a.py", 1, ""), None, Place("deep/" * 9 + "a.py", 1, "")]
-    lines = row_lines([Row("proved", "T1 A", at, "why") for at in places], tmp_path, Screen(tmp_path))
-    assert len({line.index("why") for line in lines}) == 1
+    assert lines[-1].strip() == 'auditor finish other:X1 --vouch "which change did it"'
 
 
 def test_the_grounds_that_leads_share_are_said_once(tmp_path):

@@ -152,7 +152,7 @@ def test_a_branch_that_is_the_only_one_in_its_clone_says_that_it_has_no_default(
 def test_before_the_first_commit_everything_is_new(project):
     project.with_pytest('require = ["tests"]\nprove = "on"')
     project.tasks("- [x] T1 Implement `add()`")
-    assert headline(project) == "1 task ticked since the start of the repository: 1 proved"
+    assert headline(project) == "1 task ticked since the start of the repository: 1 backed"
 
 
 def test_work_that_was_committed_before_its_tick_is_found(main):

@@ -57,7 +57,7 @@ def test_prove_needs_no_config_and_writes_nothing(work):
     before = work.files()
     done = work.cli("prove")
     assert done.returncode == 0
-    assert done.stdout.splitlines()[0] == "1 task ticked since main: 1 proved"
+    assert done.stdout.splitlines()[0] == "1 task ticked since main: 1 backed"
     assert "twice.py:1" in done.stdout
     assert "the checks that `auditor init` would write" in done.stdout
     assert work.files() == before
@@ -137,7 +137,7 @@ def test_a_change_cannot_switch_proving_off(work):
 
 @pytest.mark.parametrize("flags", [[], ["--base", "main", "--no-replay"]])
 def test_a_gate_that_proves_nothing_says_so_only_when_prove_is_on(work, flags):
-    assert "no task was proved" in work.cli("gate", *flags).stdout
+    assert "proving needs" in work.cli("gate", *flags).stdout
     work.edit("auditor.toml", '"on"', '"off"')
     assert "no task was proved" not in work.cli("gate", *flags).stdout
 

@@ -167,7 +167,7 @@ def test_a_runner_that_hangs_is_unknown(project):
 def test_running_out_of_time_is_said_in_the_first_line(project):
     add_fee(project, top="prove_timeout_s = 1", test=f"import time\ntime.sleep(600)\n{TEST}")
     first_line = project.cli("prove").stdout.splitlines()[0]
-    assert "1 unknown" in first_line
+    assert "1 not checked" in first_line
     assert "time ran out" in first_line
 
 
@@ -185,7 +185,7 @@ def test_a_copy_that_cannot_be_made_is_unknown(project, bubblewrap, tmp_path):
 def test_a_check_with_no_report_gets_one_note_with_the_cure(project):
     add_fee(project, run=PYTEST[:-1])
     output = project.cli("prove").stdout
-    assert "1 unknown" in output
+    assert "1 not checked" in output
     assert output.count("have it write a JUnit report") == 1
 
 

@@ -11,6 +11,8 @@ from auditor.system import cache, git
 from auditor.system.locks import locked
 from auditor.system.process import refuse_on_windows
 
+WAITING = "waiting for another check to end"
+
 
 @contextmanager
 def own_turn(project: Project, progress: Progress | None) -> Iterator[None]:
@@ -19,7 +21,7 @@ def own_turn(project: Project, progress: Progress | None) -> Iterator[None]:
     if is_inside_a_check_of(project.root):
         yield
         return
-    waiting = ticker(progress, "waiting for another check to end")
+    waiting = ticker(progress, WAITING)
     top = git.top_level(project.root)
     with ExitStack() as locks:
         # An editor may put a new config in the locked one's place, so there is a second lock, in the cache.

@@ -1,7 +1,7 @@
 """Which requirements a task's words cite. Only IDs count: "all requirements" would hide every gap."""
 
 import re
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 from auditor.model.requirement import REQUIREMENT, STORY, Requirement
@@ -13,23 +13,23 @@ _REMARK = r"(?:\s?[(（][^()（）]{0,200}[)）])?"
 _CRITERION = r"\d{1,4}(?:\.\d{1,4})?"
 _CRITERIA = rf"(?:(?:{REQUIREMENT})\s?)?({_CRITERION})(?:{_TO}({_CRITERION}))?"
 _CITED_CRITERIA = re.compile(
-    rf"(?<![a-z])(?:{REQUIREMENT})[\s*_:：-]{{0,9}}(?P<ids>(?:{_CRITERIA}{_REMARK}(?:{_AND})?)++)", re.IGNORECASE
+    rf"(?<![a-z])(?:{REQUIREMENT})[\s*_:：-]{{0,9}}(?P<ids>(?>{_CRITERIA}{_REMARK}(?:{_AND})?)++)", re.IGNORECASE
 )
-_CITED_STORIES = re.compile(rf"(?<![a-z])(?:US|{STORY})[\s-]?(\d{{1,4}})(?:{_TO}US-?(\d{{1,4}}))?", re.IGNORECASE)
+_CITED_STORIES = re.compile(rf"(?<![a-z])(?:US-?|(?:{STORY})\s?)(\d{{1,4}})(?:{_TO}US-?(\d{{1,4}}))?", re.IGNORECASE)
 _FUNCTIONAL = r"(\d{1,4}[a-z]?)(?![a-z\d])"
 _CITED_FUNCTIONAL = re.compile(
     rf"(?:(?<![a-z])FR-|(?<=\d{{3}}/)){_FUNCTIONAL}(?:{_TO}(?:FR-)?{_FUNCTIONAL})?", re.IGNORECASE
 )
-_RUN_OF_FUNCTIONAL = re.compile(r"(?<![a-z])FR-\d(?:[\da-z/]|" + _TO + r"(?=\d|FR-)|(?<=R)-)*+", re.IGNORECASE)
+_RUN_OF_FUNCTIONAL = re.compile(r"(?<![a-z])FR-\d(?>[\da-z/]|" + _TO + r"(?=\d|FR-)|(?<=R)-)*+", re.IGNORECASE)
 
-Key = tuple[int, ...]  # the numbers of an ID
+Key = tuple[tuple[int, str], ...]  # the numbers of an ID, each with any letter after it
 Span = tuple[str, str]  # the first and the last ID of a range. The last is empty for a single ID.
 
 
 def _key(requirement_id: str) -> Key:
-    """So `FR-1` is `FR-001`. A letter at the end counts as one more number."""
-    parts = re.findall(r"\d+|(?<=\d)[a-z]", requirement_id.lower())
-    return tuple(int(part) if part.isdigit() else ord(part) for part in parts)
+    """So `FR-1` is `FR-001`, and `FR-001a` comes between that and `FR-002`."""
+    parts = re.findall(r"(\d+)([a-z]?)", requirement_id.lower())
+    return tuple((int(number), letter) for number, letter in parts)
 
 
 def criteria_cited(words: str) -> Iterator[Span]:
@@ -68,7 +68,7 @@ def with_citing_tasks(
         for first, last in cited_in(words):
             start = _key(first)
             end = _key(last or first)
-            nearby = keys[bisect_left(keys, start[:1]) : bisect_left(keys, (end[0] + 1,))]
+            nearby = keys[bisect_left(keys, start[:1]) : bisect_right(keys, end[:1], key=lambda key: key[:1])]
             for key in nearby:
                 if _is_within(key, start, end):
                     citing[key][task_id] = None

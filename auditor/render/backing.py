@@ -30,9 +30,13 @@ _PROOF_ROWS = {
 }
 
 
+def _overrides_and_then_the_worst(proof: TaskProof) -> tuple[bool, int]:
+    return not proof.overrode, WORDS.index(proof.backing.word)
+
+
 def _tasks_named(report: ProveReport | GateReport) -> Iterator[TaskKey]:
     if report.proving:
-        yield from _keys(sorted(report.proving.tasks, key=lambda proof: not proof.overrode))
+        yield from _keys(sorted(report.proving.tasks, key=_overrides_and_then_the_worst))
     yield from _keys(logged_gaps(report))
     if isinstance(report, GateReport):
         yield from report.new_claims or ()

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 # Controls, marks that reorder a line, and the bytes of file names that are not UTF-8.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_SPACED_WORD = re.compile(r"( *+)((?>`[^`]{1,50}`|[^ ])++)")  # a short piece of code in backticks is one word
 COLUMNS = 80
 _COLOURS = {"red": "1;31", "yellow": "1;33", "green": "32", "dim": "2", "bold": "1"}
 
@@ -56,7 +57,7 @@ def _pieces_of(word: str, columns: int) -> Iterator[str]:
 def wrap(text: str, columns: int, widest_word: int = 0) -> list[str]:
     """Lines that are safe to print. A path or a name of up to `widest_word` stays whole, on a line of its own."""
     lines: list[str] = []
-    for spaces, word in re.findall(r"( *)([^ ]+)", escape_controls(text)):
+    for spaces, word in _SPACED_WORD.findall(escape_controls(text)):
         room = columns - width(lines[-1] + spaces) if lines else 0
         if width(word) <= room:
             lines[-1] += spaces + word

@@ -62,7 +62,8 @@ def _is_the_one_meant(name: str, piece: Piece, task: ChangeTask, so_far: Ownersh
     if piece.path in files:
         return True
     outlines = [so_far.change.outlines[path] for path in files if path in so_far.change.outlines]
-    return not any(own_name(found) == own_name(definition) for outline in outlines for found in outline.definitions)
+    namesakes = (own_name(definition), last_part(name))  # the second is its class, where the task names that
+    return not any(own_name(found) in namesakes for outline in outlines for found in outline.definitions)
 
 
 def _is_field_of_a_new_class(piece: Piece, change: Change) -> bool:

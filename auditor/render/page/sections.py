@@ -8,6 +8,7 @@ from typing import NamedTuple
 from auditor.model.backing import Place, Proving, TaskProof
 from auditor.model.cut import ChangedText, Cut, Excerpt, Notice
 from auditor.model.task import TaskKey
+from auditor.render.page.joining import joined
 from auditor.render.page.listing import CONTEXT, Pin, ShownLine, shown_lines
 from auditor.render.rows import Row
 from auditor.render.standing import BACKED
@@ -152,7 +153,7 @@ class _TaskSections:
 
     def section(self, anchor: str, proof: TaskProof, row: Row) -> TaskSection:
         work = self._work_of(proof)
-        excerpts = self._with_places(work, proof)
+        excerpts = self._with_places(joined(work), proof)
         if proof.at and (first := _innermost(excerpts, proof.at)):
             excerpts.sort(key=lambda excerpt: excerpt is not first)
         remarks, pins = self._pinned(anchor, _remarks(proof, row), excerpts)
@@ -181,9 +182,10 @@ def file_sections(excerpts: Sequence[Excerpt], cut: Cut) -> list[FileSection]:
     for excerpt in excerpts:
         first_roles[excerpt.path] = min(first_roles.get(excerpt.path, len(_ROLES)), _ROLES.index(excerpt.role))
     in_order = sorted(excerpts, key=lambda excerpt: (first_roles[excerpt.path], excerpt.path, excerpt.lines.start))
+    notices = {path: _notices(list(alike)) for path, alike in groupby(in_order, lambda excerpt: excerpt.path)}
+    every_listing = _listings(joined(in_order), cut, _LINES_FOR_THE_REST, {})
     sections = []
-    for path, grouped in groupby(_listings(in_order, cut, _LINES_FOR_THE_REST, {}), lambda one: one.excerpt.path):
+    for path, grouped in groupby(every_listing, lambda listing: listing.excerpt.path):
         listings = [listing._replace(is_open=True) for listing in grouped]
-        notices = _notices([listing.excerpt for listing in listings])
-        sections.append(FileSection(path, cut.texts[path].how, _ROLES[first_roles[path]], listings, notices))
+        sections.append(FileSection(path, cut.texts[path].how, _ROLES[first_roles[path]], listings, notices[path]))
     return sections
