@@ -60,7 +60,7 @@ def _photograph(page: Path, image: Path) -> None:
 
     chromium = shutil.which("chromium") or sys.exit("The picture of the page needs chromium on PATH.")
     with sync_playwright() as playwright:
-        tab = playwright.chromium.launch(executable_path=chromium).new_page(viewport={"width": 960, "height": 1500})
+        tab = playwright.chromium.launch(executable_path=chromium).new_page(viewport={"width": 1040, "height": 1840})
         tab.goto(page.as_uri())
         tab.screenshot(path=image)
 

@@ -189,6 +189,8 @@ def test_the_picture_shows_what_the_auditor_prints(tmp_path):
 @pytest.mark.parametrize("name", PAGES + CHECK_PAGES)
 def test_links_lead_somewhere(name):
     for path, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", page(name)):
-        target = page(os.path.join(os.path.dirname(name), path) if path else name)
+        file = os.path.join(os.path.dirname(name), path) if path else name
+        assert (REPOSITORY / file).is_file(), path
+        target = page(file) if anchor else ""
         headings = (re.sub(r"[^\w -]", "", line).lower() for line in re.findall("^#+ (.*)", target, re.MULTILINE))
         assert anchor in ("", *(heading.replace(" ", "-") for heading in headings)), path
