@@ -179,3 +179,22 @@ def test_requirements_that_cannot_be_read_are_not_taken_for_none(folder):
     folder.write("specs/login/requirements.md", KIRO.encode("utf-16"))
     assert "specs/login/requirements.md is not UTF-8" in folder.cli("show", "login").stdout
     assert len(folder.json("show", "login")["unread_requirements"]) == 1
+
+
+def test_a_citation_under_a_heading_is_of_all_its_tasks(folder):
+    parts = "## REQ-4: Grid\n### REQ-4.1: Cells\n1. Draw them\n### REQ-4.2: Moves\n"
+    folder.write("specs/login/requirements.md", KIRO + parts)
+    above = ["## Sign in", "**Estimate**: 5 min | **Requirement**: REQ-1, REQ-4.2", "- [ ] A1 Form", "- [ ] A2 Check"]
+    folder.tasks(*above, "## Lock", "Requirement 2 comes later.", "- [ ] B1 Lock")
+    both = ["A1", "A2"]
+    assert citing(folder) == {"1.1": both, "1.2": both, "2.1": [], "2.2": [], "10": [], "4.1": [], "4.2": both}
+
+
+def test_a_list_that_cites_nothing_gets_one_line(folder):
+    folder.write("specs/login/requirements.md", KIRO)
+    folder.tasks("- [ ] 1. Sign in")
+    printed = folder.cli("show", "login").stdout
+    assert "specs/login/tasks.md cites none of its 5 requirements." in printed
+    assert "no task" not in printed
+    folder.write("specs/login/requirements.md", "It should be good.\n")
+    assert 'has no heading such as "Requirement 1"' in folder.cli("show", "login").stdout

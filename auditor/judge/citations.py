@@ -11,7 +11,7 @@ _AND = r"[\s,，、;/&]{1,9}(?:and\s)?"
 _REMARK = r"(?:\s?[(（][^()（）]{0,200}[)）])?"
 
 _CRITERION = r"\d{1,4}(?:\.\d{1,4})?"
-_CRITERIA = rf"(?:(?:{REQUIREMENT})\s?)?({_CRITERION})(?:{_TO}({_CRITERION}))?"
+_CRITERIA = rf"(?:(?:{REQUIREMENT})[\s-]?)?({_CRITERION})(?:{_TO}({_CRITERION}))?"
 _CITED_CRITERIA = re.compile(
     rf"(?<![a-z])(?:{REQUIREMENT})[\s*_:：-]{{0,9}}(?P<ids>(?>{_CRITERIA}{_REMARK}(?:{_AND})?)++)", re.IGNORECASE
 )

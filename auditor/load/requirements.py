@@ -1,17 +1,19 @@
 """Reads the requirements that stand beside a list, and finds the tasks of that list which cite each."""
 
 import posixpath
+import re
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from auditor.judge.citations import criteria_cited, functional_cited, stories_cited, with_citing_tasks
 from auditor.model.limits import LIST_BYTES
-from auditor.model.requirement import Requirement, Requirements
+from auditor.model.requirement import REQUIREMENT, Requirement, Requirements
 from auditor.model.status import SpecStatus
-from auditor.read.details import details_of, surroundings_of
+from auditor.read.details import details_of, introductions_of, surroundings_of
 from auditor.read.files import Unreadable, decode, inside, read_bytes
 from auditor.read.requirements import criteria_in, functional_requirements_in, stories_in
 
+_LABEL = re.compile(rf"(?:{REQUIREMENT})[*_]*[:：]|validates", re.IGNORECASE)
 _Finder = Callable[[str, str, Mapping[str, str]], list[Requirement]]
 
 
@@ -36,16 +38,22 @@ def _text_of(root: Path, path: str) -> str:
     return decode(read_bytes(root / path, LIST_BYTES))
 
 
+def _citing_lines(lines: Sequence[str]) -> list[str]:
+    """Other text around a task may be about anything, such as the order of all the stories."""
+    return [line for line in lines if _LABEL.search(line)]
+
+
 def _words_of_tasks(root: Path, spec: SpecStatus) -> dict[str, str]:
     list_text = _text_of(root, spec.path)
     bullets = details_of(list_text, spec.spec.tasks)
     around = surroundings_of(list_text, spec.spec.tasks)
+    introductions = introductions_of(list_text, spec.spec.tasks)
+    cited_above = {text: _citing_lines(text.split("\n")) for text in set(introductions.values())}
     words = {}
     for task in spec.spec.tasks:
         heading, below = around.get(task.line, ("", []))
-        # The lines after a list's last task may be about anything, such as the order of all the stories.
-        cited_below = [line for line in below if any(criteria_cited(line))]
-        words[task.id] = " | ".join([heading, task.title, *bullets[task.line], *cited_below])
+        above = cited_above[introductions[task.line]] if task.line in introductions else []
+        words[task.id] = " | ".join([heading, *above, task.title, *bullets[task.line], *_citing_lines(below)])
     return words
 
 
@@ -64,6 +72,8 @@ def _requirements_beside(root: Path, spec: SpecStatus) -> Requirements:
             found += _FINDERS[name.lower()](path, _text_of(root, path), words_of_tasks)
         except Unreadable as error:
             unread.append(f"{path} {error}")
+    if names and not found and not unread:
+        unread.append(f'{posixpath.join(folder, names[0])} has no heading such as "Requirement 1" or "User Story 1"')
     return Requirements([requirement._replace(list_path=spec.path) for requirement in found], unread)
 
 

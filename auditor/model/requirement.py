@@ -4,7 +4,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 # Patterns for the words that come before a number, in the languages that specs are written in.
-REQUIREMENT = r"requirements?|req\.?|requisitos?|exigences?|anforderung(?:en)?|требовани[ея]|要件|需求|要求|요구사항"
+REQUIREMENT = (
+    r"requirements?|req\.?|requisitos?|exigences?|anforderung(?:en)?|требовани[ея]|要件|需求|要求|요구사항"
+    r"|المتطلب(?:ات)?"
+)
 STORY = r"user story|story|historia de usuario|用户故事|用戶故事|使用者故事|ユーザーストーリー|사용자 스토리"
 
 

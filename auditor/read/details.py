@@ -80,3 +80,23 @@ def surroundings_of(list_text: str, tasks: Sequence[Task]) -> dict[int, Surround
         elif words and not start["marker"]:
             below.append(words)
     return found
+
+
+def introductions_of(list_text: str, tasks: Sequence[Task]) -> dict[int, str]:
+    """By each task's line: the text between its heading and the first task under that heading."""
+    task_lines = {task.line for task in tasks}
+    found = {}
+    lines: list[str] = []
+    introduction = None
+    for number, line in enumerate(visible_lines(list_text), 1):
+        start = LINE_START.match(line)
+        assert start
+        if start["heading"]:
+            lines = []
+            introduction = None
+        if number in task_lines:
+            introduction = "\n".join(lines) if introduction is None else introduction
+            found[number] = introduction
+        elif not start["heading"]:
+            lines.append(line)
+    return found

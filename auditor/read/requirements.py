@@ -9,6 +9,7 @@ from auditor.read.details import visible_lines
 
 _HEADING = re.compile(r" {0,3}(#{1,6})\s+(.*)")
 _REQUIREMENT_HEADING = re.compile(rf"\W{{0,9}}(?:{REQUIREMENT})[\s-]{{0,3}}(\d{{1,4}})(?!\.?\d)\W*(.*)", re.IGNORECASE)
+_PART_HEADING = re.compile(rf"(?:(?:{REQUIREMENT})[\s-]{{0,3}})?(\d{{1,4}})\.(\d{{1,4}})\W*(.*)", re.IGNORECASE)
 _STORY_HEADING = re.compile(rf"\W{{0,9}}(?:{STORY}|US)[\s-]{{0,3}}(\d{{1,4}})(?!\.?\d)\W*(.*)", re.IGNORECASE)
 _CRITERIA_TITLE = re.compile(r"acceptance criteria|验收标准|驗收標準|受け?入れ?(?:基準|条件)", re.IGNORECASE)
 _ITEM = re.compile(r" ?(?:(\d{1,4})[.)、．](?!\d)|(?:[-*] )?\**\d{1,4}\.(\d{1,4})\b[.*]*)\s*(\S.*)")
@@ -48,11 +49,19 @@ def _criteria_of(section: _Section) -> Iterator[Requirement]:
             yield Requirement(whole.path, number, f"{whole.id}.{last}", item[3].strip())
 
 
+def _parts_of(section: _Section) -> Iterator[Requirement]:
+    """Criteria that have headings of their own, such as "REQ-1.2: Grid"."""
+    whole = section.requirement
+    for number, line in section.lines:
+        if (heading := _HEADING.match(line)) and (part := _PART_HEADING.match(heading[2])) and part[1] == whole.id:
+            yield Requirement(whole.path, number, f"{whole.id}.{part[2]}", part[3].strip())
+
+
 def criteria_in(path: str, text: str) -> list[Requirement]:
     """A requirement with no criteria stands for itself."""
     found = []
     for section in _sections(path, text):
-        found += list(_criteria_of(section)) or [section.requirement]
+        found += list(_parts_of(section)) or list(_criteria_of(section)) or [section.requirement]
     return found
 
 

@@ -1,6 +1,7 @@
 """A row for each requirement: the tasks that cite it, and the worst of their statuses."""
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Mapping, Sequence
 
 from auditor.model.backing import Place
 from auditor.model.phrases import count, shorten_title
@@ -28,10 +29,18 @@ def _row(requirement: Requirement, labels: Mapping[TaskKey, str]) -> Row:
     return Row(worst, requirement.id, None, cause)
 
 
+def _lists_that_cite(requirements: Sequence[Requirement]) -> set[str]:
+    return {requirement.list_path for requirement in requirements if requirement.tasks}
+
+
 def requirement_rows(report: Report) -> list[Row]:
-    """Worst first. Where there are several specs, each gets a heading."""
+    """Worst first. Where there are several specs, each gets a heading.
+
+    A list that cites nothing gets no rows: that is its author's habit, and says nothing of any one requirement.
+    """
     found = report.requirements.found if report.requirements else ()
-    with_some = [spec for spec in report.specs if any(one.list_path == spec.path for one in found)]
+    citing = _lists_that_cite(found)
+    with_some = [spec for spec in report.specs if spec.path in citing]
     labels = labels_of_tasks(report) if found else {}
     rows = []
     for spec in with_some:
@@ -45,7 +54,10 @@ def requirement_summary(report: Report) -> list[str]:
     if report.requirements is None:
         return []
     lines = [f"Requirements could not be read: {why}." for why in report.requirements.unread]
-    if found := report.requirements.found:
+    citing = _lists_that_cite(report.requirements.found)
+    never_cited = Counter(one.list_path for one in report.requirements.found if one.list_path not in citing)
+    lines += [f"{path} cites none of its {count(number, 'requirement')}." for path, number in never_cited.items()]
+    if found := [one for one in report.requirements.found if one.list_path in citing]:
         uncited = sum(not requirement.tasks for requirement in found)
         gaps = f"{uncited:,} cited by no task" if uncited else "each cited by a task"
         lines.append(f"{count(len(found), 'requirement')}, {gaps}:")
