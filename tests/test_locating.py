@@ -472,3 +472,9 @@ def test_a_class_of_the_same_name_in_another_file_is_not_the_one_that_its_own_fi
     found = ticked(project, titles, {"web/contract.ts": mirror, "adapter.py": original})
     assert {place["path"] for place in found["T1"]["code"]} == {"web/contract.ts"}
     assert {place["path"] for place in found["T2"]["code"]} == {"adapter.py"}
+
+
+def test_a_spec_is_no_guess_at_a_tasks_code(project):
+    after = {"specs/login/spec.md": "## Lock the account out\n\nLock it after failures.\n", "a.py": "A = 1\n"}
+    found = ticked(project, ["Lock the account out after failures", "Add `A` to a.py"], after)
+    assert [place for place in found["T1"]["code"] if place["path"].startswith("specs/")] == []

@@ -102,6 +102,64 @@ def test_with_a_base_it_proves_the_new_claims_and_the_old_ticks_of_that_spec_alo
     assert project.read("page.html").count('class="line caught"') == 4
 
 
+def test_a_vouch_does_not_cover_a_stub_that_came_after_it(project):
+    branch(project, DOUBLING)
+    project.write("twice.py", DOUBLE)
+    assert project.finish("T1", vouch="tried by hand").ok
+    merge(project)
+    assert backings(project.json("gate", "--complete", "login")) == {"T1": "vouched"}
+    project.write("twice.py", STUB)
+    project.commit()
+    done = project.cli("gate", "--complete", "login")
+    assert done.returncode == 1
+    assert "--vouch" in done.stdout
+    assert project.finish("T1", vouch="dropped on purpose").ok
+    assert project.cli("gate", "--complete", "login").returncode == 0
+
+
+@pytest.mark.parametrize("fault", ["a tick with no closure", "a tagged file that has gone"])
+def test_a_base_excuses_nothing_in_a_spec_that_is_to_ship(project, fault):
+    branch(project, "- [ ] T1 Draw (file: art.txt)", prove="off")
+    project.write("art.txt", "art")
+    if fault == "a tick with no closure":
+        tick(project, "T1")
+    else:
+        assert project.finish("T1").ok
+        (project.root / "art.txt").unlink()
+    merge(project)
+    project.git("checkout", "-qb", "release")
+    project.commit()
+    assert project.cli("gate", "--base", "main").returncode == 0
+    done = project.cli("gate", "--base", "main", "--complete", "login")
+    assert done.returncode == 1
+    assert done.stdout.startswith("0 tasks ticked since main")
+    assert done.stdout.endswith("No task was proved in this run.\n")
+
+
+def test_skipped_tasks_are_in_sight_when_a_spec_is_to_ship(project):
+    branch(project, DOUBLING, HALVING)
+    assert project.finish("T1", "T2", skip="next release").ok
+    merge(project)
+    printed = project.cli("gate", "--complete", "login").stdout
+    assert printed.splitlines()[0].endswith("; 2 skipped")
+    assert printed.count("next release") == 2
+    assert printed.endswith("Gate: pass. 2 tasks were skipped.\n")
+
+
+def test_the_clock_hides_no_silenced_test(project):
+    test = (
+        "import time\nfrom twice import double\n\ndef test_double():\n    time.sleep(1.5)\n    assert double(4) == 8\n"
+    )
+    project.write("twice.py", DOUBLE)
+    project.write("tests/test_twice.py", test)
+    branch(project, "- [ ] T1 Speed up `double()` in twice.py", more="prove_timeout_s = 1")
+    project.write("twice.py", DOUBLE.replace("* 2", "* 3"))
+    project.write("tests/test_twice.py", test.replace(" == 8", ""))
+    tick(project, "T1")
+    report = project.json("prove")
+    assert [result["rule"] for result in report["results"]] == ["P-5"]
+
+
 def test_a_shallow_clone_is_refused_before_any_check_runs(project, tmp_path):
     project.configure('require = ["tests"]\nprove = "on"', tests="pass")
     project.tasks("- [x] T1 A")
@@ -133,7 +191,7 @@ def test_every_command_counts_a_commit_alike(project):
     for command in [*commands, ["audit"], ["gate"]]:
         subject, counts = first_line(project, *command).split(": ")
         assert subject.startswith("3 tasks ")
-        assert counts.replace("verified", "backed") == "1 not fully tested, 1 not checked, 1 backed", command
+        assert counts == "1 not fully tested, 1 not checked, 1 backed", command
 
 
 def interrupted(project, marker, *args):

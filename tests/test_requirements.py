@@ -23,7 +23,8 @@ KIRO = """\
 1. WHEN the password is right THEN the user SHALL be signed in
 2. WHEN it is wrong THEN the user SHALL be told
    1. in plain words
-
+#### Notes
+3. A note is no criterion.
 ### Requirement 2
 
 #### Acceptance Criteria
@@ -77,6 +78,7 @@ def cited(ids, words, cited_in):
         ("_Requirements: 1.1 (2 kinds), 3.1_", "1.1 3"),
         ("_需求：1.1、2.1_", "1.1 2.1"),
         ("_Requirements: 要件2_", "2.1 2.2"),
+        ("_Requirements: R1.1, AC 2.2_", "1.1 2.2"),
         ("_Requirements: All_", ""),
         ("_Requirements: NFR-1_", ""),
         ("Pin it in requirements.txt to 2.1", ""),
@@ -96,6 +98,7 @@ def test_the_ways_to_cite_criteria(words, ids):
         ("FR-001/FR-004", "FR-001 FR-004"),
         ("FR-003 through FR-004", "FR-003 FR-004"),
         ("FR-001–003", "FR-001 FR-002 FR-002a FR-003"),
+        ("FR-001, 004, 3 of them", "FR-001 FR-004"),
         ("FR-002a", "FR-002a"),
         ("NFR-001, and 200/004", ""),
     ],
@@ -111,6 +114,8 @@ def test_the_ways_to_cite_functional_requirements(words, ids):
         ("[US1, US3]", "US1 US3"),
         ("[US1-US3]", "US1 US2 US3"),
         ("Phase 3: User Story 2 - Lock", "US2"),
+        ("[US2/3]", "US2 US3"),
+        ("Phase 3: User Stories 1 & 12 - 2 screens", "US1 US12"),
         ("Show status 1 to us 2 times, and history 3", ""),
     ],
 )
@@ -127,7 +132,7 @@ def test_a_list_of_criteria_cites_just_those(chosen, separator):
 
 def test_only_acceptance_criteria_are_criteria():
     found = [(one.id, one.line) for one in criteria_in("requirements.md", KIRO)]
-    assert found == [("1.1", 11), ("1.2", 12), ("2.1", 19), ("2.2", 20), ("10", 26)]
+    assert found == [("1.1", 11), ("1.2", 12), ("2.1", 20), ("2.2", 21), ("10", 27)]
 
 
 @pytest.mark.parametrize("saved", [str.encode, lambda text: text.replace("\n", "\r\n").upper().encode("utf-8-sig")])
@@ -140,7 +145,7 @@ def test_show_names_the_criteria_that_no_task_cites_and_the_worst_status_of_the_
     assert citing(project) == {"1.1": ["1"], "1.2": ["1", "2"], "2.1": [], "2.2": [], "10": ["2"]}
     printed = project.cli("show", "login").stdout
     assert "5 requirements, 2 cited by no task:\nno task  2.1 WHEN" in printed
-    assert "specs/login/requirements.md:19" in printed
+    assert "specs/login/requirements.md:20" in printed
     assert "open     1.2  cited by 2; 1 (closed)" in printed
     assert citing(project, "other") == {}
 

@@ -71,15 +71,19 @@ def _draw_live(state: WatchState, poll: bool, now: int | None, verbose: bool) ->
     console = Console()
     report: Report | None = None
 
-    def draw(*_: object) -> None:
+    def draw() -> None:
         if report:
             window = screen()._replace(columns=min(console.width, COLUMNS))
             lines = live_lines(report, window, verbose, console.height - 1)  # the cursor needs a line
             live.update(Text.from_ansi("\n".join(lines), no_wrap=True, overflow="ellipsis"), refresh=True)
 
+    def draw_anew(*_: object) -> None:
+        console.clear()  # the terminal has broken the old lines anew, so they cannot be counted and erased
+        draw()
+
     with Live(console=console, auto_refresh=False) as live, closing(follow(state, poll, now, _notify)) as updates:
         if sys.platform != "win32":
-            signal.signal(signal.SIGWINCH, draw)
+            signal.signal(signal.SIGWINCH, draw_anew)
         for moment, _ in updates:
             report = state.report(moment)
             draw()

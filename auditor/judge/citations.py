@@ -11,16 +11,21 @@ _AND = r"[\s,，、;/&]{1,9}(?:and\s)?"
 _REMARK = r"(?:\s?[(（][^()（）]{0,200}[)）])?"
 
 _CRITERION = r"\d{1,4}(?:\.\d{1,4})?"
-_CRITERIA = rf"(?:(?:{REQUIREMENT})[\s-]?)?({_CRITERION})(?:{_TO}({_CRITERION}))?"
+_CRITERIA = rf"(?:(?:{REQUIREMENT}|AC|R)[\s-]?)?({_CRITERION})(?:{_TO}R?({_CRITERION}))?"
 _CITED_CRITERIA = re.compile(
     rf"(?<![a-z])(?:{REQUIREMENT})[\s*_:：-]{{0,9}}(?P<ids>(?>{_CRITERIA}{_REMARK}(?:{_AND})?)++)", re.IGNORECASE
 )
-_CITED_STORIES = re.compile(rf"(?<![a-z])(?:US-?|(?:{STORY})\s?)(\d{{1,4}})(?:{_TO}US-?(\d{{1,4}}))?", re.IGNORECASE)
-_FUNCTIONAL = r"(\d{1,4}[a-z]?)(?![a-z\d])"
-_CITED_FUNCTIONAL = re.compile(
-    rf"(?:(?<![a-z])FR-|(?<=\d{{3}}/)){_FUNCTIONAL}(?:{_TO}(?:FR-)?{_FUNCTIONAL})?", re.IGNORECASE
+_STORIES = rf"(\d{{1,4}})(?:{_TO}(?:US-?)?(\d{{1,4}}))?"
+_CITED_STORIES = re.compile(
+    rf"(?<![a-z])(?:US-?|(?:user stories|{STORY})\s?)(?P<ids>\d++(?>(?:[-–]US-?|[-–/]|\s?[,&]\s?|\sand\s)\d++)*+)",
+    re.IGNORECASE,
 )
-_RUN_OF_FUNCTIONAL = re.compile(r"(?<![a-z])FR-\d(?>[\da-z/]|" + _TO + r"(?=\d|FR-)|(?<=R)-)*+", re.IGNORECASE)
+_FUNCTIONAL = r"\d{1,4}[a-z]?(?![a-z\d])"
+_FUNCTIONALS = rf"({_FUNCTIONAL})(?:{_TO}(?:FR-)?({_FUNCTIONAL}))?"
+# After a comma, only a number with its leading zero is surely another ID.
+_CITED_FUNCTIONAL = re.compile(
+    rf"(?<![a-z])FR-(?P<ids>{_FUNCTIONAL}(?>(?:{_TO}(?:FR-)?|/|,\s?(?=0)){_FUNCTIONAL})*+)", re.IGNORECASE
+)
 
 Key = tuple[tuple[int, str], ...]  # the numbers of an ID, each with any letter after it
 Span = tuple[str, str]  # the first and the last ID of a range. The last is empty for a single ID.
@@ -42,12 +47,13 @@ def criteria_cited(words: str) -> Iterator[Span]:
 
 
 def stories_cited(words: str) -> list[Span]:
-    return _CITED_STORIES.findall(words)
+    """As in `[US1]`, `[US5/6]` and "User Stories 1 & 2"."""
+    return [span for ids in _CITED_STORIES.findall(words) for span in re.findall(_STORIES, ids, re.IGNORECASE)]
 
 
 def functional_cited(words: str) -> list[Span]:
     """As in `FR-001/002` and `FR-004 to FR-007`."""
-    return [span for run in _RUN_OF_FUNCTIONAL.findall(words) for span in _CITED_FUNCTIONAL.findall(run)]
+    return [span for ids in _CITED_FUNCTIONAL.findall(words) for span in re.findall(_FUNCTIONALS, ids, re.IGNORECASE)]
 
 
 def _is_within(key: Key, first: Key, last: Key) -> bool:

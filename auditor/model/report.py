@@ -105,6 +105,7 @@ class GateReport(HealthReport):
     undone: Sequence[UndoneTask] = ()
     new_claims: Sequence[TaskKey] | None = None  # None when every claim was judged
     left_out: Sequence[str] = ()
+    complete: Sequence[str] = ()  # the lists that `--complete` names
 
     @property
     def decision(self) -> Literal["pass", "block"]:

@@ -37,13 +37,20 @@ def _sections(path: str, text: str) -> list[_Section]:
     return sections
 
 
+def _ends_the_criteria(line: str, section: _Section) -> bool:
+    heading = _HEADING.match(line)
+    return heading is not None and len(heading[1]) == section.level + 1 and not _CRITERIA_TITLE.search(line)
+
+
 def _criteria_of(section: _Section) -> Iterator[Requirement]:
-    """Where they have a title, a numbered list above it is something else."""
+    """Where they have a title, a numbered list above it, or under a later heading, is something else."""
     titles = [number for number, line in section.lines if _CRITERIA_TITLE.search(line) and not _ITEM.match(line)]
     start = titles[0] if titles else 0
     whole = section.requirement
     last = 0
     for number, line in section.lines:
+        if titles and number > start and _ends_the_criteria(line, section):
+            return
         if number > start and (item := _ITEM.match(line)):
             last = max(int(item[1] or item[2]), last + 1)  # Markdown lets every item be "1."
             yield Requirement(whole.path, number, f"{whole.id}.{last}", item[3].strip())

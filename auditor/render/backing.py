@@ -9,7 +9,7 @@ from auditor.model.backing import Place, Proving, TaskProof
 from auditor.model.phrases import count, join_limited, shorten, shorten_title
 from auditor.model.report import GateReport, ProveReport, Report
 from auditor.model.task import TaskKey
-from auditor.render.gaps import logged_gaps
+from auditor.render.gaps import earlier_skips, logged_gaps
 from auditor.render.headline import new_claims, proving_of
 from auditor.render.reasons import LINK_RULES
 from auditor.render.rows import Row, first_rows
@@ -38,6 +38,7 @@ def _tasks_named(report: ProveReport | GateReport) -> Iterator[TaskKey]:
     if report.proving:
         yield from _keys(sorted(report.proving.tasks, key=_overrides_and_then_the_worst))
     yield from _keys(logged_gaps(report))
+    yield from ((path, status.id) for path, status in earlier_skips(report))
     if isinstance(report, GateReport):
         yield from report.new_claims or ()
         for tasks in (report.dropped, report.reworded, report.undone, report.refusals):
@@ -106,7 +107,7 @@ def _way_out(proof: TaskProof, ref: str) -> str:
 def _task_row(proof: TaskProof, page: _Page) -> Row:
     backing = proof.backing
     cause = backing.reason
-    if backing.code_is_a_guess and proof.at is None:
+    if backing.code_is_a_guess and proof.at is None and not backing.concerns:
         cause += f" (probably at {backing.code[0]})"
     cause += _blocks(proof, page)
     if proof.overrode:
@@ -240,6 +241,9 @@ def _edit_rows(report: GateReport, page: _Page) -> list[Row]:
     for dropped in report.dropped:
         subject = page.titled(dropped.path, dropped.task, dropped.title)
         rows.append(Row(dropped.change.replace("_", " "), subject, None, shorten(dropped.reason or "", 200)))
+    for path, status in earlier_skips(report):
+        reason = status.trace.get("reason", "") if status.trace else ""
+        rows.append(Row("skipped", page.titled(path, status.id, status.title), None, shorten(reason, 200)))
     for reworded in report.reworded:
         cause = f'was "{shorten(reworded.before, 300)}", is now "{shorten(reworded.after, 300)}"'
         rows.append(Row("reworded", page.short(reworded.path, reworded.task), None, cause))
@@ -323,7 +327,13 @@ def change_rows(report: Report, verbose: bool, whole_titles: bool = False) -> li
 
 
 def way_out_of_rows(report: Report) -> list[str]:
-    """One line for all the rows that block."""
-    if proving_of(report) is None or not any(finding.rule.startswith("P-") for finding in report.errors):
+    """Said once for all the rows that block."""
+    rules = {finding.rule for finding in report.errors if finding.rule.startswith("P-")}
+    if proving_of(report) is None or not rules:
         return []
-    return ["Fix what blocks. If a task is not done, say so: auditor finish TASK --skip REASON"]
+    lines = ["Fix what blocks. If a task is not done, say so: auditor finish TASK --skip REASON"]
+    if any(finding.rule == "P-4" and finding.verdict == "unverified" for finding in report.errors):
+        lines.append("Under strict, untested code needs a test that fails without it.")
+    elif "P-4" not in rules and isinstance(report, GateReport) and report.complete:
+        lines.append('If an old task has changed on purpose: auditor finish TASK --vouch "why"')
+    return lines

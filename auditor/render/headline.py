@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from auditor.model.backing import Proving
 from auditor.model.phrases import count
 from auditor.model.report import GateReport, ProveReport, Report
-from auditor.render.gaps import logged_gaps
+from auditor.render.gaps import earlier_skips, gap_of, logged_gaps
 from auditor.render.standing import COUNTED_AS, Listed, Tally, doubted_tasks, every_task, is_parent
 
 
@@ -26,7 +26,7 @@ def _task_counts(report: Report) -> str:
         return Tally.of_backings(proof.backing for proof in proving.tasks).line(f"{which} since {proving.base}")
     doubted = doubted_tasks(report)
     if isinstance(report, GateReport) and report.new_claims is not None:
-        return Tally.of_tasks(new_claims(report), doubted).line(f"ticked since {report.base}")
+        return Tally.of_tasks(new_claims(report), doubted, trusted=gap_of).line(f"ticked since {report.base}")
     return Tally.of_tasks(every_task(report.specs), doubted).line(f"in {count(len(report.specs), 'spec')}")
 
 
@@ -79,6 +79,8 @@ def _gate_remarks(report: GateReport) -> Iterator[str]:
         yield from _unclosed_remarks(report, report.proving)
     yield from _earlier_gap_remarks(report)
     changes = Counter(dropped.change.replace("_", " ") for dropped in report.dropped)
+    if report.proving or report.new_claims is not None:  # else the line counts every task already
+        changes["skipped"] += len(earlier_skips(report))
     changes.update(reworded=len(report.reworded), undone=len(report.undone))
     for change, number in changes.items():
         if number:

@@ -16,7 +16,7 @@ from auditor.render.words import rule_title
 def _claims_of(report: Report) -> list[Listed]:
     tasks = list(every_task(report.specs))
     if isinstance(report, GateReport) and report.new_claims is not None:
-        tasks = new_claims(report)
+        tasks = [*new_claims(report), *(task for task in tasks if task[0].path in report.complete)]
     return [(spec, status) for spec, status in tasks if status.claims_done and not is_parent(spec, status)]
 
 
@@ -39,6 +39,10 @@ def _doubts(report: Report) -> Iterator[tuple[int, str]]:
             yield numbers[words], f"{'is' if numbers[words] == 1 else 'are'} {words}"
     if numbers["not checked"]:
         yield numbers["not checked"], "could not be checked"
+    if isinstance(report, GateReport):
+        of_complete = [spec for spec in report.specs if spec.path in report.complete]
+        if skipped := sum(status.state == "skipped" for _, status in every_task(of_complete)):
+            yield skipped, f"{'was' if skipped == 1 else 'were'} skipped"
 
 
 def _what_is_in_doubt(report: Report) -> Iterator[str]:

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from auditor.model.report import Report
 from auditor.render.fold import sections_for_people
 from auditor.render.headline import headline
-from auditor.render.overview import closing_time_lines, spec_rows, task_rows
-from auditor.render.remarks import extra_lines
+from auditor.render.overview import spec_rows, task_rows
+from auditor.render.remarks import closing_time_lines, extra_lines
 from auditor.render.rows import Row, lines_of_each_row
 from auditor.render.terminal import Screen, width, wrap
 from auditor.render.text import result_line

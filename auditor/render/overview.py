@@ -142,10 +142,3 @@ def task_rows(report: Report, spec: SpecStatus, verbose: bool) -> list[Row]:
     if not verbose:
         rows = _folded(rows, [status.id for status in spec.statuses])
     return sorted(rows, key=lambda row: LABELS_WORST_FIRST.index(row.label))
-
-
-def closing_time_lines(report: Report) -> list[str]:
-    """A log says what was found when a task was closed. Its code and tests may have changed since."""
-    if not any(status.backing for _, status in every_task(report.specs)):
-        return []
-    return ["Statuses are from the time of closing. For today's: auditor prove --all-ticks"]

@@ -6,6 +6,7 @@ from auditor.model.health import Plugins
 from auditor.model.phrases import join_limited, new_claims_note, shorten
 from auditor.model.report import GateReport, HealthReport, ProveReport, Report
 from auditor.model.status import State
+from auditor.render.gaps import backing_in_log
 from auditor.render.headline import proving_of
 from auditor.render.review import review_lines
 from auditor.render.standing import every_task
@@ -43,12 +44,21 @@ def _hooks(report: HealthReport) -> str:
     return join_limited(f"{agent} {state}" for agent, state in states.items() if state != "absent")
 
 
+def closing_time_lines(report: Report) -> list[str]:
+    """A log says what was found when a task was closed. Its code and tests may have changed since."""
+    if not any(backing_in_log(status) for _, status in every_task(report.specs)):
+        return []
+    return ["Statuses are from the time of closing. For today's: auditor prove --all-ticks"]
+
+
 def _gate_lines(report: GateReport, verbose: bool) -> list[str]:
     lines = []
     if report.plugins.band:
         lines += _plugin_lines(report.plugins, verbose)
     if hooks := _hooks(report):
         lines.append(f"Hooks: {hooks}.")
+    if report.proving is None and report.new_claims is None:
+        lines += closing_time_lines(report)
     in_headline = new_claims_note(len(report.new_claims or ()), report.base or "")
     return lines + [f"Note: {note}." for note in report.notes if note != in_headline]
 

@@ -1,13 +1,13 @@
 """Where tasks stand, in the words and counts that every report for people uses."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 
 from auditor.model.backing import Backing
 from auditor.model.phrases import count
 from auditor.model.report import Report
 from auditor.model.status import SpecStatus, TaskStatus
-from auditor.render.gaps import gap_of
+from auditor.render.gaps import backing_in_log
 
 # What a row calls a backing, worst first, and what a first line counts it as.
 COUNTED_AS = {
@@ -50,6 +50,7 @@ _COUNTS_WORST_FIRST = (
 
 Doubted = Collection[tuple[str | None, str | None]]  # the list and ID of each task that has a finding
 Listed = tuple[SpecStatus, TaskStatus]
+_Trust = Callable[[TaskStatus], Backing | None]  # gives a logged backing, if it is to be believed
 
 
 def doubted_tasks(report: Report) -> Doubted:
@@ -67,12 +68,12 @@ def is_parent(spec: SpecStatus, status: TaskStatus) -> bool:
     return not status.claims_done or any(spec.statuses[child].claims_done for child in status.task.children)
 
 
-def _standing(spec: SpecStatus, status: TaskStatus, doubted: Doubted) -> str:
+def _standing(spec: SpecStatus, status: TaskStatus, doubted: Doubted, trusted: _Trust) -> str:
     if status.state != "closed":
         return _WITHOUT_BACKING[status.state]
     if doubted and (spec.path, status.id) in doubted:
         return _IN_DOUBT
-    if backing := status.backing or gap_of(status):
+    if backing := trusted(status):
         return COUNTED_AS[backing.word]
     return _WITHOUT_BACKING[status.proof or "trace"]
 
@@ -89,12 +90,12 @@ class Tally:
         return cls(COUNTED_AS[backing.word] for backing in backings)
 
     @classmethod
-    def of_tasks(cls, tasks: Iterable[Listed], doubted: Doubted) -> "Tally":
+    def of_tasks(cls, tasks: Iterable[Listed], doubted: Doubted, trusted: _Trust = backing_in_log) -> "Tally":
         standings = []
         parents_in_doubt = 0
         for spec, status in tasks:
             if not is_parent(spec, status):
-                standings.append(_standing(spec, status, doubted))
+                standings.append(_standing(spec, status, doubted, trusted))
             elif status.claims_done and (spec.path, status.id) in doubted:
                 parents_in_doubt += 1
         return cls(standings, parents_in_doubt)

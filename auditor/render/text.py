@@ -11,8 +11,8 @@ from auditor.render.fold import sections_for_people
 from auditor.render.headline import headline
 from auditor.render.last_line import last_line
 from auditor.render.leads import lead_lines, no_leads_lines
-from auditor.render.overview import closing_time_lines, spec_rows, task_rows
-from auditor.render.remarks import extra_lines
+from auditor.render.overview import spec_rows, task_rows
+from auditor.render.remarks import closing_time_lines, extra_lines
 from auditor.render.requirements import requirement_rows, requirement_summary
 from auditor.render.rows import row_lines
 from auditor.render.terminal import Screen, escape_controls, pad, width

@@ -12,7 +12,7 @@ from auditor.commands.gate.handed import handed_reports
 from auditor.commands.gate.proving import GateProver, why_nothing_was_proved
 from auditor.commands.gate.refusals import past_refusals
 from auditor.commands.gate.replay import replay_claims, tag_notes
-from auditor.commands.gate.scope import Scope, change_since, whole_project
+from auditor.commands.gate.scope import Scope, change_since, whole_project, with_whole_specs
 from auditor.commands.gate.uncommitted import uncommitted_notes
 from auditor.commands.health import health_report, probe_plugins
 from auditor.errors import UsageError
@@ -104,7 +104,7 @@ def gate(
     if base is None:
         scope = whole_project(find_project(root), now_or(now))
     else:
-        scope = change_since(read_base(root, base), now_or(now))
+        scope = with_whole_specs(change_since(read_base(root, base), now_or(now)), must_be_complete)
     project = scope.project
     wants_proof = project.config.prove != "off"
     proves = wants_proof and replay and (base is not None or bool(must_be_complete))
@@ -163,7 +163,8 @@ def gate(
         reworded=scope.reworded,
         undone=scope.undone,
         left_out=left_out,
-        new_claims=None if scope.judges_every_claim else list(tasks),
+        new_claims=None if scope.judges_every_claim else [key for key in tasks if key in scope.new],
+        complete=must_be_complete,
     )
     if facts.interrupted:
         raise Interrupted(report)

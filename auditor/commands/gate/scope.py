@@ -159,3 +159,14 @@ def change_since(base: Base, now: int) -> Scope:
     base_results = apply_rules(Facts(Snapshot(project.config, now, [status.spec for status in at_fork]), at_fork))
     inherited = Inherited(inherited_findings(matches, base_results, new, specs), _unchanged_files(base, read))
     return scope._replace(inherited=inherited, notes=[new_claims_note(len(new), ref), *notes], judges_every_claim=False)
+
+
+def with_whole_specs(scope: Scope, paths: Collection[str]) -> Scope:
+    """A spec that is to ship answers for all its claims, and for what it took over from the base."""
+    specs = [spec for spec in scope.facts.specs if spec.path in paths]
+    its_files = {*paths, *(entry["log"] for spec in specs for entry in spec.spec.entries)}
+    inherited = Inherited(
+        on_tasks={(rule, place) for rule, place in scope.inherited.on_tasks if place[0] not in its_files},
+        files=set(scope.inherited.files) - its_files,
+    )
+    return scope._replace(claims={*scope.claims, *_every_claim(specs)}, inherited=inherited)

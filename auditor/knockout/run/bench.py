@@ -1,9 +1,10 @@
 """Starts checks in one scratch copy, within the time that a proof has."""
 
+import math
 import posixpath
 import time
-from collections.abc import Mapping
-from contextlib import ExitStack
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from auditor.act.check_command import Unstartable
@@ -36,6 +37,16 @@ class Limits:
     @property
     def time_left_s(self) -> float:
         return self._deadline - time.monotonic()
+
+    @contextmanager
+    def lifted(self) -> Iterator[None]:
+        """For runs that must not be cut short. Each still has its check's own timeout, and their time is counted."""
+        deadline = self._deadline
+        self._deadline = math.inf
+        try:
+            yield
+        finally:
+            self._deadline = deadline
 
     def tick(self) -> None:
         if self._progress:

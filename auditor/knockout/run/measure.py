@@ -146,7 +146,8 @@ class _Measuring:
         plan, knockouts = _plan(self._job, self._assignments)
         with ExitStack() as cleanup:
             copies = ProofCopies(self._project, self._files, knockouts, limits, cleanup)
-            self._run_old_tests(copies)  # first, so that the clock can hide nothing that blocks
+            with limits.lifted():  # the clock must hide nothing that blocks
+                self._run_old_tests(copies)
             for usable, goals in self._assignments:
                 self._run_loop(copies, usable, goals, plan)
             for name in self._names if runs_checks else ():

@@ -114,7 +114,7 @@ class OldTests:
         return OldResult(was, old.failure, reached, _now(old, results, branch, may_lose_cases))
 
     def results(self, copies: ProofCopies) -> Iterator[OldResult]:
-        """Raises NoOldResults, OutOfTime and NoConfinement."""
+        """Raises NoOldResults and NoConfinement."""
         first = self._run_old(copies, [] if self._has_other_harness else self._suspects)
         failing = self._failing(copies, first)
         passing = [result for result in first.results if result.passed] if self._has_other_harness else []

@@ -111,9 +111,17 @@ def _vouch_of(task: ChangeTask) -> str | None:
     return task.claim.vouch if task.claim else None
 
 
+def _is_newer_than_its_closure(task: ChangeTask, row: Judgement, ownership: Ownership) -> bool:
+    """Whether it is contradicted by code that has changed since. Whoever vouched has not seen that."""
+    if row.status != "contradicted" or row.at is None:
+        return False
+    at_fault = [piece for piece in ownership.of(task).pieces if piece.place == row.at]
+    return any(task.logged_digests.get(piece.key, piece.digest) != piece.digest for piece in at_fault)
+
+
 def row_of(task: ChangeTask, reading: ChangeReading, measured: Measured, config: Config) -> Judgement:
     row = _before_any_vouch(task, reading, measured, config)
-    words = _vouch_of(task)
+    words = None if _is_newer_than_its_closure(task, row, reading.ownership) else _vouch_of(task)
     return _vouched(task, words, row, reading) if words and (row.needs_a_word or config.prove != "strict") else row
 
 

@@ -43,9 +43,15 @@ def _firm_work(task: ChangeTask, goals: Goals, ownership: Ownership) -> list[Tar
     return sorted([*shown, *sorted(passages, key=rank)[:_MOST_PASSAGES_SHOWN]], key=rank)
 
 
+def _may_be_work(target: Target, task: ChangeTask, ownership: Ownership) -> bool:
+    """A spec has its tasks' words, and is seldom their work."""
+    return task.part.is_about_specs or not ownership.change.files[target.path].is_in_specs
+
+
 def _guesses(task: ChangeTask, ownership: Ownership) -> list[Target]:
     fits = ownership.fits
-    by_words = islice((fit.target for fit in fits.of(task).values() if fit.score >= _LEAST_SCORE), _MOST_GUESSES_SHOWN)
+    fitting = (fit.target for fit in fits.of(task).values() if fit.score >= _LEAST_SCORE)
+    by_words = islice((target for target in fitting if _may_be_work(target, task, ownership)), _MOST_GUESSES_SHOWN)
     in_its_files = [target for path in ownership.places.files_of(task) for target in fits.in_file(path)]
     of_its_sort = [target for target in in_its_files if role_of(target) in roles_for(task.part)]
     candidates = dict.fromkeys([*by_words, *ownership.of(task).links, *of_its_sort[:_MOST_GUESSES_SHOWN]])
