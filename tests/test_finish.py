@@ -373,3 +373,13 @@ def test_the_gate_says_when_git_ignores_the_log_that_it_read(ready):
     ready.write(".gitignore", "*.log\n")
     assert ready.finish("T1").ok
     assert any("git ignores" in note for note in auditor.gate(ready.root).notes)
+
+
+def test_a_test_finds_the_other_programs_of_its_virtual_environment(project):
+    project.write(".gitignore", ".venv\n")
+    project.write(".venv/pyvenv.cfg", "")
+    project.write(".venv/bin/python", "#!/bin/sh\nexec neighbour\n").chmod(0o755)
+    project.write(".venv/bin/neighbour", "#!/bin/sh\n").chmod(0o755)
+    project.configure(tests=[".venv/bin/python"])
+    project.tasks("- [ ] T1 A")
+    assert project.finish("T1").ok

@@ -478,3 +478,25 @@ def test_a_spec_is_no_guess_at_a_tasks_code(project):
     after = {"specs/login/spec.md": "## Lock the account out\n\nLock it after failures.\n", "a.py": "A = 1\n"}
     found = ticked(project, ["Lock the account out after failures", "Add `A` to a.py"], after)
     assert [place for place in found["T1"]["code"] if place["path"].startswith("specs/")] == []
+
+
+def test_code_that_is_older_than_a_list_is_not_its_tasks_by_words_alone(project):
+    project.tasks("- [x] A1 Make the shop", path="specs/first/tasks.md")
+    project.write("shop.py", "def refund_order(order):\n    return order.total\n")
+    project.commit()
+    project.tasks("- [x] T1 Refund an order")
+    project.write("notes.txt", "Later.\n")
+    project.commit()
+    [later] = [spec for spec in project.json("prove", "--all-ticks", "--no-run")["specs"] if spec["path"] == LIST]
+    backing = later["tasks"][0]["backing"]
+    assert backing["code"] == [] or backing["code_is_a_guess"]
+
+
+@pytest.mark.parametrize(("base", "status"), [("(Visitor)", "unknown"), ("", "contradicted")])
+def test_an_empty_method_among_others_in_a_subclass_is_only_doubtful(project, base, status):
+    working = "".join(f"    def visit_{name}(self, node):\n        self.out.append('{name}')\n" for name in "abcd")
+    empty = "".join(f"    def depart_{name}(self, node):\n        pass\n" for name in "abc")
+    source = f"from docutils import Visitor\n\nclass Writer{base}:\n{working}{empty}"
+    found = ticked(project, ["Implement `depart_a()`", "Create `Writer`"], {"writer.py": source})
+    assert found["T1"]["status"] == status
+    assert "empty body" in found["T1"]["reason"]

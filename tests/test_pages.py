@@ -316,3 +316,15 @@ def test_the_grounds_that_leads_share_are_said_once(tmp_path):
     printed = "\n".join(lead_lines(leads, tmp_path, Screen(tmp_path)))
     assert printed.count("7 of 9") == 1
     assert printed.count('"Property 1: A; b"') == 2
+
+
+def test_very_many_tasks_that_were_not_checked_fit_a_screen(project):
+    branch(project, *(f"- [ ] T{n} **Implement** `step{n}()` in part{n}.py" for n in range(30)))
+    for n in range(30):
+        project.write(f"part{n}.py", f"def step{n}(number):\n    return number * {n}\n")
+    project.edit(LIST, "[ ]", "[x]")
+    printed = project.cli("prove", "--no-run").stdout
+    assert len(printed.splitlines()) <= 24
+    assert "T0 Implement `step0()`" in printed
+    assert "and 15 more" in printed
+    assert "part29.py:1" in project.cli("prove", "--no-run", "-v").stdout

@@ -9,7 +9,7 @@ from auditor.model.config import REPORT_PLACEHOLDER, Check
 from auditor.system.bubblewrap import NoSandbox, around_check
 from auditor.system.confinement import mechanisms
 from auditor.system.confinement.walls import Mechanism, Walls
-from auditor.system.process import find_program
+from auditor.system.process import environment, find_program
 
 # Python trusts bytecode whose source has the same size and second, so it could run the code from before a quick edit.
 _DEFAULT_ENV = {"PYTHONDONTWRITEBYTECODE": "1"}
@@ -53,6 +53,14 @@ def _find_program(check: Check, folder: Path) -> str:
     return program
 
 
+def _as_if_activated(program: str, check: Check) -> dict[str, str]:
+    """Tests that start the other programs of their virtual environment expect to find them on PATH."""
+    programs = Path(program).parent
+    if not (programs.parent / "pyvenv.cfg").is_file():
+        return {}
+    return {"PATH": os.pathsep.join([str(programs), *os.get_exec_path(environment(check.env))])}
+
+
 def _sandbox_prefix(
     check: Check, command: Sequence[str], root: Path, scratch: Path, hidden: Sequence[Path], in_copy: InCopy | None
 ) -> list[str]:
@@ -85,7 +93,7 @@ def command_for(check: Check, root: Path, scratch: Path, hidden: Sequence[Path],
 
     program = _find_program(check, folder)
     arguments = map(with_report_path, check.run[1:])
-    env = {**_DEFAULT_ENV, "PWD": str(folder)}
+    env = {**_DEFAULT_ENV, "PWD": str(folder), **_as_if_activated(program, check)}
     env.update((name, with_report_path(value)) for name, value in check.env.items())
     env[_ROOT_OF_RUNNING_CHECK] = os.path.realpath(root)
     argv = [*_confinement_prefix(in_copy, scratch), program, *arguments]

@@ -88,7 +88,7 @@ class _Cutter:
             goal = by_target.get(target) or by_target.get(target.path)
             taken_out = self._spans.taken_out(task, goal, span.own, self._ownership) if goal else ()
             excerpt = self._with_notice(_excerpt(target, span), goal, taken_out)
-            excerpts.append(excerpt._replace(why_here=f"Its own, since {LINK_RULES[link.rule]} ({link.strength})."))
+            excerpts.append(excerpt._replace(why_here=f"Taken for its work, since {LINK_RULES[link.rule]}."))
         return excerpts + self._catching_tests(task, excerpts)
 
     def _catching_tests(self, task: ChangeTask, excerpts: list[Excerpt]) -> list[Excerpt]:

@@ -80,6 +80,7 @@ class ChangeTask:
     label: str | None = None  # its ID, as its list writes it
     test_tags: Sequence[str] = ()
     step: int | None = None  # the one that ticked it
+    first_step: int = 0  # the one that brought its list. What is older does not become its work by words alone.
     is_examined: bool = False
     is_skipped: bool = False
     is_reworded: bool = False  # it was done before this change, in other words

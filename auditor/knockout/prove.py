@@ -141,7 +141,8 @@ class Prover:
             data = searchable(self._files, self._files.now, path)
             how = change.files[path].how if path in change.files else ""
             removed = {index + 1: lines for index, lines in change.removed.get(path, {}).items()}
-            texts[path] = ChangedText(lines_of(data) if data else (), how, removed)
+            new = {line.number for line in change.added.get(path, ())}
+            texts[path] = ChangedText(lines_of(data) if data else (), how, removed, new)
         return replace(cut, texts=texts)
 
     def read(self, claims: Sequence[Claim], kept: Kept | None) -> Proving:

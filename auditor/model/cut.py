@@ -30,6 +30,7 @@ class ChangedText(NamedTuple):
     lines: Sequence[str]  # none for a file that is deleted, is not text, or is written by a tool
     how: str = ""  # added, deleted, edited or moved. It is empty for a file that the change left alone.
     removed: Mapping[int, Sequence[str]] = {}  # by the line that now stands in their place
+    new: Collection[int] = ()
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,7 @@ class Cut:
 
     def with_tasks_of(self, older: "Cut") -> "Cut":
         """`older` starts at an earlier commit, so the lines that it has as removed are not this change's."""
-        texts = {path: ChangedText(text.lines) for path, text in older.texts.items()}
+        texts = {path: text._replace(removed={}) for path, text in older.texts.items()}
         return replace(
             self,
             of_tasks={**older.of_tasks, **self.of_tasks},

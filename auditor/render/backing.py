@@ -1,5 +1,6 @@
 """The reviewer's rows: what backs each task of a change, and what else the change did to tasks and tests."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -19,6 +20,7 @@ from auditor.render.words import TITLE, bare_title, rule_title, vouch_command
 _FEW = 10
 _FEW_ALIKE = 3
 _FEW_BACKED = 5
+_SCREENFUL = 20
 _MOST_IDS = 12
 _MOST_REFS = 2  # with their specs' names, which are long
 _MOST_HEADINGS = 6  # more specs than this are folded together, to fit a screen
@@ -164,6 +166,16 @@ def _rows_of_one_status(proofs: Sequence[TaskProof], page: _Page) -> list[Row]:
     return rows
 
 
+def _commonest_rows(proofs: Sequence[TaskProof], page: _Page) -> list[Row]:
+    """Of very many tasks that were not checked, those with the commonest causes. One row names the rest."""
+    how_common = Counter(proof.backing.reason for proof in proofs)
+    reasons = {reason for reason, _ in how_common.most_common(_FEW_ALIKE)}
+    rows = _rows_of_one_status([proof for proof in proofs if proof.backing.reason in reasons], page)
+    if rest := [proof for proof in proofs if proof.backing.reason not in reasons]:
+        rows.append(Row(rest[0].backing.word, page.several(_keys(rest)), None, "for other reasons; -v shows each"))
+    return rows
+
+
 def _task_rows(proving: Proving, page: _Page) -> list[Row]:
     rows = _with_links([proof for proof in proving.tasks if proof.overrode], page)
     rest = [proof for proof in proving.tasks if not proof.overrode]
@@ -176,6 +188,9 @@ def _task_rows(proving: Proving, page: _Page) -> list[Row]:
             rows.append(Row(word, page.several(_keys(plain)), None, f"{WHAT_IT_SHOWS[word]} -v shows each."))
         elif word in ("proved", "present"):
             rows += _with_links(proofs, page)
+        elif word == "not checked" and len(plain) > _SCREENFUL and not page.verbose:
+            rows += _with_links(list(filter(_has_remarks, proofs)), page)
+            rows += _commonest_rows(plain, page)
         else:
             rows += _rows_of_one_status(proofs, page)
         if word == "contradicted":

@@ -117,7 +117,7 @@ _UNTESTED = {
     "test_has_no_subject": "{test} calls none of the code that it is to test, only its set-up or other code",
     "test_still_passes": "{test} still passes when the functions that it tests are emptied",
     "and_more": "{reason} (and {more} more)",
-    "still_pass_without_statements": "the tests still pass without its statements in {name}",
+    "still_pass_without_statements": "the tests still pass with its statements in {name} taken out",
     "none_that_may_be_its_own": "tests notice none of the code that it may share: {reason}",
     "notice_only_some": "tests notice {caught} of its {pieces}, but {reason}",
     "shared_code": "{pieces} that no one task is known to own; tests notice {caught}",

@@ -18,6 +18,7 @@ _FIRST_CONTACT = (
     "  auditor init               sets old ticks aside; new ones then need evidence",
 )
 _NO_NEW_TICK = ("There is no new tick. To judge the older ones: auditor prove --all-ticks",)
+_ONE_AT_A_TIME = ("To prove one spec at a time, add --spec SPEC.",)
 _ONLY_LEGACY = ("Legacy ticks are not judged here. To judge them: auditor prove --all-ticks",)
 _MOST_PROBES = 10
 _WORST_FIRST = ("degraded", "failing", "unavailable", "ready")
@@ -75,6 +76,9 @@ def _has_tasks_that(report: Report, state: State) -> bool:
 
 def _next_steps(report: Report) -> Sequence[str]:
     if isinstance(report, ProveReport):
+        proving = report.proving
+        if (proving.timed_out or proving.interrupted) and len({proof.path for proof in proving.tasks}) > 1:
+            return _ONE_AT_A_TIME
         has_ticks = any(status.claims_done for _, status in every_task(report.specs))
         return _NO_NEW_TICK if report.is_whole_change and has_ticks and not report.proving.tasks else ()
     if not report.has_config and report.specs:

@@ -52,20 +52,20 @@ def _is_only_an_id(subject: str) -> bool:
     return " " not in subject and width(escape_controls(subject)) <= _WIDEST_ID
 
 
-def _lines_beside_label(row: Row, place: str, id_width: int, room: int, columns: int) -> list[str]:
+def _lines_beside_label(row: Row, place: str, id_width: int, room: int, widest_word: int) -> list[str]:
     details = _GAP.join(part for part in (place, row.cause) if part)
     if _is_only_an_id(row.subject):
         paragraphs = [pad(escape_controls(row.subject), id_width) + _GAP + details]
     else:
         paragraphs = [row.subject, details]
-    lines = [line for paragraph in paragraphs for line in wrap(paragraph, room, widest_word=columns)]
+    lines = [line for paragraph in paragraphs for line in wrap(paragraph, room, widest_word)]
     return [*lines, escape_controls(row.command)] if row.command else lines
 
 
 def _row_lines(row: Row, place: str, indent: int, id_width: int, screen: Screen) -> list[str]:
     """A path or a command that is too wide for its column moves to the left, and stays whole."""
     room = max(screen.columns - indent, _LEAST_ROOM)
-    beside = _lines_beside_label(row, place, id_width, room, screen.columns)
+    beside = _lines_beside_label(row, place, id_width, room, screen.columns - len(_GAP))
     label = screen.paint(row.label, colour_of(row.label))
     lines = [label]
     for number, text in enumerate(beside):
@@ -73,7 +73,7 @@ def _row_lines(row: Row, place: str, indent: int, id_width: int, screen: Screen)
         if number == 0 and width(text) <= room:
             lines[0] += " " * (indent - len(row.label)) + painted
         else:
-            its_indent = indent if width(text) <= room else screen.columns - width(text)
+            its_indent = indent if width(text) <= room else max(screen.columns - width(text), len(_GAP))
             lines.append(" " * its_indent + painted)
     return lines
 

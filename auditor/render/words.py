@@ -8,6 +8,7 @@ from auditor.model.backing import TaskProof
 TITLE = 170  # the most characters of a title in a row: about three lines
 _RULE_NAMES = {rule.id: rule.name for rule in RULES}
 _LEADING_LABELS = re.compile(r"^(?:\[(?:P\d?|US-?\d+)\] *)+")
+_CODE_OR_BOLD = re.compile(r"`[^`]*+`|(?<![^ ])\*\*([^ */][^*]*+)\*\*")
 
 
 def rule_title(rule_id: str) -> str:
@@ -15,8 +16,8 @@ def rule_title(rule_id: str) -> str:
 
 
 def bare_title(title: str) -> str:
-    """Without Spec Kit's labels, such as `[P] [US1]`."""
-    return _LEADING_LABELS.sub("", title) or title
+    """Without Spec Kit's labels, such as `[P] [US1]`, and the stars of bold words."""
+    return _CODE_OR_BOLD.sub(lambda found: found[1] or found[0], _LEADING_LABELS.sub("", title)) or title
 
 
 def vouch_command(proof: TaskProof, ref: str) -> str:

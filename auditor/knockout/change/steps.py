@@ -24,9 +24,18 @@ class Step(NamedTuple):
     ticks: Collection[Tick]
 
 
+def _spec_of(list_path: str) -> str:
+    """OpenSpec's archive moves a folder and puts a date before its name. The spec is still the same."""
+    return posixpath.basename(posixpath.dirname(list_path)).lstrip("0123456789-")
+
+
 def tick_of(list_path: str, task: Task) -> Tick:
-    """OpenSpec's archive moves a folder and puts a date before its name. The task is still the same."""
-    return posixpath.basename(posixpath.dirname(list_path)).lstrip("0123456789-"), gist(task.title)
+    return _spec_of(list_path), gist(task.title)
+
+
+def first_step_with(list_path: str, steps: Sequence[Step]) -> int:
+    ending = f"{_spec_of(list_path)}/{posixpath.basename(list_path)}"
+    return next((number for number, step in enumerate(steps) if any(path.endswith(ending) for path in step.after)), 0)
 
 
 def commits_on_lists(root: Path, lists: Sequence[str], revisions: str) -> list[str]:

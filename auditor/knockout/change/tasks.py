@@ -8,7 +8,7 @@ from typing import NamedTuple
 from auditor.errors import UsageError
 from auditor.knockout.change.files import Files
 from auditor.knockout.change.pieces import read_change
-from auditor.knockout.change.steps import Step, read_steps, tick_of
+from auditor.knockout.change.steps import Step, first_step_with, read_steps, tick_of
 from auditor.knockout.model import Change, ChangeTask, TaskText
 from auditor.knockout.wording.parts import read_part
 from auditor.model.backing import Claim
@@ -62,6 +62,7 @@ def _tasks_of(files: Files, spec: SpecStatus, claims: Claims, steps: Sequence[St
     for status in spec.tasks:
         for word in re.findall(r"[\w./-]+", status.title):
             first_lines.setdefault(word.rstrip("."), status.line)
+    first_step = first_step_with(spec.path, steps)
     tasks = []
     for status in spec.tasks:
         key = (spec.path, status.id)
@@ -81,6 +82,7 @@ def _tasks_of(files: Files, spec: SpecStatus, claims: Claims, steps: Sequence[St
             label=status.task.label,
             test_tags=status.task.tagged("test"),
             step=_step_of(spec, status, steps) if claim else None,
+            first_step=first_step,
             is_examined=key in claims.examined,
             is_skipped=claim is None and status.state == "skipped",
             is_reworded=key in claims.reworded,

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from auditor.knockout.concerns.shape import Sign, Suspect
 from auditor.knockout.measured import Measured
-from auditor.knockout.model import ChangedTest, ChangeTask, Piece
+from auditor.knockout.model import Change, ChangedTest, ChangeTask, Piece
 from auditor.knockout.owners.ownership import Ownership
 from auditor.knockout.plan.pieces import is_interface
 from auditor.knockout.wording.naming import is_named, own_name
@@ -13,6 +13,7 @@ from auditor.knockout.wording.remarks import SWITCHES_OFF, WANTS_NOTHING_DONE
 from auditor.model.reason import Reason, because
 
 _TASK_LABEL = re.compile(r"[A-Za-z]+-?\d+(?:\.\d+)*|\d+(?:\.\d+)+")
+_SEVERAL = 3
 
 
 def _is_left_for_an_open_task(piece: Piece, ownership: Ownership) -> bool:
@@ -44,6 +45,18 @@ def _is_placeholder(piece: Piece, holders: Sequence[ChangeTask], ownership: Owne
             and all(held.definition.stub for held in functions)
         )
     return not _is_left_for_an_open_task(piece, ownership)
+
+
+def _may_be_a_hook(stub: Piece | ChangedTest, change: Change) -> bool:
+    """A base class may call a method that has nothing to do, as a visitor's does. Then its class has others like it."""
+    if not isinstance(stub, Piece) or stub.definition.stub != "empty":
+        return False
+    holder = stub.definition.name.rpartition(".")[0]
+    definitions = change.outlines[stub.path].definitions
+    has_a_base = any(found.name == holder and found.kind == "header" for found in definitions)
+    methods = [found for found in definitions if found.kind == "function" and found.name.rpartition(".")[0] == holder]
+    empty = sum(method.stub == "empty" for method in methods)
+    return has_a_base and _SEVERAL <= empty < len(methods) - empty
 
 
 def _is_placeholder_test(test: ChangedTest, holders: Sequence[ChangeTask]) -> bool:
@@ -92,7 +105,8 @@ def of_task(suspect: Suspect) -> Iterator[Sign]:
         yield Sign("placeholder", because("says_it_was_skipped", remark=task.part.skip_remark))
     for stub, reason in _stubs_of(task, suspect.ownership):
         link = suspect.work.links.get(stub)
-        if link is None or suspect.work.answers_for(stub):
+        is_sure = not _may_be_a_hook(stub, suspect.ownership.change)
+        if link is None or (is_sure and suspect.work.answers_for(stub)):
             yield Sign("placeholder", reason, stub.place)
         elif link.is_shared:
             yield Sign("gap", because("and_may_be_its_own", reason=reason), stub.place)
@@ -108,7 +122,7 @@ def _named_by_several(target: Piece | ChangedTest, ownership: Ownership) -> list
 def of_several(ownership: Ownership, measured: Measured) -> Iterator[Sign]:
     for piece in ownership.change.pieces:
         owners = _named_by_several(piece, ownership) if piece.definition.stub else []
-        if owners and _is_placeholder(piece, owners, ownership):
+        if owners and _is_placeholder(piece, owners, ownership) and not _may_be_a_hook(piece, ownership.change):
             yield Sign("placeholder", _stub_reason(piece), piece.place, owners)
     for test in ownership.change.tests:
         owners = _named_by_several(test, ownership)

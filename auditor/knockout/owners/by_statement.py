@@ -13,7 +13,7 @@ from auditor.knockout.owners.by_words import ENOUGH, best_fits
 from auditor.knockout.owners.fit import CLEARLY_BETTER, FAIR_SHARE
 from auditor.knockout.owners.marks import ids_in
 from auditor.knockout.owners.ownership import Ownership
-from auditor.knockout.plan.statements import knockout_of_statements, new_statements, statements_of_step
+from auditor.knockout.plan.statements import knockout_of_statements, new_statements, statements_now, statements_of_step
 from auditor.knockout.wording.naming import last_part, spells_out
 from auditor.knockout.wording.words import folded, identifiers, stems
 
@@ -55,6 +55,15 @@ class _Seeker(NamedTuple):
     task: ChangeTask
     words: frozenset[str]  # those of its title that could tell one statement from another
     is_in_its_place: bool  # it names the function or its file
+    older: frozenset[Statement]  # those that were there before its list was
+
+
+def _older_than_its_list(task: ChangeTask, piece: Piece, so_far: Ownership) -> frozenset[Statement]:
+    if not any(step < task.first_step for step in piece.steps):
+        return frozenset()
+    later_steps = [step for step in piece.steps if step >= task.first_step]
+    newer = new_statements(piece, piece.steps[min(later_steps)], so_far.change) if later_steps else []
+    return frozenset(statements_now(piece, so_far.change)).difference(newer)
 
 
 def _seeker(task: ChangeTask, piece: Piece, is_in_its_place: bool, so_far: Ownership) -> _Seeker:
@@ -62,7 +71,8 @@ def _seeker(task: ChangeTask, piece: Piece, is_in_its_place: bool, so_far: Owner
     definition = piece.definition
     first_line = so_far.change.sources[piece.path][definition.start : definition.end].partition(b"\n")[0]
     of_it_all = [text.heading, text.parent, piece.path, definition.name, first_line.decode(errors="replace")]
-    return _Seeker(task, stems(text.title) - stems(" ".join(of_it_all)), is_in_its_place)
+    words = stems(text.title) - stems(" ".join(of_it_all))
+    return _Seeker(task, words, is_in_its_place, _older_than_its_list(task, piece, so_far))
 
 
 def _has_its_name_or_literal(seeker: _Seeker, statement: Statement) -> bool:
@@ -74,6 +84,8 @@ def _has_its_name_or_literal(seeker: _Seeker, statement: Statement) -> bool:
 
 def _share(seeker: _Seeker, statement: Statement, so_far: Ownership) -> float:
     """How well a title fits a statement. It is 0 where that could be chance."""
+    if statement in seeker.older:
+        return 0
     part = seeker.task.part
     first_name = next((name for name in part.title_names if name not in part.used), None)
     sets_its_name = statement.sets and last_part(statement.sets) in (first_name, *part.made)
@@ -155,7 +167,7 @@ def by_words(so_far: Ownership) -> Iterator[Link]:
 def in_anothers_function(so_far: Ownership) -> Iterator[Link]:
     """A task with no code may be part of a function that has some of its words, though no one statement stands out."""
     for piece, seekers in _seekers_by_function(so_far):
-        for task, words, is_in_its_place in seekers:
+        for task, words, is_in_its_place, _ in seekers:
             work = so_far.of(task)
             if piece in work.links or any(found.is_function for found in work.firm if isinstance(found, Piece)):
                 continue

@@ -60,6 +60,11 @@ def roles_for(part: Part) -> Collection[Role]:
     return _ROLES.get(part.kind, _ANY_WORK)
 
 
+def _is_older(target: Target, task: ChangeTask) -> bool:
+    """Than the task's list. Only a change that holds several specs in turn has such a thing."""
+    return bool(target.steps) and max(target.steps) < task.first_step
+
+
 def _word_weights(part: Part) -> dict[str, float]:
     text = part.text
     weights: dict[str, float] = {}
@@ -198,7 +203,8 @@ class Fits:
         """Those that have anything of the task's, best first."""
         if task not in self._found:
             title = stems(task.part.text.title)
-            fits = [self._fit(task, target, score, title) for target, score in self._scores(task.part).items()]
+            scores = self._scores(task.part).items()
+            fits = [self._fit(task, target, score, title) for target, score in scores if not _is_older(target, task)]
             fits.sort(key=lambda fit: (-round(fit.score, 6), self._order[fit.target]))
             self._found[task] = {fit.target: fit for fit in fits}
         return self._found[task]

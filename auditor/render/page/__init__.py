@@ -13,7 +13,7 @@ from auditor.render.fold import sections_for_people
 from auditor.render.headline import headline, proving_of
 from auditor.render.last_line import last_line
 from auditor.render.leads import LEADS_HEADING, lead_grounds, lead_rows, no_leads_lines
-from auditor.render.page.sections import file_sections, task_sections
+from auditor.render.page.sections import loose_sections, task_sections
 from auditor.render.remarks import extra_lines, replay_lines
 from auditor.render.requirements import requirement_rows, requirement_summary
 from auditor.render.rows import Row, colour_of
@@ -58,6 +58,7 @@ def render_page(report: Report) -> str:
     tasks = task_sections(proving, rows.of_tasks) if proving else []
     tasks.sort(key=lambda task: list(COUNTED_AS).index(task.row.label))
     groups = [(words, list(alike)) for words, alike in groupby(tasks, lambda task: COUNTED_AS[task.row.label])]
+    common, unasked = loose_sections(proving) if proving else ([], [])
     tables = [("The change as a whole", rows.others), *_finding_tables(report)]
     tables.append((LEADS_HEADING, lead_rows(report.leads, verbose=True)))
     page = _TEMPLATES.get_template("page.html.jinja").render(
@@ -74,7 +75,7 @@ def render_page(report: Report) -> str:
         requirement_summary=requirement_summary(report),
         requirement_rows=requirement_rows(report),
         remarks=_remarks(report),
-        common=file_sections(proving.cut.common, proving.cut) if proving else [],
-        unasked=file_sections(proving.cut.unasked, proving.cut) if proving else [],
+        common=common,
+        unasked=unasked,
     )
     return page.replace("##[", "##&#91;")  # a GitHub runner obeys that in a log

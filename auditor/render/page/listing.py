@@ -22,7 +22,7 @@ class Pin(NamedTuple):
 
 class ShownLine(NamedTuple):
     number: int | None  # None for a line that was removed, and for a gap
-    mark: str  # caught, missed, unchecked, new, removed, gap, or empty for an old line
+    mark: str  # caught, missed, unchecked, new, elsewhere, removed, gap, or empty for an old line
     tokens: Sequence[Token]
     pins: Sequence[Pin] = ()
 
@@ -48,10 +48,12 @@ def _runs(numbers: Sequence[int]) -> Iterator[list[int]]:
         yield [number for _, number in run]
 
 
-def _mark(excerpt: Excerpt, number: int) -> str:
+def _mark(excerpt: Excerpt, text: ChangedText, number: int) -> str:
     if excerpt.notice and number in excerpt.tried_lines:
         return excerpt.notice
-    return "new" if number in excerpt.own_lines else ""
+    if number in excerpt.own_lines:
+        return "new"
+    return "elsewhere" if number in text.new else ""
 
 
 def _removed_lines(lines: Sequence[str]) -> Iterator[ShownLine]:
@@ -72,7 +74,7 @@ def shown_lines(excerpt: Excerpt, text: ChangedText, pins: Mapping[int, Sequence
             shown.append(_gap(run[0] - next_number))
         for number, tokens in zip(run, highlighted(excerpt.path, text.lines[run[0] - 1 : run[-1]]), strict=True):
             shown += _removed_lines(text.removed.get(number, ()))
-            shown.append(ShownLine(number, _mark(excerpt, number), tokens, pins.get(number, ())))
+            shown.append(ShownLine(number, _mark(excerpt, text, number), tokens, pins.get(number, ())))
         next_number = run[-1] + 1
     if next_number < within.stop:
         shown.append(_gap(within.stop - next_number))

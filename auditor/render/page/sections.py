@@ -127,7 +127,7 @@ class _TaskSections:
         guesses = proof.backing.code if proof.backing.code_is_a_guess else ()
         for place in proof.places:
             if self._has_line(place) and not _innermost(excerpts, place):
-                why = "Probably its work. That is a guess." if place in guesses else "Not known to be its work."
+                why = "Probably its work. That is a guess." if place in guesses else ""
                 excerpts.append(self._excerpt_at(place)._replace(why_here=why))
         return excerpts
 
@@ -176,7 +176,23 @@ def task_sections(proving: Proving, rows: Mapping[TaskKey, Row]) -> list[TaskSec
     return [sections.section(f"task-{number}", proof, rows[proof.path, proof.task]) for number, proof in numbered]
 
 
-def file_sections(excerpts: Sequence[Excerpt], cut: Cut) -> list[FileSection]:
+def loose_sections(proving: Proving) -> tuple[list[FileSection], list[FileSection]]:
+    """The common code, and the code that no task asked for. What is probably some task's goes with the first."""
+    guessers: dict[tuple[str, int], list[TaskKey]] = defaultdict(list)
+    for proof in proving.tasks:
+        for place in proof.backing.code if proof.backing.code_is_a_guess else ():
+            guessers[place.path, place.line].append((proof.path, proof.task))
+    common = list(proving.cut.common)
+    unasked = []
+    for excerpt in proving.cut.unasked:
+        if holders := [task for line in excerpt.lines for task in guessers.get((excerpt.path, line), ())]:
+            common.append(excerpt._replace(holders=list(dict.fromkeys(holders)), why_here="Only a guess."))
+        else:
+            unasked.append(excerpt)
+    return _file_sections(common, proving.cut), _file_sections(unasked, proving.cut)
+
+
+def _file_sections(excerpts: Sequence[Excerpt], cut: Cut) -> list[FileSection]:
     """Product code comes first."""
     first_roles: dict[str, int] = {}
     for excerpt in excerpts:
