@@ -476,13 +476,15 @@ def test_a_class_of_the_same_name_in_another_file_is_not_the_one_that_its_own_fi
 
 def test_a_spec_is_no_guess_at_a_tasks_code(project):
     after = {"specs/login/spec.md": "## Lock the account out\n\nLock it after failures.\n", "a.py": "A = 1\n"}
-    found = ticked(project, ["Lock the account out after failures", "Add `A` to a.py"], after)
+    found = ticked(project, ["Implement locking the account out after failures", "Add `A` to a.py"], after)
     assert [place for place in found["T1"]["code"] if place["path"].startswith("specs/")] == []
 
 
 def test_code_that_is_older_than_a_list_is_not_its_tasks_by_words_alone(project):
-    project.tasks("- [x] A1 Make the shop", path="specs/first/tasks.md")
-    project.write("shop.py", "def refund_order(order):\n    return order.total\n")
+    project.tasks("- [x] A1 Implement `sell()`", path="specs/first/tasks.md")
+    project.write(
+        "shop.py", "def refund_order(order):\n    return order.total\n\ndef sell(cart):\n    return len(cart)\n"
+    )
     project.commit()
     project.tasks("- [x] T1 Refund an order")
     project.write("notes.txt", "Later.\n")

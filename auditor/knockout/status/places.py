@@ -44,8 +44,8 @@ def _firm_work(task: ChangeTask, goals: Goals, ownership: Ownership) -> list[Tar
 
 
 def _may_be_work(target: Target, task: ChangeTask, ownership: Ownership) -> bool:
-    """A spec has its tasks' words, and is seldom their work."""
-    return task.part.is_about_specs or not ownership.change.files[target.path].is_in_specs
+    """A spec has its tasks' words, and is not the work of one that plainly asks for something else."""
+    return task.part.is_about_specs or not task.part.is_plain or not ownership.change.files[target.path].is_in_specs
 
 
 def _guesses(task: ChangeTask, ownership: Ownership) -> list[Target]:
