@@ -486,7 +486,7 @@ def test_code_that_is_older_than_a_list_is_not_its_tasks_by_words_alone(project)
         "shop.py", "def refund_order(order):\n    return order.total\n\ndef sell(cart):\n    return len(cart)\n"
     )
     project.commit()
-    project.tasks("- [x] T1 Refund an order")
+    project.tasks("- [x] T1 Refund the total of an order")
     project.write("notes.txt", "Later.\n")
     project.commit()
     [later] = [spec for spec in project.json("prove", "--all-ticks", "--no-run")["specs"] if spec["path"] == LIST]

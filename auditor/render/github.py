@@ -4,7 +4,7 @@ from auditor.model.phrases import count, shorten
 from auditor.model.report import Report
 from auditor.model.result import Result
 from auditor.render.annotations import annotations
-from auditor.render.backing import change_rows
+from auditor.render.change_rows import change_rows
 from auditor.render.concerns import KINDS
 from auditor.render.fold import without_echoes
 from auditor.render.headline import headline

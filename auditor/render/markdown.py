@@ -6,7 +6,7 @@ from itertools import groupby
 from auditor.judge.rule import named
 from auditor.model.report import GateReport, Report
 from auditor.model.result import Result
-from auditor.render.backing import change_rows, way_out_of_rows
+from auditor.render.change_rows import change_rows, way_out_of_rows
 from auditor.render.fold import sections_for_people
 from auditor.render.headline import headline
 from auditor.render.inert import code, prose

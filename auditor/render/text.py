@@ -6,7 +6,7 @@ from pathlib import Path
 
 from auditor.model.report import GateReport, Overview, Report
 from auditor.model.result import Result
-from auditor.render.backing import change_rows, way_out_of_rows
+from auditor.render.change_rows import change_rows, way_out_of_rows
 from auditor.render.fold import sections_for_people
 from auditor.render.headline import headline
 from auditor.render.last_line import last_line

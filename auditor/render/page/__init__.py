@@ -8,7 +8,7 @@ import jinja2
 from auditor import __version__
 from auditor.model.backing import Place
 from auditor.model.report import GateReport, Report
-from auditor.render.backing import way_out_of_rows, whole_rows
+from auditor.render.change_rows import way_out_of_rows, whole_rows
 from auditor.render.fold import sections_for_people
 from auditor.render.headline import headline, proving_of
 from auditor.render.last_line import last_line
