@@ -73,6 +73,19 @@ def workspace(project, js_tools):
     return project
 
 
+def test_the_gate_follows_a_dependency_that_came_after_init(workspace):
+    workspace.tasks("- [ ] T1 Add a fee in `total()`")
+    workspace.write("packages/api/package.json", package_json("@shop/api"))
+    start_work(workspace)
+    assert find_project(workspace.root).config.checks["api"].paths == ["packages/api/**"]
+    workspace.write("packages/api/package.json", package_json("@shop/api", "@shop/shared"))
+    workspace.commit()
+    workspace.git("branch", "-f", "main")
+    workspace.edit("packages/shared/src/index.ts", "n * 2", "n + 2")
+    workspace.commit()
+    assert sorted(auditor.gate(workspace.root, base="main").replayed) == ["api", "shared"]
+
+
 def test_a_vitest_workspace_from_init_to_a_passing_gate(workspace):
     workspace.tasks("- [ ] T1 Add a fee in `total()`", "- [ ] T2 Document the fee in packages/api/fee.txt")
     start_work(workspace)

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable
 
 from auditor.act.runner import Runner
 from auditor.judge.coverage import depends_on, tagged_checks
+from auditor.model.globs import matcher
 from auditor.model.seal import Seal
 from auditor.model.task import Task
 from auditor.read.base import Base
@@ -20,6 +21,14 @@ def _changed_content(runner: Runner, base: Base, not_content: Collection[str]) -
         if is_content or path in tree.tracked or not change.is_added(path):
             paths.append(path)
     return paths
+
+
+def _packages_that_need(changed: Collection[str], runner: Runner) -> set[str]:
+    """Their folders, by today's manifests. A package may have gained a dependency since its `paths` were written."""
+    from auditor.act.detect import detect_checks  # it is slow to load
+
+    checks = [found.check for found in detect_checks(runner.project.root).values() if found.check.paths]
+    return {check.cwd for check in checks if any(map(matcher(check.paths), changed))}
 
 
 def untouched_checks(
@@ -41,4 +50,6 @@ def untouched_checks(
     changed = _changed_content(runner, base, not_content)
     if runner.project.config_name in changed:
         return set()
-    return {name for name in candidates if not any(map(depends_on(config.checks[name], config), changed))}
+    untouched = [name for name in candidates if not any(map(depends_on(config.checks[name], config), changed))]
+    needed_now = _packages_that_need(changed, runner) if untouched else set()
+    return {name for name in untouched if config.checks[name].cwd not in needed_now}
