@@ -16,7 +16,7 @@ from pathlib import Path
 import harm
 import pytest
 from machines import MACHINES, NO_CONFINEMENT, machine, refusing
-from sample import AUDITOR, LOG, PYTEST, is_running
+from sample import AUDITOR, LOG, PYTEST, is_running, unwrapped
 from test_prove_projects import NEW, OLD, TEST, add_fee
 
 from auditor.act.copying.scratch_copy import ScratchCopy
@@ -65,7 +65,7 @@ def test_altered_code_harms_nothing(project, name):
     """checks/faults tells this on every machine, with every command."""
     done, harmed = harm.altered_code_tries_harm(project, "prove", under=machine(name))
     assert harmed == set()
-    assert harm.WAS_REFUSED in done.stdout
+    assert harm.WAS_REFUSED in unwrapped(done.stdout)
     assert f'["{MACHINES[name][0]}", ' in done.stderr
 
 
@@ -214,15 +214,15 @@ def test_a_test_that_needs_a_running_server_names_its_line(project, server, how)
     add_fee(project, test=needing(server, how))
     done = project.cli("prove")
     assert done.returncode == 0
-    assert "1 not checked" in done.stdout
-    assert 'add `may_connect = true` to check "tests"' in done.stdout
+    assert "1 not checked" in unwrapped(done.stdout)
+    assert 'add `may_connect = true` to check "tests"' in unwrapped(done.stdout)
 
 
 def test_finish_names_the_line_too(project, server):
     add_fee(project, test=needing(server, "asserts"))
     done = project.cli("finish", "T1")
     assert done.returncode == 0
-    assert "`may_connect = true`" in done.stdout
+    assert "`may_connect = true`" in unwrapped(done.stdout)
 
 
 def test_a_runner_that_needs_a_server_names_its_line(project, server):
@@ -424,9 +424,9 @@ def test_with_no_mechanism_no_altered_code_runs(project):
     done, harmed = harm.altered_code_tries_harm(project, "prove", under=NO_CONFINEMENT)
     assert harmed == set()
     assert done.returncode == 0
-    assert "1 not checked" in done.stdout
-    assert "namespaces: unshare: Operation not permitted; landlock: " in done.stdout
-    assert "--unconfined" in done.stdout
+    assert "1 not checked" in unwrapped(done.stdout)
+    assert "namespaces: unshare: Operation not permitted; landlock: " in unwrapped(done.stdout)
+    assert "--unconfined" in unwrapped(done.stdout)
 
 
 def test_with_no_mechanism_finish_closes_even_under_strict_and_the_gate_proves(project):
@@ -439,7 +439,7 @@ def test_with_no_mechanism_finish_closes_even_under_strict_and_the_gate_proves(p
     project.git("stash", "pop")
     done = project.cli("finish", "T1", under=NO_CONFINEMENT)
     assert done.returncode == 0
-    assert "left to the gate" in done.stdout
+    assert "left to the gate" in unwrapped(done.stdout)
     assert project.entries("finalize_ok")[0]["backing"]["status"] == "unknown"
     assert project.cli("gate", "--base", "main", under=NO_CONFINEMENT).returncode == 1
     assert project.cli("gate", "--base", "main").returncode == 0
@@ -547,7 +547,7 @@ def test_no_report_holds_a_failures_message(project, tmp_path, leak):
     project.write(".env", SECRET)
     formats = ("json", "markdown", "sarif", "github")
     done = project.process("prove", "-v", *(f"--output={name}={tmp_path / name}" for name in formats))
-    assert "Error" in done.stdout
+    assert "Error" in unwrapped(done.stdout)
     assert SECRET not in done.stdout + done.stderr
     assert [name for name in formats if SECRET in (tmp_path / name).read_text()] == []
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 from machines import machine
-from sample import AUDITOR, PYTEST, Sample
+from sample import AUDITOR, PYTEST, Sample, unwrapped
 from test_confinement import backing, run_in_a_copy
 from test_prove_projects import TASK, TEST, add_fee, make_environment, start_branch
 
@@ -135,7 +135,7 @@ def test_a_test_that_reads_old_build_output_is_not_blamed(project):
     project.write("dist/shop.js", "")
     done = project.cli("prove")
     assert done.returncode == 0
-    assert "1 not checked" in done.stdout
+    assert "1 not checked" in unwrapped(done.stdout)
 
 
 def test_a_test_that_fails_in_the_project_too_is_blamed(project):
