@@ -110,7 +110,7 @@ class _TaskSections:
 
     def _excerpt_at(self, place: Place) -> Excerpt:
         """For a line that is not among the task's own."""
-        around = range(max(place.line - CONTEXT, 1), place.line + 2 * CONTEXT + 1)
+        around = range(max(place.line - CONTEXT, 1), place.line + CONTEXT + 1)
         return _innermost(self._loose_by_path[place.path], place) or Excerpt(place.path, "", "code", around, ())
 
     def _work_of(self, proof: TaskProof) -> list[Excerpt]:
