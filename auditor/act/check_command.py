@@ -9,7 +9,7 @@ from auditor.model.config import REPORT_PLACEHOLDER, Check
 from auditor.system.bubblewrap import NoSandbox, around_check
 from auditor.system.confinement import mechanisms
 from auditor.system.confinement.walls import Mechanism, Walls
-from auditor.system.process import environment, find_program
+from auditor.system.process import find_program, search_path_with
 
 # Python trusts bytecode whose source has the same size and second, so it could run the code from before a quick edit.
 _DEFAULT_ENV = {"PYTHONDONTWRITEBYTECODE": "1"}
@@ -58,7 +58,7 @@ def _as_if_activated(program: str, check: Check) -> dict[str, str]:
     programs = Path(program).parent
     if not (programs.parent / "pyvenv.cfg").is_file():
         return {}
-    return {"PATH": os.pathsep.join([str(programs), *os.get_exec_path(environment(check.env))])}
+    return {"PATH": search_path_with(str(programs), check.env)}
 
 
 def _sandbox_prefix(

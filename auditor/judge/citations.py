@@ -28,7 +28,7 @@ _CITED_FUNCTIONAL = re.compile(
 )
 
 Key = tuple[tuple[int, str], ...]  # the numbers of an ID, each with any letter after it
-Span = tuple[str, str]  # the first and the last ID of a range. The last is empty for a single ID.
+IdRange = tuple[str, str]  # the first and the last ID of a range. The last is empty for a single ID.
 
 
 def _key(requirement_id: str) -> Key:
@@ -37,7 +37,7 @@ def _key(requirement_id: str) -> Key:
     return tuple((int(number), letter) for number, letter in parts)
 
 
-def criteria_cited(words: str) -> Iterator[Span]:
+def criteria_cited(words: str) -> Iterator[IdRange]:
     """As in `_Requirements: 1.1, 2.1-2.3_`. A bare number cites all the criteria of that requirement."""
     for citation in _CITED_CRITERIA.finditer(words):
         without_remarks = re.sub(r"[(（][^()（）]*[)）]", "", citation["ids"])
@@ -46,12 +46,12 @@ def criteria_cited(words: str) -> Iterator[Span]:
             yield first, f"{first.partition('.')[0]}.{last}" if is_short else last
 
 
-def stories_cited(words: str) -> list[Span]:
+def stories_cited(words: str) -> list[IdRange]:
     """As in `[US1]`, `[US5/6]` and "User Stories 1 & 2"."""
     return [span for ids in _CITED_STORIES.findall(words) for span in re.findall(_STORIES, ids, re.IGNORECASE)]
 
 
-def functional_cited(words: str) -> list[Span]:
+def functional_cited(words: str) -> list[IdRange]:
     """As in `FR-001/002` and `FR-004 to FR-007`."""
     return [span for ids in _CITED_FUNCTIONAL.findall(words) for span in re.findall(_FUNCTIONALS, ids, re.IGNORECASE)]
 
@@ -62,7 +62,7 @@ def _is_within(key: Key, first: Key, last: Key) -> bool:
 
 
 def with_citing_tasks(
-    requirements: Sequence[Requirement], words_of_tasks: Mapping[str, str], cited_in: Callable[[str], Iterable[Span]]
+    requirements: Sequence[Requirement], words_of_tasks: Mapping[str, str], cited_in: Callable[[str], Iterable[IdRange]]
 ) -> list[Requirement]:
     """Where a spec repeats an ID, the first stands."""
     by_key: dict[Key, Requirement] = {}

@@ -136,8 +136,9 @@ class Prover:
         change = reading.ownership.change
         cut = cut_by_task(reading, measured)
         of_tasks = [excerpt.path for excerpts in cut.of_tasks.values() for excerpt in excerpts]
+        pointed_at = [place.path for proof in proving.tasks for place in proof.places]
         texts = {}
-        for path in dict.fromkeys([*change.files, *of_tasks, *(place.path for place in proving.places)]):
+        for path in dict.fromkeys([*change.files, *of_tasks, *pointed_at]):
             data = searchable(self._files, self._files.now, path)
             how = change.files[path].how if path in change.files else ""
             removed = {index + 1: lines for index, lines in change.removed.get(path, {}).items()}

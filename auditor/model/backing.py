@@ -182,9 +182,3 @@ class Proving:
     review: ReviewSummary | None = None
     legacy: Collection[TaskKey] = ()  # at the gate, these are shown and never block
     cut: Cut = field(default_factory=Cut)
-
-    @property
-    def places(self) -> list[Place]:
-        """All that its rows point at."""
-        of_tasks = [place for proof in self.tasks for place in proof.places]
-        return [*of_tasks, *(finding.at for finding in self.findings)]

@@ -74,6 +74,11 @@ def _debug(argv: Sequence[str], cwd: Path, ending: str, started_at: float) -> No
         sys.stderr.write(f"auditor: debug: {list(argv)!r} in {str(cwd)!r}: {ending}, {elapsed_ms} ms\n")
 
 
+def search_path_with(first: str, check_env: Mapping[str, str]) -> str:
+    """The PATH of a check, with one more folder before it."""
+    return os.pathsep.join([first, *os.get_exec_path(environment(check_env))])
+
+
 def find_program(name: str, cwd: Path, env: Mapping[str, str] = {}) -> str | None:
     """Where a command's first word leads. Links are kept, since a virtual environment's Python is one."""
     from shutil import which

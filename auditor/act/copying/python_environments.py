@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from auditor.model.config import Check
-from auditor.system.process import capture, environment, find_program
+from auditor.system.process import capture, environment, find_program, search_path_with
 
 # These name an environment after the project's path. Each heeds VIRTUAL_ENV, and this is how to ask it for one.
 _ASK_FOR_ENVIRONMENT = {"poetry": ("env", "info", "--path"), "pipenv": ("--venv",)}
@@ -37,7 +37,7 @@ def variables_for(check: Check, folder: Path, lasting: Path) -> dict[str, str]:
     path = _environment_of(manager, check, folder)
     if path is None:
         return {}
-    return {"VIRTUAL_ENV": path, "PATH": os.pathsep.join([f"{path}/bin", *os.get_exec_path(environment(check.env))])}
+    return {"VIRTUAL_ENV": path, "PATH": search_path_with(f"{path}/bin", check.env)}
 
 
 def missing_install(check: Check, folder: Path) -> str | None:

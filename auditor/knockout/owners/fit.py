@@ -60,8 +60,8 @@ def roles_for(part: Part) -> Collection[Role]:
     return _ROLES.get(part.kind, _ANY_WORK)
 
 
-def _is_older(target: Target, task: ChangeTask) -> bool:
-    """Than the task's list. Only a change that holds several specs in turn has such a thing."""
+def _is_older_than_its_list(target: Target, task: ChangeTask) -> bool:
+    """That happens only in a change that holds several specs, one after another."""
     return bool(target.steps) and max(target.steps) < task.first_step
 
 
@@ -203,8 +203,8 @@ class Fits:
         """Those that have anything of the task's, best first."""
         if task not in self._found:
             title = stems(task.part.text.title)
-            scores = self._scores(task.part).items()
-            fits = [self._fit(task, target, score, title) for target, score in scores if not _is_older(target, task)]
+            fits = [self._fit(task, target, score, title) for target, score in self._scores(task.part).items()]
+            fits = [fit for fit in fits if not _is_older_than_its_list(fit.target, task)]
             fits.sort(key=lambda fit: (-round(fit.score, 6), self._order[fit.target]))
             self._found[task] = {fit.target: fit for fit in fits}
         return self._found[task]
