@@ -160,6 +160,19 @@ def test_the_clock_hides_no_silenced_test(project):
     assert [result["rule"] for result in report["results"]] == ["P-5"]
 
 
+def test_a_tick_is_examined_though_git_lost_track_of_its_list(project):
+    branch(project, DOUBLING)
+    write_double(project)
+    assert project.finish("T1").ok
+    project.commit()
+    (project.root / "specs/archive").mkdir()
+    project.git("mv", "specs/login", "specs/archive/login")
+    moved = "specs/archive/login/tasks.md"
+    project.write(moved, project.read(moved) + "".join(f"\nRemark {number} on the release.\n" for number in range(20)))
+    merge(project)
+    assert project.cli("gate", "--complete", "login").stdout.startswith("1 task ticked since ")
+
+
 def test_a_shallow_clone_is_refused_before_any_check_runs(project, tmp_path):
     project.configure('require = ["tests"]\nprove = "on"', tests="pass")
     project.tasks("- [x] T1 A")

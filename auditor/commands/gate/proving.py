@@ -74,16 +74,18 @@ class GateProver:
             return prover.prove(self._claims(keys), None, progress)
         return prover.prove(self._claims(keys), runs, progress)
 
-    def _every_tick(self, prover: "Prover") -> set[TaskKey]:
-        return {(path, task_id) for path, task_id in prover.new_claims if path in self._complete}
+    def _every_tick(self) -> set[TaskKey]:
+        """Even one that the base has too, as where git lost track of a list that was moved."""
+        tasks = ((spec.path, status) for spec in self._specs if spec.path in self._complete for status in spec.tasks)
+        return {(path, status.id) for path, status in tasks if status.claims_done and status.state != "skipped"}
 
     def _both(self, replay: Replay | None, progress: Progress | None) -> Proving:
         if self._of_change is None:
             assert self._of_all_ticks
-            return self._proof(self._of_all_ticks, self._every_tick(self._of_all_ticks), replay, progress)
+            return self._proof(self._of_all_ticks, self._every_tick(), replay, progress)
         new = set(self._of_change.new_claims)
         change = self._proof(self._of_change, new, replay, progress)
-        if self._of_all_ticks is None or not (old := self._every_tick(self._of_all_ticks) - new):
+        if self._of_all_ticks is None or not (old := self._every_tick() - new):
             return change
         older = self._proof(self._of_all_ticks, old, None if change.interrupted else replay, progress)
         return _joined(change, older, self._review)
